@@ -1,0 +1,101 @@
+//! Games whose moves can be taken back.
+
+use fastrand::Rng;
+use gametree::{AStar, Beam, Count, Dfs, Error, IdaStar, Limit, Limits, Search, Status};
+
+use crate::best_play::{BestPlay, assert_finds};
+use crate::few_slots;
+use crate::graph::Graph;
+use crate::toys::Ladder;
+
+/// Holds a search that may not finish to the right score if it claims one.
+fn assert_right_or_loud<const MAX: bool>(
+    mut search: impl Search<Graph<MAX>, Answer = BestPlay>,
+    game: &Graph<MAX>,
+    seed: u64,
+) -> bool {
+    let mut played = game.clone();
+    let outcome = search.search(&mut played);
+    assert!(played == *game, "seed {seed}");
+    let Ok(report) = outcome else {
+        assert_eq!(outcome, Err(Error::Cycle), "seed {seed}");
+        return false;
+    };
+    if report.status == Status::Proven {
+        assert_eq!(
+            report.answer.as_ref().map(|play| play.score),
+            game.bellman_ford()[0],
+            "seed {seed}"
+        );
+    }
+    assert_eq!(
+        report.answer.map_or(Ok(()), |play| play.replay(&mut played)),
+        Ok(()),
+        "seed {seed}"
+    );
+    report.status == Status::Proven
+}
+
+fn agree_with_bellman_ford<const MAX: bool>() {
+    let mut proven = 0;
+    for seed in 0..3000 {
+        let free_moves = seed % 2 == 0;
+        let game = Graph::<MAX>::maze(&mut Rng::with_seed(seed), 12, i32::from(!free_moves));
+        let best = game.bellman_ford()[0];
+        assert_finds(AStar::new(), &game, best, seed);
+        assert_finds(Beam::new().memoized(), &game, best, seed);
+        if best.is_some() && !free_moves {
+            assert_finds(IdaStar::new().memoized(), &game, best, seed);
+        }
+        let limits = || Limits::new().nodes(5000);
+        proven += u32::from(assert_right_or_loud(IdaStar::new().limits(limits()), &game, seed));
+        assert_right_or_loud(IdaStar::new().memoized().limits(limits()), &game, seed);
+        assert_right_or_loud(
+            IdaStar::new().memoized().limits(few_slots().nodes(5000)),
+            &game,
+            seed,
+        );
+        assert_right_or_loud(AStar::new().limits(few_slots().nodes(5000)), &game, seed);
+        assert_right_or_loud(Beam::new().limits(limits()), &game, seed);
+        assert_right_or_loud(Dfs::new().memoized().limits(limits()), &game, seed);
+    }
+    assert!(proven > 2000, "plain IdaStar proved only {proven}");
+}
+
+#[test]
+fn maximizing_agrees_with_bellman_ford() {
+    agree_with_bellman_ford::<true>();
+}
+
+#[test]
+fn minimizing_agrees_with_bellman_ford() {
+    agree_with_bellman_ford::<false>();
+}
+
+fn ring(length: u32) -> Ladder<i32, false> {
+    Ladder { wrap: true, bound: Some(0), ..Ladder::new(length, 1, 0) }
+}
+
+#[test]
+fn a_table_reports_a_cycle() {
+    for game in &mut [ring(1), ring(7), ring(5000)] {
+        assert_eq!(Dfs::new().memoized().search(game), Err(Error::Cycle));
+        assert_eq!(Count::new().memoized().search(game), Err(Error::Cycle));
+        assert_eq!(IdaStar::new().memoized().search(game), Err(Error::Cycle));
+        assert_eq!(Count::new().memoized().threads(2).search(game), Err(Error::Cycle));
+        assert_eq!(game.at, 0);
+    }
+}
+
+#[test]
+fn without_a_table_a_cycle_ends_at_the_memory_limit() {
+    let (game, limits) = (&mut ring(3), || Limits::new().memory(1 << 20));
+    let full = Status::Stopped(Limit::Memory);
+    assert_eq!(Dfs::new().limits(limits()).search(game).unwrap().status, full);
+    assert_eq!(Count::new().limits(limits()).search(game).unwrap().status, full);
+    assert_eq!(IdaStar::new().limits(limits()).search(game).unwrap().status, full);
+    assert_eq!(Beam::new().limits(limits()).search(game).unwrap().status, full);
+    assert!(Error::Stopped(Limit::Memory).to_string().contains("cycle"));
+    assert_eq!(AStar::new().search(game).unwrap().proven(), Ok(None));
+    assert_eq!(game.at, 0);
+}

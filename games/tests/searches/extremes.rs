@@ -1,0 +1,109 @@
+//! Very deep games and very large numbers.
+
+use gametree::{
+    AStar, AlphaBeta, Beam, Count, Dfs, Error, IdaStar, Puzzle, Score, Search, Solution, solutions,
+};
+
+use crate::toys::Ladder;
+
+const MILLION: u32 = 1_000_000;
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+/// The score that each search for the best play proves.
+fn scores<S: Score, const MAX: bool>(game: &mut Ladder<S, MAX>) -> Vec<Result<S, Error>> {
+    type Boxed<S, const MAX: bool> =
+        Box<dyn Search<Ladder<S, MAX>, Answer = Option<Solution<u32, S>>>>;
+    let mut searches: Vec<Boxed<S, MAX>> = vec![
+        Box::new(Dfs::new()),
+        Box::new(Dfs::new().memoized()),
+        Box::new(Dfs::new().threads(2)),
+        Box::new(Beam::new()),
+    ];
+    if game.bound().is_some() {
+        searches.extend([Box::new(IdaStar::new()) as Boxed<S, MAX>, Box::new(AStar::new())]);
+    }
+    let score = |mut search: Boxed<S, MAX>| {
+        let play = search.search(game)?.proven()?.unwrap();
+        play.replay(game).map(|()| play.score)
+    };
+    searches.into_iter().map(score).collect()
+}
+
+#[test]
+fn a_million_moves_that_each_improve_the_best() {
+    on_a_small_stack(|| {
+        let game = &mut Ladder::<u32> { stops_anywhere: true, ..Ladder::new(MILLION, 1, 1) };
+        assert_eq!(scores(game), vec![Ok(MILLION); 4]);
+        assert_eq!(Count::new().search(game).unwrap().answer, u128::from(MILLION) + 1);
+        assert_eq!(Count::new().memoized().search(game).unwrap().answer, u128::from(MILLION) + 1);
+    });
+}
+
+#[test]
+fn a_million_moves_to_the_goal() {
+    on_a_small_stack(|| {
+        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(MILLION, 1, 1) };
+        assert_eq!(scores(game), vec![Ok(MILLION); 6]);
+        assert_eq!(solutions(game).count(), 1);
+    });
+}
+
+#[test]
+fn a_win_a_million_moves_away() {
+    on_a_small_stack(|| {
+        for bound in [None, Some(1)] {
+            let game = &mut Ladder { bound, ..Ladder::new(MILLION, 1, 0) };
+            let reports = [
+                AlphaBeta::new().search(game),
+                AlphaBeta::new().memoized().search(game),
+                AlphaBeta::new().depth(usize::MAX).search(game),
+            ];
+            for report in reports {
+                let verdict = report.unwrap().proven().unwrap();
+                assert_eq!((verdict.value, verdict.moves.len()), (1, MILLION as usize));
+            }
+        }
+    });
+}
+
+#[test]
+fn an_answer_that_does_not_fit_is_an_error() {
+    assert_eq!(scores(&mut Ladder::<u8>::new(3, 2, 85)), vec![Ok(255); 4]);
+    assert_eq!(scores(&mut Ladder::<u8>::new(4, 2, 64)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(scores(&mut Ladder::<i64>::new(3, 2, i64::MAX / 2)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(scores(&mut Ladder::<i64>::new(3, 2, i64::MIN / 2)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(
+        scores(&mut Ladder::<u64, false>::new(3, 2, u64::MAX / 2)),
+        vec![Err(Error::Overflow); 4]
+    );
+    assert_eq!(AlphaBeta::new().search(&mut Ladder::new(3, 2, i32::MAX)), Err(Error::Overflow));
+    assert_eq!(
+        AlphaBeta::new().memoized().search(&mut Ladder::new(3, 2, i32::MIN)),
+        Err(Error::Overflow)
+    );
+}
+
+#[test]
+fn unsigned_sums_use_all_64_bits() {
+    assert_eq!(scores(&mut Ladder::<u64>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
+    assert_eq!(scores(&mut Ladder::<u64, false>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
+}
+
+#[test]
+fn a_bound_of_max_is_fine() {
+    assert_eq!(
+        scores(&mut Ladder::<u64> { bound: Some(u64::MAX), ..Ladder::new(4, 2, 7) }),
+        vec![Ok(28); 6]
+    );
+    assert_eq!(
+        scores(&mut Ladder::<i64> { bound: Some(i64::MAX), ..Ladder::new(4, 2, -7) }),
+        vec![Ok(-28); 6]
+    );
+    assert_eq!(
+        scores(&mut Ladder::<i8, false> { bound: Some(i8::MIN), ..Ladder::new(4, 2, 7) }),
+        vec![Ok(28); 6]
+    );
+}

@@ -1,0 +1,239 @@
+//! Random games, and the plainest ways to solve them.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use gametree::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    /// Where each move leads, and its score.
+    pub moves: Vec<(usize, i32)>,
+    pub end: Option<i32>,
+    pub bound: Option<i32>,
+    pub turn: Player,
+    pub range: RangeInclusive<i32>,
+    pub guess: i32,
+}
+
+/// A game on a graph. Every position has a mirror image, which shares its key and numbers its
+/// moves the other way round.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Graph<const MAX: bool> {
+    pub positions: Arc<Vec<Position>>,
+    at: usize,
+    mirrored: bool,
+    /// Makes each move yield the processor, so that even a small game is shared out to threads.
+    pub slow: bool,
+}
+
+impl<const MAX: bool> Graph<MAX> {
+    fn here(&self) -> &Position {
+        &self.positions[self.at]
+    }
+
+    fn edge(&self, mv: usize) -> (usize, i32) {
+        let moves = &self.here().moves;
+        moves[if self.mirrored { moves.len() - 1 - mv } else { mv }]
+    }
+
+    fn new(positions: Vec<Position>) -> Self {
+        Self { positions: Arc::new(positions), at: 0, mirrored: false, slow: false }
+    }
+
+    /// A puzzle without cycles, with negative scores, dead ends, and often a loose bound.
+    pub fn puzzle(rng: &mut Rng, size: usize) -> Self {
+        let bounded = rng.u8(..4) > 0;
+        let game = Self::new(forward_positions(rng, size));
+        if bounded { game.with_bounds(rng) } else { game }
+    }
+
+    /// A puzzle whose moves lead anywhere. Scores of either sign come from a potential, so that no
+    /// cycle pays, and each move then costs at least `least_cost`.
+    pub fn maze(rng: &mut Rng, size: usize, least_cost: i32) -> Self {
+        let mut positions = forward_positions(rng, size);
+        let potentials: Vec<i32> = positions.iter().map(|_| rng.i32(-5..=5)).collect();
+        for (from, position) in positions.iter_mut().enumerate() {
+            for (to, score) in &mut position.moves {
+                *to = rng.usize(..potentials.len());
+                let cost = rng.i32(least_cost..=6) + potentials[*to] - potentials[from];
+                *score = if MAX { -cost } else { cost };
+            }
+        }
+        Self::new(positions).with_bounds(rng)
+    }
+
+    /// Gives every position an honest bound, each as loose as chance has it, so not consistent.
+    pub fn with_bounds(mut self, rng: &mut Rng) -> Self {
+        let (futures, looseness) = (self.bellman_ford(), rng.i32(0..8));
+        for (position, future) in Arc::make_mut(&mut self.positions).iter_mut().zip(futures) {
+            let slack = rng.i32(0..=looseness) * if MAX { 1 } else { -1 };
+            position.bound = Some(future.map_or_else(|| rng.i32(-9..9), |future| future + slack));
+        }
+        self
+    }
+
+    /// The best future of every position.
+    pub fn bellman_ford(&self) -> Vec<Option<i32>> {
+        let mut futures: Vec<_> = self.positions.iter().map(|position| position.end).collect();
+        for _ in 0..futures.len() {
+            for (from, position) in self.positions.iter().enumerate() {
+                let onward =
+                    position.moves.iter().filter_map(|&(to, score)| Some(score + futures[to]?));
+                let all = onward.chain(futures[from]);
+                futures[from] = if MAX { all.max() } else { all.min() };
+            }
+        }
+        futures
+    }
+
+    /// A two-player game without cycles, with points and extra turns, and often a value range.
+    pub fn duel(rng: &mut Rng, size: usize) -> Self {
+        let mut positions = forward_positions(rng, size);
+        let (with_points, looseness) =
+            (rng.bool(), rng.choice([None, None, Some(0), Some(1), Some(6)]).flatten());
+        let mut values = vec![0; positions.len()];
+        for (at, position) in positions.iter_mut().enumerate().rev() {
+            if !with_points {
+                position.moves.iter_mut().for_each(|(_, points)| *points = 0);
+            }
+            position.end =
+                (position.moves.is_empty() || rng.u8(..20) == 0).then(|| rng.i32(-3..=3));
+            let sign = position.turn.sign();
+            let onward = position.moves.iter().map(|&(to, points)| (points + values[to]) * sign);
+            values[at] = position.end.unwrap_or_else(|| onward.max().unwrap() * sign);
+            if let Some(most) = looseness {
+                position.range = values[at] - rng.i32(0..=most)..=values[at] + rng.i32(0..=most);
+            }
+        }
+        Self::new(positions)
+    }
+}
+
+fn forward_positions(rng: &mut Rng, size: usize) -> Vec<Position> {
+    let (size, end_rarity) = (rng.usize(size.div_ceil(2)..=size), rng.u8(1..8));
+    let position = |from: usize| {
+        let count =
+            if from + 1 == size { 0 } else { *rng.choice(&[0, 1, 2, 2, 3, 3, 3, 4]).unwrap() };
+        Position {
+            moves: (0..count)
+                .map(|_| (rng.usize(from + 1..size.min(from + 5)), rng.i32(-9..=9)))
+                .collect(),
+            end: (rng.u8(..end_rarity) == 0).then(|| rng.i32(-9..=9)),
+            bound: None,
+            turn: if rng.bool() { Player::First } else { Player::Second },
+            range: -i32::MAX..=i32::MAX,
+            guess: rng.i32(-9..=9),
+        }
+    };
+    (0..size).map(position).collect()
+}
+
+impl<const MAX: bool> GameState for Graph<MAX> {
+    type Move = usize;
+    type Moves = std::ops::Range<usize>;
+    type Undo = (usize, bool);
+
+    fn moves(&self) -> Self::Moves {
+        0..self.here().moves.len()
+    }
+
+    fn apply(&mut self, mv: usize) -> Self::Undo {
+        if self.slow {
+            std::thread::yield_now();
+        }
+        let (before, (to, score)) = ((self.at, self.mirrored), self.edge(mv));
+        (self.at, self.mirrored) = (to, self.mirrored ^ (score % 2 == 0));
+        before
+    }
+
+    fn undo(&mut self, _: usize, before: Self::Undo) {
+        (self.at, self.mirrored) = before;
+    }
+}
+
+impl<const MAX: bool> Keyed for Graph<MAX> {
+    type Key = u64;
+
+    /// Keys differ only in their high bits.
+    fn key(&self) -> u64 {
+        (self.at as u64) << 56
+    }
+}
+
+impl<const MAX: bool> Puzzle for Graph<MAX> {
+    type Score = i32;
+    const AIM: Aim = if MAX { Aim::Maximize } else { Aim::Minimize };
+
+    fn move_score(&self, mv: usize) -> i32 {
+        self.edge(mv).1
+    }
+
+    fn end_score(&self) -> Option<i32> {
+        self.here().end
+    }
+
+    fn bound(&self) -> Option<i32> {
+        self.here().bound
+    }
+
+    fn estimate(&self) -> i32 {
+        self.here().guess
+    }
+}
+
+impl<const MAX: bool> TwoPlayer for Graph<MAX> {
+    fn turn(&self) -> Player {
+        self.here().turn
+    }
+
+    fn points(&self, mv: usize) -> i32 {
+        self.edge(mv).1
+    }
+
+    fn result(&self) -> Option<i32> {
+        self.here().end
+    }
+
+    fn value_range(&self) -> RangeInclusive<i32> {
+        self.here().range.clone()
+    }
+
+    fn evaluate(&self) -> i32 {
+        self.here().guess
+    }
+}
+
+/// Every play, in move order, with its score.
+pub fn all_plays<G: Puzzle<Score = i32> + Clone>(game: &G) -> Vec<(i32, Vec<G::Move>)> {
+    let mut plays: Vec<_> = game.end_score().map(|end| (end, Vec::new())).into_iter().collect();
+    for mv in game.moves() {
+        let mut next = game.clone();
+        next.apply(mv);
+        for (score, mut moves) in all_plays(&next) {
+            moves.insert(0, mv);
+            plays.push((game.move_score(mv) + score, moves));
+        }
+    }
+    plays
+}
+
+/// The value, looking `depth` moves ahead. A guess counts as the nearest end of the range.
+pub fn minimax<G: TwoPlayer + Clone>(game: &G, depth: usize) -> i32 {
+    if let Some(result) = game.result() {
+        return result;
+    }
+    let sign = game.turn().sign();
+    let after = |mv| {
+        let mut next = game.clone();
+        next.apply(mv);
+        (game.points(mv) + minimax(&next, depth - 1)) * sign
+    };
+    let value = if depth == 0 {
+        game.evaluate()
+    } else {
+        game.moves().into_iter().map(after).max().unwrap() * sign
+    };
+    value.clamp(*game.value_range().start(), *game.value_range().end())
+}

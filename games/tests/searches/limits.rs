@@ -1,0 +1,102 @@
+//! Each limit stops each search, on one thread and on several.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use gametree::{
+    AStar, AlphaBeta, Beam, Cancel, Count, Dfs, IdaStar, Limit, Limits, Report, Search, Stats,
+    Status,
+};
+
+use crate::toys::Jungle;
+
+fn run<A>(mut search: impl Search<Jungle, Answer = A>) -> (Status, Stats) {
+    let mut game = Jungle::default();
+    let Report { status, stats, .. } = search.search(&mut game).unwrap();
+    assert_eq!(game, Jungle::default());
+    (status, stats)
+}
+
+fn run_all(limits: impl Fn() -> Limits) -> Vec<(Status, Stats)> {
+    let mut runs = vec![
+        run(AStar::new().limits(limits())),
+        run(Beam::new().limits(limits())),
+        run(Beam::new().memoized().limits(limits())),
+    ];
+    for threads in [1, 3] {
+        runs.extend([
+            run(Dfs::new().threads(threads).limits(limits())),
+            run(Dfs::new().memoized().threads(threads).limits(limits())),
+            run(Count::new().threads(threads).limits(limits())),
+            run(Count::new().memoized().threads(threads).limits(limits())),
+            run(IdaStar::new().threads(threads).limits(limits())),
+            run(IdaStar::new().memoized().threads(threads).limits(limits())),
+            run(AlphaBeta::new().threads(threads).limits(limits())),
+            run(AlphaBeta::new().memoized().threads(threads).limits(limits())),
+        ]);
+    }
+    runs
+}
+
+#[test]
+fn nodes() {
+    for nodes in [0, 1, 100, 100_000] {
+        for (status, stats) in run_all(|| Limits::new().nodes(nodes)) {
+            assert_eq!(status, Status::Stopped(Limit::Nodes));
+            assert!((nodes / 2..=nodes).contains(&stats.nodes), "{stats:?}");
+        }
+    }
+}
+
+#[test]
+fn time() {
+    for time in [Duration::ZERO, Duration::from_millis(15)] {
+        for (status, stats) in run_all(|| Limits::new().time(time)) {
+            assert_eq!(status, Status::Stopped(Limit::Time));
+            assert!(stats.elapsed >= time);
+        }
+    }
+}
+
+#[test]
+fn cancellation() {
+    let cancel_soon = || {
+        let cancel = Cancel::new();
+        let limits = Limits::new().cancel(cancel.clone());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(5));
+            cancel.cancel();
+        });
+        limits
+    };
+    for (status, _) in run_all(cancel_soon) {
+        assert_eq!(status, Status::Stopped(Limit::Cancelled));
+    }
+}
+
+#[test]
+fn memory() {
+    for memory in [50_000, 7 << 20] {
+        let runs = run_all(|| Limits::new().memory(memory).nodes(1_500_000));
+        assert!(runs.iter().all(|(_, stats)| stats.bytes <= memory), "{runs:?}");
+        assert_eq!(runs[0].0, Status::Stopped(Limit::Memory), "a frontier cannot forget");
+        let (status, stats) = runs[6];
+        assert_eq!(status, Status::Stopped(Limit::Nodes), "a table can");
+        assert!(stats.table_evictions > 0 && stats.table_bytes > memory / 3, "{stats:?}");
+    }
+}
+
+#[test]
+fn progress_is_reported() {
+    let (cancel, seen) = (Cancel::new(), Arc::new(Mutex::new(Vec::new())));
+    let (log, limits) = (Arc::clone(&seen), Limits::new().cancel(cancel.clone()));
+    run(Count::new().threads(2).limits(limits).progress(move |progress| {
+        let mut log = log.lock().unwrap();
+        log.push(progress);
+        if log.len() == 2 {
+            cancel.cancel();
+        }
+    }));
+    let seen = seen.lock().unwrap();
+    assert!(seen[0].nodes < seen[1].nodes && seen[0].elapsed < seen[1].elapsed);
+}

@@ -1,0 +1,138 @@
+//! Several threads give the answers of one.
+
+use std::panic::catch_unwind;
+use std::time::Duration;
+
+use fastrand::Rng;
+use gametree::{AlphaBeta, Cancel, Count, Dfs, Error, IdaStar, Limits, Search, Status};
+
+use crate::best_play::assert_finds;
+use crate::few_slots;
+use crate::graph::Graph;
+use crate::toys::Ladder;
+use crate::two_players::assert_solves;
+
+fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
+    game.slow = true;
+    game
+}
+
+#[test]
+fn puzzles_agree_on_1_2_and_8_threads() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
+        let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
+        for threads in [1, 2, 8] {
+            let limits = || if seed % 2 == 0 { few_slots() } else { Limits::new() };
+            assert_finds(Dfs::new().use_bound(seed % 3 == 0).threads(threads), game, best, seed);
+            assert_finds(
+                Dfs::new().use_bound(seed % 3 == 0).memoized().threads(threads).limits(limits()),
+                game,
+                best,
+                seed,
+            );
+            assert_finds(IdaStar::new().threads(threads), game, best, seed);
+            assert_finds(
+                IdaStar::new().memoized().threads(threads).limits(limits()),
+                game,
+                best,
+                seed,
+            );
+            let split = Count::new().threads(threads).search(game).unwrap();
+            assert_eq!(
+                (split.answer, split.stats.nodes),
+                (count.answer, count.stats.nodes),
+                "seed {seed}"
+            );
+            let raced =
+                Count::new().memoized().threads(threads).limits(limits()).search(game).unwrap();
+            assert_eq!(raced.proven(), Ok(count.answer), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn duels_agree_on_1_2_and_8_threads() {
+    for seed in 0..200 {
+        let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
+        let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
+        let guess = AlphaBeta::new().depth(9).search(game).unwrap().answer.value;
+        for threads in [1, 2, 8] {
+            assert_solves(AlphaBeta::new().threads(threads), game, value, seed);
+            assert_solves(AlphaBeta::new().memoized().threads(threads), game, value, seed);
+            assert_solves(
+                AlphaBeta::new().memoized().threads(threads).limits(few_slots()),
+                game,
+                value,
+                seed,
+            );
+            let report =
+                AlphaBeta::new().memoized().depth(9).threads(threads).search(game).unwrap();
+            assert_eq!(report.answer.value, guess, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_cancellation_at_any_moment_leaves_a_real_line() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let start = slow(Graph::<true>::puzzle(rng, 40));
+        let (cancel, delay) = (Cancel::new(), Duration::from_micros(rng.u64(..2000)));
+        let limits = if rng.bool() { few_slots() } else { Limits::new() }.cancel(cancel.clone());
+        let mut search =
+            Dfs::new().use_bound(false).threads([1, 2, 8][rng.usize(..3)]).limits(limits);
+        let mut game = start.clone();
+        let report = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(delay);
+                cancel.cancel();
+            });
+            if rng.bool() { search.search(&mut game) } else { search.memoized().search(&mut game) }
+                .unwrap()
+        });
+        let (score, best) =
+            (report.answer.as_ref().map(|play| play.score), start.bellman_ford()[0]);
+        assert!(score == best || score < best && report.status != Status::Proven, "seed {seed}");
+        assert_eq!(
+            report.answer.map_or(Ok(()), |play| play.replay(&mut game)),
+            Ok(()),
+            "seed {seed}"
+        );
+        assert!(game == start, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_large_shared_table_counts_right() {
+    let game = &mut Ladder::<()> { stops_anywhere: true, ..Ladder::new(400_000, 1, ()) };
+    assert_eq!(Count::new().memoized().threads(4).search(game).unwrap().proven(), Ok(400_001));
+}
+
+#[test]
+fn a_panic_stops_every_worker_and_is_passed_on() {
+    let game = || Ladder::<i32> { fuse: 2_000_000, ..Ladder::new(60, 2, 0) };
+    let panics = [
+        catch_unwind(|| Count::new().threads(4).search(&mut game()).is_ok()),
+        catch_unwind(|| {
+            Dfs::new()
+                .memoized()
+                .threads(4)
+                .limits(Limits::new().memory(0))
+                .search(&mut game())
+                .is_ok()
+        }),
+        catch_unwind(|| AlphaBeta::new().threads(4).search(&mut game()).is_ok()),
+    ];
+    for panic in panics {
+        assert!(panic.unwrap_err().downcast_ref::<String>().unwrap().contains("fuse"));
+    }
+}
+
+#[test]
+fn an_error_stops_every_worker() {
+    let game = &mut Ladder::<()>::new(200_000, 2, ());
+    assert_eq!(Count::new().memoized().threads(4).search(game), Err(Error::Overflow));
+    assert_eq!(game.at, 0);
+}

@@ -1,0 +1,16 @@
+//! What a user implements, and the helpers for doing so.
+
+mod move_list;
+mod puzzle;
+mod score;
+mod state;
+mod trail;
+mod two_player;
+
+pub use move_list::{MoveList, MoveListIter};
+pub use puzzle::{Aim, Puzzle};
+pub use score::Score;
+pub(crate) use score::Widen;
+pub use state::{GameState, Keyed};
+pub use trail::{Mark, Trail};
+pub use two_player::{Player, TwoPlayer};

@@ -1,0 +1,77 @@
+//! Games for one player.
+
+use super::{GameState, Score};
+
+/// Whether a high or a low score is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Aim {
+    /// The highest score wins.
+    Maximize,
+    /// The lowest score wins.
+    Minimize,
+}
+
+/// A game for one player. A play scores the sum of its move scores plus its end score.
+///
+/// ```
+/// use gametree::{Aim, Dfs, GameState, Puzzle, Search};
+///
+/// /// Climb the stairs, one or two at a time, in the fewest strides.
+/// struct Stairs { left: u32 }
+///
+/// impl GameState for Stairs {
+///     type Move = u32;
+///     type Moves = std::ops::RangeInclusive<u32>;
+///     type Undo = ();
+///     fn moves(&self) -> Self::Moves { 1..=self.left.min(2) }
+///     fn apply(&mut self, up: u32) { self.left -= up }
+///     fn undo(&mut self, up: u32, (): ()) { self.left += up }
+/// }
+///
+/// impl Puzzle for Stairs {
+///     type Score = u32;
+///     const AIM: Aim = Aim::Minimize;
+///     fn move_score(&self, _up: u32) -> u32 { 1 }
+///     fn end_score(&self) -> Option<u32> { (self.left == 0).then_some(0) }
+///     fn bound(&self) -> Option<u32> { Some(self.left / 2) }
+/// }
+///
+/// let best = Dfs::new().search(&mut Stairs { left: 7 })?.proven()?;
+/// assert_eq!(best.map(|play| play.score), Some(4));
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a puzzle, which this search needs",
+    note = "implement `gametree::Puzzle` for `{Self}`: `Score`, `AIM`, `move_score` and `end_score`",
+    note = "a game for two players is searched with `AlphaBeta`"
+)]
+pub trait Puzzle: GameState {
+    /// An integer of up to 64 bits, or `()` if any finished play will do.
+    type Score: Score;
+
+    /// Whether a high or a low score is better.
+    const AIM: Aim;
+
+    /// What `mv` adds to the score, asked before it is applied.
+    fn move_score(&self, mv: Self::Move) -> Self::Score;
+
+    /// `Some` if a play may stop here, with what stopping adds to the score.
+    ///
+    /// A search still plays on while there are moves. `None` with no move is a dead end.
+    fn end_score(&self) -> Option<Self::Score>;
+
+    /// The best that the rest of a play could add. Giving one turns on pruning.
+    ///
+    /// No play from here may beat it with its remaining move scores plus its whole end score, and
+    /// stopping here counts as a play. It need not be consistent from one move to the next. The
+    /// type's best value, such as `MAX` when maximizing, means "no idea".
+    fn bound(&self) -> Option<Self::Score> {
+        None
+    }
+
+    /// A guess at the same sum as [`bound`](Self::bound). It ranks the lines of a
+    /// [`Beam`](crate::Beam) and need not be safe.
+    fn estimate(&self) -> Self::Score {
+        self.bound().unwrap_or(Score::ZERO)
+    }
+}

@@ -1,0 +1,88 @@
+//! The rules that every game has, and the key that some have.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// The rules of a game, played in place.
+///
+/// A search keeps one state and walks it through the game with [`apply`](Self::apply) and
+/// [`undo`](Self::undo). Add [`Puzzle`](crate::Puzzle) or [`TwoPlayer`](crate::TwoPlayer) to say
+/// what a good play is.
+///
+/// ```
+/// use gametree::GameState;
+///
+/// /// A pile from which a move takes one to three stones.
+/// struct Pile(u32);
+///
+/// impl GameState for Pile {
+///     type Move = u32;
+///     type Moves = std::ops::RangeInclusive<u32>;
+///     type Undo = ();
+///
+///     fn moves(&self) -> Self::Moves { 1..=self.0.min(3) }
+///     fn apply(&mut self, stones: u32) { self.0 -= stones }
+///     fn undo(&mut self, stones: u32, (): ()) { self.0 += stones }
+/// }
+///
+/// assert_eq!(Pile(2).moves().count(), 2);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no rules to search",
+    note = "implement `gametree::GameState` for `{Self}`: `moves`, `apply` and `undo`"
+)]
+pub trait GameState {
+    /// One choice.
+    type Move: Copy + PartialEq + Debug;
+
+    /// Any owned list or iterator: a [`MoveList`](crate::MoveList), a `Vec`, a range, a bit set.
+    ///
+    /// It waits on the undo stack while a move is explored, so a small one is fastest.
+    type Moves: IntoIterator<Item = Self::Move>;
+
+    /// What `undo` needs: `()` if the move is enough, `Self` for a snapshot, or a
+    /// [`Mark`](crate::Mark) for a [`Trail`](crate::Trail).
+    type Undo;
+
+    /// The legal moves. Searches try them in this order, so put the promising ones first.
+    ///
+    /// The same state must give the same moves in the same order.
+    fn moves(&self) -> Self::Moves;
+
+    /// Plays `mv`, which is one of [`moves`](Self::moves).
+    fn apply(&mut self, mv: Self::Move) -> Self::Undo;
+
+    /// Takes back `mv`, the last move applied, given what `apply` returned for it.
+    fn undo(&mut self, mv: Self::Move, undo: Self::Undo);
+}
+
+/// Names a position, which turns on memoization.
+///
+/// Equal keys promise equal futures, so the key holds whose turn it is and any count of moves
+/// left. It leaves out the running score, which the search keeps, and whatever never changes
+/// during a search. Mirror images may share a key. Keys are compared whole and need no mixing.
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+/// use gametree::{Count, Keyed, Search};
+///
+/// impl Keyed for Stairs {
+///     type Key = u32;
+///     fn key(&self) -> u32 { self.left }
+/// }
+///
+/// let ways = Count::new().memoized().search(&mut Stairs { left: 80 })?.proven()?;
+/// assert_eq!(ways, 37_889_062_373_143_906);
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no key, which memoizing and `AStar` need",
+    note = "implement `gametree::Keyed` for `{Self}`, or leave out `.memoized()`"
+)]
+pub trait Keyed: GameState {
+    /// The name of a position. The table stores it, so a small one is fastest.
+    type Key: Eq + Hash;
+
+    /// The key of the current position.
+    fn key(&self) -> Self::Key;
+}

@@ -1,0 +1,192 @@
+//! Best-first search.
+
+use std::collections::BinaryHeap;
+
+use super::gain::{self, BestPlay, NO_PLAY};
+use super::halt::{Halt, status_of};
+use super::memory::Memory;
+use super::settings::{Settings, limit_methods};
+use super::table::{Hashed, Local, Table, View};
+use super::{Error, Limit, Limiter, Report, Search, Solution, Stats};
+use crate::game::{Keyed, Puzzle};
+
+/// Finds the best play of a [`Puzzle`] whose moves can cycle, or proves that there is none.
+///
+/// It needs a [`bound`](Puzzle::bound), which may be inconsistent, and a [`Keyed`] game that is
+/// `Clone`. It takes either aim and any move scores. With a bound of zero it is breadth-first or
+/// Dijkstra search. It keeps a copy of every position that waits, and stops at the memory limit
+/// with the best so far.
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+#[doc = include_str!("../doc_games/stairs_key.txt")]
+/// use gametree::{AStar, Search};
+///
+/// let best = AStar::new().search(&mut Stairs { left: 1001 })?.proven()?;
+/// assert_eq!(best.map(|play| play.score), Some(501));
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AStar {
+    settings: Settings,
+}
+
+impl AStar {
+    /// A search with the default limits.
+    pub const fn new() -> Self {
+        Self { settings: Settings::new() }
+    }
+
+    limit_methods!();
+}
+
+impl Default for AStar {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        let memory = self.settings.memory();
+        let table = Table::new(&memory);
+        let mut run = Run {
+            open: BinaryHeap::new(),
+            waiting: Vec::new(),
+            vacant: Vec::new(),
+            links: Vec::new(),
+            gains: table.view(),
+            best: (NO_PLAY, ROOT),
+            limiter: self.settings.limiter(),
+            memory: &memory,
+            stats: Stats::default(),
+        };
+        let status = status_of(run.expand_all(game))?;
+        let mut stats = run.limiter.stats();
+        stats.add(&run.stats);
+        run.gains.count_into(&mut stats);
+        Ok(Report::new(gain::solution::<G>(run.best.0, run.line(run.best.1))?, status, stats))
+    }
+}
+
+/// The link of the first position.
+const ROOT: u32 = u32::MAX;
+
+/// The greatest goes first: by hope, then the deepest, which is nearest to a finished play.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Ticket {
+    hope: i64,
+    /// The depth, then the index into `waiting`.
+    depth_and_seat: u64,
+}
+
+struct Waiting<G> {
+    game: G,
+    gain: i64,
+    link: u32,
+}
+
+struct Run<'t, G: Puzzle + Keyed> {
+    open: BinaryHeap<Ticket>,
+    /// The positions lie apart from the heap, so that sifting moves only tickets.
+    waiting: Vec<Option<Waiting<G>>>,
+    vacant: Vec<u32>,
+    /// The last move of a line, and the link of the line before it.
+    links: Vec<(G::Move, u32)>,
+    /// The best gain on reaching each position. A forgotten one is only searched again.
+    gains: View<'t, G::Key, i64, Local>,
+    /// The gain and the link of the best play.
+    best: (i64, u32),
+    limiter: Limiter,
+    memory: &'t Memory,
+    stats: Stats,
+}
+
+impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
+    fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
+        self.reach(start, gain::start::<G>(), None, 0)?;
+        while let Some(ticket) = self.open.pop().filter(|ticket| ticket.hope > self.best.0) {
+            let (depth, seat) = (ticket.depth_and_seat >> 32, ticket.depth_and_seat as u32);
+            let Some(Waiting { mut game, gain, link }) = self.waiting[seat as usize].take() else {
+                continue;
+            };
+            self.memory.push(&mut self.vacant, seat)?;
+            if self.gains.peek(&Hashed::new(game.key())).is_some_and(|better| better > gain) {
+                if seat.is_multiple_of(256) {
+                    self.limiter.check_clock()?;
+                }
+                continue;
+            }
+            self.stats.depth = self.stats.depth.max(depth as usize);
+            for mv in game.moves() {
+                self.limiter.tick()?;
+                let gain = gain::add::<G>(gain, game.move_score(mv))?;
+                let undo = game.apply(mv);
+                self.reach(&game, gain, Some((mv, link)), depth + 1)?;
+                game.undo(mv, undo);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn reach(
+        &mut self,
+        game: &G,
+        gain: i64,
+        via: Option<(G::Move, u32)>,
+        depth: u64,
+    ) -> Result<(), Halt> {
+        let hope = gain::hope(game, gain).ok_or(Halt::MissingBound)?;
+        if hope <= self.best.0 {
+            self.stats.pruned += 1;
+            return Ok(());
+        }
+        // A better way in reopens a position: an inconsistent bound may have let it out early.
+        let key = Hashed::new(game.key());
+        if self.gains.get(&key).is_some_and(|known| known >= gain) {
+            return Ok(());
+        }
+        self.gains.put(key, gain, 0);
+
+        let link = via.map_or(ROOT, |_| self.links.len() as u32);
+        if let Some(via) = via {
+            self.memory.push(&mut self.links, via)?;
+        }
+        if let Some(end) = game.end_score() {
+            let total = gain::add::<G>(gain, end)?;
+            if total > hope {
+                return Err(Halt::Inconsistent);
+            } else if total > self.best.0 {
+                self.best = (total, link);
+            }
+        }
+        self.enqueue(Waiting { game: game.clone(), gain, link }, hope, depth)
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, position: Waiting<G>, hope: i64, depth: u64) -> Result<(), Halt> {
+        let seat = self.vacant.pop().unwrap_or(self.waiting.len() as u32);
+        match self.waiting.get_mut(seat as usize) {
+            Some(vacant) => *vacant = Some(position),
+            None => self.memory.push(&mut self.waiting, Some(position))?,
+        }
+        if self.open.len() == self.open.capacity() {
+            let extra = self.memory.charge_growth::<Ticket>(self.open.len())?;
+            self.open.try_reserve_exact(extra).or(Err(Limit::Memory))?;
+        }
+        self.open.push(Ticket { hope, depth_and_seat: depth << 32 | u64::from(seat) });
+        Ok(())
+    }
+
+    fn line(&self, link: u32) -> Vec<G::Move> {
+        let link_at = |link: u32| self.links.get(link as usize);
+        let backwards = std::iter::successors(link_at(link), |&&(_, before)| link_at(before));
+        let mut moves: Vec<_> = backwards.map(|&(mv, _)| mv).collect();
+        moves.reverse();
+        moves
+    }
+}

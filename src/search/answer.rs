@@ -1,0 +1,89 @@
+//! Lines of play, and checking them against the rules.
+
+use super::Error;
+use crate::game::{GameState, Puzzle, Score, TwoPlayer};
+
+/// A finished play of a [`Puzzle`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Solution<M, S> {
+    /// The sum of the move scores, plus the end score.
+    pub score: S,
+    /// The moves from the start.
+    pub moves: Vec<M>,
+}
+
+impl<M: Copy, S: Score> Solution<M, S> {
+    /// A solution, for a [`Search`](crate::Search) of your own.
+    pub fn new(score: S, moves: Vec<M>) -> Self {
+        Self { score, moves }
+    }
+
+    /// Plays the moves on `game`, checks each and the score, and takes them back.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::IllegalMove`], [`Error::Unfinished`] or [`Error::WrongScore`].
+    pub fn replay<G: Puzzle<Move = M, Score = S>>(&self, game: &mut G) -> Result<(), Error> {
+        let step = |game: &G, mv| Some(game.move_score(mv).to_wide());
+        let end = |game: &G| game.end_score().map(S::to_wide);
+        replay(game, &self.moves, self.score.to_wide(), step, end)
+    }
+}
+
+/// The value of a [`TwoPlayer`] game, and the best line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Verdict<M> {
+    /// The value, from the first player's side.
+    pub value: i32,
+    /// The best line. If proven it runs to the end of the game; if not, it has at least a legal
+    /// first move.
+    pub moves: Vec<M>,
+}
+
+impl<M: Copy> Verdict<M> {
+    /// A verdict, for a [`Search`](crate::Search) of your own.
+    #[must_use]
+    pub fn new(value: i32, moves: Vec<M>) -> Self {
+        Self { value, moves }
+    }
+
+    /// Plays the moves on `game`, checks each and the value, and takes them back.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::IllegalMove`], [`Error::WrongScore`], or [`Error::Unfinished`], as is usual for a
+    /// verdict that is not proven.
+    pub fn replay<G: TwoPlayer<Move = M>>(&self, game: &mut G) -> Result<(), Error> {
+        let step = |game: &G, mv| game.result().is_none().then(|| game.points(mv).into());
+        let end = |game: &G| game.result().map(i128::from);
+        replay(game, &self.moves, self.value.into(), step, end)
+    }
+}
+
+/// `step` scores a listed move, or refuses it because the game is over.
+fn replay<G: GameState>(
+    game: &mut G,
+    moves: &[G::Move],
+    claimed: i128,
+    step: impl Fn(&G, G::Move) -> Option<i128>,
+    end: impl Fn(&G) -> Option<i128>,
+) -> Result<(), Error> {
+    let mut undos = Vec::with_capacity(moves.len());
+    let sum: Result<i128, Error> = moves.iter().enumerate().try_fold(0, |sum, (index, &mv)| {
+        let listed = game.moves().into_iter().any(|legal| legal == mv);
+        let score = listed.then(|| step(game, mv)).flatten();
+        let score = score.ok_or_else(|| Error::IllegalMove { index, name: format!("{mv:?}") })?;
+        undos.push((mv, game.apply(mv)));
+        Ok(sum + score)
+    });
+    let total = sum.and_then(|sum| Ok(sum + end(game).ok_or(Error::Unfinished)?));
+    for (mv, undo) in undos.into_iter().rev() {
+        game.undo(mv, undo);
+    }
+    match total? {
+        replayed if replayed == claimed => Ok(()),
+        replayed => Err(Error::WrongScore { claimed, replayed }),
+    }
+}

@@ -1,0 +1,114 @@
+//! Beam search, in place.
+
+mod pass;
+
+use std::marker::PhantomData;
+
+use super::gain::{self, BestPlay};
+use super::halt::{Halt, status_of};
+use super::mode::{Memo, Memoized, Plain};
+use super::settings::{Settings, limit_methods};
+use super::table::Table;
+use super::{Error, Limit, Report, Search, Solution};
+use crate::game::{Keyed, Puzzle};
+use pass::Run;
+
+/// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
+/// and each pass that ends there doubles it.
+const FIRST_REACH: usize = 4096;
+
+/// Finds a good play of a [`Puzzle`] in a given time, and the best one given enough.
+///
+/// A pass goes down level by level, and keeps the lines with the best score plus
+/// [`estimate`](Puzzle::estimate). The width starts at 1 and doubles until a limit stops the
+/// search, or until a pass cuts no line whose [`bound`](Puzzle::bound) could beat the answer, which
+/// is then proven. One state walks the surviving lines with `apply` and `undo`, so a line costs a
+/// few bytes however large the state is.
+///
+/// ```
+#[doc = include_str!("../../doc_games/stairs.txt")]
+/// use gametree::{Beam, Limits, Search};
+///
+/// let report = Beam::new().limits(Limits::new().nodes(10_000)).search(&mut Stairs { left: 500 })?;
+/// assert_eq!(report.answer.map(|play| play.score), Some(250));
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Beam<M = Plain> {
+    settings: Settings,
+    width: Option<usize>,
+    mode: PhantomData<M>,
+}
+
+impl Beam {
+    /// A search without a table that widens until proven.
+    pub const fn new() -> Self {
+        Self { settings: Settings::new(), width: None, mode: PhantomData }
+    }
+}
+
+impl Default for Beam {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M> Beam<M> {
+    limit_methods!();
+
+    /// Keeps only the best line to each position, so that no place in the beam is wasted. The game
+    /// must be [`Keyed`].
+    pub fn memoized(self) -> Beam<Memoized> {
+        Beam { settings: self.settings, width: self.width, mode: PhantomData }
+    }
+
+    /// Makes one pass of this width, at least 1. If it cuts a line that could matter, the search
+    /// is stopped by [`Limit::Width`].
+    pub fn width(mut self, width: usize) -> Self {
+        self.width = Some(width.max(1));
+        self
+    }
+
+    fn solve<G: Puzzle, K: Memo<G>>(&self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        let memory = self.settings.memory();
+        let table = Table::new(&memory);
+        let mut run = Run::<G, K>::new(&table, self.settings.limiter());
+        let status = status_of(self.widen(&mut run, game))?;
+        let stats = run.stats();
+        Ok(Report::new(gain::solution::<G>(run.best.gain, run.best.moves)?, status, stats))
+    }
+
+    fn widen<G: Puzzle, K: Memo<G>>(&self, run: &mut Run<G, K>, game: &mut G) -> Result<(), Halt> {
+        let (mut width, mut reach) =
+            self.width.map_or((1, FIRST_REACH), |width| (width, usize::MAX));
+        loop {
+            let pass = run.pass(game, width, reach)?;
+            if pass.best_cut <= run.best.gain {
+                return Ok(());
+            } else if self.width.is_some() {
+                return Err(Limit::Width.into());
+            }
+            if pass.levels == reach {
+                reach = reach.saturating_mul(2);
+            }
+            width = width.saturating_mul(2);
+        }
+    }
+}
+
+impl<G: Puzzle> Search<G> for Beam<Plain> {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        self.solve::<G, Plain>(game)
+    }
+}
+
+impl<G: Puzzle + Keyed> Search<G> for Beam<Memoized> {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        self.solve::<G, Memoized>(game)
+    }
+}

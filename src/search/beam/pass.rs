@@ -1,0 +1,264 @@
+//! One pass of a beam, over a tree of the surviving lines.
+
+use std::cmp::Reverse;
+use std::mem::{swap, take};
+
+use crate::game::Puzzle;
+use crate::search::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::search::halt::Halt;
+use crate::search::memory::Memory;
+use crate::search::mode::Memo;
+use crate::search::stack::{Line, Path, Stack};
+use crate::search::table::{Hashed, Local, Table, View};
+use crate::search::{Limiter, Stats};
+
+/// Retracing and sorting are not nodes, so they look at the clock once in this many steps.
+const CLOCK_EVERY: usize = 1024;
+
+/// A move of the tree, which is a list of them in depth-first order.
+#[derive(Clone, Copy)]
+struct Edge<M> {
+    mv: M,
+    /// The moves before this one.
+    depth: u32,
+}
+
+/// A line one move longer than a leaf.
+struct Candidate<M> {
+    mv: M,
+    /// The index of the leaf's edge in the tree.
+    leaf: u32,
+    /// `NO_PLAY` once it is out of the running.
+    hope: i64,
+    rank: i64,
+}
+
+/// The best way into a position so far.
+#[derive(Clone, Copy)]
+pub(super) struct Visit {
+    gain: i64,
+    /// The level, counted on through all passes, so that old passes need no clearing.
+    stamp: u32,
+    candidate: u32,
+}
+
+pub(super) struct Pass {
+    /// The best hope among the lines that were cut.
+    pub(super) best_cut: i64,
+    pub(super) levels: usize,
+}
+
+pub(super) struct Run<'t, G: Puzzle, K: Memo<G>> {
+    pub(super) best: Line<G::Move>,
+    /// Each frame holds the gain after its move. The moves that all lines share stay applied.
+    stack: Stack<G, i64>,
+    tree: Vec<Edge<G::Move>>,
+    next_tree: Vec<Edge<G::Move>>,
+    /// The edges down to the current one that are not yet in `next_tree`.
+    pending: Vec<Edge<G::Move>>,
+    candidates: Vec<Candidate<G::Move>>,
+    ranks: Vec<Reverse<i64>>,
+    visits: View<'t, K::Key, Visit, Local>,
+    stamp: u32,
+    first_stamp: u32,
+    ceiling: i64,
+    pruned: u64,
+    limiter: Limiter,
+    memory: &'t Memory,
+}
+
+impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
+    pub(super) fn new(table: &'t Table<'t, K::Key, Visit, Local>, limiter: Limiter) -> Self {
+        Self {
+            best: Line::new(0),
+            stack: Stack::new(),
+            tree: Vec::new(),
+            next_tree: Vec::new(),
+            pending: Vec::new(),
+            candidates: Vec::new(),
+            ranks: Vec::new(),
+            visits: table.view(),
+            stamp: 0,
+            first_stamp: 0,
+            ceiling: UNBOUNDED,
+            pruned: 0,
+            limiter,
+            memory: table.memory(),
+        }
+    }
+
+    pub(super) fn stats(&self) -> Stats {
+        let mut stats =
+            Stats { depth: self.stack.deepest(), pruned: self.pruned, ..self.limiter.stats() };
+        self.visits.count_into(&mut stats);
+        stats
+    }
+
+    /// Goes down at most `reach` levels, keeping `width` lines, and restores the game.
+    pub(super) fn pass(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
+        let pass = self.descend(game, width, reach);
+        self.stack.unwind(game, 0);
+        pass
+    }
+
+    fn descend(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
+        let start = gain::start::<G>();
+        let unknown = if gain::is_unscored::<G>() { start } else { UNBOUNDED };
+        self.ceiling = gain::hope(game, start).unwrap_or(unknown);
+        self.first_stamp = self.next_stamp()?;
+        self.is_best_way_in(game, start);
+        self.note_end(game, start, None)?;
+        self.next_stamp()?;
+        self.tree.clear();
+        self.candidates.clear();
+        self.expand(game, 0, start)?;
+
+        let mut pass = Pass { best_cut: NO_PLAY, levels: 1 };
+        loop {
+            let keep = if pass.levels < reach { width } else { 0 };
+            pass.best_cut = pass.best_cut.max(self.select(keep)?);
+            if self.candidates.is_empty() {
+                return Ok(pass);
+            }
+            let trunk = self.regrow(pass.levels)?;
+            self.next_stamp()?;
+            self.expand_leaves(game, pass.levels, trunk)?;
+            pass.levels += 1;
+        }
+    }
+
+    fn next_stamp(&mut self) -> Result<u32, Halt> {
+        self.stamp = self.stamp.checked_add(1).ok_or(crate::Limit::Memory)?;
+        Ok(self.stamp)
+    }
+
+    /// Walks the tree, whose leaves lie `level` moves deep. The `trunk`, its first edges that all
+    /// lines share, then stays applied and leaves the tree.
+    fn expand_leaves(&mut self, game: &mut G, level: usize, trunk: usize) -> Result<(), Halt> {
+        self.candidates.clear();
+        for index in 0..self.tree.len() {
+            let Edge { mv, depth } = self.tree[index];
+            self.stack.unwind(game, depth as usize);
+            let before = self.stack.frames().last().map_or(gain::start::<G>(), |frame| frame.data);
+            let gain = gain::add::<G>(before, game.move_score(mv))?;
+            self.stack.play(game, mv, gain, self.memory)?;
+            if depth as usize + 1 == level {
+                self.expand(game, (index - trunk) as u32, gain)?;
+            }
+            if index % CLOCK_EVERY == CLOCK_EVERY - 1 {
+                self.limiter.check_clock()?;
+            }
+        }
+        self.tree.drain(..trunk);
+        Ok(())
+    }
+
+    fn expand(&mut self, game: &mut G, leaf: u32, gain: i64) -> Result<(), Halt> {
+        for mv in game.moves() {
+            self.limiter.tick()?;
+            let gain = gain::add::<G>(gain, game.move_score(mv))?;
+            let undo = game.apply(mv);
+            let outcome = self.consider(game, mv, leaf, gain);
+            game.undo(mv, undo);
+            outcome?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn consider(&mut self, game: &G, mv: G::Move, leaf: u32, gain: i64) -> Result<(), Halt> {
+        let hope = gain::hope(game, gain).unwrap_or(UNBOUNDED);
+        if hope <= self.best.gain {
+            self.pruned += 1;
+        } else if self.is_best_way_in(game, gain) {
+            self.note_end(game, gain, Some(mv))?;
+            let rank = gain::add_loosely::<G>(gain, game.estimate());
+            self.memory.push(&mut self.candidates, Candidate { mv, leaf, hope, rank })?;
+        }
+        Ok(())
+    }
+
+    /// Whether no line of this pass reached the position with as much. It then takes the place of
+    /// a poorer candidate for the same position.
+    #[inline]
+    fn is_best_way_in(&mut self, game: &G, gain: i64) -> bool {
+        let Some(key) = K::key(game).map(Hashed::new) else { return true };
+        if let Some(visit) = self.visits.get(&key).filter(|visit| visit.stamp >= self.first_stamp) {
+            if visit.gain >= gain {
+                return false;
+            } else if visit.stamp == self.stamp {
+                self.candidates[visit.candidate as usize].hope = NO_PLAY;
+            }
+        }
+        let candidate = self.candidates.len() as u32;
+        self.visits.put(key, Visit { gain, stamp: self.stamp, candidate }, 0);
+        true
+    }
+
+    #[inline]
+    fn note_end(&mut self, game: &G, gain: i64, last: Option<G::Move>) -> Result<(), Halt> {
+        let Some(end) = game.end_score() else { return Ok(()) };
+        let total = gain::add::<G>(gain, end)?;
+        if total > self.best.gain {
+            self.best.record(total, &mut Path { prefix: &[], stack: &mut self.stack, last });
+        }
+        gain::against_ceiling(total, self.ceiling)
+    }
+
+    /// Keeps the `width` best candidates, in their order, and returns the best hope of those cut.
+    fn select(&mut self, width: usize) -> Result<i64, Halt> {
+        self.candidates.retain(|candidate| candidate.hope > self.best.gain);
+        let mut best_cut = NO_PLAY;
+        if self.candidates.len() > width {
+            self.ranks.clear();
+            for candidate in &self.candidates {
+                self.memory.push(&mut self.ranks, Reverse(candidate.rank))?;
+            }
+            let (kept, &mut Reverse(edge), _) = self.ranks.select_nth_unstable(width);
+            let mut ties = kept.iter().filter(|rank| rank.0 == edge).count();
+            self.candidates.retain(|candidate| {
+                let tied = candidate.rank == edge && ties > 0;
+                ties -= usize::from(tied);
+                let keep = tied || candidate.rank > edge;
+                if !keep {
+                    best_cut = best_cut.max(candidate.hope);
+                }
+                keep
+            });
+        }
+        Ok(best_cut)
+    }
+
+    /// Rebuilds the tree from the lines that lead to candidates, which become its leaves at depth
+    /// `level`. Returns how many of its first edges all lines share.
+    fn regrow(&mut self, level: usize) -> Result<usize, Halt> {
+        let (tree, candidates) = (take(&mut self.tree), take(&mut self.candidates));
+        let mut waiting = candidates.iter().peekable();
+        self.next_tree.clear();
+        self.pending.clear();
+        // Before the first level the tree is empty, and the start is its one leaf.
+        for index in 0..tree.len().max(1) {
+            if let Some(&edge) = tree.get(index) {
+                while self.pending.pop_if(|above| above.depth >= edge.depth).is_some() {}
+                self.memory.push(&mut self.pending, edge)?;
+            }
+            while let Some(candidate) =
+                waiting.next_if(|candidate| candidate.leaf as usize == index)
+            {
+                let leaf = Edge { mv: candidate.mv, depth: level as u32 - 1 };
+                for edge in self.pending.drain(..).chain([leaf]) {
+                    self.memory.push(&mut self.next_tree, edge)?;
+                }
+            }
+            if index % CLOCK_EVERY == CLOCK_EVERY - 1 {
+                self.limiter.check_clock()?;
+            }
+        }
+        (self.tree, self.candidates) = (tree, candidates);
+        swap(&mut self.tree, &mut self.next_tree);
+
+        let forks = self.tree.windows(2).filter(|pair| pair[1].depth <= pair[0].depth);
+        let first_fork = forks.map(|pair| pair[1].depth).min().unwrap_or(level as u32 - 1);
+        Ok((first_fork - self.tree[0].depth) as usize)
+    }
+}

@@ -1,0 +1,318 @@
+//! Branch and bound for the best play of a puzzle. `Dfs` is one pass of it, and `IdaStar` several.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
+use super::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
+use super::halt::{Halt, status_of};
+use super::mode::Memo;
+use super::stack::{Line, Path, Stack};
+use super::table::Lock;
+use super::walk::{Arrival, Visitor, Walker};
+use super::{Error, Limiter, Limits, Report, Status};
+use crate::game::Puzzle;
+
+/// The nodes that finishing a line may take after a limit: about a millisecond.
+const GRACE: u64 = 10_000;
+
+/// What to do about the game's bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bounds {
+    Ignored,
+    Optional,
+    Required,
+}
+
+/// All three are gains from the start of the play.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    gain: i64,
+    /// The best real play through this position.
+    found: i64,
+    /// The best hope among what was pruned below it.
+    pruned: i64,
+}
+
+/// The most that the rest of a play can gain, doubled, plus one if some play gains just that.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry(i64);
+
+impl Entry {
+    /// Marks a position from which no play ends.
+    const DEAD: i64 = i64::MIN / 2;
+
+    #[inline(always)]
+    fn is_exact(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// The gain of the whole play, for a position reached with `gain`.
+    #[inline(always)]
+    fn total(self, gain: i64) -> Result<i64, Halt> {
+        match self.0 >> 1 {
+            Self::DEAD => Ok(NO_PLAY),
+            future if self.is_exact() => gain::exact(i128::from(gain) + i128::from(future)),
+            future => Ok(gain.saturating_add(future).max(NO_PLAY + 1)),
+        }
+    }
+}
+
+pub(crate) struct Best<G: Puzzle> {
+    /// A position is pruned unless it can hope for more than this.
+    bar: i64,
+    /// No play gains more than this, so one that gains as much ends the search.
+    ceiling: i64,
+    /// The best hope that this pass pruned.
+    pub(crate) frontier: i64,
+    /// The gain at the root.
+    start: i64,
+    bounds: Bounds,
+    pruned: u64,
+    /// The best play that was walked to its end.
+    whole: Line<G::Move>,
+    /// The way to a position whose entry promises a better one. Walking on at each such promise
+    /// would expand positions again, so only the last is followed, by `conclude`.
+    lead: Line<G::Move>,
+    /// Set while following that promise.
+    following: bool,
+    /// The best gain of any worker.
+    shared: Option<Arc<AtomicI64>>,
+    game: PhantomData<fn(G)>,
+}
+
+impl<G: Puzzle> Best<G> {
+    #[inline]
+    pub(crate) fn new(bounds: Bounds) -> Self {
+        Self {
+            bar: NO_PLAY,
+            ceiling: UNBOUNDED,
+            frontier: NO_PLAY,
+            start: gain::start::<G>(),
+            bounds,
+            pruned: 0,
+            whole: Line::new(0),
+            lead: Line::new(1),
+            following: false,
+            shared: None,
+            game: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn gain(&self) -> i64 {
+        self.whole.gain.max(self.lead.gain)
+    }
+
+    /// Readies a pass that looks for plays above `bar`, knowing of none above `ceiling`.
+    #[inline]
+    pub(crate) fn aim(&mut self, bar: i64, ceiling: i64) {
+        self.bar = bar.max(self.gain());
+        self.ceiling = ceiling;
+        self.frontier = NO_PLAY;
+    }
+
+    #[inline(always)]
+    pub(crate) fn hope(&self, game: &G, gain: i64) -> Result<i64, Halt> {
+        if self.bounds == Bounds::Ignored {
+            return Ok(UNBOUNDED);
+        }
+        match gain::hope(game, gain) {
+            Some(hope) => Ok(hope),
+            None if self.bounds == Bounds::Required => Err(Halt::MissingBound),
+            None => Ok(UNBOUNDED),
+        }
+    }
+
+    /// Says whether a position with this hope is worth searching, and prunes it if not.
+    #[inline(always)]
+    fn clears_bar(&mut self, node: &mut Node, hope: i64) -> bool {
+        if hope > self.bar {
+            return true;
+        }
+        node.pruned = hope;
+        self.frontier = self.frontier.max(hope);
+        self.pruned += 1;
+        false
+    }
+
+    #[inline(always)]
+    fn raise_bar(&mut self, gain: i64) -> Result<(), Halt> {
+        self.bar = self.bar.max(gain);
+        gain::against_ceiling(gain, self.ceiling)
+    }
+
+    /// Turns the end of the last pass into a report, with a line that is whole.
+    #[inline]
+    pub(crate) fn conclude<M: Memo<G>, L: Lock>(
+        mut self,
+        walker: &mut Walker<G, Self, M, L>,
+        game: &mut G,
+        outcome: Result<(), Halt>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let mut status = status_of(outcome)?;
+        let mut stats = walker.stats(self.pruned);
+        if M::ON && self.lead.gain > self.whole.gain {
+            // With every entry still there, following the lead only retraces searched nodes.
+            let grace = GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 };
+            let grace = Limiter::new(&Limits::new().nodes(grace));
+            let limiter = std::mem::replace(&mut walker.limiter, grace);
+            let mut followed = self.follow_lead(walker, game);
+            walker.limiter = limiter;
+            if matches!(followed, Err(Halt::Limit(_))) && status == Status::Proven {
+                followed = self.follow_lead(walker, game);
+                stats = walker.stats(self.pruned);
+            }
+            if let (Status::Proven, stopped) = (status, status_of(followed)?) {
+                status = stopped;
+            }
+            stats.elapsed = walker.limiter.stats().elapsed;
+        }
+        Ok(Report::new(gain::solution::<G>(self.whole.gain, self.whole.moves)?, status, stats))
+    }
+
+    /// Searches on from the end of the lead for the play that the table promised. Moves are never
+    /// read from the table, as an entry may be a mirror image's.
+    fn follow_lead<M: Memo<G>, L: Lock>(
+        &mut self,
+        walker: &mut Walker<G, Self, M, L>,
+        game: &mut G,
+    ) -> Result<(), Halt> {
+        let mut follower = Self { following: true, ..Self::new(self.bounds) };
+        follower.aim(self.lead.gain - 1, self.lead.gain);
+        let mut approach = Stack::new();
+        walker.prefix.clone_from(&self.lead.moves);
+        let outcome = (|| {
+            for &mv in &self.lead.moves {
+                follower.start = gain::add::<G>(follower.start, game.move_score(mv))?;
+                approach.play(game, mv, (), walker.memory)?;
+            }
+            walker.walk(game, &mut follower, &mut |_, _| Ok(()))
+        })();
+        approach.unwind(game, 0);
+        approach.free(walker.memory);
+        if follower.whole.gain > self.whole.gain {
+            self.whole = follower.whole;
+        }
+        outcome.and(Err(Halt::Inconsistent))
+    }
+}
+
+impl<G: Puzzle> Visitor<G> for Best<G> {
+    type Node = Node;
+    type Step = G::Score;
+    type Entry = Entry;
+
+    #[inline]
+    fn root(&mut self, _: &G) -> Arrival<Node> {
+        Ok((Node { gain: self.start, found: NO_PLAY, pruned: NO_PLAY }, true))
+    }
+
+    #[inline(always)]
+    fn step(game: &G, mv: G::Move) -> G::Score {
+        game.move_score(mv)
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, game: &G, parent: &Node, step: G::Score) -> Arrival<Node> {
+        let gain = gain::add::<G>(parent.gain, step)?;
+        let mut node = Node { gain, found: NO_PLAY, pruned: NO_PLAY };
+        let look = self.clears_bar(&mut node, self.hope(game, gain)?);
+        Ok((node, look))
+    }
+
+    #[inline(always)]
+    fn open<D>(
+        &mut self,
+        game: &G,
+        node: &mut Node,
+        entry: Option<Entry>,
+        path: &mut Path<G, D>,
+    ) -> Result<bool, Halt> {
+        if let Some(entry) = entry {
+            let total = entry.total(node.gain)?;
+            if entry.is_exact() && !(self.following && total > self.bar) {
+                node.found = total;
+                if total > self.gain() && !self.following {
+                    self.lead.record(total, path);
+                    self.raise_bar(total)?;
+                }
+                return Ok(false);
+            }
+            if !self.clears_bar(node, total) {
+                return Ok(false);
+            }
+        }
+        if let Some(end) = game.end_score() {
+            node.found = gain::add::<G>(node.gain, end)?;
+            if node.found > self.gain() {
+                self.whole.record(node.found, path);
+                self.raise_bar(node.found)?;
+                return Ok(self.clears_bar(node, self.hope(game, node.gain)?));
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn entry(&self, node: &Node) -> Option<Entry> {
+        // A pruned subtree gives only a bound: storing it as exact would hide a better play.
+        let exact = node.found >= node.pruned;
+        let future = match node.found.max(node.pruned) {
+            NO_PLAY => Entry::DEAD,
+            total => match total.saturating_sub(node.gain) {
+                future if future > Entry::DEAD => future,
+                _ if exact => return None,
+                _ => Entry::DEAD + 1,
+            },
+        };
+        Some(Entry(future.checked_mul(2)? | i64::from(exact)))
+    }
+
+    #[inline(always)]
+    fn fold(&mut self, child: &Node, _: G::Move, parent: &mut Node) -> Result<(), Halt> {
+        parent.found = parent.found.max(child.found);
+        parent.pruned = parent.pruned.max(child.pruned);
+        Ok(())
+    }
+
+    /// A cycle that loses score ends by itself once the bound can prune it.
+    fn is_trapped(&self, game: &G, earlier: &Node, now: &Node) -> bool {
+        now.gain >= earlier.gain
+            || self.bar == NO_PLAY
+            || self.hope(game, now.gain) == Ok(UNBOUNDED)
+    }
+
+    fn fork(&mut self) -> Self {
+        let shared =
+            Arc::clone(self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY))));
+        Self {
+            bar: self.bar,
+            ceiling: self.ceiling,
+            shared: Some(shared),
+            ..Self::new(self.bounds)
+        }
+    }
+
+    fn sync(&mut self) {
+        if let Some(shared) = &self.shared {
+            let theirs = shared.load(Relaxed);
+            if self.gain() > theirs {
+                shared.fetch_max(self.gain(), Relaxed);
+            }
+            self.bar = self.bar.max(theirs);
+        }
+    }
+
+    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+        self.frontier = self.frontier.max(other.frontier);
+        self.pruned += other.pruned;
+        if other.whole.gain > self.whole.gain {
+            self.whole = other.whole;
+        }
+        if other.lead.gain > self.lead.gain {
+            self.lead = other.lead;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,208 @@
+//! Holds a running search to its limits.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::{Cancel, Limit, Limits, Progress, Stats};
+
+/// The most nodes between two looks at the clock: enough to make the look cost under 1%.
+const LONGEST_STRIDE: u64 = 2048;
+/// The time between two looks that the stride is steered to, for games with slow nodes.
+const PACE: Duration = Duration::from_micros(500);
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// A user's progress callback.
+#[derive(Clone)]
+pub(crate) struct Reporter(pub(crate) Arc<Mutex<dyn FnMut(Progress) + Send>>);
+
+impl fmt::Debug for Reporter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Reporter")
+    }
+}
+
+/// Counts nodes and checks time, nodes and cancellation, for a [`Search`](crate::Search) of your
+/// own. A node costs one decrement.
+///
+/// ```
+/// use gametree::{Limit, Limiter, Limits};
+///
+/// let mut limiter = Limiter::new(&Limits::new().nodes(2));
+/// assert_eq!([limiter.tick(), limiter.tick(), limiter.tick()], [Ok(()), Ok(()), Err(Limit::Nodes)]);
+/// assert_eq!(limiter.stats().nodes, 2);
+/// ```
+#[derive(Debug)]
+pub struct Limiter {
+    /// Nodes left before the next check.
+    fuel: u64,
+    /// Nodes searched, plus the fuel.
+    granted: u64,
+    stride: u64,
+    longest_stride: u64,
+    limits: Limits,
+    start: Instant,
+    checked_at: Duration,
+    reporter: Option<Reporter>,
+    reported_at: Duration,
+    /// The nodes granted to all workers, while there are several.
+    pooled: Option<Arc<AtomicU64>>,
+}
+
+impl Limiter {
+    /// Starts the clock.
+    #[inline]
+    #[must_use]
+    pub fn new(limits: &Limits) -> Self {
+        // Most tiny searches end within this first grant, and never look at the clock again.
+        let first = if limits.time.is_some() || is_cancelled(limits) { 0 } else { 32 };
+        let fuel = limits.nodes.map_or(first, |nodes| nodes.min(first));
+        Self {
+            fuel,
+            granted: fuel,
+            stride: first.max(1),
+            longest_stride: LONGEST_STRIDE,
+            limits: limits.clone(),
+            start: Instant::now(),
+            checked_at: Duration::ZERO,
+            reporter: None,
+            reported_at: Duration::ZERO,
+            pooled: None,
+        }
+    }
+
+    /// Counts a node. Call it before applying a move.
+    ///
+    /// # Errors
+    ///
+    /// The limit that forbids the node.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Limit> {
+        if self.is_due() {
+            self.refuel()?;
+        }
+        self.spend();
+        Ok(())
+    }
+
+    /// The nodes and the time so far; the other fields are zero.
+    #[inline]
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        Stats { nodes: self.nodes(), elapsed: self.start.elapsed(), ..Stats::default() }
+    }
+
+    #[inline]
+    pub(crate) fn reporting_to(mut self, reporter: Option<Reporter>) -> Self {
+        self.reporter = reporter;
+        self
+    }
+
+    #[inline]
+    pub(crate) fn nodes(&self) -> u64 {
+        self.granted - self.fuel
+    }
+
+    /// The time from the start to the last check.
+    pub(crate) fn checked_at(&self) -> Duration {
+        self.checked_at
+    }
+
+    #[inline]
+    pub(crate) fn is_due(&self) -> bool {
+        self.fuel == 0
+    }
+
+    #[inline]
+    pub(crate) fn spend(&mut self) {
+        self.fuel -= 1;
+    }
+
+    /// Checks every limit, and grants more nodes.
+    #[cold]
+    pub(crate) fn refuel(&mut self) -> Result<(), Limit> {
+        let before = self.checked_at;
+        self.check_clock()?;
+        self.stride = if self.checked_at.saturating_sub(before) < PACE {
+            (self.stride * 2).min(self.longest_stride)
+        } else {
+            (self.stride / 4).max(1)
+        };
+        let taken = match &self.pooled {
+            Some(pooled) => pooled.fetch_add(self.stride, Ordering::Relaxed),
+            None => self.granted,
+        };
+        self.fuel = self.limits.nodes.unwrap_or(u64::MAX).saturating_sub(taken).min(self.stride);
+        self.granted += self.fuel;
+        self.report(taken);
+        if self.is_due() { Err(Limit::Nodes) } else { Ok(()) }
+    }
+
+    /// Checks time and cancellation, for work that is not counted in nodes.
+    pub(crate) fn check_clock(&mut self) -> Result<(), Limit> {
+        self.checked_at = self.start.elapsed();
+        if is_cancelled(&self.limits) {
+            Err(Limit::Cancelled)
+        } else if self.limits.time.is_some_and(|time| self.checked_at >= time) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn report_while_idle(&mut self) {
+        self.checked_at = self.start.elapsed();
+        self.report(
+            self.pooled.as_ref().map_or(self.granted, |pooled| pooled.load(Ordering::Relaxed)),
+        );
+    }
+
+    fn report(&mut self, nodes: u64) {
+        if let Some(reporter) = &self.reporter
+            && self.checked_at >= self.reported_at + REPORT_EVERY
+            && let Ok(mut callback) = reporter.0.lock()
+        {
+            self.reported_at = self.checked_at;
+            callback(Progress { nodes, elapsed: self.checked_at });
+        }
+    }
+
+    /// Changes the limits. Time and nodes still count from the start.
+    pub(crate) fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+        self.return_fuel();
+    }
+
+    /// A limiter for another worker, which shares the clock and draws on the same nodes.
+    pub(crate) fn fork(&mut self, longest_stride: u64) -> Self {
+        self.longest_stride = longest_stride;
+        let granted = self.granted;
+        let pooled = self.pooled.get_or_insert_with(|| Arc::new(AtomicU64::new(granted)));
+        Self {
+            fuel: 0,
+            granted: 0,
+            limits: self.limits.clone(),
+            reporter: None,
+            pooled: Some(Arc::clone(pooled)),
+            ..*self
+        }
+    }
+
+    /// Counts the nodes of a worker that has ended.
+    pub(crate) fn join(&mut self, nodes: u64) {
+        self.return_fuel();
+        self.granted += nodes;
+        self.pooled = None;
+    }
+
+    fn return_fuel(&mut self) {
+        self.granted -= self.fuel;
+        self.fuel = 0;
+    }
+}
+
+#[inline]
+fn is_cancelled(limits: &Limits) -> bool {
+    limits.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+}

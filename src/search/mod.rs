@@ -1,0 +1,101 @@
+//! The searches, and the undo stack, table, limits and threads that they share.
+
+mod a_star;
+mod alpha_beta;
+mod answer;
+mod beam;
+mod best;
+mod count;
+mod dfs;
+mod error;
+mod gain;
+mod halt;
+mod ida_star;
+mod limiter;
+mod limits;
+mod memory;
+pub mod mode;
+mod pace;
+mod report;
+mod settings;
+mod solutions;
+mod stack;
+mod table;
+mod threads;
+mod walk;
+
+pub use a_star::AStar;
+pub use alpha_beta::AlphaBeta;
+pub use answer::{Solution, Verdict};
+pub use beam::Beam;
+pub use count::Count;
+pub use dfs::Dfs;
+pub use error::Error;
+pub use ida_star::IdaStar;
+pub use limiter::Limiter;
+pub use limits::{Cancel, Limit, Limits};
+pub use report::{Progress, Report, Stats, Status};
+pub use solutions::{Solutions, solutions};
+
+use crate::game::GameState;
+
+/// A way to search a game. It works as `dyn Search<G, Answer = A>`, and you can write your own:
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+/// use gametree::{Error, GameState, Limiter, Limits, Report, Search, Status};
+///
+/// /// Measures the line that always takes the first move.
+/// struct FirstLine(Limits);
+///
+/// impl<G: GameState + Clone> Search<G> for FirstLine {
+///     type Answer = usize;
+///
+///     fn search(&mut self, game: &mut G) -> Result<Report<usize>, Error> {
+///         let (mut game, mut limiter, mut length) = (game.clone(), Limiter::new(&self.0), 0);
+///         while let Some(mv) = game.moves().into_iter().next() {
+///             if let Err(limit) = limiter.tick() {
+///                 return Ok(Report::new(length, Status::Stopped(limit), limiter.stats()));
+///             }
+///             game.apply(mv);
+///             length += 1;
+///         }
+///         Ok(Report::new(length, Status::Proven, limiter.stats()))
+///     }
+/// }
+///
+/// assert_eq!(FirstLine(Limits::new()).search(&mut Stairs { left: 5 })?.proven()?, 5);
+/// # Ok::<(), Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot search `{G}`",
+    note = "`AlphaBeta` needs `TwoPlayer`, and the other searches need `Puzzle`",
+    note = "`.memoized()` and `AStar` need `Keyed`; `.threads(n)` needs `Clone + Send`"
+)]
+pub trait Search<G: GameState> {
+    /// What the search finds.
+    type Answer;
+
+    /// Searches from the current position. However it ends, `game` is left as it was.
+    ///
+    /// # Errors
+    ///
+    /// A fault that leaves no answer to trust. Reaching a limit is none: see [`Report::status`].
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error>;
+}
+
+impl<G: GameState, S: Search<G> + ?Sized> Search<G> for &mut S {
+    type Answer = S::Answer;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<S::Answer>, Error> {
+        (**self).search(game)
+    }
+}
+
+impl<G: GameState, S: Search<G> + ?Sized> Search<G> for Box<S> {
+    type Answer = S::Answer;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<S::Answer>, Error> {
+        (**self).search(game)
+    }
+}

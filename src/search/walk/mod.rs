@@ -1,0 +1,315 @@
+//! The one depth-first loop, on an explicit stack. A [`Visitor`] makes it a particular search.
+
+mod agenda;
+mod ancestors;
+mod visitor;
+
+pub(crate) use ancestors::Busy;
+pub(crate) use visitor::{Arrival, Visitor};
+
+use super::halt::Halt;
+use super::memory::Memory;
+use super::mode::Memo;
+use super::stack::{Path, Stack};
+use super::table::{Hashed, Lock, Table, View};
+use super::{Limiter, Stats};
+use crate::game::GameState;
+use agenda::{Agenda, Item};
+use ancestors::Ancestors;
+
+/// The shallowest line that is checked for a cycle. The check comes again at each doubling.
+const FIRST_CYCLE_CHECK: usize = 64;
+
+type Rest<G> = <<G as GameState>::Moves as IntoIterator>::IntoIter;
+
+/// What a worker does for its crew, each time that it checks its limits.
+pub(crate) type Duty<'a, W, V> = &'a mut dyn FnMut(&mut W, &mut V) -> Result<(), Halt>;
+
+/// One worker's stack, limiter and way into the table.
+pub(crate) struct Walker<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> {
+    /// Each frame holds the untried moves and the node of the position before its move.
+    pub(crate) stack: Stack<G, (Rest<G>, V::Node)>,
+    /// The moves that led to the position where the stack begins.
+    pub(crate) prefix: Vec<G::Move>,
+    /// The frames below this have given their untried moves to other workers.
+    pub(crate) floor: usize,
+    pub(crate) limiter: Limiter,
+    pub(crate) table: View<'t, M::Key, V::Entry, L>,
+    pub(crate) ancestors: Ancestors<M::Key>,
+    pub(crate) memory: &'t Memory,
+    /// The figures of the workers that helped this one.
+    pub(crate) helped: Stats,
+    agenda: Agenda<G::Move>,
+}
+
+/// What became of the position after a move.
+enum Entered<N, K> {
+    Open(N, Option<Hashed<K>>),
+    Settled(N),
+    Busy,
+}
+
+impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L> {
+    #[inline]
+    pub(crate) fn new(table: &'t Table<'t, M::Key, V::Entry, L>, limiter: Limiter) -> Self {
+        Self {
+            stack: Stack::new(),
+            prefix: Vec::new(),
+            floor: 0,
+            limiter,
+            table: table.view(),
+            ancestors: Ancestors::new(),
+            memory: table.memory(),
+            helped: Stats::default(),
+            agenda: Agenda::new(),
+        }
+    }
+
+    /// Walks the tree from the current position, and restores the game however that ends.
+    #[inline]
+    pub(crate) fn walk(
+        &mut self,
+        game: &mut G,
+        visitor: &mut V,
+        duty: Duty<Self, V>,
+    ) -> Result<(), Halt> {
+        let root = visitor.root(game);
+        self.walk_from(game, visitor, root, duty)
+    }
+
+    #[inline]
+    pub(crate) fn walk_from(
+        &mut self,
+        game: &mut G,
+        visitor: &mut V,
+        root: Arrival<V::Node>,
+        duty: Duty<Self, V>,
+    ) -> Result<(), Halt> {
+        let (mut root, look) = root?;
+        let mut path = Path { prefix: &self.prefix, stack: &mut self.stack, last: None };
+        if !(look && visitor.open(game, &mut root, None, &mut path)?) {
+            visitor.finish(&root);
+            return Ok(());
+        }
+        let outcome = self.explore(game, visitor, root, duty);
+        self.stack.unwind(game, 0);
+        self.ancestors.clear();
+        self.agenda.forget(0);
+        self.floor = 0;
+        outcome
+    }
+
+    /// The current position's `node` and `rest` stay in locals, where they can live in registers.
+    #[inline(never)]
+    fn explore(
+        &mut self,
+        game: &mut G,
+        visitor: &mut V,
+        mut node: V::Node,
+        duty: Duty<Self, V>,
+    ) -> Result<(), Halt> {
+        let mut rest = self.moves(game, visitor, &node)?;
+        loop {
+            // Step 1: with no move left, close the position and return to its parent.
+            let Some((mv, fresh)) = self.next_move(game, &node, &mut rest)? else {
+                visitor.close(&mut node)?;
+                if self.stack.len() == self.floor {
+                    visitor.finish(&node);
+                    return Ok(());
+                }
+                self.store(visitor, &node);
+                let Some((mv, parent)) = self.stack.take_back(game) else { return Ok(()) };
+                let child = node;
+                (rest, node) = parent;
+                if M::ON || V::CUTS {
+                    visitor.fold(&child, mv, &mut node)?;
+                }
+                continue;
+            };
+
+            // Step 2: count the node.
+            if self.limiter.is_due() {
+                self.check_in(visitor, duty)?;
+            }
+            self.limiter.spend();
+
+            // Step 3: play the move, then either go down into it or take it straight back.
+            let step = V::step(game, mv);
+            let undo = game.apply(mv);
+            match self.enter(game, visitor, &node, mv, step, fresh) {
+                Ok(Entered::Open(child, key)) => {
+                    if M::ON {
+                        self.ancestors.push(key, self.limiter.nodes());
+                    }
+                    self.stack.push(mv, undo, (rest, node));
+                    node = child;
+                    rest = self.moves(game, visitor, &node)?;
+                }
+                Ok(Entered::Settled(child)) => {
+                    game.undo(mv, undo);
+                    if M::ON || V::CUTS {
+                        visitor.fold(&child, mv, &mut node)?;
+                    }
+                }
+                Ok(Entered::Busy) => {
+                    game.undo(mv, undo);
+                    self.agenda.put_off(self.stack.len(), mv, &mut rest, self.memory)?;
+                }
+                Err(halt) => {
+                    game.undo(mv, undo);
+                    return Err(halt);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&mut self, game: &G, visitor: &V, node: &V::Node) -> Result<Rest<G>, Halt> {
+        let mut rest = game.moves().into_iter();
+        if let Some(first) = visitor.first_move(node) {
+            self.agenda.promote(self.stack.len(), first, &mut rest, self.memory)?;
+        }
+        Ok(rest)
+    }
+
+    /// The next move to try, and whether this is its first turn.
+    #[inline(always)]
+    fn next_move(
+        &mut self,
+        game: &mut G,
+        node: &V::Node,
+        rest: &mut Rest<G>,
+    ) -> Result<Option<(G::Move, bool)>, Halt> {
+        let depth = self.stack.len();
+        if V::is_cut(node) {
+            self.agenda.forget(depth);
+            return Ok(None);
+        }
+        let mut item = if M::ON || V::CUTS { self.agenda.pop(depth) } else { None };
+        if M::ON && !V::CUTS && item.is_none() && self.table.is_large() {
+            // Asking for every child's bucket at once overlaps the waits for memory.
+            let table = &self.table;
+            self.agenda.draw(depth, rest, self.memory, |mv| {
+                let undo = game.apply(mv);
+                if let Some(key) = M::key(game) {
+                    table.prefetch(Hashed::new(key).hash);
+                }
+                game.undo(mv, undo);
+            })?;
+            item = self.agenda.pop(depth);
+        }
+        Ok(match item {
+            None => rest.next().map(|mv| (mv, true)),
+            Some(Item::Fresh(mv)) => Some((mv, true)),
+            Some(Item::PutOff(mv)) => Some((mv, false)),
+            Some(Item::End) => None,
+        })
+    }
+
+    /// Looks at the position after `mv`, which is applied but not yet on the stack.
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        game: &G,
+        visitor: &mut V,
+        parent: &V::Node,
+        mv: G::Move,
+        step: V::Step,
+        fresh: bool,
+    ) -> Result<Entered<V::Node, M::Key>, Halt> {
+        let (mut node, look) = visitor.arrive(game, parent, step)?;
+        if !look {
+            return Ok(Entered::Settled(node));
+        }
+        let key = M::key(game).map(Hashed::new);
+        let mut entry = None;
+        if let Some(key) = &key {
+            if L::SHARED && fresh && V::may_put_off(parent) && self.ancestors.is_busy(key.hash) {
+                return Ok(Entered::Busy);
+            }
+            entry = self.table.get(key);
+        }
+        let mut path = Path { prefix: &self.prefix, stack: &mut self.stack, last: Some(mv) };
+        if !visitor.open(game, &mut node, entry, &mut path)? {
+            return Ok(Entered::Settled(node));
+        }
+        if self.stack.is_at_deepest() {
+            self.deepen(game, visitor, *parent, node)?;
+        }
+        Ok(Entered::Open(node, key))
+    }
+
+    #[inline(always)]
+    fn store(&mut self, visitor: &V, node: &V::Node) {
+        if M::ON
+            && let Some(ancestor) = self.ancestors.pop(L::SHARED)
+            && let Some(key) = ancestor.key
+            && let Some(entry) = visitor.entry(node)
+        {
+            self.table.put(key, entry, self.limiter.nodes() - ancestor.opened_at);
+        }
+    }
+
+    /// Makes room for a line longer than any before. A cycle makes ever longer lines, so looking
+    /// for one only here costs an ordinary search nothing.
+    #[inline(always)]
+    fn deepen(
+        &mut self,
+        game: &G,
+        visitor: &V,
+        parent: V::Node,
+        node: V::Node,
+    ) -> Result<(), Halt> {
+        if !M::ON {
+            return Ok(self.stack.deepen(self.memory)?);
+        }
+        self.deepen_with_keys(game, visitor, parent, node)
+    }
+
+    #[cold]
+    fn deepen_with_keys(
+        &mut self,
+        game: &G,
+        visitor: &V,
+        parent: V::Node,
+        node: V::Node,
+    ) -> Result<(), Halt> {
+        let room =
+            self.ancestors.make_room(self.memory).and_then(|()| self.stack.deepen(self.memory));
+        let depth = self.stack.len();
+        if (room.is_err() || depth >= FIRST_CYCLE_CHECK && depth.is_power_of_two())
+            && let Some(key) = M::key(game)
+            && let Some(met) = self.ancestors.depth_of(&Hashed::new(key))
+        {
+            let earlier = self.stack.frames().get(met).map_or(parent, |frame| frame.data.1);
+            if visitor.is_trapped(game, &earlier, &node) {
+                return Err(Halt::Cycle);
+            }
+        }
+        Ok(room?)
+    }
+
+    #[cold]
+    fn check_in(&mut self, visitor: &mut V, duty: Duty<Self, V>) -> Result<(), Halt> {
+        self.limiter.refuel()?;
+        duty(self, visitor)
+    }
+
+    /// What this worker and its helpers have cost so far.
+    #[inline]
+    pub(crate) fn stats(&self, pruned: u64) -> Stats {
+        let mut stats = Stats { pruned, depth: self.stack.deepest(), ..self.limiter.stats() };
+        stats.add(&self.helped);
+        self.table.count_into(&mut stats);
+        stats
+    }
+
+    /// Ends a helper, and gives its memory back.
+    pub(crate) fn retire(self) -> Stats {
+        let stats = self.stats(0);
+        self.stack.free(self.memory);
+        self.ancestors.free(self.memory);
+        self.agenda.free(self.memory);
+        stats
+    }
+}

@@ -1,0 +1,98 @@
+//! What tells one depth-first search from another.
+
+use crate::game::GameState;
+use crate::search::halt::Halt;
+use crate::search::stack::Path;
+
+/// A new position, and whether it needs a closer look.
+pub(crate) type Arrival<N> = Result<(N, bool), Halt>;
+
+/// The decisions of a depth-first search. The [`Walker`](super::Walker) does the rest.
+///
+/// For each move it calls `step`, applies the move, then `arrive`, probes the table, `open`, walks
+/// the moves, `close`, stores the `entry`, takes the move back, and `fold`. A `false` from `arrive`
+/// or `open` skips to taking the move back.
+pub(crate) trait Visitor<G: GameState>: Sized {
+    /// What is known about a position on the current line.
+    type Node: Copy;
+    /// What a move adds.
+    type Step: Copy;
+    /// What the table keeps about a position.
+    type Entry: Copy;
+
+    /// Whether a position can be cut off by its children. Such a search folds without a table
+    /// too, may name a first move, and gains nothing from looking at every child ahead of time.
+    const CUTS: bool = false;
+
+    fn root(&mut self, game: &G) -> Arrival<Self::Node>;
+
+    fn step(game: &G, mv: G::Move) -> Self::Step;
+
+    /// The tests that are cheaper than a probe. The position may yet be put off, so a `true`
+    /// leaves no trace.
+    fn arrive(&mut self, game: &G, parent: &Self::Node, step: Self::Step) -> Arrival<Self::Node>;
+
+    /// Says whether to walk the moves.
+    fn open<D>(
+        &mut self,
+        game: &G,
+        node: &mut Self::Node,
+        entry: Option<Self::Entry>,
+        path: &mut Path<G, D>,
+    ) -> Result<bool, Halt>;
+
+    /// A move to try before the others, if it is legal.
+    #[inline(always)]
+    fn first_move(&self, _node: &Self::Node) -> Option<G::Move> {
+        None
+    }
+
+    /// Whether the remaining moves cannot matter.
+    #[inline(always)]
+    fn is_cut(_node: &Self::Node) -> bool {
+        false
+    }
+
+    /// Whether a move that another worker is busy with may wait for its siblings.
+    #[inline(always)]
+    fn may_put_off(_parent: &Self::Node) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn close(&mut self, _node: &mut Self::Node) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn entry(&self, node: &Self::Node) -> Option<Self::Entry>;
+
+    /// Tells a parent what its child came to.
+    #[inline(always)]
+    fn fold(
+        &mut self,
+        _child: &Self::Node,
+        _mv: G::Move,
+        _parent: &mut Self::Node,
+    ) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Receives the root once its whole tree is walked.
+    #[inline(always)]
+    fn finish(&mut self, _root: &Self::Node) {}
+
+    /// Whether meeting the position of `earlier` again, as `now`, will go on for ever.
+    fn is_trapped(&self, _game: &G, _earlier: &Self::Node, _now: &Self::Node) -> bool {
+        true
+    }
+
+    /// A visitor for another worker of the same walk.
+    fn fork(&mut self) -> Self;
+
+    /// Trades news with the other workers, every so many nodes.
+    fn sync(&mut self) {}
+
+    /// Takes over what a worker found. `overlapping` workers each walked the whole tree; others
+    /// each walked a part.
+    fn join(&mut self, other: Self, overlapping: bool) -> Result<(), Halt>;
+}
