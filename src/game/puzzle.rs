@@ -11,6 +11,15 @@ pub enum Aim {
     Minimize,
 }
 
+impl Aim {
+    /// Whether `bound` is the best value of its type, which stands for "no idea".
+    #[inline]
+    pub(crate) fn knows_nothing<S: Score>(self, bound: i128) -> bool {
+        let best = if self == Self::Maximize { S::GREATEST } else { S::LEAST };
+        best != 0 && bound == best
+    }
+}
+
 /// A game for one player. A play scores the sum of its move scores plus its end score.
 ///
 /// ```

@@ -72,11 +72,7 @@ pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
 #[inline]
 pub(crate) fn hope<G: Puzzle>(game: &G, gain: i64) -> Option<i64> {
     let bound = game.bound()?;
-    let best_of_type = match G::AIM {
-        Aim::Maximize => G::Score::GREATEST,
-        Aim::Minimize => G::Score::LEAST,
-    };
-    let no_idea = best_of_type != 0 && bound.to_wide() == best_of_type;
+    let no_idea = G::AIM.knows_nothing::<G::Score>(bound.to_wide());
     Some(if no_idea { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
 }
 

@@ -35,6 +35,8 @@ pub use ida_star::IdaStar;
 pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
 pub use report::{Progress, Report, Stats, Status};
+#[cfg(feature = "cli")]
+pub(crate) use settings::workers;
 pub use solutions::{Solutions, solutions};
 
 use crate::game::GameState;

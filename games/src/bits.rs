@@ -1,0 +1,19 @@
+//! A set of moves in one register.
+
+/// The numbers of the set bits, lowest first.
+#[derive(Clone, Debug)]
+pub struct Bits(pub(crate) u64);
+
+impl Iterator for Bits {
+    type Item = u8;
+
+    #[inline]
+    fn next(&mut self) -> Option<u8> {
+        if self.0 == 0 {
+            return None;
+        }
+        let bit = self.0.trailing_zeros() as u8;
+        self.0 &= self.0 - 1;
+        Some(bit)
+    }
+}

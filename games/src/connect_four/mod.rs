@@ -1,0 +1,198 @@
+//! Connect Four on the 7x6 board. It shows two players, a value range and move ordering.
+//!
+//! A win is worth 22 minus the winner's stones, so a quicker one is better. A column takes seven
+//! bits of a board, from the bottom up, and its seventh stays clear to keep lines from wrapping.
+
+mod text;
+
+use std::ops::RangeInclusive;
+
+use gametree::{GameState, Keyed, Player, TwoPlayer};
+
+const BOTTOM: u64 = 0x0408_1020_4081;
+const BOARD: u64 = BOTTOM * 0b11_1111;
+const CELLS: i32 = 42;
+const CENTRE_FIRST: [u8; 7] = [3, 2, 4, 1, 5, 0, 6];
+
+#[inline]
+fn column_cells(column: u8) -> u64 {
+    0b11_1111 << (7 * column)
+}
+
+/// The cells that would complete a line of four, whether free or not.
+#[inline]
+fn completions(stones: u64) -> u64 {
+    let mut cells = stones << 1 & stones << 2 & stones << 3;
+    for step in [6, 7, 8] {
+        let (before, after) = (stones << step, stones >> step);
+        cells |= before & stones << (2 * step) & (stones << (3 * step) | after);
+        cells |= after & stones >> (2 * step) & (stones >> (3 * step) | before);
+    }
+    cells & BOARD
+}
+
+/// A position. A move is a column, from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ConnectFour {
+    /// The stones of the player to move.
+    mine: u64,
+    all: u64,
+    /// The free cells that would win, for the player to move and for the other.
+    my_threats: u64,
+    their_threats: u64,
+    stones: i32,
+    /// Whether the last move won.
+    lost: bool,
+}
+
+/// Columns in the order to try them.
+#[derive(Clone, Debug)]
+pub struct Columns(
+    /// A byte each, lowest first: 8 times a rank, plus the column.
+    u64,
+);
+
+impl Iterator for Columns {
+    type Item = u8;
+
+    #[inline]
+    fn next(&mut self) -> Option<u8> {
+        let column = (self.0 != 0).then_some(self.0 as u8 & 7);
+        self.0 >>= 8;
+        column
+    }
+}
+
+impl ConnectFour {
+    /// The empty board.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The lowest free cell of each column.
+    #[inline]
+    fn playable(&self) -> u64 {
+        (self.all + BOTTOM) & BOARD
+    }
+
+    /// The playable cells that do not let the opponent win at once.
+    #[inline]
+    fn safe(&self) -> u64 {
+        let forced = self.playable() & self.their_threats;
+        let choices = match forced {
+            0 => self.playable(),
+            _ if forced.is_power_of_two() => forced,
+            _ => 0,
+        };
+        choices & !(self.their_threats >> 1)
+    }
+
+    /// The worth of winning with the move that follows `moves` more.
+    #[inline]
+    fn win_after(&self, moves: i32) -> i32 {
+        (CELLS + 1 - self.stones - moves).max(0) / 2
+    }
+}
+
+impl GameState for ConnectFour {
+    type Move = u8;
+    type Moves = Columns;
+    type Undo = Self;
+
+    /// The moves that can be best: a win, or else the safe ones, those that make most threats first.
+    #[inline]
+    fn moves(&self) -> Columns {
+        let (wins, safe) = (self.playable() & self.my_threats, self.safe());
+        if self.result().is_some() {
+            return Columns(0);
+        } else if wins != 0 || safe & safe.wrapping_sub(1) == 0 {
+            let only =
+                [wins, safe, self.playable()].into_iter().find(|&cells| cells != 0).unwrap_or(0);
+            return Columns(8 + u64::from(only.trailing_zeros() / 7));
+        }
+        let mut order = 0;
+        for column in CENTRE_FIRST {
+            let cell = safe & column_cells(column);
+            if cell != 0 {
+                let threats = (completions(self.mine | cell) & !self.all).count_ones();
+                let rank = u64::from(threats.min(14) + 1) << 3;
+                // The bytes that rank as high stay, and the others move up to make room.
+                let stay = (((order | 0x8080_8080_8080_8080) - rank * 0x0101_0101_0101_0101)
+                    & 0x8080_8080_8080_8080)
+                    >> 7;
+                let stay = stay * 0xff;
+                order =
+                    order & stay | ((rank | u64::from(column)) * (stay + 1)) | (order & !stay) << 8;
+            }
+        }
+        Columns(order)
+    }
+
+    #[inline]
+    fn apply(&mut self, column: u8) -> Self {
+        let (before, cell) = (*self, self.playable() & column_cells(column));
+        let all = self.all | cell;
+        *self = Self {
+            mine: self.mine ^ self.all,
+            all,
+            my_threats: self.their_threats & !cell,
+            their_threats: completions(self.mine | cell) & !all,
+            stones: self.stones + 1,
+            lost: self.my_threats & cell != 0,
+        };
+        before
+    }
+
+    #[inline]
+    fn undo(&mut self, _: u8, before: Self) {
+        *self = before;
+    }
+}
+
+impl TwoPlayer for ConnectFour {
+    #[inline]
+    fn turn(&self) -> Player {
+        if self.stones & 1 == 0 { Player::First } else { Player::Second }
+    }
+
+    #[inline]
+    fn result(&self) -> Option<i32> {
+        if self.lost {
+            Some(-self.win_after(-1) * self.turn().sign())
+        } else {
+            (self.stones == CELLS).then_some(0)
+        }
+    }
+
+    #[inline]
+    fn value_range(&self) -> RangeInclusive<i32> {
+        let (low, high) = if let Some(result) = self.result() {
+            return result..=result;
+        } else if self.playable() & self.my_threats != 0 {
+            (self.win_after(0), self.win_after(0))
+        } else if self.safe() == 0 {
+            (-self.win_after(1), -self.win_after(1))
+        } else {
+            (-self.win_after(3), self.win_after(2))
+        };
+        if self.turn() == Player::First { low..=high } else { -high..=-low }
+    }
+
+    /// Who has more threats.
+    #[inline]
+    fn evaluate(&self) -> i32 {
+        let lead = self.my_threats.count_ones() as i32 - self.their_threats.count_ones() as i32;
+        lead.clamp(-3, 3) * self.turn().sign()
+    }
+}
+
+impl Keyed for ConnectFour {
+    type Key = u64;
+
+    /// In each column, the sum tells the height and the stones below it.
+    #[inline]
+    fn key(&self) -> u64 {
+        self.mine + self.all
+    }
+}

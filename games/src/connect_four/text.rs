@@ -1,0 +1,69 @@
+//! Reading and drawing positions.
+
+use gametree::cli::{Input, InputError, Playable, highlight};
+use gametree::{GameState, Player, TwoPlayer};
+
+use super::{ConnectFour, column_cells};
+use crate::grid;
+
+impl Playable for ConnectFour {
+    const FORMAT: &str = "The columns played, 1 to 7, a position a line, or `-` for the empty board.\n\
+        Anything after a space is ignored. The answer is for the player to move:\n\
+        0 for a draw, and else 22 minus the winner's stones, negative for a loss.";
+    const EXAMPLE: &str = "44443333521";
+
+    fn read(input: &mut Input) -> Result<Self, InputError> {
+        let row = input.row("a position")?;
+        if row.words().take(3).filter(|word| matches!(word.as_bytes(), [b'1'..=b'7'])).count() == 3
+        {
+            return Err(row.error("the columns are separated; write them together, as in 4453"));
+        }
+        let mut game = Self::new();
+        let columns = row.words().next().filter(|&word| word != "-").unwrap_or("");
+        for (number, character) in (1..).zip(columns.chars()) {
+            let column = (character as u8).wrapping_sub(b'1');
+            let refusal = match character {
+                '1'..='7' if game.result().is_some() => {
+                    "comes after the end of the game; remove it"
+                }
+                '1'..='7' if game.playable() & column_cells(column) == 0 => {
+                    "is into a full column; a column holds 6 stones"
+                }
+                '1'..='7' => {
+                    game.apply(column);
+                    continue;
+                }
+                _ => "is not a column; write 1 to 7",
+            };
+            return Err(row.error(format_args!("move {number}, {character:?}, {refusal}")));
+        }
+        Ok(game)
+    }
+
+    fn opening() -> Result<Self, InputError> {
+        Ok(Self::new())
+    }
+
+    fn draw(&self) -> String {
+        let first = if self.turn() == Player::First { self.mine } else { self.mine ^ self.all };
+        grid::draw(7, 7, |row, column| {
+            match row.checked_sub(1).map(|row| 1 << (column * 7 + 5 - row)) {
+                None => (column + 1).to_string(),
+                Some(cell) if first & cell != 0 => highlight('X'),
+                Some(cell) => if self.all & cell == 0 { "." } else { "O" }.into(),
+            }
+        })
+    }
+
+    fn move_name(&self, column: u8) -> String {
+        (column + 1).to_string()
+    }
+
+    fn legal_moves(&self) -> Vec<u8> {
+        (0..7).filter(|&column| self.playable() & column_cells(column) != 0).collect()
+    }
+
+    fn answer(&self, value: i128, _: &[u8]) -> Option<String> {
+        Some((value * i128::from(self.turn().sign())).to_string())
+    }
+}

@@ -1,0 +1,103 @@
+//! Reading and drawing boards as pictures.
+
+use gametree::cli::{Input, InputError, Playable, Row, highlight};
+
+use super::{Jump, PegSolitaire};
+use crate::grid;
+
+const CELL_SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
+const SIZE_RULE: &str = "a board has at most 8 rows and 8 columns, and a blank line ends it";
+
+/// The column and sign of each hole in a row. A spreadsheet's row has a cell for each column.
+fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
+    let text = row.text().trim_end_matches([' ', '\t', ',', ';', '|']).replace('"', "");
+    let cells: Vec<&str> = if text.contains(CELL_SEPARATORS) {
+        text.split(CELL_SEPARATORS).map(str::trim).collect()
+    } else {
+        text.split_inclusive(|_| true).map(str::trim).collect()
+    };
+    let hole = |(column, cell): (usize, &str)| match cell {
+        "o" | "O" => Ok((column, 'o')),
+        "." | "+" | "*" => Ok((column, char::from(cell.as_bytes()[0]))),
+        _ if cell.chars().count() > 1 => Err(row.error(
+            "a tab, comma, semicolon or bar must have one hole on each side; indent with spaces",
+        )),
+        _ => Err(row.error(format_args!(
+            "{cell:?} is not a hole; draw with `o`, `.`, `+`, `*` and spaces"
+        ))),
+    };
+    cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
+}
+
+impl Playable for PegSolitaire {
+    const FORMAT: &str = "A picture of up to 8x8: `o` is a peg, `.` an empty hole, and a space no hole.\n\
+        `+` (empty) or `*` (with a peg) marks where the last peg must end; else it may end anywhere.\n\
+        A blank line ends a board. A move is d2-d4: columns are letters, and rows count from the top.";
+    const EXAMPLE: &str = "  ...\n  .o.\n..ooo..\n...*...\n...o...\n  ...\n  ...";
+    const SYMBOLS: &str = "oO.+*";
+
+    fn read(input: &mut Input) -> Result<Self, InputError> {
+        let mut rows = Vec::new();
+        while rows.is_empty() || input.peek()?.is_some_and(|row| !row.follows_blank_line()) {
+            let row = input.row("a board")?;
+            if rows.len() == 8 {
+                return Err(row.error(format_args!("this is a ninth row; {SIZE_RULE}")));
+            }
+            rows.push((row.line(), holes_of(row)?));
+        }
+        if rows.len() == 1 && input.peek()?.is_some() {
+            return Err(InputError::new(
+                rows[0].0,
+                "a blank line follows the first row; remove the blank lines inside a board, or give a board of one row last",
+            ));
+        }
+
+        let columns = || rows.iter().flat_map(|(_, holes)| holes).map(|&(column, _)| column);
+        let margin = columns().min().unwrap_or(0);
+        // With a space after every hole, no two would be neighbours.
+        let spacing = if columns().all(|column| (column - margin) % 2 == 0) { 2 } else { 1 };
+        let (mut holes, mut pegs, mut targets) = (0, 0, 0);
+        for (row, (line, row_holes)) in rows.iter().enumerate() {
+            for &(column, sign) in row_holes {
+                let column = (column - margin) / spacing;
+                if column >= 8 {
+                    return Err(InputError::new(
+                        *line,
+                        format_args!("this row reaches column {}; {SIZE_RULE}", column + 1),
+                    ));
+                }
+                let cell = 1 << (row * 8 + column);
+                holes |= cell;
+                pegs |= if matches!(sign, 'o' | '*') { cell } else { 0 };
+                targets |= if matches!(sign, '+' | '*') { cell } else { 0 };
+            }
+        }
+        if pegs == 0 {
+            return Err(InputError::new(rows[0].0, "the board has no peg; draw one as `o`"));
+        }
+        Ok(Self::new(holes, pegs, if targets == 0 { holes } else { targets }))
+    }
+
+    fn draw(&self) -> String {
+        let board = &self.board;
+        grid::draw(usize::from(board.rows) + 1, usize::from(board.columns) + 1, |row, column| {
+            let has = |cells: u64| cells >> ((row - 1) * 8 + column - 1) & 1 == 1;
+            match (row, column) {
+                (0, 0) => " ".into(),
+                (0, _) => char::from(b'a' + column as u8 - 1).into(),
+                (_, 0) => row.to_string(),
+                _ if !has(board.holes) => " ".into(),
+                _ if has(board.targets) && board.targets != board.holes => {
+                    highlight(if has(self.pegs()) { '*' } else { '+' })
+                }
+                _ => if has(self.pegs()) { "o" } else { "." }.into(),
+            }
+        })
+    }
+
+    fn move_name(&self, jump: Jump) -> String {
+        let [from, _, to] =
+            jump.cells().map(|cell| format!("{}{}", char::from(b'a' + cell % 8), cell / 8 + 1));
+        format!("{from}-{to}")
+    }
+}

@@ -1,0 +1,107 @@
+//! Sudoku, filling the cell with the fewest candidates first. It shows a [`Trail`] as the undo.
+
+mod text;
+
+use gametree::{Aim, GameState, Keyed, Mark, MoveList, Puzzle, Trail};
+
+use crate::Bits;
+
+/// A cell's bits 1 to 9 are its candidates. With this bit, its one candidate is written in.
+const FILLED: u16 = 1;
+const ANY_DIGIT: u16 = 0b11_1111_1110;
+
+/// The other cells in each cell's row, column and box.
+const PEERS: [[u8; 20]; 81] = {
+    let mut peers = [[0; 20]; 81];
+    let (mut pair, mut found) = (0, 0);
+    while pair < 81 * 81 {
+        let (cell, other) = (pair / 81, pair % 81);
+        let same_box = cell / 27 == other / 27 && cell % 9 / 3 == other % 9 / 3;
+        if cell != other && (cell / 9 == other / 9 || cell % 9 == other % 9 || same_box) {
+            peers[cell][found % 20] = other as u8;
+            found += 1;
+        }
+        pair += 1;
+    }
+    peers
+};
+
+/// Writing a digit into a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Placement {
+    /// Nine times the row plus the column, both from 0.
+    pub cell: u8,
+    /// From 1 to 9.
+    pub digit: u8,
+}
+
+/// A partly filled grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sudoku {
+    cells: Trail<u16>,
+}
+
+impl Sudoku {
+    /// The digit in each cell, row by row, or 0.
+    #[must_use]
+    pub fn digits(&self) -> [u8; 81] {
+        std::array::from_fn(|cell| match self.cells[cell] {
+            bits if bits & FILLED == 0 => 0,
+            bits => bits.ilog2() as u8,
+        })
+    }
+
+    fn empty_cells(&self) -> impl Iterator<Item = u8> {
+        (0..81).filter(|&cell| self.cells[usize::from(cell)] & FILLED == 0)
+    }
+
+    fn placements(&self, cell: u8) -> impl Iterator<Item = Placement> + use<> {
+        Bits(self.cells[usize::from(cell)].into()).map(move |digit| Placement { cell, digit })
+    }
+}
+
+impl GameState for Sudoku {
+    type Move = Placement;
+    type Moves = MoveList<Placement, 9>;
+    type Undo = Mark;
+
+    fn moves(&self) -> Self::Moves {
+        let tightest =
+            self.empty_cells().min_by_key(|&cell| self.cells[usize::from(cell)].count_ones());
+        tightest.map_or_else(MoveList::new, |cell| self.placements(cell).collect())
+    }
+
+    fn apply(&mut self, Placement { cell, digit }: Placement) -> Mark {
+        let mark = self.cells.mark();
+        self.cells.set(cell.into(), 1 << digit | FILLED);
+        for peer in PEERS[usize::from(cell)].map(usize::from) {
+            if self.cells[peer] & 1 << digit != 0 {
+                self.cells.set(peer, self.cells[peer] & !(1 << digit));
+            }
+        }
+        mark
+    }
+
+    fn undo(&mut self, _: Placement, mark: Mark) {
+        self.cells.rewind(mark);
+    }
+}
+
+impl Puzzle for Sudoku {
+    type Score = ();
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, _: Placement) {}
+
+    fn end_score(&self) -> Option<()> {
+        self.empty_cells().next().is_none().then_some(())
+    }
+}
+
+impl Keyed for Sudoku {
+    type Key = [u8; 81];
+
+    fn key(&self) -> [u8; 81] {
+        self.digits()
+    }
+}

@@ -1,0 +1,196 @@
+//! The words and options of the command line.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+
+/// A search that a command line can offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// [`Dfs`](crate::Dfs), as `--search dfs`. A game that offers it also gets `count`.
+    Dfs,
+    /// [`IdaStar`](crate::IdaStar), as `--search ida`.
+    IdaStar,
+    /// [`AStar`](crate::AStar), as `--search astar`.
+    AStar,
+    /// [`Beam`](crate::Beam), as `--search beam`.
+    Beam,
+    /// [`AlphaBeta`](crate::AlphaBeta), as `--search alpha-beta`.
+    AlphaBeta,
+}
+
+impl Algorithm {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Dfs => "dfs",
+            Self::IdaStar => "ida",
+            Self::AStar => "astar",
+            Self::Beam => "beam",
+            Self::AlphaBeta => "alpha-beta",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Verb {
+    Solve,
+    Count,
+    Compare,
+    Check,
+    Replay,
+    Tree,
+    Play,
+}
+
+impl Verb {
+    pub(super) fn name(self) -> String {
+        self.to_possible_value().map_or(String::new(), |value| value.get_name().into())
+    }
+
+    pub(super) fn help(self) -> &'static str {
+        match self {
+            Self::Solve => "Print the answer of each instance (the default)",
+            Self::Count => "Print the number of plays of each instance",
+            Self::Compare => "Run the searches plain and memoized, side by side",
+            Self::Check => "Look for mistakes in the rules",
+            Self::Replay => "Show the best play, or the moves of --after, board by board",
+            Self::Tree => "Write the searched tree as Graphviz DOT",
+            Self::Play => "Play the first instance of FILE, or the opening, yourself",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Side {
+    First,
+    Second,
+}
+
+#[derive(Parser)]
+#[allow(clippy::struct_excessive_bools, reason = "one for each flag")]
+pub(super) struct Args {
+    #[arg(hide = true, num_args = 0..=2)]
+    pub(super) words: Vec<OsString>,
+
+    /// The search to run; for compare, a list with commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub(super) search: Vec<String>,
+    /// Remember positions in a table
+    #[arg(long, overrides_with = "no_memo")]
+    pub(super) memo: bool,
+    /// Search without the table
+    #[arg(long)]
+    pub(super) no_memo: bool,
+    /// Search without the bound (dfs)
+    #[arg(long)]
+    pub(super) no_bound: bool,
+    /// Threads to use, or 0 for one per core
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(super) threads: usize,
+
+    /// Stop each instance after this time, such as 2s or 150ms
+    #[arg(long, value_parser = parse_time)]
+    pub(super) time: Option<Duration>,
+    /// Stop each instance after this many nodes
+    #[arg(long, value_name = "N")]
+    pub(super) nodes: Option<u64>,
+    /// Memory for each instance, such as 256MiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub(super) memory: Option<usize>,
+    /// Look at most this many moves ahead (alpha-beta)
+    #[arg(long, value_name = "N")]
+    pub(super) depth: Option<usize>,
+    /// Make one pass of this width (beam)
+    #[arg(long, value_name = "N")]
+    pub(super) width: Option<std::num::NonZeroUsize>,
+
+    /// Start with these moves, spelled as printed; their score counts
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub(super) after: Option<String>,
+    /// Print statistics on standard error (solve, count)
+    #[arg(long)]
+    pub(super) stats: bool,
+    /// Print JSON (solve, count, compare)
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Compare counting, not solving (compare)
+    #[arg(long)]
+    pub(super) count: bool,
+    /// Seed of the random games (check)
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    /// Show the stages of each move (replay)
+    #[arg(long)]
+    pub(super) steps: bool,
+    /// Draw at most this many nodes (tree) [default: 60]
+    #[arg(long, value_name = "N")]
+    pub(super) max_nodes: Option<usize>,
+    /// Draw the board in each node (tree)
+    #[arg(long)]
+    pub(super) boards: bool,
+    /// The side that you take (play) [default: the side to move]
+    #[arg(long)]
+    pub(super) side: Option<Side>,
+}
+
+impl Args {
+    /// The verb and the file. A first word that is no verb is the file.
+    pub(super) fn verb_and_file(&self) -> Result<(Verb, Option<&OsString>), String> {
+        let verb = |word: &OsString| Verb::from_str(word.to_str()?, false).ok();
+        match &self.words[..] {
+            [] => Ok((Verb::Solve, None)),
+            [word] => Ok(verb(word).map_or((Verb::Solve, Some(word)), |verb| (verb, None))),
+            [word, file] => match verb(word) {
+                Some(verb) => Ok((verb, Some(file))),
+                None => {
+                    Err(format!("`{}` is not a verb; give a verb, then one file", word.display()))
+                }
+            },
+            _ => Err("give at most a verb and one file".into()),
+        }
+    }
+
+    /// An option that is given but would do nothing for `verb`.
+    pub(super) fn idle_option(&self, verb: Verb) -> Option<&'static str> {
+        use Verb::{Check, Compare, Count, Play, Replay, Solve, Tree};
+        let searching = &[Solve, Count, Compare, Replay, Tree, Play];
+        let options: [(_, _, &[Verb]); 16] = [
+            ("--search", !self.search.is_empty(), searching),
+            ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
+            ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),
+            ("--no-bound", self.no_bound, searching),
+            ("--time", self.time.is_some(), searching),
+            ("--memory", self.memory.is_some(), searching),
+            ("--depth", self.depth.is_some(), searching),
+            ("--width", self.width.is_some(), searching),
+            ("--stats", self.stats, &[Solve, Count]),
+            ("--json", self.json, &[Solve, Count, Compare]),
+            ("--count", self.count, &[Compare]),
+            ("--seed", self.seed.is_some(), &[Check]),
+            ("--steps", self.steps, &[Replay]),
+            ("--max-nodes", self.max_nodes.is_some(), &[Tree]),
+            ("--boards", self.boards, &[Tree]),
+            ("--side", self.side.is_some(), &[Play]),
+        ];
+        options
+            .iter()
+            .find(|(_, given, verbs)| *given && !verbs.contains(&verb))
+            .map(|option| option.0)
+    }
+}
+
+/// A bare number is seconds.
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "write a time such as 2s, 150ms or 1m".into())
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    let size = text.parse::<bytesize::ByteSize>().or(Err("write a size such as 256MiB or 2GiB"))?;
+    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+}

@@ -1,0 +1,33 @@
+//! The ways in which a run ends other than well.
+
+use std::io;
+
+pub(super) enum Failure {
+    /// Bad input, a failed check, searches that disagree, or output that cannot be written.
+    Error(String),
+    Usage(String),
+    /// A limit or Ctrl-C. The best so far is printed.
+    Stopped,
+    /// Whoever reads the output has seen enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub(super) fn status(&self) -> u8 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Error(_) => 1,
+            Self::Usage(_) => 2,
+            Self::Stopped => 3,
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Error(format!("cannot write the output: {error}")),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Reading instances: what all games share.
+
+mod lines;
+mod row;
+
+use std::fmt::{self, Display};
+use std::io::Read;
+
+pub(super) use row::excerpt;
+pub use row::{InputError, Row};
+
+use super::Playable;
+use lines::Lines;
+use row::is_separator;
+
+const LARGEST_INSTANCE: usize = 16 << 20;
+const LONGEST_TITLE: u32 = 5;
+
+/// The rows of a file, for [`Playable::read`].
+///
+/// It takes UTF-8 and UTF-16, any line end and any Unicode space, and skips blank lines and `#`
+/// comments. A line may have 1 MiB, and an instance 16 MiB.
+///
+/// ```
+/// use gametree::cli::Input;
+///
+/// let mut input = Input::new("# sizes\r\n4, 5\r\n".as_bytes());
+/// assert_eq!(input.row("the sizes")?.numbers("a size", 1..=9)?, [4, 5]);
+/// assert!(input.peek()?.is_none());
+/// # Ok::<(), gametree::cli::InputError>(())
+/// ```
+pub struct Input<'a> {
+    lines: Lines<'a>,
+    /// The current row, without its comment.
+    text: String,
+    line: u64,
+    after_gap: bool,
+    /// Whether the current row is yet to be taken.
+    peeked: bool,
+    symbols: &'static str,
+    /// The first line of the current instance, and its bytes so far.
+    start: u64,
+    size: usize,
+    instances: u64,
+    /// Whether the first instance had a title, so that later ones may.
+    titled: bool,
+    pub(super) on_title: fn(&str, Row),
+    pub(super) name: String,
+}
+
+impl<'a> Input<'a> {
+    /// Reads from `source`, a row at a time.
+    pub fn new(source: impl Read + 'a) -> Self {
+        Self {
+            lines: Lines::new(source),
+            text: String::new(),
+            line: 1,
+            after_gap: false,
+            peeked: false,
+            symbols: "",
+            start: 1,
+            size: 0,
+            instances: 0,
+            titled: false,
+            on_title: |_, _| (),
+            name: String::new(),
+        }
+    }
+
+    /// Takes the next row. `expected` says what it should hold, as in "row 3 of the board".
+    ///
+    /// # Errors
+    ///
+    /// If the input has ended, cannot be read, or is past its limits.
+    #[inline]
+    pub fn row(&mut self, expected: impl Display) -> Result<Row<'_>, InputError> {
+        if self.peek()?.is_none() {
+            return Err(InputError::new(
+                self.line,
+                format_args!("the input ends here; add {expected}"),
+            ));
+        }
+        self.peeked = false;
+        self.size += self.text.len();
+        if self.size > LARGEST_INSTANCE {
+            return Err(self
+                .current()
+                .error("the instance is larger than 16 MiB; check that this is the right file"));
+        }
+        Ok(self.current())
+    }
+
+    /// The next row, if there is one, without taking it.
+    ///
+    /// # Errors
+    ///
+    /// If the input cannot be read, or a line is past its limit.
+    pub fn peek(&mut self) -> Result<Option<Row<'_>>, InputError> {
+        if !self.peeked {
+            self.after_gap = false;
+        }
+        while !self.peeked {
+            if !self
+                .lines
+                .read(&mut self.text)
+                .map_err(|error| InputError::new(self.lines.number.max(1), error))?
+            {
+                return Ok(None);
+            }
+            let comment = self.text.find('#').filter(|_| !self.symbols.contains('#'));
+            self.text.truncate(comment.unwrap_or(self.text.len()));
+            self.peeked = !self.text.bytes().all(is_separator);
+            self.after_gap |= !self.peeked && comment.is_none();
+        }
+        self.line = self.lines.number;
+        Ok(Some(self.current()))
+    }
+
+    fn current(&self) -> Row<'_> {
+        Row { text: &self.text, line: self.line, after_gap: self.after_gap }
+    }
+
+    /// Reads the next instance, or `None` after the last.
+    ///
+    /// A row that the game refuses is skipped as a title if it is mostly letters, and stands above
+    /// the first instance, or above a later one when the first had a title too.
+    ///
+    /// # Errors
+    ///
+    /// The game's error. An input with no instance at all is one too.
+    pub fn instance<G: Playable>(&mut self) -> Result<Option<G>, InputError> {
+        self.symbols = G::SYMBOLS;
+        let (mut titles, mut refusal) = (0, None);
+        while let Some(row) = self.peek()? {
+            (self.start, self.size) = (row.line, 0);
+            match G::read(self) {
+                Ok(_) if self.size == 0 => {
+                    return Err(self
+                        .current()
+                        .error("the game read nothing; its `read` must take a row"));
+                }
+                Ok(game) => {
+                    self.instances += 1;
+                    return Ok(Some(game));
+                }
+                Err(error)
+                    if titles < LONGEST_TITLE
+                        && error.line() == self.start
+                        && self.is_at_title() =>
+                {
+                    (self.on_title)(&self.name, self.current());
+                    (self.titled, self.peeked, titles) = (true, false, titles + 1);
+                    refusal = refusal.or(Some(error));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        match refusal {
+            Some(error) => Err(error),
+            None if self.instances == 0 => {
+                Err(InputError::new(1, "the input is empty; --help shows the format"))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn is_at_title(&self) -> bool {
+        let is_data = |c: &char| c.is_numeric() || self.symbols.contains(*c);
+        let is_letter =
+            |c: &char| (c.is_alphabetic() || *c == char::REPLACEMENT_CHARACTER) && !is_data(c);
+        let wordy =
+            self.text.chars().filter(is_letter).count() > self.text.chars().filter(is_data).count();
+        wordy && self.line == self.start && (self.instances == 0 || self.titled)
+    }
+
+    /// The first line of the last instance.
+    pub(super) fn start(&self) -> u64 {
+        self.start
+    }
+
+    /// Whether more can be read without waiting.
+    pub(super) fn is_ready(&self) -> bool {
+        self.peeked || self.lines.is_ready()
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").field("line", &self.line).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! One line of data.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+/// What is wrong with an input, and where. It prints as `line: cause; remedy`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError {
+    line: u64,
+    message: Box<str>,
+}
+
+impl InputError {
+    /// An error on a line, counted from 1. A good message gives the cause, then the remedy.
+    #[cold]
+    pub fn new(line: u64, message: impl Display) -> Self {
+        Self { line, message: message.to_string().into() }
+    }
+
+    /// The line, counted from 1.
+    #[must_use]
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+}
+
+impl Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for InputError {}
+
+/// Spaces, and what spreadsheets and programs put between and around values.
+#[inline]
+pub(super) fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | b'|' | b'"' | b'[' | b']')
+}
+
+/// A line that holds data, without its comment.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub(super) text: &'a str,
+    pub(super) line: u64,
+    pub(super) after_gap: bool,
+}
+
+impl<'a> Row<'a> {
+    /// The text, with its leading spaces, for a format that is a picture.
+    #[must_use]
+    pub fn text(self) -> &'a str {
+        self.text
+    }
+
+    /// The number of the line, counted from 1.
+    #[must_use]
+    pub fn line(self) -> u64 {
+        self.line
+    }
+
+    /// Whether a blank line lies between the previous row and this one.
+    #[must_use]
+    pub fn follows_blank_line(self) -> bool {
+        self.after_gap
+    }
+
+    /// The words between spaces, tabs, commas, semicolons, bars, quotes and square brackets.
+    #[inline]
+    pub fn words(self) -> impl Iterator<Item = &'a str> {
+        let mut rest = self.text;
+        std::iter::from_fn(move || {
+            rest = &rest[rest.bytes().position(|byte| !is_separator(byte))?..];
+            let word;
+            (word, rest) = rest.split_at(rest.bytes().position(is_separator).unwrap_or(rest.len()));
+            Some(word)
+        })
+    }
+
+    /// Reads `word` as a whole number in `range`. `what` names it in the error, as in "a weight".
+    ///
+    /// # Errors
+    ///
+    /// If it is not a number, or is out of range.
+    #[inline]
+    pub fn number<T>(
+        self,
+        word: &str,
+        what: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<T, InputError>
+    where
+        T: std::str::FromStr + PartialOrd + Display,
+    {
+        match word.parse() {
+            Ok(number) if range.contains(&number) => Ok(number),
+            _ => Err(self.not_a_number(word, what, range.start(), range.end())),
+        }
+    }
+
+    /// Reads every word as [`number`](Self::number) does.
+    ///
+    /// # Errors
+    ///
+    /// For the first word that is not a number in `range`.
+    pub fn numbers<T>(self, what: &str, range: RangeInclusive<T>) -> Result<Vec<T>, InputError>
+    where
+        T: std::str::FromStr + PartialOrd + Display + Clone,
+    {
+        self.words().map(|word| self.number(word, what, range.clone())).collect()
+    }
+
+    #[cold]
+    fn not_a_number(
+        self,
+        word: &str,
+        what: &str,
+        least: &dyn Display,
+        most: &dyn Display,
+    ) -> InputError {
+        self.error(format_args!(
+            "`{}` is not {what}; write a whole number from {least} to {most}",
+            excerpt(word)
+        ))
+    }
+
+    /// An error on this line. A good message gives the cause, then the remedy.
+    pub fn error(self, message: impl Display) -> InputError {
+        InputError::new(self.line, message)
+    }
+}
+
+/// The start of a user's text, made safe for a terminal.
+pub(in crate::cli) fn excerpt(text: &str) -> String {
+    let safe = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut shown: String = safe.clone().take(40).collect();
+    shown.extend(safe.skip(40).take(1).map(|_| '…'));
+    shown
+}

@@ -1,0 +1,53 @@
+//! What the tools need from any search's answer.
+
+use crate::game::Score;
+use crate::search::{Solution, Verdict};
+
+/// An answer that [`Comparison`](crate::Comparison) can compare and [`tree`](crate::tree) can draw,
+/// for a game whose moves are `M`.
+///
+/// ```
+/// use gametree::{Answer, Solution};
+///
+/// let answer = Some(Solution::new(7, vec!['a', 'b']));
+/// assert_eq!((answer.summary().as_str(), answer.line()), ("7", &['a', 'b'][..]));
+/// ```
+pub trait Answer<M> {
+    /// The part on which all proven answers agree: a score, value or count, without the line.
+    fn summary(&self) -> String;
+
+    /// The best line, if the answer has one.
+    fn line(&self) -> &[M] {
+        &[]
+    }
+}
+
+impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
+    fn summary(&self) -> String {
+        match self {
+            None => "none".into(),
+            Some(_) if S::GREATEST == 0 => "solved".into(),
+            Some(play) => play.score.to_wide().to_string(),
+        }
+    }
+
+    fn line(&self) -> &[M] {
+        self.as_ref().map_or(&[], |play| &play.moves)
+    }
+}
+
+impl<M> Answer<M> for Verdict<M> {
+    fn summary(&self) -> String {
+        self.value.to_string()
+    }
+
+    fn line(&self) -> &[M] {
+        &self.moves
+    }
+}
+
+impl<M> Answer<M> for u128 {
+    fn summary(&self) -> String {
+        self.to_string()
+    }
+}

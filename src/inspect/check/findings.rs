@@ -1,0 +1,213 @@
+//! What a check reports.
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::game::GameState;
+use crate::inspect::rules::Rules;
+
+/// Longer lines are not searched for detours, which takes quadratic time.
+const LONGEST_SHORTENED: usize = 4096;
+
+/// The kinds of mistake that [`check!`](crate::check!) finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// `undo` does not restore the state, or its moves, scores or key.
+    Undo,
+    /// The moves, scores or key differ between two calls.
+    Unrepeatable,
+    /// The rules panic.
+    Panic,
+    /// Positions with equal keys have different futures.
+    Key,
+    /// Some play beats the `bound`.
+    Bound,
+    /// The value of perfect play lies outside `value_range`.
+    ValueRange,
+    /// A two-player game has no move and no result.
+    Stuck,
+}
+
+impl FaultKind {
+    /// What is wrong, and what to mend.
+    fn advice(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Undo => (
+                "`undo` does not restore the position",
+                "take back everything that `apply` changes, or return a copy of the state as the `Undo`",
+            ),
+            Self::Unrepeatable => (
+                "the same position answers differently when asked again",
+                "let the rules depend on the state alone, not on chance or the order of a hash map",
+            ),
+            Self::Panic => {
+                ("the rules panic", "mend the method that panics at or after the last move")
+            }
+            Self::Key => (
+                "equal keys have different futures",
+                "put what tells these states apart into the key, such as the turn or the moves left",
+            ),
+            Self::Bound => (
+                "a play beats the `bound`",
+                "make the bound at least as good as every play, its end score and stopping at once included",
+            ),
+            Self::ValueRange => (
+                "the value lies outside `value_range`",
+                "widen the range; it is from the first player's side and counts only what is to come",
+            ),
+            Self::Stuck => (
+                "the game has no move and no result",
+                "return `Some` from `result` here, or offer a pass as a move",
+            ),
+        }
+    }
+}
+
+/// A fault, before it is put into words.
+pub(super) struct Finding<M> {
+    pub(super) kind: FaultKind,
+    pub(super) moves: Vec<M>,
+    pub(super) detail: String,
+    /// A second line that the detail speaks of, with its caption.
+    pub(super) other: Option<(&'static str, Vec<M>)>,
+}
+
+impl<M: Copy + fmt::Debug> Finding<M> {
+    pub(super) fn into_fault<G>(self, start: &G, rules: &Rules<G>) -> Fault<M>
+    where
+        G: GameState<Move = M> + Clone + PartialEq,
+    {
+        let (problem, remedy) = self.kind.advice();
+        // A bound's second line goes on from its first, so neither may change.
+        let shorten = self.kind != FaultKind::Bound;
+        let (moves, names) = retell(start, rules, &self.moves, shorten);
+        let mut lines = vec![format!("moves: {names}")];
+        lines.extend(self.other.map(|(caption, line)| {
+            format!("{caption}: {}", retell(start, rules, &line, shorten).1)
+        }));
+        lines.extend(self.detail.lines().map(str::to_owned));
+        Fault {
+            kind: self.kind,
+            moves,
+            message: format!("{problem}\n  {}\n  to mend: {remedy}", lines.join("\n  ")),
+        }
+    }
+}
+
+/// A line without its detours, and its moves by name. The last move may panic, so it is not played.
+fn retell<G>(start: &G, rules: &Rules<G>, line: &[G::Move], shorten: bool) -> (Vec<G::Move>, String)
+where
+    G: GameState + Clone + PartialEq,
+{
+    let Some((&last, way)) = line.split_last() else {
+        return (Vec::new(), "none, at the start".into());
+    };
+    let retold = catch_unwind(AssertUnwindSafe(|| {
+        let (mut game, mut steps) = (start.clone(), Vec::new());
+        for &mv in way {
+            steps.push((game.clone(), mv));
+            game.apply(mv);
+            if shorten && line.len() <= LONGEST_SHORTENED {
+                steps.truncate(
+                    steps.iter().position(|(state, _)| *state == game).unwrap_or(steps.len()),
+                );
+            }
+        }
+        steps.push((game, last));
+        steps.iter().map(|(state, mv)| (*mv, (rules.move_name)(state, *mv))).unzip()
+    }));
+    let (moves, names): (_, Vec<_>) =
+        retold.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
+    (moves, names.join(" "))
+}
+
+/// A mistake in a game's rules. It prints the moves that lead to it, the states or values that
+/// differ, and what to mend; `Debug` prints the same, so that `unwrap` is legible.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault<M> {
+    /// What kind of mistake it is.
+    pub kind: FaultKind,
+    /// The moves from the start that lead to it.
+    pub moves: Vec<M>,
+    message: String,
+}
+
+impl<M> fmt::Display for Fault<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl<M> fmt::Debug for Fault<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl<M> std::error::Error for Fault<M> {}
+
+/// What a check covered without finding a fault. It is no proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The moves applied.
+    pub nodes: u64,
+    /// Every line of up to this many moves was walked.
+    pub depth: usize,
+    /// Whether that was every line from this start.
+    pub whole: bool,
+    /// The games played out.
+    pub games: u64,
+    /// The endgames solved.
+    pub endgames: u64,
+    /// The most moves in one line.
+    pub longest: usize,
+    /// What is odd but need not be wrong, in words.
+    pub notes: Vec<String>,
+    traits: Vec<&'static str>,
+}
+
+impl Coverage {
+    pub(super) fn of<G: GameState>(rules: &Rules<G>) -> Self {
+        let traits = [
+            Some("GameState"),
+            rules.puzzle.as_ref().and(Some("Puzzle")),
+            rules.duel.as_ref().and(Some("TwoPlayer")),
+            rules.key.as_ref().and(Some("Keyed")),
+        ];
+        let traits = traits.into_iter().flatten().collect();
+        Self {
+            nodes: 0,
+            depth: 0,
+            whole: false,
+            games: 0,
+            endgames: 0,
+            longest: 0,
+            notes: Vec::new(),
+            traits,
+        }
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "no fault found in {} (not a proof): {} moves, ",
+            self.traits.join(", "),
+            self.nodes
+        )?;
+        if self.whole {
+            write!(f, "covering every line from this start")?;
+        } else {
+            let Self { depth, games, longest, endgames, .. } = self;
+            write!(
+                f,
+                "covering every line to depth {depth}, {games} games of up to {longest} moves and {endgames} endgames"
+            )?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))
+    }
+}

@@ -1,0 +1,251 @@
+//! Several searches of one game, side by side.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::Answer;
+use crate::game::{GameState, Keyed, Puzzle};
+use crate::search::{Dfs, Error, Limit, Limits, Search, Stats, Status};
+
+/// How long a row may run, unless the user says otherwise.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Runs [`Dfs`] plain and memoized, and again with the bound if the puzzle has one.
+///
+/// Each row stops after 5 seconds. For other searches or limits, build a [`Comparison`].
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+#[doc = include_str!("../doc_games/stairs_key.txt")]
+/// let comparison = gametree::compare(&mut Stairs { left: 25 })?;
+/// assert!(comparison.agree());
+/// println!("{comparison}");
+/// # Ok::<(), gametree::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// The first error of a search.
+pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
+    let mut comparison = Comparison::new();
+    let dfs = Dfs::new().limits(Limits::new().time(PATIENCE));
+    let blind = dfs.clone().use_bound(false);
+    comparison.run_pair("dfs", blind.clone(), blind.memoized(), game)?;
+    if game.bound().is_some() {
+        comparison.run_pair("dfs + bound", dfs.clone(), dfs.memoized(), game)?;
+    }
+    Ok(comparison)
+}
+
+/// A table of searches. It prints answer, nodes, time, hit rate and table memory, and a verdict.
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+#[doc = include_str!("../doc_games/stairs_key.txt")]
+/// use gametree::{AStar, Comparison, IdaStar};
+///
+/// let game = &mut Stairs { left: 25 };
+/// let mut comparison = Comparison::new();
+/// comparison.run_pair("ida", IdaStar::new(), IdaStar::new().memoized(), game)?;
+/// comparison.run("astar", AStar::new(), game)?;
+/// assert!(comparison.rows().iter().all(|row| row.answer == "13"));
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    rows: Vec<ComparisonRow>,
+    /// The plain row of each pair. Its memoized row is the next.
+    pairs: Vec<usize>,
+    /// How many instances were added to the first.
+    added: u64,
+    disagree: bool,
+}
+
+/// One search of a [`Comparison`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ComparisonRow {
+    /// The search's name.
+    pub name: String,
+    /// The [`summary`](Answer::summary) of its answer, on the first instance.
+    pub answer: String,
+    /// A limit that stopped it.
+    pub limit: Option<Limit>,
+    /// The number of instances on which it was stopped.
+    pub stopped: u64,
+    /// Its cost over all instances.
+    pub stats: Stats,
+}
+
+impl Comparison {
+    /// A table with no rows.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Runs a search as a new row.
+    ///
+    /// # Errors
+    ///
+    /// The search's error.
+    pub fn run<G, S>(&mut self, name: &str, mut search: S, game: &mut G) -> Result<(), Error>
+    where
+        G: GameState,
+        S: Search<G, Answer: Answer<G::Move>>,
+    {
+        let report = search.search(game)?;
+        let answer = report.answer.summary();
+        let limit = if let Status::Stopped(limit) = report.status { Some(limit) } else { None };
+        self.disagree |=
+            limit.is_none() && self.rows.iter().any(|row| row.stopped == 0 && row.answer != answer);
+        let stopped = limit.is_some().into();
+        self.rows.push(ComparisonRow {
+            name: name.into(),
+            answer,
+            limit,
+            stopped,
+            stats: report.stats,
+        });
+        Ok(())
+    }
+
+    /// Runs one search plain and memoized, as two rows that the verdict weighs.
+    ///
+    /// # Errors
+    ///
+    /// The first error of the two.
+    pub fn run_pair<G: GameState>(
+        &mut self,
+        name: &str,
+        plain: impl Search<G, Answer: Answer<G::Move>>,
+        memoized: impl Search<G, Answer: Answer<G::Move>>,
+        game: &mut G,
+    ) -> Result<(), Error> {
+        self.run(name, plain, game)?;
+        self.run(&format!("{name} + table"), memoized, game)?;
+        self.pairs.push(self.rows.len() - 2);
+        Ok(())
+    }
+
+    /// Adds the comparison of another instance to the rows of the same names, making totals.
+    pub fn merge(&mut self, other: Self) {
+        if self.rows.is_empty() {
+            *self = other;
+            return;
+        }
+        self.added += other.added + 1;
+        self.disagree |= other.disagree;
+        for new in other.rows {
+            if let Some(row) = self.rows.iter_mut().find(|row| row.name == new.name) {
+                row.limit = row.limit.or(new.limit);
+                row.stopped += new.stopped;
+                row.stats.add(&new.stats);
+            } else {
+                self.rows.push(new);
+            }
+        }
+    }
+
+    /// The rows, in the order in which they ran.
+    #[must_use]
+    pub fn rows(&self) -> &[ComparisonRow] {
+        &self.rows
+    }
+
+    /// Whether all proven answers are the same, on each instance.
+    #[must_use]
+    pub fn agree(&self) -> bool {
+        !self.disagree
+    }
+
+    /// One line on whether memoizing pays, and which search is fastest.
+    #[must_use]
+    pub fn verdict(&self) -> String {
+        if self.disagree {
+            return "the proven answers DISAGREE, so a key, bound or undo is wrong: run `check`"
+                .into();
+        }
+        let finished = self.rows.iter().filter(|row| row.stopped == 0);
+        let Some(fastest) = finished.min_by_key(|row| row.stats.elapsed) else {
+            return "no search finished within its limits".into();
+        };
+        let mut pairs = self.pairs.iter().map(|&plain| (&self.rows[plain], &self.rows[plain + 1]));
+        match pairs.find(|(plain, memoized)| plain.stopped == 0 || memoized.stopped == 0) {
+            Some((plain, memoized)) if self.rows.len() == 2 => weigh(plain, memoized),
+            Some((plain, memoized)) => {
+                format!("{}; fastest: {}", weigh(plain, memoized), fastest.name)
+            }
+            None => format!("fastest: {}", fastest.name),
+        }
+    }
+
+    fn cells(&self, row: &ComparisonRow) -> [String; 7] {
+        let (stats, instances) = (&row.stats, self.added + 1);
+        let answer = match row.answer.as_str() {
+            _ if instances > 1 => format!("{} of {instances}", instances - row.stopped),
+            "none" if row.stopped > 0 => "unknown".into(),
+            answer => answer.into(),
+        };
+        let hits = 100.0 * stats.table_hits as f64 / stats.table_probes as f64;
+        let if_probed = |text: String| if stats.table_probes > 0 { text } else { "-".into() };
+        [
+            row.name.clone(),
+            answer,
+            stats.nodes.to_string(),
+            format!("{:.1?}", stats.elapsed),
+            if_probed(format!("{hits:.1}%")),
+            if_probed(bytes(stats.table_bytes)),
+            row.limit.map_or(String::new(), |limit| format!("stopped by {limit}")),
+        ]
+    }
+}
+
+fn weigh(plain: &ComparisonRow, memoized: &ComparisonRow) -> String {
+    let (name, without, with) = (&plain.name, &plain.stats, &memoized.stats);
+    let fewer = without.nodes as f64 / with.nodes.max(1) as f64;
+    let faster = without.elapsed.as_secs_f64() / with.elapsed.as_secs_f64().max(1e-9);
+    if with.table_hits == 0 {
+        "memoizing saves nothing here: no position repeats".into()
+    } else if plain.stopped > 0 {
+        format!("memoizing pays: {name} finishes only with the table")
+    } else if memoized.stopped > 0 {
+        format!("memoizing does not pay here: {name} finishes only without the table")
+    } else if fewer < 1.05 {
+        "memoizing saves next to nothing here: positions seldom repeat".into()
+    } else if faster > 1.0 {
+        format!("memoizing pays: {name} needs {fewer:.1}x fewer nodes and is {faster:.1}x faster")
+    } else {
+        format!(
+            "memoizing does not pay here: {name} needs {fewer:.1}x fewer nodes but is {:.1}x slower",
+            1.0 / faster
+        )
+    }
+}
+
+/// A size in the largest unit that it fills.
+pub(crate) fn bytes(bytes: usize) -> String {
+    let power = (bytes.max(1).ilog2() / 10).min(3);
+    match ["B", "KiB", "MiB", "GiB"][power as usize] {
+        "B" => format!("{bytes} B"),
+        unit => format!("{:.1} {unit}", bytes as f64 / f64::from(1 << (10 * power))),
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let answer = if self.added > 0 { "proven" } else { "answer" };
+        let mut lines =
+            vec![["search", answer, "nodes", "time", "hits", "table", ""].map(String::from)];
+        lines.extend(self.rows.iter().map(|row| self.cells(row)));
+        let width = |column: usize| {
+            lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+        };
+        for line in &lines {
+            write!(f, "{:<1$}", line[0], width(0))?;
+            (1..6).try_for_each(|column| write!(f, "  {:>1$}", line[column], width(column)))?;
+            writeln!(f, "{}{}", if line[6].is_empty() { "" } else { "  " }, line[6])?;
+        }
+        f.write_str(&self.verdict())
+    }
+}

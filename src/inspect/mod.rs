@@ -1,0 +1,14 @@
+//! Tools for a game's author: check the rules, compare searches, draw the tree.
+
+mod answer;
+pub(crate) mod check;
+mod compare;
+pub(crate) mod rules;
+mod tree;
+
+pub use answer::Answer;
+pub use check::{Check, Coverage, Fault, FaultKind};
+pub use compare::{Comparison, ComparisonRow, compare};
+#[cfg(feature = "cli")]
+pub(crate) use compare::{PATIENCE, bytes};
+pub use tree::{Recorder, Tree, tree};

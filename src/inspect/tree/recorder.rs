@@ -1,0 +1,195 @@
+//! A game that notes what a search does with it.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use crate::game::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
+use crate::inspect::rules::key_hash;
+
+/// The positions past this many are noted only if they lie near the start.
+const MOST_NOTED: usize = 1 << 17;
+const NEAR: usize = 3;
+/// The most moves of one position that are noted.
+pub(super) const WIDEST: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct Visit<M> {
+    pub(super) children: Vec<(M, usize)>,
+    depth: usize,
+    /// What the move into the position added.
+    pub(super) step: i128,
+    /// Whether the search listed the moves.
+    pub(super) expanded: bool,
+    /// Whether it expanded, scored or evaluated the position, and so did not prune it.
+    pub(super) examined: bool,
+    pub(super) end: Option<i128>,
+    pub(super) key: Option<u64>,
+}
+
+/// The visited positions, as a tree of lines. The start is the first.
+#[derive(Debug)]
+pub(super) struct Log<M> {
+    pub(super) visits: Vec<Visit<M>>,
+    pub(super) overflowed: bool,
+}
+
+impl<M: PartialEq> Log<M> {
+    pub(super) fn new() -> Self {
+        let mut log = Self { visits: Vec::new(), overflowed: false };
+        log.add(0);
+        log
+    }
+
+    fn add(&mut self, depth: usize) -> usize {
+        self.visits.push(Visit {
+            children: Vec::new(),
+            depth,
+            step: 0,
+            expanded: false,
+            examined: false,
+            end: None,
+            key: None,
+        });
+        self.visits.len() - 1
+    }
+
+    pub(super) fn find(&self, parent: usize, mv: &M) -> Option<usize> {
+        self.visits[parent].children.iter().find(|(known, _)| known == mv).map(|&(_, child)| child)
+    }
+
+    /// The visit after `mv`, which is added if need be.
+    pub(super) fn child(&mut self, parent: usize, mv: M) -> usize {
+        self.find(parent, &mv).unwrap_or_else(|| {
+            let child = self.add(self.visits[parent].depth + 1);
+            self.visits[parent].children.push((mv, child));
+            child
+        })
+    }
+
+    fn child_if_room(&mut self, parent: usize, mv: M) -> Option<usize> {
+        let room = if self.visits[parent].depth < NEAR { 2 * MOST_NOTED } else { MOST_NOTED };
+        if self.visits.len() < room && self.visits[parent].children.len() < WIDEST {
+            return Some(self.child(parent, mv));
+        }
+        let known = self.find(parent, &mv);
+        self.overflowed |= known.is_none();
+        known
+    }
+}
+
+/// The game that [`tree`](crate::tree) hands to a search: yours, with every call noted.
+#[derive(Clone, Debug)]
+pub struct Recorder<G: GameState> {
+    game: G,
+    /// `None` in a part of the tree that is not noted.
+    at: Option<usize>,
+    log: Rc<RefCell<Log<G::Move>>>,
+}
+
+impl<G: GameState> Recorder<G> {
+    pub(super) fn new(game: G) -> Self {
+        Self { game, at: Some(0), log: Rc::new(RefCell::new(Log::new())) }
+    }
+
+    pub(super) fn finish(self) -> (G, Log<G::Move>) {
+        (self.game, self.log.replace(Log::new()))
+    }
+
+    fn note(&self, note: impl FnOnce(&mut Visit<G::Move>)) {
+        if let Some(at) = self.at {
+            note(&mut self.log.borrow_mut().visits[at]);
+        }
+    }
+
+    fn note_step(&self, mv: G::Move, step: i128) {
+        let mut log = self.log.borrow_mut();
+        if let Some(child) = self.at.and_then(|at| log.child_if_room(at, mv)) {
+            log.visits[child].step = step;
+        }
+    }
+}
+
+impl<G: GameState> GameState for Recorder<G> {
+    type Move = G::Move;
+    type Moves = G::Moves;
+    type Undo = (Option<usize>, G::Undo);
+
+    fn moves(&self) -> G::Moves {
+        self.note(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.game.moves()
+    }
+
+    fn apply(&mut self, mv: G::Move) -> Self::Undo {
+        let child = self.at.and_then(|at| self.log.borrow_mut().child_if_room(at, mv));
+        (std::mem::replace(&mut self.at, child), self.game.apply(mv))
+    }
+
+    fn undo(&mut self, mv: G::Move, (at, undo): Self::Undo) {
+        self.at = at;
+        self.game.undo(mv, undo);
+    }
+}
+
+impl<G: Keyed> Keyed for Recorder<G> {
+    type Key = G::Key;
+
+    fn key(&self) -> G::Key {
+        self.note(|visit| visit.key = Some(key_hash(&self.game)));
+        self.game.key()
+    }
+}
+
+impl<G: Puzzle> Puzzle for Recorder<G> {
+    type Score = G::Score;
+    const AIM: Aim = G::AIM;
+
+    fn move_score(&self, mv: G::Move) -> G::Score {
+        let score = self.game.move_score(mv);
+        self.note_step(mv, Widen::to_wide(score));
+        score
+    }
+
+    fn end_score(&self) -> Option<G::Score> {
+        let end = self.game.end_score();
+        self.note(|visit| (visit.examined, visit.end) = (true, end.map(Widen::to_wide)));
+        end
+    }
+
+    fn bound(&self) -> Option<G::Score> {
+        self.game.bound()
+    }
+
+    fn estimate(&self) -> G::Score {
+        self.game.estimate()
+    }
+}
+
+impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
+    fn turn(&self) -> Player {
+        self.game.turn()
+    }
+
+    fn points(&self, mv: G::Move) -> i32 {
+        let points = self.game.points(mv);
+        self.note_step(mv, points.into());
+        points
+    }
+
+    fn result(&self) -> Option<i32> {
+        let result = self.game.result();
+        if let Some(result) = result {
+            self.note(|visit| (visit.examined, visit.end) = (true, Some(result.into())));
+        }
+        result
+    }
+
+    fn value_range(&self) -> RangeInclusive<i32> {
+        self.game.value_range()
+    }
+
+    fn evaluate(&self) -> i32 {
+        self.note(|visit| visit.examined = true);
+        self.game.evaluate()
+    }
+}
