@@ -4,6 +4,15 @@
 #[derive(Clone, Debug)]
 pub struct Bits(pub(crate) u64);
 
+impl Bits {
+    /// The set that these bits stand for.
+    #[inline]
+    #[must_use]
+    pub fn new(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 impl Iterator for Bits {
     type Item = u8;
 

@@ -1,0 +1,121 @@
+//! Prints the table of `docs/performance.md`. Arguments pick the cases whose names contain them.
+//!
+//! Each side runs in a fresh process, so that its peak memory is its own. The sides take turns,
+//! and the best time of each counts.
+
+use std::error::Error;
+use std::process::Command;
+use std::time::Instant;
+
+use gametree_benches::{Case, Target, all};
+
+const ROUNDS: usize = 3;
+/// A quick side repeats within its process for this many seconds.
+const LEAST_SECONDS: f64 = 0.5;
+
+#[derive(Clone, Copy)]
+struct Measure {
+    digest: u128,
+    seconds: f64,
+    mebibytes: f64,
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let (cases, args) = (all(), std::env::args().skip(1).collect::<Vec<_>>());
+    if let [flag, case, side] = &args[..]
+        && flag == "--side"
+    {
+        let case = cases.iter().find(|known| known.name == case).ok_or("no such case")?;
+        run_here(case, side.parse()?);
+        return Ok(());
+    }
+    println!("| Case | Ours | Time | Memory | Against | Time | Memory | Ratio | Target |");
+    println!("|---|---|--:|--:|---|--:|--:|---|---|");
+    for case in cases
+        .iter()
+        .filter(|case| args.is_empty() || args.iter().any(|arg| case.name.contains(arg)))
+    {
+        print_row(case, &measure(case)?);
+    }
+    Ok(())
+}
+
+fn run_here(case: &Case, side: usize) {
+    let (mut run, mut best, mut digest) = ((case.sides[side].prepare)(), f64::MAX, 0);
+    let start = Instant::now();
+    while start.elapsed().as_secs_f64() < LEAST_SECONDS {
+        let lap = Instant::now();
+        digest = run();
+        best = best.min(lap.elapsed().as_secs_f64());
+    }
+    // Only Linux has this file. Elsewhere the memory shows as NaN.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+    println!("{digest} {best} {}", peak.unwrap_or("NaN"));
+}
+
+fn run_apart(case: &Case, side: usize) -> Result<Measure, Box<dyn Error>> {
+    let output = Command::new(std::env::current_exe()?)
+        .args(["--side", case.name, &side.to_string()])
+        .output()?;
+    let text = String::from_utf8(output.stdout)?;
+    let [digest, seconds, kibibytes] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+        return Err(format!("{}: {}", case.name, String::from_utf8_lossy(&output.stderr)).into());
+    };
+    Ok(Measure {
+        digest: digest.parse()?,
+        seconds: seconds.parse()?,
+        mebibytes: kibibytes.parse::<f64>()? / 1024.0,
+    })
+}
+
+fn measure(case: &Case) -> Result<Vec<Measure>, Box<dyn Error>> {
+    let mut best: Vec<Measure> = Vec::new();
+    for side in (0..ROUNDS).flat_map(|_| 0..case.sides.len()) {
+        let measure = run_apart(case, side)?;
+        match best.get_mut(side) {
+            Some(best) => best.seconds = best.seconds.min(measure.seconds),
+            None => best.push(measure),
+        }
+        if measure.digest != best[0].digest {
+            return Err(
+                format!("{}: {} gives other answers", case.name, case.sides[side].name).into()
+            );
+        }
+    }
+    Ok(best)
+}
+
+fn print_row(case: &Case, measures: &[Measure]) {
+    let rival = (1..measures.len())
+        .min_by(|&a, &b| measures[a].seconds.total_cmp(&measures[b].seconds))
+        .unwrap_or(0);
+    let (ours, theirs) = (measures[0], measures[rival]);
+    let (time, memory) = (ours.seconds / theirs.seconds, theirs.mebibytes / ours.mebibytes);
+    let (ratio, target, met) = match case.target {
+        Target::AtMost(most) => {
+            (format!("{time:.2}x the time"), format!("at most {most}x"), time <= most)
+        }
+        Target::Faster(least) => (
+            format!("{:.2}x faster", 1.0 / time),
+            format!("at least {least}x"),
+            1.0 / time >= least,
+        ),
+        Target::Smaller(least) => {
+            (format!("{memory:.0}x smaller"), format!("at least {least}x"), memory >= least)
+        }
+        Target::None => (format!("{time:.2}x the time"), String::new(), true),
+    };
+    let side = |side: usize| {
+        let Measure { seconds, mebibytes, .. } = measures[side];
+        format!("{} | {:.1} ms | {mebibytes:.0} MiB", case.sides[side].name, seconds * 1e3)
+    };
+    println!(
+        "| {} | {} | {} | {ratio} | {target}{} |",
+        case.name,
+        side(0),
+        side(rival),
+        if met { "" } else { ", **missed**" }
+    );
+}

@@ -1,0 +1,187 @@
+use std::cmp::Ordering;
+
+use ahash::AHashMap;
+use gametree::{Dfs, GameState, Keyed, Puzzle};
+use gametree_games::knapsack::Knapsack;
+use rpid::prelude::{Bound, CabsParameters, Dominance, Dp, OptimizationMode, SearchParameters};
+use rpid::solvers;
+
+use super::{case, each, ours};
+use crate::instances::items;
+use crate::{Case, Target};
+
+type Instance = (u64, Vec<(u32, u32)>);
+
+fn sacks(instances: Vec<Instance>) -> Vec<Knapsack> {
+    instances.into_iter().map(|(capacity, items)| Knapsack::new(capacity, &items)).collect()
+}
+
+fn small() -> Vec<Knapsack> {
+    sacks(vec![items(25, 1000, 100, 0)])
+}
+
+fn medium() -> Vec<Knapsack> {
+    sacks(vec![items(120, 1000, 100, 0)])
+}
+
+fn hard() -> Vec<Instance> {
+    (0..10).map(|seed| items(200, 1000, 100, seed)).collect()
+}
+
+fn by_hand(sack: &mut Knapsack) -> u64 {
+    let mut best = 0;
+    for choice in sack.moves() {
+        let (value, undo) = (sack.move_score(choice), sack.apply(choice));
+        best = best.max(value + by_hand(sack));
+        sack.undo(choice, undo);
+    }
+    best
+}
+
+fn by_hand_with_a_map(sack: &mut Knapsack, known: &mut AHashMap<(usize, u64), u64>) -> u64 {
+    if let Some(&best) = known.get(&sack.key()) {
+        return best;
+    }
+    let mut best = 0;
+    for choice in sack.moves() {
+        let (value, undo) = (sack.move_score(choice), sack.apply(choice));
+        best = best.max(value + by_hand_with_a_map(sack, known));
+        sack.undo(choice, undo);
+    }
+    known.insert(sack.key(), best);
+    best
+}
+
+/// Our knapsack's model and bound, for `rpid`. With `DOMINANCE` it also knows that more room is
+/// better, which gametree cannot be told.
+#[derive(Clone)]
+struct Model<const DOMINANCE: bool> {
+    capacity: i64,
+    /// The value and weight of each item, best first, and the totals before it.
+    items: Vec<[i64; 4]>,
+}
+
+/// The next item, and the room.
+type State = (usize, i64);
+
+impl<const DOMINANCE: bool> Model<DOMINANCE> {
+    fn new((capacity, mut items): Instance) -> Self {
+        items.sort_by(|a, b| (b.0 * a.1).cmp(&(a.0 * b.1)));
+        let totals = |before: &mut (i64, i64), (value, weight): (u32, u32)| {
+            let item = [value.into(), weight.into(), before.0, before.1];
+            *before = (before.0 + item[0], before.1 + item[1]);
+            Some(item)
+        };
+        Self {
+            capacity: capacity.cast_signed(),
+            items: items.into_iter().chain([(0, 0)]).scan((0, 0), totals).collect(),
+        }
+    }
+
+    fn run(beam: bool) -> crate::Run {
+        each(hard().into_iter().map(Self::new).collect(), move |model| {
+            let parameters = SearchParameters { quiet: true, ..SearchParameters::default() };
+            let solution = if beam {
+                solvers::create_cabs(model.clone(), parameters, CabsParameters::default()).search()
+            } else {
+                solvers::create_astar(model.clone(), parameters).search()
+            };
+            solution.cost.filter(|_| solution.is_optimal).map_or(-1, i128::from)
+        })
+    }
+}
+
+impl<const DOMINANCE: bool> Dp for Model<DOMINANCE> {
+    type State = State;
+    type CostType = i64;
+    type Label = bool;
+
+    fn get_target(&self) -> State {
+        (0, self.capacity)
+    }
+
+    fn get_successors(
+        &self,
+        &(next, room): &State,
+    ) -> impl IntoIterator<Item = (State, i64, bool)> {
+        let [value, weight, ..] = self.items[next];
+        let take = (weight <= room).then_some(((next + 1, room - weight), value, true));
+        take.into_iter().chain([((next + 1, room), 0, false)])
+    }
+
+    fn get_base_cost(&self, &(next, _): &State) -> Option<i64> {
+        (next + 1 == self.items.len()).then_some(0)
+    }
+
+    fn get_optimization_mode(&self) -> OptimizationMode {
+        OptimizationMode::Maximization
+    }
+}
+
+impl<const DOMINANCE: bool> Dominance for Model<DOMINANCE> {
+    type State = State;
+    type Key = State;
+
+    fn get_key(&self, &(next, room): &State) -> State {
+        (next, if DOMINANCE { 0 } else { room })
+    }
+
+    fn compare(&self, a: &State, b: &State) -> Option<Ordering> {
+        Some(a.1.cmp(&b.1))
+    }
+}
+
+impl<const DOMINANCE: bool> Bound for Model<DOMINANCE> {
+    type State = State;
+    type CostType = i64;
+
+    fn get_dual_bound(&self, &(next, room): &State) -> Option<i64> {
+        let rest = &self.items[next..];
+        let reach = rest[0][3] + room;
+        let [value, weight, values, weights] =
+            rest[rest.partition_point(|item| item[3] <= reach) - 1];
+        Some(values - rest[0][2] + (reach - weights).min(weight) * value / weight.max(1))
+    }
+}
+
+pub(super) fn cases() -> Vec<Case> {
+    vec![
+        case(
+            "knapsack: 25 items",
+            Target::None,
+            &[
+                ("Dfs", || ours(small(), Dfs::new().use_bound(false))),
+                ("recursion", || each(small(), |sack| by_hand(sack).into())),
+            ],
+        ),
+        case(
+            "knapsack: 25 items, table",
+            Target::None,
+            &[
+                ("memoized Dfs", || ours(small(), Dfs::new().use_bound(false).memoized())),
+                ("plain Dfs", || ours(small(), Dfs::new().use_bound(false))),
+            ],
+        ),
+        case(
+            "knapsack: 120 items, map",
+            Target::None,
+            &[
+                ("memoized Dfs", || ours(medium(), Dfs::new().use_bound(false).memoized())),
+                ("ahash map", || {
+                    each(medium(), |sack| by_hand_with_a_map(sack, &mut AHashMap::new()).into())
+                }),
+            ],
+        ),
+        case(
+            "knapsack: 200 items, bound",
+            Target::Faster(2.0),
+            &[
+                ("memoized Dfs", || ours(sacks(hard()), Dfs::new().memoized())),
+                ("rpid A*", || Model::<false>::run(false)),
+                ("rpid CABS", || Model::<false>::run(true)),
+                ("rpid A* with dominance", || Model::<true>::run(false)),
+                ("rpid CABS with dominance", || Model::<true>::run(true)),
+            ],
+        ),
+    ]
+}

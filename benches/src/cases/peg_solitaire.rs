@@ -1,0 +1,52 @@
+use ahash::AHashMap;
+use gametree::cli::Playable;
+use gametree::{Count, GameState, Keyed, Puzzle};
+use gametree_games::peg_solitaire::PegSolitaire;
+
+use super::{case, each, ours};
+use crate::{Case, Target};
+
+/// The English central game: 23 million positions, up to symmetry.
+fn english() -> Vec<PegSolitaire> {
+    PegSolitaire::parse("  ooo\n  ooo\nooooooo\nooo+ooo\nooooooo\n  ooo\n  ooo")
+        .into_iter()
+        .collect()
+}
+
+fn by_hand(board: &mut PegSolitaire, known: &mut AHashMap<u64, u128>) -> u128 {
+    let key = board.key();
+    if let Some(&count) = known.get(&key) {
+        return count;
+    }
+    let mut count = board.end_score().is_some().into();
+    for jump in board.moves() {
+        board.apply(jump);
+        count += by_hand(board, known);
+        board.undo(jump, ());
+    }
+    known.insert(key, count);
+    count
+}
+
+pub(super) fn cases() -> Vec<Case> {
+    vec![
+        case(
+            "peg solitaire: English",
+            Target::Faster(2.0),
+            &[
+                ("memoized Count", || ours(english(), Count::new().memoized())),
+                ("ahash map", || {
+                    each(english(), |board| by_hand(board, &mut AHashMap::new()).cast_signed())
+                }),
+            ],
+        ),
+        case(
+            "peg solitaire: threads",
+            Target::Faster(1.4),
+            &[
+                ("2 threads", || ours(english(), Count::new().memoized().threads(2))),
+                ("1 thread", || ours(english(), Count::new().memoized())),
+            ],
+        ),
+    ]
+}
