@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::gain::{self, BestPlay, NO_PLAY};
+use super::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use super::halt::{Halt, status_of};
 use super::memory::Memory;
 use super::settings::{Settings, limit_methods};
@@ -55,6 +55,8 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
         let table = Table::new(&memory);
         let mut run = Run {
             open: BinaryHeap::new(),
+            level: UNBOUNDED,
+            at_level: Vec::new(),
             waiting: Vec::new(),
             vacant: Vec::new(),
             links: Vec::new(),
@@ -91,6 +93,10 @@ struct Waiting<G> {
 
 struct Run<'t, G: Puzzle + Keyed> {
     open: BinaryHeap<Ticket>,
+    /// The hope of the position being expanded. Its children with the same hope go first anyway, so
+    /// they wait on a plain stack, while they are still in the cache.
+    level: i64,
+    at_level: Vec<Ticket>,
     /// The positions lie apart from the heap, so that sifting moves only tickets.
     waiting: Vec<Option<Waiting<G>>>,
     vacant: Vec<u32>,
@@ -108,7 +114,8 @@ struct Run<'t, G: Puzzle + Keyed> {
 impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
     fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
         self.reach(start, gain::start::<G>(), None, 0)?;
-        while let Some(ticket) = self.open.pop().filter(|ticket| ticket.hope > self.best.0) {
+        while let Some(ticket) = self.next_ticket() {
+            self.level = ticket.hope;
             let (depth, seat) = (ticket.depth_and_seat >> 32, ticket.depth_and_seat as u32);
             let Some(Waiting { mut game, gain, link }) = self.waiting[seat as usize].take() else {
                 continue;
@@ -130,6 +137,14 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
             }
         }
         Ok(())
+    }
+
+    /// The best position that waits, unless none can beat the best play.
+    fn next_ticket(&mut self) -> Option<Ticket> {
+        let rival = self.open.peek().map_or(NO_PLAY, |ticket| ticket.hope);
+        let ticket =
+            self.at_level.pop_if(|ticket| ticket.hope >= rival).or_else(|| self.open.pop());
+        ticket.filter(|ticket| ticket.hope > self.best.0)
     }
 
     #[inline(always)]
@@ -174,11 +189,15 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
             Some(vacant) => *vacant = Some(position),
             None => self.memory.push(&mut self.waiting, Some(position))?,
         }
+        let ticket = Ticket { hope, depth_and_seat: depth << 32 | u64::from(seat) };
+        if hope == self.level {
+            return Ok(self.memory.push(&mut self.at_level, ticket)?);
+        }
         if self.open.len() == self.open.capacity() {
             let extra = self.memory.charge_growth::<Ticket>(self.open.len())?;
             self.open.try_reserve_exact(extra).or(Err(Limit::Memory))?;
         }
-        self.open.push(Ticket { hope, depth_and_seat: depth << 32 | u64::from(seat) });
+        self.open.push(ticket);
         Ok(())
     }
 

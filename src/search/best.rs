@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use super::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use super::halt::{Halt, status_of};
-use super::mode::Memo;
+use super::mode::{Kept, Memo};
 use super::stack::{Line, Path, Stack};
 use super::table::Lock;
-use super::walk::{Arrival, Visitor, Walker};
+use super::walk::{Visitor, Walker};
 use super::{Error, Limiter, Limits, Report, Status};
 use crate::game::Puzzle;
 
@@ -24,14 +24,34 @@ pub(crate) enum Bounds {
     Required,
 }
 
-/// All three are gains from the start of the play.
 #[derive(Clone, Copy)]
-pub(crate) struct Node {
+pub(crate) struct Node<B> {
     gain: i64,
-    /// The best real play through this position.
+    below: B,
+}
+
+/// What the subtree of a position has come to, in gains from the start of the play.
+#[derive(Clone, Copy)]
+pub(crate) struct Below {
+    /// The best real play.
     found: i64,
-    /// The best hope among what was pruned below it.
+    /// The best hope among what was pruned.
     pruned: i64,
+}
+
+impl<B: Kept<Below>> Node<B> {
+    #[inline(always)]
+    fn new(gain: i64) -> Self {
+        Self { gain, below: B::keep(Below { found: NO_PLAY, pruned: NO_PLAY }) }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, found: i64, pruned: i64) {
+        if let Some(old) = self.below.get() {
+            self.below =
+                B::keep(Below { found: old.found.max(found), pruned: old.pruned.max(pruned) });
+        }
+    }
 }
 
 /// The most that the rest of a play can gain, doubled, plus one if some play gains just that.
@@ -58,7 +78,7 @@ impl Entry {
     }
 }
 
-pub(crate) struct Best<G: Puzzle> {
+pub(crate) struct Best<G: Puzzle, M> {
     /// A position is pruned unless it can hope for more than this.
     bar: i64,
     /// No play gains more than this, so one that gains as much ends the search.
@@ -78,10 +98,10 @@ pub(crate) struct Best<G: Puzzle> {
     following: bool,
     /// The best gain of any worker.
     shared: Option<Arc<AtomicI64>>,
-    game: PhantomData<fn(G)>,
+    game: PhantomData<fn(G, M)>,
 }
 
-impl<G: Puzzle> Best<G> {
+impl<G: Puzzle, M: Memo<G>> Best<G, M> {
     #[inline]
     pub(crate) fn new(bounds: Bounds) -> Self {
         Self {
@@ -126,11 +146,11 @@ impl<G: Puzzle> Best<G> {
 
     /// Says whether a position with this hope is worth searching, and prunes it if not.
     #[inline(always)]
-    fn clears_bar(&mut self, node: &mut Node, hope: i64) -> bool {
+    fn clears_bar(&mut self, node: &mut Node<M::Kept<Below>>, hope: i64) -> bool {
         if hope > self.bar {
             return true;
         }
-        node.pruned = hope;
+        node.note(NO_PLAY, hope);
         self.frontier = self.frontier.max(hope);
         self.pruned += 1;
         false
@@ -144,7 +164,7 @@ impl<G: Puzzle> Best<G> {
 
     /// Turns the end of the last pass into a report, with a line that is whole.
     #[inline]
-    pub(crate) fn conclude<M: Memo<G>, L: Lock>(
+    pub(crate) fn conclude<L: Lock>(
         mut self,
         walker: &mut Walker<G, Self, M, L>,
         game: &mut G,
@@ -173,7 +193,7 @@ impl<G: Puzzle> Best<G> {
 
     /// Searches on from the end of the lead for the play that the table promised. Moves are never
     /// read from the table, as an entry may be a mirror image's.
-    fn follow_lead<M: Memo<G>, L: Lock>(
+    fn follow_lead<L: Lock>(
         &mut self,
         walker: &mut Walker<G, Self, M, L>,
         game: &mut G,
@@ -198,14 +218,14 @@ impl<G: Puzzle> Best<G> {
     }
 }
 
-impl<G: Puzzle> Visitor<G> for Best<G> {
-    type Node = Node;
+impl<G: Puzzle, M: Memo<G>> Visitor<G> for Best<G, M> {
+    type Node = Node<M::Kept<Below>>;
     type Step = G::Score;
     type Entry = Entry;
 
     #[inline]
-    fn root(&mut self, _: &G) -> Arrival<Node> {
-        Ok((Node { gain: self.start, found: NO_PLAY, pruned: NO_PLAY }, true))
+    fn root(&mut self, _: &G) -> Self::Node {
+        Node::new(self.start)
     }
 
     #[inline(always)]
@@ -214,25 +234,30 @@ impl<G: Puzzle> Visitor<G> for Best<G> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, game: &G, parent: &Node, step: G::Score) -> Arrival<Node> {
+    fn arrive(
+        &mut self,
+        game: &G,
+        parent: &Self::Node,
+        step: G::Score,
+        node: &mut Self::Node,
+    ) -> Result<bool, Halt> {
         let gain = gain::add::<G>(parent.gain, step)?;
-        let mut node = Node { gain, found: NO_PLAY, pruned: NO_PLAY };
-        let look = self.clears_bar(&mut node, self.hope(game, gain)?);
-        Ok((node, look))
+        *node = Node::new(gain);
+        Ok(self.clears_bar(node, self.hope(game, gain)?))
     }
 
     #[inline(always)]
     fn open<D>(
         &mut self,
         game: &G,
-        node: &mut Node,
+        node: &mut Self::Node,
         entry: Option<Entry>,
-        path: &mut Path<G, D>,
+        path: Path<G, D>,
     ) -> Result<bool, Halt> {
         if let Some(entry) = entry {
             let total = entry.total(node.gain)?;
             if entry.is_exact() && !(self.following && total > self.bar) {
-                node.found = total;
+                node.note(total, NO_PLAY);
                 if total > self.gain() && !self.following {
                     self.lead.record(total, path);
                     self.raise_bar(total)?;
@@ -244,10 +269,11 @@ impl<G: Puzzle> Visitor<G> for Best<G> {
             }
         }
         if let Some(end) = game.end_score() {
-            node.found = gain::add::<G>(node.gain, end)?;
-            if node.found > self.gain() {
-                self.whole.record(node.found, path);
-                self.raise_bar(node.found)?;
+            let total = gain::add::<G>(node.gain, end)?;
+            node.note(total, NO_PLAY);
+            if total > self.gain() {
+                self.whole.record(total, path);
+                self.raise_bar(total)?;
                 return Ok(self.clears_bar(node, self.hope(game, node.gain)?));
             }
         }
@@ -255,10 +281,11 @@ impl<G: Puzzle> Visitor<G> for Best<G> {
     }
 
     #[inline(always)]
-    fn entry(&self, node: &Node) -> Option<Entry> {
+    fn entry(&self, node: &Self::Node) -> Option<Entry> {
+        let Below { found, pruned } = node.below.get()?;
         // A pruned subtree gives only a bound: storing it as exact would hide a better play.
-        let exact = node.found >= node.pruned;
-        let future = match node.found.max(node.pruned) {
+        let exact = found >= pruned;
+        let future = match found.max(pruned) {
             NO_PLAY => Entry::DEAD,
             total => match total.saturating_sub(node.gain) {
                 future if future > Entry::DEAD => future,
@@ -270,17 +297,26 @@ impl<G: Puzzle> Visitor<G> for Best<G> {
     }
 
     #[inline(always)]
-    fn fold(&mut self, child: &Node, _: G::Move, parent: &mut Node) -> Result<(), Halt> {
-        parent.found = parent.found.max(child.found);
-        parent.pruned = parent.pruned.max(child.pruned);
+    fn fold(
+        &mut self,
+        child: &Self::Node,
+        _: G::Move,
+        parent: &mut Self::Node,
+    ) -> Result<(), Halt> {
+        if let Some(Below { found, pruned }) = child.below.get() {
+            parent.note(found, pruned);
+        }
         Ok(())
     }
 
+    #[inline(always)]
+    fn standing(node: &Self::Node) -> i64 {
+        node.gain
+    }
+
     /// A cycle that loses score ends by itself once the bound can prune it.
-    fn is_trapped(&self, game: &G, earlier: &Node, now: &Node) -> bool {
-        now.gain >= earlier.gain
-            || self.bar == NO_PLAY
-            || self.hope(game, now.gain) == Ok(UNBOUNDED)
+    fn is_trapped(&self, game: &G, earlier: i64, now: i64) -> bool {
+        now >= earlier || self.bar == NO_PLAY || self.hope(game, now) == Ok(UNBOUNDED)
     }
 
     fn fork(&mut self) -> Self {

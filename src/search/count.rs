@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use super::halt::{Halt, status_of};
-use super::mode::{Mode, OneThread, Plain};
+use super::mode::{Kept, Memo, Mode, OneThread, Plain};
 use super::settings::{Settings, depth_first_search};
 use super::stack::Path;
 use super::table::Table;
 use super::threads::Split;
-use super::walk::{Arrival, Visitor, Walker};
+use super::walk::{Visitor, Walker};
 use super::{Error, Report};
 use crate::game::Puzzle;
 
@@ -41,15 +41,15 @@ impl Count {
 depth_first_search!(Count {}, Puzzle, u128);
 
 impl<M, T> Count<M, T> {
-    fn solve<G: Puzzle>(
+    fn solve<G: Puzzle, K: Memo<G>>(
         &self,
         game: &mut G,
-        mode: &impl Mode<G, Tally>,
+        mode: &impl Mode<G, Tally<K>, Memo = K>,
     ) -> Result<Report<u128>, Error> {
         let memory = self.settings.memory();
         let table = Table::new(&memory);
         let mut walker = Walker::new(&table, self.settings.limiter());
-        let mut tally = Tally(0);
+        let mut tally = Tally(0, PhantomData);
         let status = status_of(mode.run(&mut walker, game, &mut tally))?;
         Ok(Report::new(tally.0, status, walker.stats(0)))
     }
@@ -63,14 +63,14 @@ impl<M, T> Count<M, T> {
 }
 
 /// The plays so far.
-struct Tally(u128);
+struct Tally<M>(u128, PhantomData<M>);
 
 /// A `u128` whose alignment adds no padding to a table entry or a frame.
 #[derive(Clone, Copy)]
 #[repr(C, packed(8))]
 struct Plays(u128);
 
-impl Tally {
+impl<M> Tally<M> {
     #[inline(always)]
     fn add(&mut self, plays: u128) -> Result<(), Halt> {
         self.0 = self.0.checked_add(plays).ok_or(Halt::Overflow)?;
@@ -78,31 +78,38 @@ impl Tally {
     }
 }
 
-impl<G: Puzzle> Visitor<G> for Tally {
+impl<G: Puzzle, M: Memo<G>> Visitor<G> for Tally<M> {
     /// The tally on arrival. What it has grown by at the end is the position's own count.
-    type Node = Plays;
+    type Node = M::Kept<Plays>;
     type Step = ();
     type Entry = Plays;
 
-    fn root(&mut self, _: &G) -> Arrival<Plays> {
-        Ok((Plays(self.0), true))
+    fn root(&mut self, _: &G) -> Self::Node {
+        Kept::keep(Plays(self.0))
     }
 
     #[inline(always)]
     fn step(_: &G, _: G::Move) {}
 
     #[inline(always)]
-    fn arrive(&mut self, _: &G, _: &Plays, (): ()) -> Arrival<Plays> {
-        Ok((Plays(self.0), true))
+    fn arrive(
+        &mut self,
+        _: &G,
+        _: &Self::Node,
+        (): (),
+        node: &mut Self::Node,
+    ) -> Result<bool, Halt> {
+        *node = Kept::keep(Plays(self.0));
+        Ok(true)
     }
 
     #[inline(always)]
     fn open<D>(
         &mut self,
         game: &G,
-        _: &mut Plays,
+        _: &mut Self::Node,
         entry: Option<Plays>,
-        _: &mut Path<G, D>,
+        _: Path<G, D>,
     ) -> Result<bool, Halt> {
         match entry {
             Some(plays) => self.add(plays.0)?,
@@ -113,12 +120,12 @@ impl<G: Puzzle> Visitor<G> for Tally {
     }
 
     #[inline(always)]
-    fn entry(&self, node: &Plays) -> Option<Plays> {
-        Some(Plays(self.0 - node.0))
+    fn entry(&self, node: &Self::Node) -> Option<Plays> {
+        Some(Plays(self.0 - node.get()?.0))
     }
 
     fn fork(&mut self) -> Self {
-        Self(0)
+        Self(0, PhantomData)
     }
 
     fn join(&mut self, other: Self, overlapping: bool) -> Result<(), Halt> {

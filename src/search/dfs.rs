@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::best::{Best, Bounds};
 use super::gain::{self, BestPlay, NO_PLAY};
-use super::mode::{Mode, OneThread, Plain};
+use super::mode::{Memo, Mode, OneThread, Plain};
 use super::settings::{Settings, depth_first_search};
 use super::table::Table;
 use super::threads::Split;
@@ -59,10 +59,10 @@ impl<M, T> Dfs<M, T> {
     }
 
     #[inline]
-    fn solve<G: Puzzle>(
+    fn solve<G: Puzzle, K: Memo<G>>(
         &self,
         game: &mut G,
-        mode: &impl Mode<G, Best<G>>,
+        mode: &impl Mode<G, Best<G, K>, Memo = K>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
         let table = Table::new(&memory);

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::best::{Best, Bounds};
 use super::gain::{self, BestPlay};
 use super::halt::Halt;
-use super::mode::{Mode, OneThread, Plain, WalkerOf};
+use super::mode::{Memo, Mode, OneThread, Plain, WalkerOf};
 use super::pace::Pace;
 use super::settings::{Settings, depth_first_search};
 use super::table::Table;
@@ -49,10 +49,10 @@ impl IdaStar {
 depth_first_search!(IdaStar {}, Puzzle, Option<Solution<G::Move, G::Score>>);
 
 impl<M, T> IdaStar<M, T> {
-    fn solve<G: Puzzle>(
+    fn solve<G: Puzzle, K: Memo<G>>(
         &self,
         game: &mut G,
-        mode: &impl Mode<G, Best<G>>,
+        mode: &impl Mode<G, Best<G, K>, Memo = K>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
         let table = Table::new(&memory);
@@ -70,10 +70,10 @@ impl<M, T> IdaStar<M, T> {
     }
 }
 
-fn deepen<G: Puzzle, X: Mode<G, Best<G>>>(
-    walker: &mut WalkerOf<G, Best<G>, X>,
+fn deepen<G: Puzzle, K: Memo<G>, X: Mode<G, Best<G, K>>>(
+    walker: &mut WalkerOf<G, Best<G, K>, X>,
     game: &mut G,
-    best: &mut Best<G>,
+    best: &mut Best<G, K>,
     mode: &X,
 ) -> Result<(), Halt> {
     let mut ceiling = best.hope(game, gain::start::<G>())?;

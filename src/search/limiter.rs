@@ -174,6 +174,11 @@ impl Limiter {
         self.return_fuel();
     }
 
+    /// A copy that goes on in this one's place.
+    pub(crate) fn duplicate(&self) -> Self {
+        Self { limits: self.limits.clone(), reporter: self.reporter.clone(), pooled: None, ..*self }
+    }
+
     /// A limiter for another worker, which shares the clock and draws on the same nodes.
     pub(crate) fn fork(&mut self, longest_stride: u64) -> Self {
         self.longest_stride = longest_stride;

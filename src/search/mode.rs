@@ -36,12 +36,42 @@ pub(crate) trait Memo<G> {
     /// Whether different lines can share a key.
     const TRANSPOSES: bool = Self::ON;
     type Key: Eq + Hash;
+    type Kept<T: Copy + Send>: Kept<T>;
     fn key(game: &G) -> Option<Self::Key>;
+}
+
+/// A value that only the table needs. Without one it is `()`, and takes no room on the stack.
+pub(crate) trait Kept<T>: Copy + Send {
+    fn keep(value: T) -> Self;
+    fn get(self) -> Option<T>;
+}
+
+impl<T> Kept<T> for () {
+    #[inline(always)]
+    fn keep(_: T) {}
+
+    #[inline(always)]
+    fn get(self) -> Option<T> {
+        None
+    }
+}
+
+impl<T: Copy + Send> Kept<T> for (T,) {
+    #[inline(always)]
+    fn keep(value: T) -> Self {
+        (value,)
+    }
+
+    #[inline(always)]
+    fn get(self) -> Option<T> {
+        Some(self.0)
+    }
 }
 
 impl<G> Memo<G> for Plain {
     const ON: bool = false;
     type Key = Infallible;
+    type Kept<T: Copy + Send> = ();
 
     #[inline(always)]
     fn key(_: &G) -> Option<Infallible> {
@@ -52,6 +82,7 @@ impl<G> Memo<G> for Plain {
 impl<G: Keyed> Memo<G> for Memoized {
     const ON: bool = true;
     type Key = G::Key;
+    type Kept<T: Copy + Send> = (T,);
 
     #[inline(always)]
     fn key(game: &G) -> Option<G::Key> {

@@ -76,6 +76,12 @@ impl Stats {
     pub(crate) fn add(&mut self, other: &Self) {
         self.nodes += other.nodes;
         self.elapsed += other.elapsed;
+        self.add_but_limiter(other);
+    }
+
+    /// The same, without the nodes and the time, which a limiter keeps.
+    #[inline]
+    pub(crate) fn add_but_limiter(&mut self, other: &Self) {
         self.pruned += other.pruned;
         self.table_probes += other.table_probes;
         self.table_hits += other.table_hits;

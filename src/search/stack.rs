@@ -55,6 +55,8 @@ impl<G: GameState, D> Stack<G, D> {
     /// Records a move that was just applied.
     #[inline(always)]
     pub(crate) fn push(&mut self, mv: G::Move, undo: G::Undo, data: D) {
+        // `deepen` has made room. Saying so lets the compiler build the frame in place.
+        assert!(self.frames.len() != self.frames.capacity());
         self.frames.push(Frame { mv, undo, data, copied: 0 });
     }
 
@@ -119,21 +121,32 @@ impl<M: Copy> Line<M> {
 
     /// Copies only the moves that changed since the last copy, so that a search whose every move
     /// improves the best stays linear.
-    #[inline(never)]
-    pub(crate) fn record<G: GameState<Move = M>, D>(&mut self, gain: i64, path: &mut Path<G, D>) {
-        let frames = path.stack.frames();
+    #[inline(always)]
+    #[allow(clippy::needless_pass_by_value, reason = "taking it apart keeps it out of memory")]
+    pub(crate) fn record<G: GameState<Move = M>, D>(&mut self, gain: i64, path: Path<G, D>) {
+        self.gain = gain;
+        self.copy(path.prefix, path.stack.frames(), path.last);
+    }
+
+    #[cold]
+    fn copy<G: GameState<Move = M>, D>(
+        &mut self,
+        prefix: &[M],
+        frames: &mut [Frame<G, D>],
+        last: Option<M>,
+    ) {
         let kept =
             frames.iter().rposition(|frame| frame.copied & self.bit != 0).map_or(0, |i| i + 1);
         if kept == 0 {
             self.moves.clear();
-            self.moves.extend_from_slice(path.prefix);
+            self.moves.extend_from_slice(prefix);
         }
-        self.moves.truncate(path.prefix.len() + kept);
+        self.moves.truncate(prefix.len() + kept);
+        self.moves.reserve((frames.len() - kept + 1).max(16));
         for frame in &mut frames[kept..] {
             frame.copied |= self.bit;
             self.moves.push(frame.mv);
         }
-        self.moves.extend(path.last);
-        self.gain = gain;
+        self.moves.extend(last);
     }
 }

@@ -10,11 +10,11 @@ const TABLE_BYTES: usize = 4 << 20;
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 fn middle_games() -> Vec<ConnectFour> {
-    positions(15, 200)
+    positions(16, 100)
 }
 
 fn openings() -> Vec<ConnectFour> {
-    positions(8, 10)
+    positions(9, 6)
 }
 
 /// A solver for Connect Four alone: one word an entry, one slot a key, and no best line.
@@ -139,9 +139,9 @@ pub(super) fn cases() -> Vec<Case> {
             Target::AtMost(1.3),
             &[
                 ("memoized AlphaBeta", || ours(middle_games(), AlphaBeta::new().memoized())),
+                ("specialist, 128 KiB", || Specialist::run(1 << 14)),
                 ("specialist, 512 KiB", || Specialist::run(1 << 16)),
                 ("specialist, 2 MiB", || Specialist::run(1 << 18)),
-                ("specialist, 8 MiB", || Specialist::run(1 << 20)),
             ],
         ),
         case(

@@ -97,8 +97,8 @@ pub(super) fn cases() -> Vec<Case> {
             "scaling: table",
             Target::None,
             &[
-                ("20 million entries", || in_parts(20_000, 1, table)),
-                ("2 million, 10 times", || in_parts(20_000, 10, table)),
+                ("10 million entries", || in_parts(10_000, 1, table)),
+                ("1 million, 10 times", || in_parts(10_000, 10, table)),
             ],
         ),
         case(

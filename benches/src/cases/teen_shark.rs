@@ -3,7 +3,7 @@ use std::io::Write as _;
 
 use ahash::AHashMap;
 use gametree::cli::Input;
-use gametree::{Dfs, GameState, Keyed, Puzzle};
+use gametree::{Beam, Dfs, GameState, Keyed, Puzzle, Search};
 use gametree_games::teen_shark::{Key, TeenShark};
 
 use super::{case, each, ours, proven};
@@ -38,8 +38,17 @@ fn by_hand_with_a_map(tank: &TeenShark, known: &mut AHashMap<Key, u32>) -> u32 {
     best
 }
 
+/// Without the bound, a random 7x7 tank ends at once or takes minutes. These are a few moves into
+/// a long play.
 fn large() -> Vec<TeenShark> {
-    tanks(7, 3)
+    let advance = |mut tank: TeenShark| {
+        let play = Beam::new().width(100).search(&mut tank).ok()?.answer?;
+        for &prey in play.moves.get(..9)? {
+            tank.apply(prey);
+        }
+        Some(tank)
+    };
+    tanks(7, 20).into_iter().filter_map(advance).collect()
 }
 
 /// Reads the batch from text and prints its answers, which are known in advance.

@@ -12,7 +12,7 @@ use crate::Bits;
 #[derive(PartialEq)]
 struct Frame {
     side: usize,
-    neighbours: [u16; 16],
+    neighbours: [u32; 16],
     /// By tile and cell: how far the tile is from home, and 0 for the blank.
     distances: [[u8; 16]; 16],
 }
@@ -48,9 +48,9 @@ pub struct Fifteen {
     /// The Manhattan distance of all tiles.
     distance: u32,
     /// The cells worth moving into: none on an unsolvable board, and never the one just left.
-    useful: u16,
+    useful: u32,
     /// All bits, or none on an unsolvable board.
-    solvable: u16,
+    solvable: u32,
     frame: &'static Frame,
 }
 
@@ -71,7 +71,7 @@ impl Fifteen {
         });
         let solvable =
             if (inversions.count() + blank / frame.side + blank % frame.side).is_multiple_of(2) {
-                u16::MAX
+                u32::MAX
             } else {
                 0
             };
@@ -98,7 +98,8 @@ impl Fifteen {
 impl GameState for Fifteen {
     type Move = u8;
     type Moves = Bits;
-    type Undo = Self;
+    /// The tiles, blank, distance and useful moves before the move.
+    type Undo = (u64, u32, u32, u32);
 
     #[inline]
     fn moves(&self) -> Bits {
@@ -106,8 +107,9 @@ impl GameState for Fifteen {
     }
 
     #[inline]
-    fn apply(&mut self, cell: u8) -> Self {
-        let (before, tile) = (*self, self.tile(cell));
+    fn apply(&mut self, cell: u8) -> Self::Undo {
+        let (before, tile) =
+            ((self.tiles, self.blank, self.distance, self.useful), self.tile(cell));
         let (from, to) = (usize::from(cell) % 16, self.blank as usize % 16);
         let distances = &self.frame.distances[tile as usize];
         self.tiles ^= tile << (from * 4) | tile << (to * 4);
@@ -118,8 +120,8 @@ impl GameState for Fifteen {
     }
 
     #[inline]
-    fn undo(&mut self, _: u8, before: Self) {
-        *self = before;
+    fn undo(&mut self, _: u8, before: Self::Undo) {
+        (self.tiles, self.blank, self.distance, self.useful) = before;
     }
 }
 

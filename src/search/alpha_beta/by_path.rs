@@ -29,6 +29,7 @@ impl<G> Memo<Named<G>> for ByPath {
     const ON: bool = true;
     const TRANSPOSES: bool = false;
     type Key = u64;
+    type Kept<T: Copy + Send> = (T,);
 
     #[inline(always)]
     fn key(named: &Named<G>) -> Option<u64> {

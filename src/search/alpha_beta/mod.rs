@@ -2,22 +2,37 @@
 
 mod by_path;
 mod lines;
-mod passes;
+mod probe;
+mod range;
+mod run;
 mod window;
 
 use std::marker::PhantomData;
 
 use super::halt::status_of;
-use super::mode::{Mode, OneThread, Plain};
+use super::mode::{OneThread, Plain};
 use super::settings::{Settings, depth_first_search};
-use super::table::Table;
 use super::threads::Race;
-use super::walk::Walker;
-use super::{Error, Report, Status, Verdict};
-use crate::game::TwoPlayer;
+use super::{Error, Report, Stats, Status, Verdict};
+use crate::game::{Player, TwoPlayer};
 use by_path::{ByPath, Named};
-use passes::Passes;
-use window::{NO_HORIZON, Outcome, Window, range_of};
+use range::Range;
+use run::{Duel, Run};
+use window::NO_HORIZON;
+
+/// What is found out about the root, from the side of the player to move.
+struct Outcome<M> {
+    value: i64,
+    guessed: bool,
+    /// The line if the value is exact, and else the best move.
+    moves: Vec<M>,
+}
+
+/// What a move is worth to `mover`, if it scores `points` and leaves `value` to the player `next`.
+#[inline(always)]
+fn after_move(mover: Player, points: i32, next: Player, value: i64) -> i64 {
+    i64::from(points) * i64::from(mover.sign()) + if next == mover { value } else { -value }
+}
 
 /// Finds the value of a [`TwoPlayer`] game and the best line.
 ///
@@ -68,12 +83,11 @@ impl<M, T> AlphaBeta<M, T> {
         self
     }
 
-    fn solve<G, X>(&self, game: &mut G, mode: &X) -> Result<Report<Verdict<G::Move>>, Error>
-    where
-        G: TwoPlayer,
-        X: for<'t> Mode<G, Window<'t, G>>,
-    {
-        let memory = self.settings.memory();
+    fn solve<G: TwoPlayer>(
+        &self,
+        game: &mut G,
+        mode: &impl Duel<G>,
+    ) -> Result<Report<Verdict<G::Move>>, Error> {
         let limiter = self.settings.limiter();
         if let Some(result) = game.result() {
             return Ok(Report::new(
@@ -84,25 +98,27 @@ impl<M, T> AlphaBeta<M, T> {
         }
         let sign = i64::from(game.turn().sign());
         let first = game.moves().into_iter().next().ok_or(Error::Stuck)?;
-        let table = Table::new(&memory);
-        let mut passes = Passes {
-            walker: Walker::new(&table, limiter),
-            window: Window::new(&memory),
-            answer: Outcome { value: 0, guessed: true, moves: vec![first] },
-            finished_depth: 0,
+        let mut run = Run {
             game,
             mode,
+            limits: &self.settings.limits,
+            limiter,
+            answer: Outcome { value: 0, guessed: true, moves: vec![first] },
+            finished_depth: 0,
+            stats: Stats::default(),
         };
-        let status = status_of(passes.run(&self.settings.limits, self.depth))?;
-        let mut stats = passes.walker.stats(passes.window.pruned);
-        let (Outcome { mut value, moves, .. }, game) = (passes.answer, passes.game);
+        let status = status_of(run.search(self.depth))?;
+        let mut stats = run.limiter.stats();
+        stats.add(&run.stats);
+        let (Outcome { mut value, moves, .. }, game) = (run.answer, run.game);
         if status != Status::Proven {
-            stats.depth = passes.finished_depth;
+            stats.depth = run.finished_depth as usize;
             if stats.depth == 0 {
                 value = i64::from(game.evaluate()) * sign;
             }
-            let (low, high) = range_of(game);
-            value = value.max(low).min(high).clamp((-i32::MAX).into(), i32::MAX.into());
+            let range = Range::of(game);
+            value =
+                value.max(range.low()).min(range.high()).clamp((-i32::MAX).into(), i32::MAX.into());
         }
         let verdict = Verdict::new(i32::try_from(value * sign).or(Err(Error::Overflow))?, moves);
         // A wrong key or range often shows as a line that does not lead to its value.

@@ -5,35 +5,16 @@
 use std::marker::PhantomData;
 
 use super::lines::{EMPTY, Lines};
+use super::range::{INFINITY, Range};
+use super::{Outcome, after_move};
 use crate::game::{Player, TwoPlayer};
 use crate::search::halt::Halt;
 use crate::search::memory::Memory;
 use crate::search::stack::Path;
-use crate::search::walk::{Arrival, Visitor};
+use crate::search::walk::Visitor;
 
-/// Beyond any sum of 2^30 moves' points, with room to add them.
-pub(super) const INFINITY: i64 = 1 << 62;
 /// The moves left where there is no horizon.
 pub(super) const NO_HORIZON: u32 = u32::MAX >> 1;
-
-/// Reads an end of a range, where the ends of `i32` are open.
-#[inline(always)]
-fn widen_low(low: i32) -> i64 {
-    if low <= -i32::MAX { -INFINITY } else { low.into() }
-}
-
-#[inline(always)]
-fn widen_high(high: i32) -> i64 {
-    if high == i32::MAX { INFINITY } else { high.into() }
-}
-
-/// The game's range, from the side of the player to move.
-#[inline(always)]
-pub(super) fn range_of<G: TwoPlayer>(game: &G) -> (i64, i64) {
-    let range = game.value_range();
-    let (low, high) = (widen_low(*range.start()), widen_high(*range.end()));
-    if game.turn() == Player::First { (low, high) } else { (-high, -low) }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<M> {
@@ -82,19 +63,10 @@ impl<M> Node<M> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry<M> {
-    low: i32,
-    high: i32,
+    range: Range,
     /// The moves left to the horizon, doubled, plus one if the range rests on a guess.
     left: u32,
     best_move: Option<M>,
-}
-
-/// What a pass found out about the root, from the side of the player to move.
-pub(super) struct Outcome<M> {
-    pub(super) value: i64,
-    pub(super) guessed: bool,
-    /// The line if the value is exact, and else the best move.
-    pub(super) moves: Vec<M>,
 }
 
 pub(super) struct Window<'m, G: TwoPlayer> {
@@ -102,7 +74,7 @@ pub(super) struct Window<'m, G: TwoPlayer> {
     beta: i64,
     horizon: u32,
     /// The move to try first at the root.
-    pub(super) favourite: Option<G::Move>,
+    favourite: Option<G::Move>,
     pub(super) outcome: Option<Outcome<G::Move>>,
     pub(super) pruned: u64,
     lines: Lines<'m, G::Move>,
@@ -123,8 +95,8 @@ impl<'m, G: TwoPlayer> Window<'m, G> {
         }
     }
 
-    pub(super) fn aim(&mut self, alpha: i64, beta: i64, horizon: u32) {
-        (self.alpha, self.beta, self.horizon) = (alpha, beta, horizon);
+    pub(super) fn aim(&mut self, alpha: i64, beta: i64, horizon: u32, favourite: Option<G::Move>) {
+        (self.alpha, self.beta, self.horizon, self.favourite) = (alpha, beta, horizon, favourite);
         self.lines.clear();
     }
 
@@ -153,11 +125,12 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
     type Entry = Entry<G::Move>;
 
     const CUTS: bool = true;
+    const ORDERS: bool = true;
 
     /// The root is always searched, and with no floor, so that it always has a best move.
-    fn root(&mut self, game: &G) -> Arrival<Self::Node> {
+    fn root(&mut self, game: &G) -> Self::Node {
         let root = Self::node(game, self.alpha, self.beta, 0, self.horizon);
-        Ok((Node { high: range_of(game).1, best_move: self.favourite, ..root }, true))
+        Node { high: Range::of(game).high(), best_move: self.favourite, ..root }
     }
 
     #[inline(always)]
@@ -166,7 +139,13 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, game: &G, parent: &Self::Node, points: i32) -> Arrival<Self::Node> {
+    fn arrive(
+        &mut self,
+        game: &G,
+        parent: &Self::Node,
+        points: i32,
+        node: &mut Self::Node,
+    ) -> Result<bool, Halt> {
         let (alpha, beta) = parent.window();
         let won = i64::from(points) * i64::from(parent.turn.sign());
         let (alpha, beta) = if game.turn() == parent.turn {
@@ -175,23 +154,24 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
             (won - beta, won - alpha)
         };
         let left = parent.left - u32::from(parent.left != NO_HORIZON);
-        let mut node = Self::node(game, alpha, beta, points, left);
+        *node = Self::node(game, alpha, beta, points, left);
         let sign = i64::from(node.turn.sign());
 
         if let Some(result) = game.result() {
             node.best = i64::from(result) * sign;
-            return Ok((node, false));
+            return Ok(false);
         }
-        (node.low, node.high) = range_of(game);
+        let range = Range::of(game);
+        (node.low, node.high) = (range.low(), range.high());
         if !node.needs_search() {
             self.pruned += 1;
-            return Ok((node, false));
+            return Ok(false);
         }
         if left == 0 {
             node.best = (i64::from(game.evaluate()) * sign).max(node.low).min(node.high);
             node.guessed = true;
         }
-        Ok((node, left != 0))
+        Ok(left != 0)
     }
 
     #[inline(always)]
@@ -200,17 +180,15 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
         _: &G,
         node: &mut Self::Node,
         entry: Option<Self::Entry>,
-        _: &mut Path<G, D>,
+        _: Path<G, D>,
     ) -> Result<bool, Halt> {
         let Some(entry) = entry else { return Ok(true) };
-        if node.left != NO_HORIZON {
-            node.best_move = entry.best_move;
-        }
+        node.best_move = entry.best_move;
         // Using an entry from another horizon would make the value depend on the table.
         let (left, guessed) = (entry.left >> 1, entry.left & 1 == 1);
         if left == node.left || left < node.left && !guessed {
-            node.low = node.low.max(widen_low(entry.low));
-            node.high = node.high.min(widen_high(entry.high));
+            node.low = node.low.max(entry.range.low());
+            node.high = node.high.min(entry.range.high());
             node.range_guessed = guessed;
         }
         Ok(node.needs_search())
@@ -247,11 +225,8 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
     fn entry(&self, node: &Self::Node) -> Option<Self::Entry> {
         let low = if node.best > node.alpha { node.best } else { node.low };
         let high = if node.best < node.beta { node.best } else { node.high };
-        // An end that does not fit is moved outwards, which keeps the range true.
-        let most = i64::from(i32::MAX);
         Some(Entry {
-            low: low.clamp(-most, most - 1) as i32,
-            high: high.clamp(1 - most, most) as i32,
+            range: Range::new(low, high),
             left: node.left << 1 | u32::from(node.guessed),
             best_move: node.best_move,
         })
@@ -264,8 +239,7 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
         mv: G::Move,
         parent: &mut Self::Node,
     ) -> Result<(), Halt> {
-        let won = i64::from(child.points) * i64::from(parent.turn.sign());
-        let value = won + if child.turn == parent.turn { child.best } else { -child.best };
+        let value = after_move(parent.turn, child.points, child.turn, child.best);
         let (alpha, beta) = parent.window();
         if alpha < value && value < beta {
             self.lines.discard(parent.line);
@@ -285,7 +259,8 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
         Ok(())
     }
 
-    fn finish(&mut self, root: &Self::Node) {
+    #[inline(always)]
+    fn finish(&mut self, root: Self::Node) {
         let moves = if root.line == EMPTY {
             root.best_move.into_iter().collect()
         } else {
@@ -294,13 +269,13 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
         self.outcome = Some(Outcome { value: root.best, guessed: root.guessed, moves });
     }
 
-    fn is_trapped(&self, _: &G, _: &Self::Node, now: &Self::Node) -> bool {
-        now.left == NO_HORIZON
+    fn is_trapped(&self, _: &G, _: i64, _: i64) -> bool {
+        self.horizon == NO_HORIZON
     }
 
     fn fork(&mut self) -> Self {
-        let mut helper = Self { favourite: self.favourite, ..Self::new(self.lines.memory) };
-        helper.aim(self.alpha, self.beta, self.horizon);
+        let mut helper = Self::new(self.lines.memory);
+        helper.aim(self.alpha, self.beta, self.horizon, self.favourite);
         helper
     }
 

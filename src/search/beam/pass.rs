@@ -200,7 +200,7 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
         let Some(end) = game.end_score() else { return Ok(()) };
         let total = gain::add::<G>(gain, end)?;
         if total > self.best.gain {
-            self.best.record(total, &mut Path { prefix: &[], stack: &mut self.stack, last });
+            self.best.record(total, Path { prefix: &[], stack: &mut self.stack, last });
         }
         gain::against_ceiling(total, self.ceiling)
     }

@@ -22,11 +22,11 @@ use super::memory::Memory;
 use pages::HUGE_PAGE;
 use segment::{Segment, Stored};
 
-const FIRST_BUCKETS: usize = 8;
+const FEWEST_BUCKETS: usize = 4;
 /// The hash has this many bits for the directory.
 const DEEPEST_LEVEL: u32 = 24;
 /// From this many segments on, a probe is likely to miss the cache.
-const LARGE_DIRECTORY: usize = 4;
+const LARGE_DIRECTORY: usize = 2;
 
 type Directory<K, V, L> = Vec<Arc<Segment<K, V, L>>>;
 
@@ -47,7 +47,17 @@ pub(crate) struct Table<'m, K, V, L: Lock> {
 }
 
 impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
-    const BUCKET_BYTES: usize = Segment::<K, V, L>::BUCKET_BYTES;
+    /// The buckets of a full-grown segment.
+    const WHOLE: usize = match HUGE_PAGE / Segment::<K, V, L>::BUCKET_BYTES {
+        ..FEWEST_BUCKETS => FEWEST_BUCKETS,
+        buckets => buckets,
+    };
+
+    /// The first segment grows fourfold each time, in steps that end exactly at `WHOLE`.
+    fn size_above(buckets: usize) -> usize {
+        let sizes = std::iter::successors(Some(Self::WHOLE), |size| Some(size / 4));
+        sizes.take_while(|&size| size > buckets).last().unwrap_or(Self::WHOLE)
+    }
 
     #[inline]
     pub(crate) fn new(memory: &'m Memory) -> Self {
@@ -69,18 +79,19 @@ impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
     }
 
     fn affordable_buckets(&self) -> usize {
-        self.memory.room_for_table() / Self::BUCKET_BYTES
+        self.memory.room_for_table() / Segment::<K, V, L>::bytes(1, 0)
     }
 
     fn allocate(&self, buckets: usize, level: u32) -> Option<Arc<Segment<K, V, L>>> {
-        self.memory.take(buckets * Self::BUCKET_BYTES).ok()?;
-        self.bytes.fetch_add(buckets * Self::BUCKET_BYTES, Relaxed);
+        let bytes = Segment::<K, V, L>::bytes(buckets, level);
+        self.memory.take(bytes).ok()?;
+        self.bytes.fetch_add(bytes, Relaxed);
         Segment::new(buckets, level).map(Arc::new)
     }
 
     fn begin(&self) {
         let mut directory = self.directory();
-        let buckets = FIRST_BUCKETS.min(self.affordable_buckets());
+        let buckets = Self::size_above(FEWEST_BUCKETS - 1).min(self.affordable_buckets());
         if directory.is_empty() && buckets > 0 {
             directory.extend(self.allocate(buckets, 0));
         }
@@ -88,11 +99,10 @@ impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
 
     /// One larger segment, or two halves, to take the place of `old`.
     fn successors(&self, old: &Segment<K, V, L>) -> Option<Directory<K, V, L>> {
-        let whole = (HUGE_PAGE / Self::BUCKET_BYTES).max(FIRST_BUCKETS);
-        let affordable = self.affordable_buckets();
+        let (whole, affordable) = (Self::WHOLE, self.affordable_buckets());
         if old.len() < whole {
-            let buckets = (old.len() * 4).min(whole).min(affordable);
-            let worthwhile = buckets == whole || buckets > old.len() + old.len() / 4;
+            let buckets = Self::size_above(old.len()).min(affordable);
+            let worthwhile = buckets == whole || buckets > old.len() + old.len() / 8;
             worthwhile.then(|| self.allocate(buckets, 0))?.map(|larger| vec![larger])
         } else if affordable >= 2 * whole && old.level < DEEPEST_LEVEL {
             (0..2).map(|_| self.allocate(whole, old.level + 1)).collect()
@@ -125,8 +135,9 @@ impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
         old.drain(|key, value, work| {
             successor(slot(key.hash, 1 << DEEPEST_LEVEL)).add(key, value, work);
         });
-        self.memory.give_back(old.len() * Self::BUCKET_BYTES);
-        self.bytes.fetch_sub(old.len() * Self::BUCKET_BYTES, Relaxed);
+        let bytes = Segment::<K, V, L>::bytes(old.len(), old.level);
+        self.memory.give_back(bytes);
+        self.bytes.fetch_sub(bytes, Relaxed);
     }
 }
 

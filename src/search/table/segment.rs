@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use super::bucket::{Bucket, Hashed};
 use super::lock::Lock;
@@ -10,6 +10,8 @@ use super::pages::{Pages, prefetch};
 
 /// The most buckets that a key may try. Only keys that hash alike get this far.
 const LONGEST_CHAIN: usize = 32;
+/// In a table of 2^7 segments the filters no longer fit a cache either.
+const DEEPEST_FILTERED_LEVEL: u32 = 6;
 
 pub(super) enum Stored {
     Quietly,
@@ -20,6 +22,9 @@ pub(super) enum Stored {
 
 pub(super) struct Segment<K, V, L: Lock> {
     buckets: Pages<L::Cell<Bucket<K, V>>>,
+    /// A Bloom filter for each bucket, of the keys whose home it is. It is small enough to stay in
+    /// the cache, so a new position seldom waits for its bucket. It may be empty.
+    filters: Box<[AtomicU32]>,
     /// How many bits of the hash its keys have in common.
     pub(super) level: u32,
     /// Set by the one worker that makes its successors.
@@ -32,15 +37,29 @@ pub(super) struct Segment<K, V, L: Lock> {
     full_buckets: OwnLine<AtomicUsize>,
 }
 
+#[inline(always)]
+fn filter_bits(hash: u64) -> u32 {
+    1 << (hash >> 3 & 31) | 1 << (hash >> 8 & 31)
+}
+
 #[repr(align(64))]
 struct OwnLine<T>(T);
 
 impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
     pub(super) const BUCKET_BYTES: usize = size_of::<L::Cell<Bucket<K, V>>>();
 
+    fn filters(buckets: usize, level: u32) -> usize {
+        if level <= DEEPEST_FILTERED_LEVEL { buckets } else { 0 }
+    }
+
+    pub(super) fn bytes(buckets: usize, level: u32) -> usize {
+        buckets * Self::BUCKET_BYTES + Self::filters(buckets, level) * size_of::<AtomicU32>()
+    }
+
     pub(super) fn new(buckets: usize, level: u32) -> Option<Self> {
         Some(Self {
             buckets: Pages::new(buckets, || L::cell(Bucket::new()))?,
+            filters: (0..Self::filters(buckets, level)).map(|_| AtomicU32::new(0)).collect(),
             level,
             claimed: AtomicBool::new(false),
             retired: AtomicBool::new(false),
@@ -58,10 +77,19 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
         ((u64::from(hash as u32) * self.len() as u64) >> 32) as usize
     }
 
+    /// The steps grow, which keeps full buckets from forming long runs.
+    #[inline(always)]
+    fn next(&self, index: usize, step: usize) -> usize {
+        if index + step < self.len() { index + step } else { (index + step) % self.len() }
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
         if let Some(bucket) = self.buckets.get(self.home(hash)) {
-            prefetch::<_, 3>(bucket);
+            prefetch::<_, 4>(bucket);
+        }
+        if let Some(filter) = self.filters.get(self.home(hash)) {
+            prefetch::<_, 1>(filter);
         }
     }
 
@@ -69,6 +97,10 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
     #[inline(always)]
     fn find<R>(&self, key: &Hashed<K>, found: impl Fn(&mut Bucket<K, V>, usize) -> R) -> Option<R> {
         let mut index = self.home(key.hash);
+        let bits = filter_bits(key.hash);
+        if self.filters.get(index).is_some_and(|filter| filter.load(Relaxed) & bits != bits) {
+            return None;
+        }
         for step in 1..=LONGEST_CHAIN {
             let outcome = L::with(&self.buckets[index], |bucket| match bucket.find(key) {
                 Some(way) => Break(Some(found(bucket, way))),
@@ -78,13 +110,16 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
             if let Break(outcome) = outcome {
                 return outcome;
             }
-            index = (index + step) % self.len();
+            index = self.next(index, step);
         }
         None
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: &Hashed<K>) -> Option<V> {
+        // The entry's cache line is known only from the tags, so asking for all saves a second wait.
+        // After a miss, the bucket arrives in time for the store.
+        self.prefetch(key.hash);
         self.find(key, |bucket, way| bucket.value(way))
     }
 
@@ -100,6 +135,10 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
     #[inline(always)]
     pub(super) fn add(&self, mut key: Hashed<K>, value: V, work: u8) -> Stored {
         let mut index = self.home(key.hash);
+        if let Some(filter) = self.filters.get(index) {
+            // Bits that two threads lose only hide an entry.
+            filter.store(filter.load(Relaxed) | filter_bits(key.hash), Relaxed);
+        }
         let mut step = 1;
         loop {
             let outcome = L::with(&self.buckets[index], |bucket| {
@@ -118,13 +157,15 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
                 Break(stored) => return stored,
                 Continue(unplaced) => key = unplaced,
             }
-            index = (index + step) % self.len();
+            index = self.next(index, step);
             step += 1;
         }
     }
 
     fn count_full_bucket(&self) -> Stored {
-        let full = self.full_buckets.0.fetch_add(1, Relaxed) + 1;
+        // A count that two threads lose only delays the growth, and a locked add would stall.
+        let full = self.full_buckets.0.load(Relaxed) + 1;
+        self.full_buckets.0.store(full, Relaxed);
         if full > self.len() / 4 { Stored::Crowding } else { Stored::Quietly }
     }
 

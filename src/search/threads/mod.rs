@@ -109,7 +109,7 @@ impl Crew<'_> {
                 let ((ending, stats), found) =
                     helper.join().unwrap_or_else(|panic| resume_unwind(panic));
                 walker.limiter.join(stats.nodes);
-                walker.helped.add(&Stats { nodes: 0, elapsed: Duration::ZERO, ..stats });
+                walker.helped.add_but_limiter(&stats);
                 let joined = visitor.join(found, self.overlapping);
                 outcome =
                     joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));

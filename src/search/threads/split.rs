@@ -140,7 +140,10 @@ impl<M: Copy, N: Copy> Pool<Task<M, N>> {
                 approach.play(game, last, (), walker.memory)?;
                 walker.prefix.push(last);
                 visitor.sync();
-                let root = visitor.arrive(game, &parent, step);
+                let mut root = parent;
+                if !visitor.arrive(game, &parent, step, &mut root)? {
+                    return Ok(());
+                }
                 walker.walk_from(game, visitor, root, &mut |walker, visitor| {
                     self.duty(bell, walker, visitor, &mut due)
                 })

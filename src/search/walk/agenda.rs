@@ -58,7 +58,7 @@ impl<M: Copy + PartialEq> Agenda<M> {
     }
 
     /// Makes `first` the next move of a position just opened, if it is in the first batch.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn promote(
         &mut self,
         depth: usize,
@@ -78,7 +78,7 @@ impl<M: Copy + PartialEq> Agenda<M> {
     }
 
     /// Makes `mv` wait for the rest of its batch.
-    #[cold]
+    #[inline(always)]
     pub(super) fn put_off(
         &mut self,
         depth: usize,

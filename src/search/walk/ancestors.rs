@@ -50,6 +50,7 @@ impl<K: Eq> Ancestors<K> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, key: Option<Hashed<K>>, opened_at: u64) {
+        assert!(self.list.len() != self.list.capacity());
         self.list.push(Ancestor { key, opened_at });
     }
 

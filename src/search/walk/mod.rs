@@ -5,7 +5,7 @@ mod ancestors;
 mod visitor;
 
 pub(crate) use ancestors::Busy;
-pub(crate) use visitor::{Arrival, Visitor};
+pub(crate) use visitor::Visitor;
 
 use super::halt::Halt;
 use super::memory::Memory;
@@ -43,13 +43,17 @@ pub(crate) struct Walker<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> {
 }
 
 /// What became of the position after a move.
-enum Entered<N, K> {
-    Open(N, Option<Hashed<K>>),
-    Settled(N),
+#[derive(Clone, Copy, PartialEq)]
+enum Entered {
+    Open,
+    Settled,
     Busy,
 }
 
 impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L> {
+    const LOOKS_AHEAD: bool = M::ON && !V::CUTS;
+    const HAS_AGENDA: bool = Self::LOOKS_AHEAD || V::ORDERS || L::SHARED;
+
     #[inline]
     pub(crate) fn new(table: &'t Table<'t, M::Key, V::Entry, L>, limiter: Limiter) -> Self {
         Self {
@@ -82,16 +86,14 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         &mut self,
         game: &mut G,
         visitor: &mut V,
-        root: Arrival<V::Node>,
+        mut root: V::Node,
         duty: Duty<Self, V>,
     ) -> Result<(), Halt> {
-        let (mut root, look) = root?;
-        let mut path = Path { prefix: &self.prefix, stack: &mut self.stack, last: None };
-        if !(look && visitor.open(game, &mut root, None, &mut path)?) {
-            visitor.finish(&root);
+        let path = Path { prefix: &self.prefix, stack: &mut self.stack, last: None };
+        if !visitor.open(game, &mut root, None, path)? {
             return Ok(());
         }
-        let outcome = self.explore(game, visitor, root, duty);
+        let outcome = self.explore(game, visitor, &root, duty);
         self.stack.unwind(game, 0);
         self.ancestors.clear();
         self.agenda.forget(0);
@@ -100,26 +102,29 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     }
 
     /// The current position's `node` and `rest` stay in locals, where they can live in registers.
+    /// Nothing large is wrapped in an enum on the way: that makes the compiler copy it through
+    /// memory, in loads wider than the stores just made, and each such load stalls.
     #[inline(never)]
     fn explore(
         &mut self,
         game: &mut G,
         visitor: &mut V,
-        mut node: V::Node,
+        root: &V::Node,
         duty: Duty<Self, V>,
     ) -> Result<(), Halt> {
-        let mut rest = self.moves(game, visitor, &node)?;
+        let (mut node, mut rest) = (*root, game.moves().into_iter());
+        self.order(visitor, &node, &mut rest)?;
         loop {
             // Step 1: with no move left, close the position and return to its parent.
             let Some((mv, fresh)) = self.next_move(game, &node, &mut rest)? else {
                 visitor.close(&mut node)?;
-                if self.stack.len() == self.floor {
-                    visitor.finish(&node);
+                if self.stack.len() <= self.floor {
+                    visitor.finish(node);
                     return Ok(());
                 }
                 self.store(visitor, &node);
-                let Some((mv, parent)) = self.stack.take_back(game) else { return Ok(()) };
                 let child = node;
+                let Some((mv, parent)) = self.stack.take_back(game) else { return Ok(()) };
                 (rest, node) = parent;
                 if M::ON || V::CUTS {
                     visitor.fold(&child, mv, &mut node)?;
@@ -136,40 +141,29 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             // Step 3: play the move, then either go down into it or take it straight back.
             let step = V::step(game, mv);
             let undo = game.apply(mv);
-            match self.enter(game, visitor, &node, mv, step, fresh) {
-                Ok(Entered::Open(child, key)) => {
-                    if M::ON {
-                        self.ancestors.push(key, self.limiter.nodes());
-                    }
-                    self.stack.push(mv, undo, (rest, node));
-                    node = child;
-                    rest = self.moves(game, visitor, &node)?;
-                }
-                Ok(Entered::Settled(child)) => {
-                    game.undo(mv, undo);
-                    if M::ON || V::CUTS {
-                        visitor.fold(&child, mv, &mut node)?;
-                    }
-                }
-                Ok(Entered::Busy) => {
-                    game.undo(mv, undo);
-                    self.agenda.put_off(self.stack.len(), mv, &mut rest, self.memory)?;
-                }
-                Err(halt) => {
-                    game.undo(mv, undo);
-                    return Err(halt);
-                }
+            let mut child = node;
+            let entered = self.enter(game, visitor, &node, &mut child, (mv, step), fresh);
+            if entered == Ok(Entered::Open) {
+                self.stack.push(mv, undo, (rest, node));
+                (node, rest) = (child, game.moves().into_iter());
+                self.order(visitor, &node, &mut rest)?;
+                continue;
+            }
+            game.undo(mv, undo);
+            if entered? == Entered::Busy {
+                self.agenda.put_off(self.stack.len(), mv, &mut rest, self.memory)?;
+            } else if M::ON || V::CUTS {
+                visitor.fold(&child, mv, &mut node)?;
             }
         }
     }
 
     #[inline(always)]
-    fn moves(&mut self, game: &G, visitor: &V, node: &V::Node) -> Result<Rest<G>, Halt> {
-        let mut rest = game.moves().into_iter();
+    fn order(&mut self, visitor: &V, node: &V::Node, rest: &mut Rest<G>) -> Result<(), Halt> {
         if let Some(first) = visitor.first_move(node) {
-            self.agenda.promote(self.stack.len(), first, &mut rest, self.memory)?;
+            self.agenda.promote(self.stack.len(), first, rest, self.memory)?;
         }
-        Ok(rest)
+        Ok(())
     }
 
     /// The next move to try, and whether this is its first turn.
@@ -182,11 +176,13 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     ) -> Result<Option<(G::Move, bool)>, Halt> {
         let depth = self.stack.len();
         if V::is_cut(node) {
-            self.agenda.forget(depth);
+            if Self::HAS_AGENDA {
+                self.agenda.forget(depth);
+            }
             return Ok(None);
         }
-        let mut item = if M::ON || V::CUTS { self.agenda.pop(depth) } else { None };
-        if M::ON && !V::CUTS && item.is_none() && self.table.is_large() {
+        let mut item = if Self::HAS_AGENDA { self.agenda.pop(depth) } else { None };
+        if Self::LOOKS_AHEAD && item.is_none() && self.table.is_large() {
             // Asking for every child's bucket at once overlaps the waits for memory.
             let table = &self.table;
             self.agenda.draw(depth, rest, self.memory, |mv| {
@@ -213,13 +209,12 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         game: &G,
         visitor: &mut V,
         parent: &V::Node,
-        mv: G::Move,
-        step: V::Step,
+        node: &mut V::Node,
+        (mv, step): (G::Move, V::Step),
         fresh: bool,
-    ) -> Result<Entered<V::Node, M::Key>, Halt> {
-        let (mut node, look) = visitor.arrive(game, parent, step)?;
-        if !look {
-            return Ok(Entered::Settled(node));
+    ) -> Result<Entered, Halt> {
+        if !visitor.arrive(game, parent, step, node)? {
+            return Ok(Entered::Settled);
         }
         let key = M::key(game).map(Hashed::new);
         let mut entry = None;
@@ -229,14 +224,17 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             }
             entry = self.table.get(key);
         }
-        let mut path = Path { prefix: &self.prefix, stack: &mut self.stack, last: Some(mv) };
-        if !visitor.open(game, &mut node, entry, &mut path)? {
-            return Ok(Entered::Settled(node));
+        let path = Path { prefix: &self.prefix, stack: &mut self.stack, last: Some(mv) };
+        if !visitor.open(game, node, entry, path)? {
+            return Ok(Entered::Settled);
         }
         if self.stack.is_at_deepest() {
-            self.deepen(game, visitor, *parent, node)?;
+            self.deepen(game, visitor, V::standing(parent), V::standing(node))?;
         }
-        Ok(Entered::Open(node, key))
+        if M::ON {
+            self.ancestors.push(key, self.limiter.nodes());
+        }
+        Ok(Entered::Open)
     }
 
     #[inline(always)]
@@ -244,26 +242,22 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         if M::ON
             && let Some(ancestor) = self.ancestors.pop(L::SHARED)
             && let Some(key) = ancestor.key
+            && let nodes = self.limiter.nodes() - ancestor.opened_at
+            && nodes >= V::LEAST_WORK
             && let Some(entry) = visitor.entry(node)
         {
-            self.table.put(key, entry, self.limiter.nodes() - ancestor.opened_at);
+            self.table.put(key, entry, nodes);
         }
     }
 
     /// Makes room for a line longer than any before. A cycle makes ever longer lines, so looking
     /// for one only here costs an ordinary search nothing.
     #[inline(always)]
-    fn deepen(
-        &mut self,
-        game: &G,
-        visitor: &V,
-        parent: V::Node,
-        node: V::Node,
-    ) -> Result<(), Halt> {
-        if !M::ON {
-            return Ok(self.stack.deepen(self.memory)?);
+    fn deepen(&mut self, game: &G, visitor: &V, parent: i64, child: i64) -> Result<(), Halt> {
+        if M::ON {
+            return self.deepen_with_keys(game, visitor, parent, child);
         }
-        self.deepen_with_keys(game, visitor, parent, node)
+        Ok(self.stack.deepen(self.memory)?)
     }
 
     #[cold]
@@ -271,8 +265,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         &mut self,
         game: &G,
         visitor: &V,
-        parent: V::Node,
-        node: V::Node,
+        parent: i64,
+        child: i64,
     ) -> Result<(), Halt> {
         let room =
             self.ancestors.make_room(self.memory).and_then(|()| self.stack.deepen(self.memory));
@@ -281,8 +275,9 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             && let Some(key) = M::key(game)
             && let Some(met) = self.ancestors.depth_of(&Hashed::new(key))
         {
-            let earlier = self.stack.frames().get(met).map_or(parent, |frame| frame.data.1);
-            if visitor.is_trapped(game, &earlier, &node) {
+            let earlier =
+                self.stack.frames().get(met).map_or(parent, |frame| V::standing(&frame.data.1));
+            if visitor.is_trapped(game, earlier, child) {
                 return Err(Halt::Cycle);
             }
         }

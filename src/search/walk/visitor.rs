@@ -4,9 +4,6 @@ use crate::game::GameState;
 use crate::search::halt::Halt;
 use crate::search::stack::Path;
 
-/// A new position, and whether it needs a closer look.
-pub(crate) type Arrival<N> = Result<(N, bool), Halt>;
-
 /// The decisions of a depth-first search. The [`Walker`](super::Walker) does the rest.
 ///
 /// For each move it calls `step`, applies the move, then `arrive`, probes the table, `open`, walks
@@ -20,17 +17,28 @@ pub(crate) trait Visitor<G: GameState>: Sized {
     /// What the table keeps about a position.
     type Entry: Copy;
 
-    /// Whether a position can be cut off by its children. Such a search folds without a table
-    /// too, may name a first move, and gains nothing from looking at every child ahead of time.
+    /// Whether a position can be cut off by its children. Such a search folds without a table too,
+    /// and gains nothing from looking at every child ahead of time.
     const CUTS: bool = false;
+    /// Whether it may name a `first_move`.
+    const ORDERS: bool = false;
+    /// A position that took fewer nodes is not stored: it is found faster by searching it again,
+    /// and the table stays in the cache for longer.
+    const LEAST_WORK: u64 = 0;
 
-    fn root(&mut self, game: &G) -> Arrival<Self::Node>;
+    fn root(&mut self, game: &G) -> Self::Node;
 
     fn step(game: &G, mv: G::Move) -> Self::Step;
 
-    /// The tests that are cheaper than a probe. The position may yet be put off, so a `true`
-    /// leaves no trace.
-    fn arrive(&mut self, game: &G, parent: &Self::Node, step: Self::Step) -> Arrival<Self::Node>;
+    /// Writes `node`, makes the tests that are cheaper than a probe, and says whether to go on. The
+    /// position may yet be put off, so a `true` leaves no trace.
+    fn arrive(
+        &mut self,
+        game: &G,
+        parent: &Self::Node,
+        step: Self::Step,
+        node: &mut Self::Node,
+    ) -> Result<bool, Halt>;
 
     /// Says whether to walk the moves.
     fn open<D>(
@@ -38,7 +46,7 @@ pub(crate) trait Visitor<G: GameState>: Sized {
         game: &G,
         node: &mut Self::Node,
         entry: Option<Self::Entry>,
-        path: &mut Path<G, D>,
+        path: Path<G, D>,
     ) -> Result<bool, Halt>;
 
     /// A move to try before the others, if it is legal.
@@ -79,10 +87,16 @@ pub(crate) trait Visitor<G: GameState>: Sized {
 
     /// Receives the root once its whole tree is walked.
     #[inline(always)]
-    fn finish(&mut self, _root: &Self::Node) {}
+    fn finish(&mut self, _root: Self::Node) {}
 
-    /// Whether meeting the position of `earlier` again, as `now`, will go on for ever.
-    fn is_trapped(&self, _game: &G, _earlier: &Self::Node, _now: &Self::Node) -> bool {
+    /// What `is_trapped` needs to know about a position.
+    #[inline(always)]
+    fn standing(_node: &Self::Node) -> i64 {
+        0
+    }
+
+    /// Whether a line that meets a position again, with these standings, will go on for ever.
+    fn is_trapped(&self, _game: &G, _earlier: i64, _now: i64) -> bool {
         true
     }
 
