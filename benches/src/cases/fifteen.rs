@@ -11,6 +11,10 @@ fn hard() -> Vec<Fifteen> {
     scrambles(60, 30)
 }
 
+fn long() -> Vec<Fifteen> {
+    scrambles(76, 20)
+}
+
 fn easy() -> Vec<Fifteen> {
     scrambles(44, 30)
 }
@@ -147,8 +151,8 @@ pub(super) fn cases() -> Vec<Case> {
             "fifteen: threads",
             Target::Faster(1.7),
             &[
-                ("2 threads", || ours(hard(), IdaStar::new().threads(2))),
-                ("1 thread", || ours(hard(), IdaStar::new())),
+                ("2 threads", || ours(long(), IdaStar::new().threads(2))),
+                ("1 thread", || ours(long(), IdaStar::new())),
             ],
         ),
     ]

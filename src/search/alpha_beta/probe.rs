@@ -199,6 +199,10 @@ impl<G: TwoPlayer> Visitor<G> for Probe<G::Move> {
         parent.best != -INFINITY
     }
 
+    fn is_settled_by(node: Node, entry: Range) -> bool {
+        !Node { known: entry, ..node }.needs_search()
+    }
+
     #[inline(always)]
     fn close(&mut self, node: &mut Node) -> Result<(), Halt> {
         self.pruned += u64::from(node.best > node.target);

@@ -75,7 +75,7 @@ impl Crew<'_> {
             &mut V,
             Duty<Walker<'t, G, V, M, L>, V>,
         ) -> Result<(), Halt>,
-        help: impl Fn(Limiter, &mut G, &mut V) -> (Result<(), Halt>, Stats) + Sync,
+        help: impl Fn(usize, Limiter, &mut G, &mut V) -> (Result<(), Halt>, Stats) + Sync,
     ) -> Result<(), Halt>
     where
         G: GameState + Clone + Send,
@@ -93,13 +93,13 @@ impl Crew<'_> {
                 let Some(start) = start.take_if(|_| walker.limiter.checked_at() >= hire_at) else {
                     return Ok(());
                 };
-                for _ in 1..self.workers {
+                for worker in 1..self.workers {
                     let (mut game, mut visitor) = (start.clone(), visitor.fork());
                     let limiter = walker.limiter.fork(self.stride);
                     // If the system refuses a thread, the others do its share.
                     helpers.extend(thread::Builder::new().spawn_scoped(scope, move || {
                         let _ringer = Ringer(self.bell);
-                        (help(limiter, &mut game, &mut visitor), visitor)
+                        (help(worker, limiter, &mut game, &mut visitor), visitor)
                     }));
                 }
                 Ok(())

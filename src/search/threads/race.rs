@@ -50,8 +50,9 @@ where
                     duty(walker, visitor).and_then(|()| hire(walker, visitor))
                 })
             },
-            |limiter, game, visitor| {
+            |worker, limiter, game, visitor| {
                 let mut walker = Walker::new(table, limiter);
+                walker.worker = worker;
                 walker.ancestors.busy = Some(Arc::clone(&busy));
                 (
                     walker.walk(game, visitor, &mut |walker, visitor| duty(walker, visitor)),

@@ -194,7 +194,7 @@ where
                 pool.queue().working -= 1;
                 pool.work(&bell, walker, game, visitor)
             },
-            |limiter, game, visitor| {
+            |_, limiter, game, visitor| {
                 let table = Table::new(memory);
                 let mut walker = Walker::new(&table, limiter);
                 (pool.work(&bell, &mut walker, game, visitor), walker.retire())

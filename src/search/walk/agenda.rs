@@ -57,6 +57,26 @@ impl<M: Copy + PartialEq> Agenda<M> {
         Ok(())
     }
 
+    /// Gives the batch just drawn an order of this worker's own. Workers that took the same order
+    /// would fall into step, and then each search what the other does.
+    #[inline(always)]
+    pub(super) fn stir(&mut self, depth: usize, worker: usize) {
+        let drawn = self.drawn(depth);
+        let batch = self.0.len() - drawn..;
+        if worker % 2 == 1 {
+            self.0[batch.clone()].reverse();
+        }
+        self.0[batch].rotate_right((worker / 2 * (depth + 1)) % drawn.max(1));
+    }
+
+    /// How many moves of the position at `depth` wait.
+    #[inline(always)]
+    fn drawn(&self, depth: usize) -> usize {
+        let waits =
+            |(at, item): &&(u32, Item<M>)| *at as usize == depth && !matches!(item, Item::End);
+        self.0.iter().rev().take_while(waits).count()
+    }
+
     /// Makes `first` the next move of a position just opened, if it is in the first batch.
     #[inline(always)]
     pub(super) fn promote(
@@ -89,12 +109,16 @@ impl<M: Copy + PartialEq> Agenda<M> {
         if self.0.last().is_none_or(|(at, _)| *at as usize != depth) {
             self.draw(depth, rest, memory, |_| ())?;
         }
-        let is_ahead =
-            |(at, item): &&(u32, Item<M>)| *at as usize == depth && !matches!(item, Item::End);
-        let place = self.0.len() - self.0.iter().rev().take_while(is_ahead).count();
+        let place = self.0.len() - self.drawn(depth);
         memory.make_room(&mut self.0)?;
         self.0.insert(place, (depth as u32, Item::PutOff(mv)));
         Ok(())
+    }
+
+    /// Makes `mv`, which was just taken back, the next move again.
+    pub(super) fn retry(&mut self, depth: usize, mv: M, memory: &Memory) -> Result<(), Limit> {
+        self.forget(depth + 1);
+        memory.push(&mut self.0, (depth as u32, Item::PutOff(mv)))
     }
 
     pub(super) fn free(self, memory: &Memory) {

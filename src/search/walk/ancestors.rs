@@ -8,6 +8,8 @@ use crate::search::memory::Memory;
 use crate::search::table::Hashed;
 
 const BUSY_SLOTS: usize = 4096;
+/// Looking at more of a line would make a very deep search quadratic.
+const WATCHED: usize = 64;
 
 /// The hashes of positions that some worker has been inside for a while. It only steers the order
 /// of moves, so a collision costs nothing but time.
@@ -84,6 +86,14 @@ impl<K: Eq> Ancestors<K> {
             busy.slot(key.hash).store(key.hash, Relaxed);
         }
         self.marked = self.list.len();
+    }
+
+    /// The positions near the start of the line whose marks another worker has cleared, by index.
+    pub(super) fn released(&self) -> impl Iterator<Item = (usize, &Hashed<K>)> {
+        let marked = self.list[..self.marked.min(WATCHED)].iter().enumerate();
+        marked
+            .filter_map(|(index, ancestor)| Some((index, ancestor.key.as_ref()?)))
+            .filter(|(_, key)| !self.is_busy(key.hash))
     }
 
     /// The depth at which the line last met `key`.

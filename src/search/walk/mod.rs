@@ -39,6 +39,8 @@ pub(crate) struct Walker<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> {
     pub(crate) memory: &'t Memory,
     /// The figures of the workers that helped this one.
     pub(crate) helped: Stats,
+    /// Its number among the workers that share a table. The leader has 0.
+    pub(crate) worker: usize,
     agenda: Agenda<G::Move>,
 }
 
@@ -65,6 +67,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             ancestors: Ancestors::new(),
             memory: table.memory(),
             helped: Stats::default(),
+            worker: 0,
             agenda: Agenda::new(),
         }
     }
@@ -135,6 +138,19 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             // Step 2: count the node.
             if self.limiter.is_due() {
                 self.check_in(visitor, duty)?;
+                if L::SHARED
+                    && V::CUTS
+                    && let Some(depth) = self.overtaken()
+                {
+                    // Another worker has settled a position on this line. Entering it again finds that.
+                    while self.stack.len() > depth {
+                        self.ancestors.pop(true);
+                        let Some((mv, parent)) = self.stack.take_back(game) else { break };
+                        (rest, node) = parent;
+                        self.agenda.retry(self.stack.len(), mv, self.memory)?;
+                    }
+                    continue;
+                }
             }
             self.limiter.spend();
 
@@ -192,6 +208,9 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
                 }
                 game.undo(mv, undo);
             })?;
+            if L::SHARED && self.worker > 0 {
+                self.agenda.stir(depth, self.worker);
+            }
             item = self.agenda.pop(depth);
         }
         Ok(match item {
@@ -288,6 +307,18 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     fn check_in(&mut self, visitor: &mut V, duty: Duty<Self, V>) -> Result<(), Halt> {
         self.limiter.refuel()?;
         duty(self, visitor)
+    }
+
+    /// The depth of the first move on the line into a position that the table now settles.
+    #[cold]
+    fn overtaken(&mut self) -> Option<usize> {
+        let mut released = self.ancestors.released();
+        let is_settled = |&(index, key): &(usize, &Hashed<M::Key>)| {
+            let node = self.stack.frames().get(index + 1).map(|frame| frame.data.1);
+            node.zip(self.table.peek(key))
+                .is_some_and(|(node, entry)| V::is_settled_by(node, entry))
+        };
+        released.find(is_settled).map(|(index, _)| index)
     }
 
     /// What this worker and its helpers have cost so far.

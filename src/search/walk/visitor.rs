@@ -67,6 +67,12 @@ pub(crate) trait Visitor<G: GameState>: Sized {
         true
     }
 
+    /// Whether an open position should be dropped, now that another worker has stored `entry`. It
+    /// must be one that `open` settles, with nothing to undo in the visitor.
+    fn is_settled_by(_node: Self::Node, _entry: Self::Entry) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn close(&mut self, _node: &mut Self::Node) -> Result<(), Halt> {
         Ok(())
