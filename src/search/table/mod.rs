@@ -221,6 +221,12 @@ impl<'t, K: Eq + Hash, V: Copy, L: Lock> View<'t, K, V, L> {
         self.refresh(hash);
     }
 
+    /// Roughly how many times a probe costs what it does in a table that fits the cache.
+    #[inline(always)]
+    pub(crate) fn slowness(&self) -> u64 {
+        (1 + u64::from(L::SHARED) + self.directory.len() as u64 / 2).min(8)
+    }
+
     /// Whether probes wait on memory, so that [`prefetch`](Self::prefetch) pays.
     #[inline(always)]
     pub(crate) fn is_large(&self) -> bool {

@@ -262,7 +262,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             && let Some(ancestor) = self.ancestors.pop(L::SHARED)
             && let Some(key) = ancestor.key
             && let nodes = self.limiter.nodes() - ancestor.opened_at
-            && nodes >= V::LEAST_WORK
+            && nodes >= V::LEAST_WORK * self.table.slowness()
             && let Some(entry) = visitor.entry(node)
         {
             self.table.put(key, entry, nodes);

@@ -23,7 +23,7 @@ pub(crate) trait Visitor<G: GameState>: Sized {
     /// Whether it may name a `first_move`.
     const ORDERS: bool = false;
     /// A position that took fewer nodes is not stored: it is found faster by searching it again,
-    /// and the table stays in the cache for longer.
+    /// and the table stays in the cache for longer. The number rises as the table grows.
     const LEAST_WORK: u64 = 0;
 
     fn root(&mut self, game: &G) -> Self::Node;
