@@ -10,6 +10,7 @@ use super::console::{self, Console, Patient};
 use super::input::excerpt;
 use super::plan::{Found, Plan};
 use super::{Algorithm, Cli, Failure, Input, Playable};
+use crate::game::GameState;
 use crate::search::{Limits, Status};
 
 pub(super) struct Session<'a, G: Playable> {
@@ -29,9 +30,11 @@ pub(super) struct Session<'a, G: Playable> {
 pub(super) struct Instance<G: Playable> {
     pub(super) game: G,
     pub(super) line: u64,
-    /// With `--after`: the position as it was read, the moves, and their score.
-    pub(super) opening: Option<Box<(G, Vec<G::Move>, i128)>>,
+    pub(super) opening: Option<Box<Opening<G>>>,
 }
+
+/// With `--after`: the position as it was read, the moves, and their score.
+type Opening<G> = (G, Vec<<G as GameState>::Move>, i128);
 
 impl<G: Playable> Instance<G> {
     /// The position as it was read, the moves of `--after`, and their score.
@@ -65,7 +68,7 @@ impl<'a, G: Playable> Session<'a, G> {
                     "{name}:{}: note: skipped the title `{}`",
                     row.line(),
                     excerpt(row.text())
-                ))
+                ));
             };
             Some(input)
         };

@@ -10,6 +10,7 @@ use crate::game::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
 pub(crate) struct PuzzleRules<G: GameState> {
     /// 1 to maximize, and -1 to minimize.
     pub(crate) sign: i128,
+    #[cfg(feature = "cli")]
     pub(crate) scored: bool,
     pub(crate) move_score: fn(&G, G::Move) -> i128,
     pub(crate) end_score: fn(&G) -> Option<i128>,
@@ -54,6 +55,7 @@ impl<G: GameState> Rules<G> {
     {
         self.puzzle = Some(PuzzleRules {
             sign: if G::AIM == Aim::Maximize { 1 } else { -1 },
+            #[cfg(feature = "cli")]
             scored: G::Score::GREATEST != 0,
             move_score: |game, mv| game.move_score(mv).to_wide(),
             end_score: |game| game.end_score().map(Widen::to_wide),

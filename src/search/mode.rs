@@ -1,4 +1,6 @@
-//! The ways to run a search: plain or memoized, on one thread or several.
+//! The type parameters of a search: plain or memoized, on one thread or several.
+//!
+//! `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
 
 use std::convert::Infallible;
 use std::hash::Hash;

@@ -30,7 +30,7 @@ fn cell_name(cell: u8) -> String {
 impl Playable for Sudoku {
     const FORMAT: &str = "81 cells on a line, or 9 rows of 9; `.` or 0 is an empty cell.\n\
         A move is r2c5=7, for a 7 in row 2 and column 5.";
-    const EXAMPLE: &str = ".2..5...9\n4..7..1..\n..9.2..5.\n2...6...7\n.6.8..2..\n8.7..4.6.\n..1..2..8\n6...7.5..\n.7.5...4.";
+    const EXAMPLE: &str = "12..5...9\n4......26\n.8....4..\n..43..9..\n....9.2..\n..7.14...\n.5...27..\n....78531\n..85...4.";
     const SYMBOLS: &str = ".";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {

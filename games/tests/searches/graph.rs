@@ -24,7 +24,7 @@ pub struct Graph<const MAX: bool> {
     pub positions: Arc<Vec<Position>>,
     at: usize,
     mirrored: bool,
-    /// Makes each move yield the processor, so that even a small game is shared out to threads.
+    /// Makes moves dawdle and yield, so that even a small game is shared out to threads.
     pub slow: bool,
 }
 
@@ -141,6 +141,9 @@ impl<const MAX: bool> GameState for Graph<MAX> {
 
     fn apply(&mut self, mv: usize) -> Self::Undo {
         if self.slow {
+            std::hint::black_box((0..300).map(std::hint::black_box).sum::<u64>());
+        }
+        if self.slow && self.at.is_multiple_of(8) {
             std::thread::yield_now();
         }
         let (before, (to, score)) = ((self.at, self.mirrored), self.edge(mv));

@@ -1,6 +1,8 @@
-//! Every search against brute force on seeded random games, and against the promises it makes.
+//! The searches and the tools, on seeded random games and on tiny games with one odd trait.
 
 mod best_play;
+mod check;
+mod compare_and_tree;
 mod counting;
 mod cycles;
 mod extremes;

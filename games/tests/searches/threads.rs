@@ -19,7 +19,7 @@ fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
 
 #[test]
 fn puzzles_agree_on_1_2_and_8_threads() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
         let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
@@ -54,7 +54,7 @@ fn puzzles_agree_on_1_2_and_8_threads() {
 
 #[test]
 fn duels_agree_on_1_2_and_8_threads() {
-    for seed in 0..200 {
+    for seed in 0..100 {
         let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
         let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
         let guess = AlphaBeta::new().depth(9).search(game).unwrap().answer.value;

@@ -64,6 +64,7 @@ impl<'a> Lines<'a> {
         if !self.read_bytes(&mut bytes)? {
             return Ok(false);
         }
+        #[allow(clippy::needless_bitwise_bool, reason = "without branches, the loop vectorizes")]
         let plain = bytes
             .iter()
             .fold(true, |plain, &byte| plain & ((b' '..0x7f).contains(&byte) | (byte == b'\t')));

@@ -54,7 +54,7 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
     };
     session.console.print("Type a move, or: hint, undo, quit.")?;
     play.until_the_end()?;
-    play.sum_up(instance.game, score)
+    play.sum_up(&instance.game, score)
 }
 
 impl<G: Playable> Match<'_, '_, G> {
@@ -127,7 +127,7 @@ impl<G: Playable> Match<'_, '_, G> {
         Ok(())
     }
 
-    fn sum_up(&mut self, start: G, opening_score: i128) -> Result<(), Failure> {
+    fn sum_up(&mut self, start: &G, opening_score: i128) -> Result<(), Failure> {
         let console = self.session.console;
         console.print(ending(self.session, &self.game, self.score))?;
         if let Some(side) = self.side {
@@ -139,7 +139,7 @@ impl<G: Playable> Match<'_, '_, G> {
         let best = if report.status == Status::Proven { "the best" } else { "the best found" };
         match &report.answer {
             Found::Line(score, moves) => {
-                let names = move_names(&start, moves).join(" ");
+                let names = move_names(start, moves).join(" ");
                 match score {
                     Some(score) => console
                         .print(format_args!("{best} score is {}: {names}", score + opening_score)),

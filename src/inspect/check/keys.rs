@@ -80,7 +80,7 @@ impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
                     self.keys.suspects_met += 1;
                     let (met, pair) =
                         (self.keys.suspects_met, || [old.line.clone(), new.line.clone()]);
-                    if met <= MOST_SUSPECTS {
+                    if self.keys.suspects.len() < MOST_SUSPECTS {
                         self.keys.suspects.push(pair());
                     } else if hash as usize % met < MOST_SUSPECTS {
                         self.keys.suspects[hash as usize % met] = pair();

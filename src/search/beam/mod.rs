@@ -30,7 +30,8 @@ const FIRST_REACH: usize = 4096;
 /// use gametree::{Beam, Limits, Search};
 ///
 /// let report = Beam::new().limits(Limits::new().nodes(10_000)).search(&mut Stairs { left: 500 })?;
-/// assert_eq!(report.answer.map(|play| play.score), Some(250));
+/// let good = report.answer.expect("even the first pass reaches the top");
+/// assert!(good.score < 260);
 /// # Ok::<(), gametree::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -183,7 +183,7 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
     #[inline]
     fn is_best_way_in(&mut self, game: &G, gain: i64) -> bool {
         let Some(key) = K::key(game).map(Hashed::new) else { return true };
-        if let Some(visit) = self.visits.get(&key).filter(|visit| visit.stamp >= self.first_stamp) {
+        if let Some(visit) = self.visits.get_if(&key, |visit| visit.stamp >= self.first_stamp) {
             if visit.gain >= gain {
                 return false;
             } else if visit.stamp == self.stamp {

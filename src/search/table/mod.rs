@@ -9,6 +9,8 @@ mod bucket;
 mod lock;
 mod pages;
 mod segment;
+#[cfg(test)]
+mod tests;
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -184,7 +186,13 @@ impl<'t, K: Eq + Hash, V: Copy, L: Lock> View<'t, K, V, L> {
 
     #[inline(always)]
     pub(crate) fn get(&mut self, key: &Hashed<K>) -> Option<V> {
-        let value = self.peek(key);
+        self.get_if(key, |_| true)
+    }
+
+    /// A lookup in which an entry that is not `current` counts as a miss.
+    #[inline(always)]
+    pub(crate) fn get_if(&mut self, key: &Hashed<K>, current: impl Fn(&V) -> bool) -> Option<V> {
+        let value = self.peek(key).filter(current);
         self.probes += 1;
         self.hits += u64::from(value.is_some());
         value

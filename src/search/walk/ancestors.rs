@@ -7,7 +7,7 @@ use crate::search::Limit;
 use crate::search::memory::Memory;
 use crate::search::table::Hashed;
 
-const BUSY_SLOTS: usize = 4096;
+const BUSY_SLOTS: usize = 2048;
 /// Looking at more of a line would make a very deep search quadratic.
 const WATCHED: usize = 64;
 

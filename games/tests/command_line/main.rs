@@ -1,0 +1,71 @@
+//! The example binaries, run as a user runs them.
+
+mod options;
+mod streams;
+mod verbs;
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+
+use gametree::cli::Playable;
+use gametree_games::teen_shark::TeenShark;
+
+const TANK: &str = TeenShark::EXAMPLE;
+
+/// The path of each example, all built in one go.
+static EXAMPLES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    let messages = escargot::CargoBuild::new().examples().current_release().exec().unwrap();
+    let executable = |message: escargot::error::CargoResult<escargot::Message>| {
+        let message: serde_json::Value = message.unwrap().decode_custom().unwrap();
+        Some((
+            message["target"]["name"].as_str()?.to_owned(),
+            message["executable"].as_str()?.into(),
+        ))
+    };
+    messages.filter_map(executable).collect()
+});
+
+/// Starts a command line, in which `_` stands for a space within an argument.
+fn start(line: &str) -> Child {
+    let mut words = line.split(' ');
+    let mut command = Command::new(&EXAMPLES[words.next().unwrap()]);
+    command.args(words.map(|word| word.replace('_', " ")));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+fn run(line: &str, input: &str) -> Ran {
+    let mut child = start(line);
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        // A program that refuses its arguments reads nothing.
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        finish(child)
+    })
+}
+
+/// The output of a run that must end well.
+fn out(line: &str, input: &str) -> String {
+    let ran = run(line, input);
+    assert_eq!(ran.status, 0, "{line}: {ran:?}");
+    ran.out
+}

@@ -1,0 +1,87 @@
+//! The verbs other than `solve` and `count`.
+
+use serde_json::Value;
+
+use crate::{EXAMPLES, TANK, out, run};
+
+#[test]
+fn every_verb_works_on_every_game() {
+    assert_eq!(EXAMPLES.len(), 7);
+    for game in EXAMPLES.keys() {
+        let help = out(&format!("{game} --help"), "");
+        let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
+        for (verb, sign) in [
+            ("solve", "\n"),
+            ("compare", "memoizing"),
+            ("check", "no fault found"),
+            ("replay --steps", "move 1: "),
+            ("tree --boards", "digraph"),
+        ] {
+            let printed = out(&format!("{game} {verb}"), example);
+            assert!(
+                printed.contains(sign) && !printed.contains('\x1b'),
+                "{game} {verb}: {printed}"
+            );
+        }
+        assert!(out(&format!("{game} play --nodes 9999"), "hint\nquit").contains("try "), "{game}");
+    }
+}
+
+#[test]
+fn compare_totals_many_instances() {
+    let table = out("teen-shark compare", &format!("{TANK}\n{TANK}"));
+    assert!(
+        table.contains("2 of 2")
+            && table.contains("memoizing saves nothing here: no position repeats"),
+        "{table}"
+    );
+    let json: Value = serde_json::from_str(&out("queens compare --json", "6")).unwrap();
+    assert!(
+        json["agree"] == true
+            && json["rows"][1]["search"] == "count + table"
+            && json["rows"][1]["answer"] == 4
+    );
+}
+
+#[test]
+fn compare_stops_a_long_row_and_says_so() {
+    let sack = format!("40 20\n{}", "1 1\n".repeat(40));
+    let table = out("knapsack compare --search dfs --no-bound --nodes 10000", &sack);
+    assert!(
+        table.contains("stopped by the node limit")
+            && table.contains("finishes only with the table"),
+        "{table}"
+    );
+    assert_eq!(run("queens compare --nodes 5", "8").status, 3);
+}
+
+#[test]
+fn replay_shows_the_running_score() {
+    let boards = out("teen-shark replay", TANK);
+    assert!(
+        boards.contains("move 2: 15  (+15, score 22)") && boards.ends_with("final score 33\n"),
+        "{boards}"
+    );
+    let boards = out("teen-shark replay --steps --after 7", TANK);
+    assert!(boards.contains("fish 16 moves") && !boards.contains("move 2"), "{boards}");
+}
+
+#[test]
+fn a_puzzle_can_be_played_and_taken_back() {
+    let talk = out("teen-shark play", "7\n99\n8\nundo\n15\n11\n");
+    for part in [
+        "`99` is not legal here; the moves are: 12 15 8",
+        "final score 33",
+        "the best score is 33: 7 15 11",
+    ] {
+        assert!(talk.contains(part), "{talk}");
+    }
+}
+
+#[test]
+fn a_person_may_take_either_side_and_make_a_losing_move() {
+    let talk = out("connect-four play --depth 4 --after 1_2_1_2_1", "7\n");
+    assert!(talk.contains("the search plays 1") && talk.ends_with("you lose\n"), "{talk}");
+    let talk = out("connect-four play --depth 2 --side second", "quit\n");
+    assert!(talk.contains("the search plays 4"), "{talk}");
+}

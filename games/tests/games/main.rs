@@ -1,0 +1,26 @@
+//! The shipped games: known answers, their readers, and their rules under `check`.
+
+mod known_answers;
+mod readers;
+mod teen_shark;
+
+use gametree::{Dfs, Puzzle, Search};
+
+fn best<G: Puzzle>(game: &mut G) -> Option<G::Score> {
+    Dfs::new().search(game).unwrap().proven().unwrap().map(|play| play.score)
+}
+
+/// Calls a macro once for each game.
+macro_rules! for_each_game {
+    ($action:ident) => {
+        $action!(gametree_games::teen_shark::TeenShark);
+        $action!(gametree_games::knapsack::Knapsack);
+        $action!(gametree_games::queens::Queens);
+        $action!(gametree_games::sudoku::Sudoku);
+        $action!(gametree_games::peg_solitaire::PegSolitaire);
+        $action!(gametree_games::fifteen::Fifteen);
+        $action!(gametree_games::connect_four::ConnectFour);
+    };
+}
+
+pub(crate) use for_each_game;

@@ -1,0 +1,207 @@
+//! Every reader takes the ordinary variants of its format, and names what it refuses.
+
+use std::io::{Read, repeat};
+
+use fastrand::Rng;
+use gametree::cli::{Input, InputError, Playable};
+use gametree_games::connect_four::ConnectFour;
+use gametree_games::fifteen::Fifteen;
+use gametree_games::knapsack::Knapsack;
+use gametree_games::peg_solitaire::PegSolitaire;
+use gametree_games::queens::Queens;
+use gametree_games::sudoku::Sudoku;
+use gametree_games::teen_shark::TeenShark;
+
+use crate::for_each_game;
+
+fn read_all<G: Playable>(source: impl Read) -> Result<Vec<G>, InputError> {
+    let mut input = Input::new(source);
+    std::iter::from_fn(|| input.instance().transpose()).collect()
+}
+
+/// Hands out one byte at a time, as a slow pipe may.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let one = buffer.len().min(1);
+        self.0.read(&mut buffer[..one])
+    }
+}
+
+fn variants(text: &str) -> Vec<Vec<u8>> {
+    let text = format!("{text}\n");
+    let line_ends =
+        ["\r\n", "\r", "\r\r\n", "\u{85}", "\u{2028}", "  \n", " # note\n", ",,\n", "\n# note\n"];
+    let mut texts: Vec<_> = line_ends.iter().map(|end| text.replace('\n', end)).collect();
+    texts.extend(
+        ["\u{a0}", "\u{3000}", "\u{2009}", "\u{200b} "].map(|space| text.replace(' ', space)),
+    );
+    texts.extend(
+        ["\u{feff}", "\n \n", "# a comment\n", "Sample input 1\n", "예제 입력 1\n\n"]
+            .map(|top| format!("{top}{text}")),
+    );
+    texts.extend([text.trim_end().to_owned(), format!("{text}\n\n\x1a")]);
+    let mut variants: Vec<_> = texts.into_iter().map(String::into_bytes).collect();
+    for mark in ["\u{feff}", ""] {
+        let units = || mark.encode_utf16().chain(text.encode_utf16());
+        variants.extend([
+            units().flat_map(u16::to_le_bytes).collect(),
+            units().flat_map(u16::to_be_bytes).collect(),
+        ]);
+    }
+    variants.push([b"Gr\xf6\xdfe\n", text.as_bytes()].concat());
+    variants
+}
+
+fn assert_reads_as<G: Playable>(bytes: &[u8], clean: &str) {
+    let clean = Ok(vec![G::parse(clean).unwrap()]);
+    assert_eq!(read_all(bytes), clean, "{:?}", String::from_utf8_lossy(bytes));
+    assert_eq!(read_all(Trickle(bytes)), clean, "{:?}", String::from_utf8_lossy(bytes));
+}
+
+#[test]
+fn line_ends_encodings_spaces_and_titles_change_nothing() {
+    macro_rules! takes_variants {
+        ($game:ty) => {
+            for variant in variants(<$game>::EXAMPLE) {
+                assert_reads_as::<$game>(&variant, <$game>::EXAMPLE);
+            }
+        };
+    }
+    for_each_game!(takes_variants);
+}
+
+#[test]
+fn separators_change_nothing() {
+    for separator in [",", ";", "\t", " | ", "\",\"", ",   "] {
+        let text =
+            |example: &str| example.replace(' ', separator).replace('\n', "\n\n").into_bytes();
+        assert_reads_as::<TeenShark>(&text(TeenShark::EXAMPLE), TeenShark::EXAMPLE);
+        assert_reads_as::<Knapsack>(&text(Knapsack::EXAMPLE), Knapsack::EXAMPLE);
+        assert_reads_as::<Fifteen>(&text(Fifteen::EXAMPLE), Fifteen::EXAMPLE);
+    }
+}
+
+#[test]
+fn other_spellings_of_an_instance() {
+    assert_reads_as::<TeenShark>("1↑ 2 ↗\n3←\u{fe0f} 04 5".as_bytes(), "1 1 2 8\n3 3 4 5");
+    assert_reads_as::<Knapsack>(b"3 9\n1 2\n3 4\n5 6\n1 0 1 \n", "3 9\n1 2\n3 4\n5 6");
+    assert_reads_as::<Sudoku>(
+        Sudoku::parse(Sudoku::EXAMPLE).unwrap().draw().as_bytes(),
+        Sudoku::EXAMPLE,
+    );
+    assert_reads_as::<Sudoku>(
+        Sudoku::EXAMPLE.replace('\n', "").replace('.', "0").as_bytes(),
+        Sudoku::EXAMPLE,
+    );
+    for picture in ["  o o\no o +", ",o,o\no,o,+", "\to\to\no\to\t+", "    OO\n   oo+"] {
+        assert_reads_as::<PegSolitaire>(picture.as_bytes(), " oo\noo+");
+    }
+    assert_reads_as::<ConnectFour>(b"4453 -2 anything else", "4453");
+}
+
+fn assert_refuses<G: Playable>(cases: &[(&str, &str)]) {
+    for (text, message) in cases {
+        let error = read_all::<G>(text.as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with(message) && error.contains("; "), "{text:?} gives {error}");
+    }
+}
+
+#[test]
+fn bad_input_gets_a_line_a_cause_and_a_remedy() {
+    assert_refuses::<TeenShark>(&[
+        ("", "1: the input is empty"),
+        ("1 1 2 1\n\n3 1 2 1", "3: fish 2 appears twice (first on line 1)"),
+        ("1 1 2 1\r\r3 1 5 1", "3: there is no fish 5"),
+        ("1 1 2 0\n3 1 4 1", "1: fish 2 has direction 0"),
+        ("1 1 2 1\r\n3 1 4 -1", "2: `-1` is not a direction"),
+        ("1 1 2 B\n3 1 4 1", "1: `B` is not a direction"),
+        ("1 1 2 1\n3 1 4", "2: this row has 3 number(s)"),
+        ("1 1 2 1", "1: the input ends here; add row 2"),
+        ("1 1 2 1\n3 1 4 1\n33", "3: a row of 1 number(s) starts no tank"),
+        ("↑ 1 2 1\n3 1 4 1", "1: an arrow stands where a fish belongs"),
+    ]);
+    assert_refuses::<Knapsack>(&[
+        ("2 10\n1 1", "2: the input ends here; add item 2 of the 2"),
+        ("1 10\n1,000 5", "2: this row has 3 value(s)"),
+        ("1 10\n1.5 5", "2: `1.5` is not a value"),
+    ]);
+    assert_refuses::<Queens>(&[
+        ("4\neight", "2: `eight` is not"),
+        ("1O\n4", "1: `1O` is not"),
+        ("33", "1: `33`"),
+        ("4 5", "1: this row has several"),
+    ]);
+    let clash = format!("5.......5{}", ".".repeat(72));
+    assert_refuses::<Sudoku>(&[
+        (&clash, "1: the 5 at r1c9 clashes with the one at r1c1"),
+        ("12345678", "1: this row has 8"),
+        ("12x456789", "1: 'x' is not a cell"),
+    ]);
+    assert_refuses::<PegSolitaire>(&[
+        ("oxo\noo.", "1: \"x\" is not a hole"),
+        ("oo.\n\noo.", "1: a blank line follows the first row"),
+        ("\tooo\noo.", "1: a tab"),
+        ("oooooooo.", "1: this row reaches column 9"),
+        ("...", "1: the board has no peg"),
+    ]);
+    assert_refuses::<Fifteen>(&[
+        ("1 2 3\n4 5 6\n7 2 0", "3: tile 2 appears twice"),
+        ("1 2 3\n4 5 9", "2: `9` is not a tile"),
+        ("1 2", "1: this row has 2"),
+    ]);
+    assert_refuses::<ConnectFour>(&[
+        ("1111111", "1: move 7, '1', is into a full column"),
+        ("12121212", "1: move 8, '2', comes after the end"),
+        ("448", "1: move 3, '8', is not a column"),
+        ("4 4 5", "1: the columns are separated"),
+    ]);
+}
+
+#[test]
+fn an_endless_line_or_instance_is_refused() {
+    assert!(read_all::<Queens>(repeat(b'1')).unwrap_err().to_string().contains("1 MiB"));
+    assert!(read_all::<Queens>(repeat(0)).is_err());
+    let rulers = ("-".repeat(1 << 19) + "\n").repeat(40);
+    assert!(read_all::<Sudoku>(rulers.as_bytes()).unwrap_err().to_string().contains("16 MiB"));
+}
+
+#[test]
+fn no_bytes_make_a_reader_panic() {
+    fn survives<G: Playable>() {
+        let mut accepted = 0;
+        for seed in 0..5000 {
+            let (rng, mut bytes) = (&mut Rng::with_seed(seed), G::EXAMPLE.as_bytes().to_vec());
+            for _ in 0..rng.usize(1..5) {
+                let start = rng.usize(..=bytes.len());
+                let pieces: [&[u8]; 9] = [
+                    b"",
+                    b"\n",
+                    b" ",
+                    b"0",
+                    b"1",
+                    b"99999999999999999999",
+                    "↗".as_bytes(),
+                    b"\xff\xfe",
+                    b"o",
+                ];
+                let piece =
+                    if rng.bool() { pieces[rng.usize(..9)].to_vec() } else { vec![rng.u8(..)] };
+                bytes.splice(start..bytes.len().min(start + rng.usize(..3)), piece);
+            }
+            for mut game in read_all::<G>(&bytes[..]).unwrap_or_default() {
+                accepted += 1;
+                game.legal_moves().first().map(|&mv| game.apply(mv));
+                assert!(!game.draw().is_empty());
+            }
+        }
+        assert!(accepted > 10, "the edits are too rough to reach the rules");
+    }
+    macro_rules! survives {
+        ($game:ty) => {
+            survives::<$game>();
+        };
+    }
+    for_each_game!(survives);
+}

@@ -1,0 +1,65 @@
+//! `compare` and `tree`.
+
+use gametree::{AlphaBeta, Comparison, Count, Dfs, Limits, compare, tree};
+
+use crate::toys::{Jungle, Ladder};
+
+#[test]
+fn compare_shows_what_the_table_saves() {
+    let comparison =
+        compare(&mut Ladder::<i32> { bound: Some(99), ..Ladder::new(18, 2, 1) }).unwrap();
+    let rows: Vec<_> = comparison
+        .rows()
+        .iter()
+        .map(|row| (row.name.as_str(), row.answer.as_str(), row.stats.nodes))
+        .collect();
+    assert_eq!(rows[..2], [("dfs", "18", (2 << 18) - 2), ("dfs + table", "18", 36)]);
+    assert!(comparison.agree() && rows.len() == 4 && comparison.verdict().contains("fewer nodes"));
+
+    let line = compare(&mut Ladder::<i32>::new(9, 1, 1)).unwrap();
+    assert_eq!(line.verdict(), "memoizing saves nothing here: no position repeats");
+}
+
+#[test]
+fn only_proven_answers_must_agree() {
+    let (mut comparison, game) = (Comparison::new(), &mut Ladder::<i32>::new(9, 2, 1));
+    comparison.run("whole", Count::new(), game).unwrap();
+    comparison.run("short", Count::new().limits(Limits::new().nodes(20)), game).unwrap();
+    assert!(comparison.agree() && comparison.to_string().contains("stopped by the node limit"));
+    let mut totals = comparison.clone();
+    comparison.run("other", Count::new(), &mut Ladder::<i32>::new(8, 2, 1)).unwrap();
+    totals.merge(comparison);
+    assert!(!totals.agree() && totals.verdict().contains("DISAGREE"));
+    assert_eq!((totals.rows()[1].stopped, totals.rows()[1].stats.nodes), (2, 40));
+}
+
+fn edges(dot: &str, style: &str) -> usize {
+    dot.lines().filter(|line| line.contains("->") && line.contains(style)).count()
+}
+
+#[test]
+fn a_tree_marks_the_best_line_joins_and_pruned_moves() {
+    let dot = tree(&Ladder::<i32>::new(3, 2, 1), Dfs::new().memoized()).unwrap().to_string();
+    assert_eq!(
+        (edges(&dot, ""), edges(&dot, "bold"), edges(&dot, "arrowhead=empty")),
+        (6, 3, 3),
+        "{dot}"
+    );
+    let dot = tree(&Ladder::<i32>::new(2, 2, 0), AlphaBeta::new()).unwrap().to_string();
+    assert_eq!((edges(&dot, "bold"), edges(&dot, "dashed")), (2, 1), "{dot}");
+}
+
+#[test]
+fn a_tree_is_capped_with_a_note() {
+    let search = Dfs::new().limits(Limits::new().nodes(500_000));
+    let dot = tree(&Jungle::default(), search).unwrap().max_nodes(40).to_string();
+    assert_eq!(edges(&dot, ""), 39);
+    assert!(dot.contains("capped at 40 nodes; stopped by the node limit"));
+}
+
+#[test]
+fn a_label_stays_text() {
+    let searched = tree(&Ladder::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
+    let dot = searched.move_names(|_, _| "\"]; x -> y \\N &lt;\u{7}".into()).to_string();
+    assert!(dot.contains(r#"[label="\"]; x -> y \\N &amp;lt; ""#), "{dot}");
+}
