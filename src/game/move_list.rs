@@ -58,14 +58,17 @@ impl<M, const N: usize> DerefMut for MoveList<M, N> {
 impl<M, const N: usize> FromIterator<M> for MoveList<M, N> {
     #[inline]
     fn from_iter<I: IntoIterator<Item = M>>(moves: I) -> Self {
-        Self(moves.into_iter().collect())
+        let mut list = Self::new();
+        list.extend(moves);
+        list
     }
 }
 
 impl<M, const N: usize> Extend<M> for MoveList<M, N> {
     #[inline]
     fn extend<I: IntoIterator<Item = M>>(&mut self, moves: I) {
-        self.0.extend(moves);
+        // For a few moves, this beats the reserving that `SmallVec::extend` does first.
+        moves.into_iter().for_each(|mv| self.push(mv));
     }
 }
 

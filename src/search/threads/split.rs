@@ -79,10 +79,10 @@ impl<M: Copy, N: Copy> Pool<Task<M, N>> {
         let mut gift = Vec::new();
         while gift.is_empty() && walker.floor < walker.stack.len() {
             let (below, above) = walker.stack.frames().split_at_mut(walker.floor);
-            let (rest, parent) = &mut above[0].data;
+            let (rest, parent) = (walker.untried.above(walker.floor), above[0].data);
             for last in rest.take(GIFT) {
                 let moves = walker.prefix.iter().copied().chain(below.iter().map(|frame| frame.mv));
-                gift.push(Task { moves: moves.collect(), parent: *parent, last });
+                gift.push(Task { moves: moves.collect(), parent, last });
             }
             walker.floor += usize::from(gift.len() < GIFT);
         }

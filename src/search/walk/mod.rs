@@ -2,6 +2,7 @@
 
 mod agenda;
 mod ancestors;
+mod untried;
 mod visitor;
 
 pub(crate) use ancestors::Busy;
@@ -16,6 +17,7 @@ use super::{Limiter, Stats};
 use crate::game::GameState;
 use agenda::{Agenda, Item};
 use ancestors::Ancestors;
+use untried::{Held, Untried};
 
 /// The shallowest line that is checked for a cycle. The check comes again at each doubling.
 const FIRST_CYCLE_CHECK: usize = 64;
@@ -27,8 +29,9 @@ pub(crate) type Duty<'a, W, V> = &'a mut dyn FnMut(&mut W, &mut V) -> Result<(),
 
 /// One worker's stack, limiter and way into the table.
 pub(crate) struct Walker<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> {
-    /// Each frame holds the untried moves and the node of the position before its move.
-    pub(crate) stack: Stack<G, (Rest<G>, V::Node)>,
+    /// Each frame holds the node of the position before its move.
+    pub(crate) stack: Stack<G, V::Node>,
+    pub(crate) untried: Untried<Rest<G>>,
     /// The moves that led to the position where the stack begins.
     pub(crate) prefix: Vec<G::Move>,
     /// The frames below this have given their untried moves to other workers.
@@ -60,6 +63,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     pub(crate) fn new(table: &'t Table<'t, M::Key, V::Entry, L>, limiter: Limiter) -> Self {
         Self {
             stack: Stack::new(),
+            untried: Untried::new(),
             prefix: Vec::new(),
             floor: 0,
             limiter,
@@ -98,6 +102,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         }
         let outcome = self.explore(game, visitor, &root, duty);
         self.stack.unwind(game, 0);
+        self.untried.clear();
         self.ancestors.clear();
         self.agenda.forget(0);
         self.floor = 0;
@@ -115,7 +120,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         root: &V::Node,
         duty: Duty<Self, V>,
     ) -> Result<(), Halt> {
-        let (mut node, mut rest) = (*root, game.moves().into_iter());
+        let mut node = *root;
+        let mut rest = self.untried.open_root(game.moves().into_iter(), self.memory)?;
         self.order(visitor, &node, &mut rest)?;
         loop {
             // Step 1: with no move left, close the position and return to its parent.
@@ -128,7 +134,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
                 self.store(visitor, &node);
                 let child = node;
                 let Some((mv, parent)) = self.stack.take_back(game) else { return Ok(()) };
-                (rest, node) = parent;
+                node = parent;
+                self.untried.close(&mut rest);
                 if M::ON || V::CUTS {
                     visitor.fold(&child, mv, &mut node)?;
                 }
@@ -146,7 +153,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
                     while self.stack.len() > depth {
                         self.ancestors.pop(true);
                         let Some((mv, parent)) = self.stack.take_back(game) else { break };
-                        (rest, node) = parent;
+                        node = parent;
+                        self.untried.close(&mut rest);
                         self.agenda.retry(self.stack.len(), mv, self.memory)?;
                     }
                     continue;
@@ -160,14 +168,20 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             let mut child = node;
             let entered = self.enter(game, visitor, &node, &mut child, (mv, step), fresh);
             if entered == Ok(Entered::Open) {
-                self.stack.push(mv, undo, (rest, node));
-                (node, rest) = (child, game.moves().into_iter());
+                self.stack.push(mv, undo, node);
+                node = child;
+                self.untried.open(&mut rest, || game.moves().into_iter());
                 self.order(visitor, &node, &mut rest)?;
                 continue;
             }
             game.undo(mv, undo);
             if entered? == Entered::Busy {
-                self.agenda.put_off(self.stack.len(), mv, &mut rest, self.memory)?;
+                self.agenda.put_off(
+                    self.stack.len(),
+                    mv,
+                    self.untried.current(&mut rest),
+                    self.memory,
+                )?;
             } else if M::ON || V::CUTS {
                 visitor.fold(&child, mv, &mut node)?;
             }
@@ -175,9 +189,14 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     }
 
     #[inline(always)]
-    fn order(&mut self, visitor: &V, node: &V::Node, rest: &mut Rest<G>) -> Result<(), Halt> {
+    fn order(&mut self, visitor: &V, node: &V::Node, rest: &mut Held<Rest<G>>) -> Result<(), Halt> {
         if let Some(first) = visitor.first_move(node) {
-            self.agenda.promote(self.stack.len(), first, rest, self.memory)?;
+            self.agenda.promote(
+                self.stack.len(),
+                first,
+                self.untried.current(rest),
+                self.memory,
+            )?;
         }
         Ok(())
     }
@@ -188,7 +207,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         &mut self,
         game: &mut G,
         node: &V::Node,
-        rest: &mut Rest<G>,
+        rest: &mut Held<Rest<G>>,
     ) -> Result<Option<(G::Move, bool)>, Halt> {
         let depth = self.stack.len();
         if V::is_cut(node) {
@@ -197,6 +216,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             }
             return Ok(None);
         }
+        let rest = self.untried.current(rest);
         let mut item = if Self::HAS_AGENDA { self.agenda.pop(depth) } else { None };
         if Self::LOOKS_AHEAD && item.is_none() && self.table.is_large() {
             // Asking for every child's bucket at once overlaps the waits for memory.
@@ -276,6 +296,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         if M::ON {
             return self.deepen_with_keys(game, visitor, parent, child);
         }
+        self.untried.make_room(self.memory)?;
         Ok(self.stack.deepen(self.memory)?)
     }
 
@@ -287,15 +308,18 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         parent: i64,
         child: i64,
     ) -> Result<(), Halt> {
-        let room =
-            self.ancestors.make_room(self.memory).and_then(|()| self.stack.deepen(self.memory));
+        let room = self
+            .ancestors
+            .make_room(self.memory)
+            .and(self.untried.make_room(self.memory))
+            .and_then(|()| self.stack.deepen(self.memory));
         let depth = self.stack.len();
         if (room.is_err() || depth >= FIRST_CYCLE_CHECK && depth.is_power_of_two())
             && let Some(key) = M::key(game)
             && let Some(met) = self.ancestors.depth_of(&Hashed::new(key))
         {
             let earlier =
-                self.stack.frames().get(met).map_or(parent, |frame| V::standing(&frame.data.1));
+                self.stack.frames().get(met).map_or(parent, |frame| V::standing(&frame.data));
             if visitor.is_trapped(game, earlier, child) {
                 return Err(Halt::Cycle);
             }
@@ -314,7 +338,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     fn overtaken(&mut self) -> Option<usize> {
         let mut released = self.ancestors.released();
         let is_settled = |&(index, key): &(usize, &Hashed<M::Key>)| {
-            let node = self.stack.frames().get(index + 1).map(|frame| frame.data.1);
+            let node = self.stack.frames().get(index + 1).map(|frame| frame.data);
             node.zip(self.table.peek(key))
                 .is_some_and(|(node, entry)| V::is_settled_by(node, entry))
         };
@@ -334,6 +358,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     pub(crate) fn retire(self) -> Stats {
         let stats = self.stats(0);
         self.stack.free(self.memory);
+        self.untried.free(self.memory);
         self.ancestors.free(self.memory);
         self.agenda.free(self.memory);
         stats
