@@ -6,9 +6,7 @@ use super::best::{Best, Bounds};
 use super::gain::{self, BestPlay, NO_PLAY};
 use super::mode::{Memo, Mode, OneThread, Plain};
 use super::settings::{Settings, depth_first_search};
-use super::table::Table;
 use super::threads::Split;
-use super::walk::Walker;
 use super::{Error, Report, Solution};
 use crate::game::Puzzle;
 
@@ -64,17 +62,12 @@ impl<M, T> Dfs<M, T> {
         game: &mut G,
         mode: &impl Mode<G, Best<G, K>, Memo = K>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let memory = self.settings.memory();
-        let table = Table::new(&memory);
-        let mut walker = Walker::new(&table, self.settings.limiter());
-        let mut best = Best::new(self.bounds);
-        let start = gain::start::<G>();
-        let ceiling = if gain::is_unscored::<G>() { Ok(start) } else { best.hope(game, start) };
-        let outcome = ceiling.and_then(|ceiling| {
+        Best::search(&self.settings, self.bounds, game, |walker, game, best| {
+            let start = gain::start::<G>();
+            let ceiling = if gain::is_unscored::<G>() { start } else { best.hope(game, start)? };
             best.aim(NO_PLAY, ceiling);
-            mode.run(&mut walker, game, &mut best)
-        });
-        best.conclude(&mut walker, game, outcome)
+            mode.run(walker, game, best)
+        })
     }
 
     fn solve_split<G: Puzzle<Move: Send> + Clone + Send>(

@@ -4,13 +4,10 @@ use std::marker::PhantomData;
 
 use super::best::{Best, Bounds};
 use super::gain::{self, BestPlay};
-use super::halt::Halt;
-use super::mode::{Memo, Mode, OneThread, Plain, WalkerOf};
+use super::mode::{Memo, Mode, OneThread, Plain};
 use super::pace::Pace;
 use super::settings::{Settings, depth_first_search};
-use super::table::Table;
 use super::threads::Split;
-use super::walk::Walker;
 use super::{Error, Report, Solution};
 use crate::game::Puzzle;
 
@@ -54,12 +51,17 @@ impl<M, T> IdaStar<M, T> {
         game: &mut G,
         mode: &impl Mode<G, Best<G, K>, Memo = K>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let memory = self.settings.memory();
-        let table = Table::new(&memory);
-        let mut walker = Walker::new(&table, self.settings.limiter());
-        let mut best = Best::new(Bounds::Required);
-        let outcome = deepen(&mut walker, game, &mut best, mode);
-        best.conclude(&mut walker, game, outcome)
+        Best::search(&self.settings, Bounds::Required, game, |walker, game, best| {
+            let mut ceiling = best.hope(game, gain::start::<G>())?;
+            let mut pace = Pace::new(0);
+            while ceiling > best.gain() {
+                let slack = pace.slack(walker.limiter.nodes());
+                best.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
+                mode.run(walker, game, best)?;
+                ceiling = best.frontier;
+            }
+            Ok(())
+        })
     }
 
     fn solve_split<G: Puzzle<Move: Send> + Clone + Send>(
@@ -68,21 +70,4 @@ impl<M, T> IdaStar<M, T> {
     ) -> Result<Report<BestPlay<G>>, Error> {
         self.solve(game, &Split(self.settings.threads))
     }
-}
-
-fn deepen<G: Puzzle, K: Memo<G>, X: Mode<G, Best<G, K>>>(
-    walker: &mut WalkerOf<G, Best<G, K>, X>,
-    game: &mut G,
-    best: &mut Best<G, K>,
-    mode: &X,
-) -> Result<(), Halt> {
-    let mut ceiling = best.hope(game, gain::start::<G>())?;
-    let mut pace = Pace::new(0);
-    while ceiling > best.gain() {
-        let slack = pace.slack(walker.limiter.nodes());
-        best.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
-        mode.run(walker, game, best)?;
-        ceiling = best.frontier;
-    }
-    Ok(())
 }

@@ -1,20 +1,17 @@
 //! Branch and bound for the best play of a puzzle. `Dfs` is one pass of it, and `IdaStar` several.
 
+mod run;
+
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
-use super::halt::{Halt, status_of};
+use super::gain::{self, NO_PLAY, UNBOUNDED};
+use super::halt::Halt;
 use super::mode::{Kept, Memo};
-use super::stack::{Line, Path, Stack};
-use super::table::Lock;
-use super::walk::{Visitor, Walker};
-use super::{Error, Limiter, Limits, Report, Status};
+use super::stack::{Line, Path};
+use super::walk::Visitor;
 use crate::game::Puzzle;
-
-/// The nodes that finishing a line may take after a limit: about a millisecond.
-const GRACE: u64 = 10_000;
 
 /// What to do about the game's bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +100,7 @@ pub(crate) struct Best<G: Puzzle, M> {
 
 impl<G: Puzzle, M: Memo<G>> Best<G, M> {
     #[inline]
-    pub(crate) fn new(bounds: Bounds) -> Self {
+    fn new(bounds: Bounds) -> Self {
         Self {
             bar: NO_PLAY,
             ceiling: UNBOUNDED,
@@ -160,61 +157,6 @@ impl<G: Puzzle, M: Memo<G>> Best<G, M> {
     fn raise_bar(&mut self, gain: i64) -> Result<(), Halt> {
         self.bar = self.bar.max(gain);
         gain::against_ceiling(gain, self.ceiling)
-    }
-
-    /// Turns the end of the last pass into a report, with a line that is whole.
-    #[inline]
-    pub(crate) fn conclude<L: Lock>(
-        mut self,
-        walker: &mut Walker<G, Self, M, L>,
-        game: &mut G,
-        outcome: Result<(), Halt>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let mut status = status_of(outcome)?;
-        let mut stats = walker.stats(self.pruned);
-        if M::ON && self.lead.gain > self.whole.gain {
-            // With every entry still there, following the lead only retraces searched nodes.
-            let grace = GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 };
-            let grace = Limiter::new(&Limits::new().nodes(grace));
-            let limiter = std::mem::replace(&mut walker.limiter, grace);
-            let mut followed = self.follow_lead(walker, game);
-            walker.limiter = limiter;
-            if matches!(followed, Err(Halt::Limit(_))) && status == Status::Proven {
-                followed = self.follow_lead(walker, game);
-                stats = walker.stats(self.pruned);
-            }
-            if let (Status::Proven, stopped) = (status, status_of(followed)?) {
-                status = stopped;
-            }
-            stats.elapsed = walker.limiter.stats().elapsed;
-        }
-        Ok(Report::new(gain::solution::<G>(self.whole.gain, self.whole.moves)?, status, stats))
-    }
-
-    /// Searches on from the end of the lead for the play that the table promised. Moves are never
-    /// read from the table, as an entry may be a mirror image's.
-    fn follow_lead<L: Lock>(
-        &mut self,
-        walker: &mut Walker<G, Self, M, L>,
-        game: &mut G,
-    ) -> Result<(), Halt> {
-        let mut follower = Self { following: true, ..Self::new(self.bounds) };
-        follower.aim(self.lead.gain - 1, self.lead.gain);
-        let mut approach = Stack::new();
-        walker.prefix.clone_from(&self.lead.moves);
-        let outcome = (|| {
-            for &mv in &self.lead.moves {
-                follower.start = gain::add::<G>(follower.start, game.move_score(mv))?;
-                approach.play(game, mv, (), walker.memory)?;
-            }
-            walker.walk(game, &mut follower, &mut |_, _| Ok(()))
-        })();
-        approach.unwind(game, 0);
-        approach.free(walker.memory);
-        if follower.whole.gain > self.whole.gain {
-            self.whole = follower.whole;
-        }
-        outcome.and(Err(Halt::Inconsistent))
     }
 }
 
