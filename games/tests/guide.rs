@@ -109,6 +109,74 @@ fn the_mains_run() {
 }
 }
 
+#[rustfmt::skip]
+mod maze {
+use gametree::cli::{Algorithm, Cli, Input, InputError, Playable};
+use gametree::{Aim, GameState, Keyed, MoveList, Puzzle};
+
+#[derive(Clone, Debug, PartialEq)]
+struct Maze { rows: Vec<Vec<char>>, at: (usize, usize) }
+
+impl GameState for Maze {
+    type Move = (usize, usize);
+    type Moves = MoveList<(usize, usize), 4>;
+    type Undo = (usize, usize);
+
+    fn moves(&self) -> Self::Moves {
+        let (y, x) = self.at;
+        let cell = |y: usize, x: usize| self.rows.get(y)?.get(x);
+        let near = [(y.wrapping_sub(1), x), (y, x.wrapping_sub(1)), (y, x + 1), (y + 1, x)];
+        near.into_iter().filter(|&(y, x)| cell(y, x).is_some_and(|&c| c != '#')).collect()
+    }
+    fn apply(&mut self, to: Self::Move) -> Self::Undo { std::mem::replace(&mut self.at, to) }
+    fn undo(&mut self, _: Self::Move, from: Self::Undo) { self.at = from }
+}
+
+impl Puzzle for Maze {
+    type Score = u32;
+    const AIM: Aim = Aim::Minimize;
+
+    fn move_score(&self, _: Self::Move) -> u32 { 1 }
+    fn end_score(&self) -> Option<u32> { (self.rows[self.at.0][self.at.1] == '>').then_some(0) }
+    fn bound(&self) -> Option<u32> { Some(0) }
+}
+
+impl Keyed for Maze {
+    type Key = (usize, usize);
+    fn key(&self) -> Self::Key { self.at }
+}
+
+impl Playable for Maze {
+    const FORMAT: &str = "A picture: start at the top left, avoid # and reach >.";
+    const EXAMPLE: &str = ".#>\n.#.\n...";
+
+    fn read(input: &mut Input) -> Result<Self, InputError> {
+        let mut rows = Vec::new();
+        while let Some(row) = input.picture_row()? {
+            if !row.text().chars().all(|c| ".#>".contains(c)) {
+                return Err(row.error("this is no row of a maze; draw with . # and >"));
+            }
+            rows.push(row.text().chars().collect());
+        }
+        Ok(Maze { rows, at: (0, 0) })
+    }
+    fn draw(&self) -> String { format!("at {:?}", self.at) }
+    fn move_name(&self, (y, x): Self::Move) -> String { format!("{y},{x}") }
+}
+
+#[allow(dead_code, reason = "it would read the arguments of the test")]
+fn main() -> std::process::ExitCode {
+    Cli::<Maze>::keyed_puzzle("maze").offer(Algorithm::AStar).offer(Algorithm::IdaStar).run()
+}
+
+#[test]
+fn walls_are_no_comments() {
+    use gametree::Search;
+    let mut maze = Maze::parse(".#>\n.#.\n...\n###").unwrap();
+    assert_eq!((maze.rows.len(), gametree::AStar::new().search(&mut maze).unwrap().answer.unwrap().score), (4, 6));
+}
+}
+
 /// A block may leave out lines that a later step adds, and each `main` has its own name here.
 #[test]
 fn the_guide_has_no_other_code() {

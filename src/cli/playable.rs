@@ -39,8 +39,8 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
     const EXAMPLE: &'static str;
 
     /// The characters besides digits that the format is drawn with. They do not make a row look
-    /// like a title, and a `#` among them starts no comment.
-    const SYMBOLS: &'static str = "";
+    /// like a title, and a `#` among them starts no comment. The default is those of the example.
+    const SYMBOLS: &'static str = Self::EXAMPLE;
 
     /// Reads one instance. The input has at least one more row.
     ///

@@ -11,7 +11,7 @@ use super::input::excerpt;
 use super::plan::{Found, Plan};
 use super::{Algorithm, Cli, Failure, Input, Playable};
 use crate::game::GameState;
-use crate::search::{Limits, Status};
+use crate::search::{Error, Limits, Status};
 
 pub(super) struct Session<'a, G: Playable> {
     pub(super) cli: &'a Cli<G>,
@@ -97,6 +97,14 @@ impl<'a, G: Playable> Session<'a, G> {
 
     pub(super) fn error_at(&self, line: u64, message: impl Display) -> Failure {
         Failure::Error(format!("{}:{line}: {message}", self.source_name()))
+    }
+
+    pub(super) fn search_error(&self, line: u64, error: &Error) -> Failure {
+        let suited = self.cli.offers.iter().find(|(algorithm, _)| *algorithm == Algorithm::AStar);
+        match (error, suited) {
+            (Error::Cycle, Some(_)) => self.error_at(line, "the search is caught in a cycle of moves; try --search astar, which `Cli::offer` can make the default"),
+            _ => self.error_at(line, error),
+        }
     }
 
     /// The next instance, after the moves of `--after`.

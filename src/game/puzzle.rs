@@ -73,7 +73,8 @@ pub trait Puzzle: GameState {
     ///
     /// No play from here may beat it with its remaining move scores plus its whole end score, and
     /// stopping here counts as a play. It need not be consistent from one move to the next. The
-    /// type's best value, such as `MAX` when maximizing, means "no idea".
+    /// type's best value, such as `MAX` when maximizing, means "no idea". So does `None`, which
+    /// `IdaStar` and `AStar` refuse. To mark a dead end, offer no moves.
     fn bound(&self) -> Option<Self::Score> {
         None
     }

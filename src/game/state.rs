@@ -77,7 +77,8 @@ pub trait GameState {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no key, which memoizing and `AStar` need",
-    note = "implement `gametree::Keyed` for `{Self}`, or leave out `.memoized()`"
+    note = "implement `gametree::Keyed` for `{Self}`, with a `Key` that names the position",
+    note = "what needs no key: a search without `.memoized()`, `Cli::puzzle` and `Cli::two_player`"
 )]
 pub trait Keyed: GameState {
     /// The name of a position. The table stores it, so a small one is fastest.

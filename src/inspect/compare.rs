@@ -25,7 +25,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 ///
 /// # Errors
 ///
-/// The first error of a search.
+/// The first error of a search, but for a cycle, which its row shows.
 pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
     let mut comparison = Comparison::new();
     let dfs = Dfs::new().limits(Limits::new().time(PATIENCE));
@@ -71,7 +71,9 @@ pub struct ComparisonRow {
     pub answer: String,
     /// A limit that stopped it.
     pub limit: Option<Limit>,
-    /// The number of instances on which it was stopped.
+    /// Whether it was caught in a cycle.
+    pub cycle: bool,
+    /// The number of instances on which a limit or a cycle stopped it.
     pub stopped: u64,
     /// Its cost over all instances.
     pub stats: Stats,
@@ -88,25 +90,36 @@ impl Comparison {
     ///
     /// # Errors
     ///
-    /// The search's error.
+    /// The search's error, but for a cycle, which the row shows.
     pub fn run<G, S>(&mut self, name: &str, mut search: S, game: &mut G) -> Result<(), Error>
     where
         G: GameState,
         S: Search<G, Answer: Answer<G::Move>>,
     {
-        let report = search.search(game)?;
-        let answer = report.answer.summary();
-        let limit = if let Status::Stopped(limit) = report.status { Some(limit) } else { None };
-        self.disagree |=
-            limit.is_none() && self.rows.iter().any(|row| row.stopped == 0 && row.answer != answer);
-        let stopped = limit.is_some().into();
-        self.rows.push(ComparisonRow {
-            name: name.into(),
+        let (name, answer) = (name.into(), "none".into());
+        let mut new = ComparisonRow {
+            name,
             answer,
-            limit,
-            stopped,
-            stats: report.stats,
-        });
+            limit: None,
+            cycle: false,
+            stopped: 1,
+            stats: Stats::default(),
+        };
+        match search.search(game) {
+            Ok(report) => {
+                (new.answer, new.stats) = (report.answer.summary(), report.stats);
+                match report.status {
+                    Status::Proven => new.stopped = 0,
+                    Status::Stopped(limit) => new.limit = Some(limit),
+                }
+            }
+            // That a search does not suit the game is what a comparison is there to show.
+            Err(Error::Cycle) => new.cycle = true,
+            Err(error) => return Err(error),
+        }
+        self.disagree |= new.stopped == 0
+            && self.rows.iter().any(|row| row.stopped == 0 && row.answer != new.answer);
+        self.rows.push(new);
         Ok(())
     }
 
@@ -139,6 +152,7 @@ impl Comparison {
         for new in other.rows {
             if let Some(row) = self.rows.iter_mut().find(|row| row.name == new.name) {
                 row.limit = row.limit.or(new.limit);
+                row.cycle |= new.cycle;
                 row.stopped += new.stopped;
                 row.stats.add(&new.stats);
             } else {
@@ -168,10 +182,18 @@ impl Comparison {
         }
         let finished = self.rows.iter().filter(|row| row.stopped == 0);
         let Some(fastest) = finished.min_by_key(|row| row.stats.elapsed) else {
-            return "no search finished within its limits".into();
+            let cycles = self.rows.iter().any(|row| row.cycle);
+            return if cycles {
+                "the moves cycle: try `AStar` or `IdaStar`"
+            } else {
+                "no search finished within its limits"
+            }
+            .into();
         };
         let mut pairs = self.pairs.iter().map(|&plain| (&self.rows[plain], &self.rows[plain + 1]));
-        match pairs.find(|(plain, memoized)| plain.stopped == 0 || memoized.stopped == 0) {
+        match pairs
+            .find(|(plain, memoized)| !memoized.cycle && plain.stopped * memoized.stopped == 0)
+        {
             Some((plain, memoized)) if self.rows.len() == 2 => weigh(plain, memoized),
             Some((plain, memoized)) => {
                 format!("{}; fastest: {}", weigh(plain, memoized), fastest.name)
@@ -196,7 +218,11 @@ impl Comparison {
             format!("{:.1?}", stats.elapsed),
             if_probed(format!("{hits:.1}%")),
             if_probed(bytes(stats.table_bytes)),
-            row.limit.map_or(String::new(), |limit| format!("stopped by {limit}")),
+            match row.limit {
+                _ if row.cycle => "caught in a cycle".into(),
+                Some(limit) => format!("stopped by {limit}"),
+                None => String::new(),
+            },
         ]
     }
 }

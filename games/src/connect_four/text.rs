@@ -14,7 +14,11 @@ impl Playable for ConnectFour {
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let row = input.row("a position")?;
-        if row.words().take(3).filter(|word| matches!(word.as_bytes(), [b'1'..=b'7'])).count() == 3
+        // A score may follow the columns, but neither `4 4 5` nor `4,453` has one.
+        let is_columns = |word: &&str| word.bytes().all(|byte| (b'1'..=b'7').contains(&byte));
+        let more: Vec<_> = row.words().skip(1).take(2).take_while(is_columns).collect();
+        if more.first().is_some_and(|word| word.len() >= 3)
+            || more.len() == 2 && row.words().take(3).all(|word| word.len() == 1)
         {
             return Err(row.error("the columns are separated; write them together, as in 4453"));
         }

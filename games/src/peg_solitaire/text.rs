@@ -38,8 +38,7 @@ impl Playable for PegSolitaire {
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let mut rows = Vec::new();
-        while rows.is_empty() || input.peek()?.is_some_and(|row| !row.follows_blank_line()) {
-            let row = input.row("a board")?;
+        while let Some(row) = input.picture_row()? {
             if rows.len() == 8 {
                 return Err(row.error(format_args!("this is a ninth row; {SIZE_RULE}")));
             }
@@ -73,7 +72,10 @@ impl Playable for PegSolitaire {
             }
         }
         if pegs == 0 {
-            return Err(InputError::new(rows[0].0, "the board has no peg; draw one as `o`"));
+            return Err(InputError::new(
+                rows.first().map_or(1, |row| row.0),
+                "the board has no peg; draw one as `o`",
+            ));
         }
         Ok(Self::new(holes, pegs, if targets == 0 { holes } else { targets }))
     }

@@ -41,7 +41,12 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
         ["\u{feff}", "\n \n", "# a comment\n", "Sample input 1\n", "예제 입력 1\n\n"]
             .map(|top| format!("{top}{text}")),
     );
-    texts.extend([text.trim_end().to_owned(), format!("{text}\n\n\x1a")]);
+    texts.extend([
+        text.trim_end().to_owned(),
+        format!("{text}\n\n\x1a"),
+        format!("```text\n{text}```\n"),
+        text.replace('4', "４"),
+    ]);
     let mut variants: Vec<_> = texts.into_iter().map(String::into_bytes).collect();
     for mark in ["\u{feff}", ""] {
         let units = || mark.encode_utf16().chain(text.encode_utf16());
@@ -98,6 +103,7 @@ fn other_spellings_of_an_instance() {
     for picture in ["  o o\no o +", ",o,o\no,o,+", "\to\to\no\to\t+", "    OO\n   oo+"] {
         assert_reads_as::<PegSolitaire>(picture.as_bytes(), " oo\noo+");
     }
+    assert_reads_as::<Queens>(b"8.0", "8");
     assert_reads_as::<ConnectFour>(b"4453 -2 anything else", "4453");
 }
 
@@ -131,6 +137,9 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("4\neight", "2: `eight` is not"),
         ("1O\n4", "1: `1O` is not"),
         ("33", "1: `33`"),
+        ("NaN\n4", "1: `NaN`"),
+        ("4\n#REF!", "2: `#REF!`"),
+        ("1.000", "1: `1.000`"),
         ("4 5", "1: this row has several"),
     ]);
     let clash = format!("5.......5{}", ".".repeat(72));
@@ -142,6 +151,7 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
     assert_refuses::<PegSolitaire>(&[
         ("oxo\noo.", "1: \"x\" is not a hole"),
         ("oo.\n\noo.", "1: a blank line follows the first row"),
+        ("oo.\noo.\n,,\noo.", "3: this line has only spaces"),
         ("\tooo\noo.", "1: a tab"),
         ("oooooooo.", "1: this row reaches column 9"),
         ("...", "1: the board has no peg"),
@@ -155,6 +165,7 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("1111111", "1: move 7, '1', is into a full column"),
         ("12121212", "1: move 8, '2', comes after the end"),
         ("448", "1: move 3, '8', is not a column"),
+        ("4,453", "1: the columns are separated"),
         ("4 4 5", "1: the columns are separated"),
     ]);
 }

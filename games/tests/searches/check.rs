@@ -255,6 +255,51 @@ fn a_fault_has_a_short_line_that_reproduces_it() {
     }
 }
 
+/// A corridor of 150 cells with a door in the middle, whose key lies at the left end.
+#[derive(Clone, Debug, PartialEq)]
+struct Corridor {
+    at: u32,
+    has_key: bool,
+}
+
+impl GameState for Corridor {
+    type Move = u32;
+    type Moves = Vec<u32>;
+    type Undo = Self;
+
+    fn moves(&self) -> Vec<u32> {
+        [self.at.wrapping_sub(1), self.at + 1]
+            .into_iter()
+            .filter(|&to| to < if self.has_key { 150 } else { 75 })
+            .collect()
+    }
+
+    fn apply(&mut self, to: u32) -> Self {
+        std::mem::replace(self, Self { at: to, has_key: self.has_key || to == 0 })
+    }
+
+    fn undo(&mut self, _: u32, before: Self) {
+        *self = before;
+    }
+}
+
+impl Keyed for Corridor {
+    type Key = u32;
+
+    fn key(&self) -> u32 {
+        self.at
+    }
+}
+
+#[test]
+fn an_item_left_out_of_the_key_is_found_far_from_the_start() {
+    for seed in 0..5 {
+        let fault =
+            check!(Corridor { at: 50, has_key: false }, Check::new().seed(seed)).unwrap_err();
+        assert!(fault.kind == FaultKind::Key && fault.moves.len() < 200, "{fault}");
+    }
+}
+
 /// Hides one of the two roles of a graph.
 fn check_puzzle(
     game: &(impl Puzzle + Keyed + Clone + PartialEq + std::fmt::Debug),

@@ -33,6 +33,20 @@ fn only_proven_answers_must_agree() {
     assert_eq!((totals.rows()[1].stopped, totals.rows()[1].stats.nodes), (2, 40));
 }
 
+#[test]
+fn a_cycle_ends_only_its_row() {
+    let (mut comparison, game) = (
+        Comparison::new(),
+        &mut Ladder::<i32> { wrap: true, bound: Some(0), ..Ladder::new(3, 1, 0) },
+    );
+    comparison.run("dfs", Dfs::new().memoized(), game).unwrap();
+    comparison.run("astar", gametree::AStar::new(), game).unwrap();
+    assert!(
+        comparison.to_string().contains("caught in a cycle")
+            && comparison.verdict() == "fastest: astar"
+    );
+}
+
 fn edges(dot: &str, style: &str) -> usize {
     dot.lines().filter(|line| line.contains("->") && line.contains(style)).count()
 }

@@ -53,8 +53,8 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    /// Reads the next line into `text`, and says whether there was one. Any Unicode space becomes a
-    /// plain one, and invisible characters go.
+    /// Reads the next line into `text`, and says whether there was one. Spaces and full-width
+    /// characters become plain, and invisible ones go.
     pub(super) fn read(&mut self, text: &mut String) -> io::Result<bool> {
         if !self.sniffed {
             self.sniff()?;
@@ -77,7 +77,7 @@ impl<'a> Lines<'a> {
             let visible = text.chars().filter(|c| {
                 !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
             });
-            *text = visible.map(|c| if c != '\t' && c.is_whitespace() { ' ' } else { c }).collect();
+            *text = visible.map(plainly).collect();
         }
         Ok(true)
     }
@@ -126,5 +126,14 @@ impl<'a> Lines<'a> {
         }
         self.number -= u64::from(line.is_empty());
         Ok(!line.is_empty())
+    }
+}
+
+/// The ASCII for a Unicode space or a full-width character.
+fn plainly(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ if character != '\t' && character.is_whitespace() => ' ',
+        _ => character,
     }
 }

@@ -15,6 +15,19 @@ use row::is_separator;
 
 const LARGEST_INSTANCE: usize = 16 << 20;
 const LONGEST_TITLE: u32 = 5;
+/// What programs write for a missing value, which must not pass for a title or a comment.
+const MISSING: [&str; 5] = ["nan", "inf", "n/a", "na", "null"];
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// The lines skipped before a row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    None,
+    /// This line had only spaces or separators.
+    Padding(u64),
+    Blank,
+}
 
 /// The rows of a file, for [`Playable::read`].
 ///
@@ -34,7 +47,7 @@ pub struct Input<'a> {
     /// The current row, without its comment.
     text: String,
     line: u64,
-    after_gap: bool,
+    gap: Gap,
     /// Whether the current row is yet to be taken.
     peeked: bool,
     symbols: &'static str,
@@ -55,7 +68,7 @@ impl<'a> Input<'a> {
             lines: Lines::new(source),
             text: String::new(),
             line: 1,
-            after_gap: false,
+            gap: Gap::None,
             peeked: false,
             symbols: "",
             start: 1,
@@ -97,7 +110,7 @@ impl<'a> Input<'a> {
     /// If the input cannot be read, or a line is past its limit.
     pub fn peek(&mut self) -> Result<Option<Row<'_>>, InputError> {
         if !self.peeked {
-            self.after_gap = false;
+            self.gap = Gap::None;
         }
         while !self.peeked {
             if !self
@@ -107,17 +120,49 @@ impl<'a> Input<'a> {
             {
                 return Ok(None);
             }
-            let comment = self.text.find('#').filter(|_| !self.symbols.contains('#'));
+            let comment = self.comment();
             self.text.truncate(comment.unwrap_or(self.text.len()));
             self.peeked = !self.text.bytes().all(is_separator);
-            self.after_gap |= !self.peeked && comment.is_none();
+            if !self.peeked && comment.is_none() {
+                let gap =
+                    if self.text.is_empty() { Gap::Blank } else { Gap::Padding(self.lines.number) };
+                self.gap = self.gap.max(gap);
+            }
         }
         self.line = self.lines.number;
         Ok(Some(self.current()))
     }
 
+    /// Takes the next row of a picture, or gives `None` at the blank line or end of input after it.
+    ///
+    /// # Errors
+    ///
+    /// As [`row`](Self::row), and for a line of only spaces, which may or may not end the picture.
+    pub fn picture_row(&mut self) -> Result<Option<Row<'_>>, InputError> {
+        match (self.peek()?.is_some(), if self.size == 0 { Gap::None } else { self.gap }) {
+            (false, _) | (_, Gap::Blank) => Ok(None),
+            (_, Gap::None) => self.row("a row").map(Some),
+            (_, Gap::Padding(line)) => Err(InputError::new(
+                line,
+                "this line has only spaces or separators; remove it, or empty it to end the picture",
+            )),
+        }
+    }
+
+    /// Where the current line's comment starts. The fence round a Markdown block counts as one.
+    #[inline]
+    fn comment(&self) -> Option<usize> {
+        if self.text.starts_with("```") {
+            return Some(0);
+        }
+        let at = self.text.find('#').filter(|_| !self.symbols.contains('#'))?;
+        let (before, comment) = self.text.split_at(at);
+        let is_value = SPREADSHEET_ERRORS.iter().any(|error| comment.starts_with(error));
+        (before.bytes().next_back().is_none_or(is_separator) && !is_value).then_some(at)
+    }
+
     fn current(&self) -> Row<'_> {
-        Row { text: &self.text, line: self.line, after_gap: self.after_gap }
+        Row { text: &self.text, line: self.line }
     }
 
     /// Reads the next instance, or `None` after the last.
@@ -165,12 +210,19 @@ impl<'a> Input<'a> {
     }
 
     fn is_at_title(&self) -> bool {
-        let is_data = |c: &char| c.is_numeric() || self.symbols.contains(*c);
+        let is_data = |c: &char| c.is_numeric() || !c.is_whitespace() && self.symbols.contains(*c);
         let is_letter =
             |c: &char| (c.is_alphabetic() || *c == char::REPLACEMENT_CHARACTER) && !is_data(c);
         let wordy =
             self.text.chars().filter(is_letter).count() > self.text.chars().filter(is_data).count();
-        wordy && self.line == self.start && (self.instances == 0 || self.titled)
+        let is_missing = |word: &str| {
+            SPREADSHEET_ERRORS.contains(&word)
+                || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
+        };
+        wordy
+            && !self.current().words().any(is_missing)
+            && self.line == self.start
+            && (self.instances == 0 || self.titled)
     }
 
     /// The first line of the last instance.

@@ -43,7 +43,6 @@ pub(super) fn is_separator(byte: u8) -> bool {
 pub struct Row<'a> {
     pub(super) text: &'a str,
     pub(super) line: u64,
-    pub(super) after_gap: bool,
 }
 
 impl<'a> Row<'a> {
@@ -57,12 +56,6 @@ impl<'a> Row<'a> {
     #[must_use]
     pub fn line(self) -> u64 {
         self.line
-    }
-
-    /// Whether a blank line lies between the previous row and this one.
-    #[must_use]
-    pub fn follows_blank_line(self) -> bool {
-        self.after_gap
     }
 
     /// The words between spaces, tabs, commas, semicolons, bars, quotes and square brackets.
@@ -92,7 +85,8 @@ impl<'a> Row<'a> {
     where
         T: std::str::FromStr + PartialOrd + Display,
     {
-        match word.parse() {
+        // Spreadsheets write 7 as 7.0, but 7.000 may be seven thousand.
+        match word.strip_suffix(".0").unwrap_or(word).parse() {
             Ok(number) if range.contains(&number) => Ok(number),
             _ => Err(self.not_a_number(word, what, range.start(), range.end())),
         }

@@ -17,7 +17,7 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
             other => break other.map(|_| ()),
         };
         let comparison = compare(session, &instance, &totals)
-            .map_err(|error| session.error_at(instance.line, error))?;
+            .map_err(|error| session.search_error(instance.line, &error))?;
         if !comparison.agree() {
             print(session, &comparison, 1)?;
             return Err(session.error_at(instance.line, "the searches disagree on this instance"));

@@ -39,7 +39,7 @@ fn draw_tree<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
     while let Some(instance) = session.next()? {
         let searched = tree(&instance.game, (session.cli.recorder)(&session.plans[0]));
         let mut tree = searched
-            .map_err(|error| session.error_at(instance.line, error))?
+            .map_err(|error| session.search_error(instance.line, &error))?
             .move_names(G::move_name);
         if let Some(max_nodes) = session.args.max_nodes {
             tree = tree.max_nodes(max_nodes);

@@ -109,7 +109,7 @@ impl<G: Playable> Match<'_, '_, G> {
         let report = self
             .solver
             .search(&mut game)
-            .map_err(|error| self.session.error_at(self.line, error))?;
+            .map_err(|error| self.session.search_error(self.line, &error))?;
         if self.session.console.cancel.is_cancelled() { Err(Failure::Stopped) } else { Ok(report) }
     }
 

@@ -18,7 +18,7 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
         }
         let report = solver
             .search(&mut instance.game)
-            .map_err(|error| session.error_at(instance.line, error))?;
+            .map_err(|error| session.search_error(instance.line, &error))?;
         match &report.answer {
             Found::Line(_, moves) => show(session, &instance, moves)?,
             _ if report.status == Status::Proven => session.console.print("no play ends")?,

@@ -29,7 +29,7 @@ pub(super) fn print<G: Playable>(
     outcome: Outcome<G::Move>,
 ) -> Result<(), Failure> {
     let Report { mut answer, status, stats } =
-        outcome.map_err(|error| session.error_at(instance.line, error))?;
+        outcome.map_err(|error| session.search_error(instance.line, &error))?;
     instance.prepend_opening(&mut answer);
     let start = instance.origin().0;
     let text = text_of(start, &answer, status);

@@ -43,7 +43,11 @@ impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
     }
 
     /// `None`, at some deeper position, if the nodes run out.
-    fn survey(&mut self, horizon: usize, until: u64) -> Result<Option<Future>, Finding<G::Move>> {
+    pub(super) fn survey(
+        &mut self,
+        horizon: usize,
+        until: u64,
+    ) -> Result<Option<Future>, Finding<G::Move>> {
         let (depth, count, sign) = (self.depth(), self.moves().len(), self.sign());
         let end = self.view().end;
         let (turn, result) = self

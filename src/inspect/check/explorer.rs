@@ -4,10 +4,10 @@ use std::any::Any;
 use std::fmt::Debug;
 
 pub(super) use super::findings::Finding;
-use super::findings::{Coverage, FaultKind};
+use super::findings::{Coverage, FaultKind, side_by_side};
 use super::keys::Keys;
 use super::view::View;
-use crate::game::GameState;
+use crate::game::{GameState, Player};
 use crate::inspect::rules::Rules;
 
 /// How far back a repetition is looked for at every move.
@@ -30,11 +30,13 @@ pub(super) struct Explorer<'r, G: GameState> {
     pub(super) keys: Keys<G>,
     places: Vec<Place<G>>,
     /// A move is on the line from before its `apply` until after its `undo`, for a panic's sake.
-    line: Vec<G::Move>,
+    pub(super) line: Vec<G::Move>,
     undos: Vec<G::Undo>,
     plays_end: bool,
     cycles: bool,
     moves_after_result: bool,
+    /// Whether a move of the second player had negative points, and positive ones.
+    second_scores: [bool; 2],
 }
 
 impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
@@ -50,6 +52,7 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
             plays_end: false,
             cycles: false,
             moves_after_result: false,
+            second_scores: [false; 2],
         }
     }
 
@@ -100,6 +103,12 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
     /// Plays one of the current moves.
     pub(super) fn enter(&mut self, mv: G::Move) -> Result<(), Finding<G::Move>> {
         let score = self.place().score + self.rules.step(&self.game, mv);
+        if let Some(duel) =
+            self.rules.duel.as_ref().filter(|duel| (duel.turn)(&self.game) == Player::Second)
+        {
+            let points = (duel.points)(&self.game, mv);
+            self.second_scores[usize::from(points > 0)] |= points != 0;
+        }
         self.coverage.nodes += 1;
         self.line.push(mv);
         let undo = self.game.apply(mv);
@@ -164,10 +173,8 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
             self.game.undo(mv, undo);
             let before = self.place();
             let states = || {
-                format!(
-                    "before the last move: {:?}\nafter its undo:       {:?}",
-                    before.state, self.game
-                )
+                let (before, after) = side_by_side(&before.state, &self.game);
+                format!("before the last move: {before}\nafter its undo:       {after}")
             };
             if self.game != before.state {
                 return Err(self.finding(FaultKind::Undo, states()));
@@ -176,6 +183,7 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
                 return Err(self.finding(FaultKind::Undo, format!("{difference}\n{}", states())));
             }
             self.line.pop();
+            self.keys.linked.truncate(self.line.len());
         }
         Ok(())
     }
@@ -212,8 +220,8 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
                 "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
             ),
             (
-                self.keys.uneven,
-                "some equal keys have different numbers of moves: make sure that their futures are the same",
+                self.second_scores == [false, true],
+                "the second player's points only ever favour the first: are they missing `turn().sign()`?",
             ),
         ];
         self.coverage.notes =

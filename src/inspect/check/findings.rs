@@ -50,7 +50,7 @@ impl FaultKind {
             ),
             Self::Bound => (
                 "a play beats the `bound`",
-                "make the bound at least as good as every play, its end score and stopping at once included",
+                "never underestimate a maximum or overestimate a minimum; the end score and stopping at once count",
             ),
             Self::ValueRange => (
                 "the value lies outside `value_range`",
@@ -62,6 +62,25 @@ impl FaultKind {
             ),
         }
     }
+}
+
+/// Two states as `Debug` prints them, without the long stretches that they have in common.
+pub(super) fn side_by_side<G: fmt::Debug>(one: &G, other: &G) -> (String, String) {
+    const CONTEXT: usize = 60;
+    let [one, other] = [one, other].map(|state| format!("{state:?}").chars().collect::<Vec<_>>());
+    let head = one.iter().zip(&other).take_while(|(a, b)| a == b).count();
+    let tail = one[head..]
+        .iter()
+        .rev()
+        .zip(other[head..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let (head, tail) = (head.saturating_sub(CONTEXT), tail.saturating_sub(CONTEXT));
+    let dots = |cut: usize| if cut > 0 { "…" } else { "" };
+    let shown = |text: &[char]| {
+        format!("{}{}{}", dots(head), String::from_iter(&text[head..text.len() - tail]), dots(tail))
+    };
+    (shown(&one), shown(&other))
 }
 
 /// A fault, before it is put into words.
@@ -101,7 +120,7 @@ where
     G: GameState + Clone + PartialEq,
 {
     let Some((&last, way)) = line.split_last() else {
-        return (Vec::new(), "none, at the start".into());
+        return (Vec::new(), "(none)".into());
     };
     let retold = catch_unwind(AssertUnwindSafe(|| {
         let (mut game, mut steps) = (start.clone(), Vec::new());

@@ -7,104 +7,129 @@ use std::fmt::Debug;
 
 use super::endgame::Future;
 use super::explorer::{Explorer, Finding};
-use super::findings::FaultKind;
+use super::findings::{FaultKind, side_by_side};
 use crate::game::{GameState, Player};
 
-/// Once the remembered lines have this many moves in all, they are forgotten.
-const MOST_REMEMBERED: usize = 1 << 19;
-/// What a remembered state counts as, in moves.
-const STATE_WEIGHT: usize = 16;
+/// Once this many positions, or this many moves to them, are remembered, all are forgotten.
+const MOST_WITNESSES: usize = 1 << 15;
+const MOST_LINKS: usize = 1 << 21;
 const MOST_SUSPECTS: usize = 16;
 
 /// The position that stands for a key.
-struct Witness<G: GameState> {
+struct Witness<G> {
     state: G,
-    line: Vec<G::Move>,
+    /// The last link of the line to it.
+    link: Option<usize>,
     end: Option<i128>,
     turn: Option<Player>,
-    moves: usize,
+    /// The scores of its moves, sorted.
+    steps: Vec<i128>,
     future: Future,
 }
 
 pub(super) struct Keys<G: GameState> {
     witnesses: HashMap<u64, Witness<G>>,
-    remembered: usize,
+    /// A move and the link before it, so that long lines share their beginnings.
+    links: Vec<(G::Move, Option<usize>)>,
+    /// The link of each move of the current line, as far as it has one.
+    pub(super) linked: Vec<usize>,
     /// Lines to different states with one key, whose futures were seen to different horizons.
     suspects: Vec<[Vec<G::Move>; 2]>,
     suspects_met: usize,
+    /// Whether witnesses are held outside the map, so that no link may go.
+    settling: bool,
     /// Whether two lines led to one key.
     pub(super) repeat: bool,
-    /// Whether two positions with one key had different numbers of moves.
-    pub(super) uneven: bool,
 }
 
 impl<G: GameState> Keys<G> {
     pub(super) fn new() -> Self {
         Self {
             witnesses: HashMap::new(),
-            remembered: 0,
+            links: Vec::new(),
+            linked: Vec::new(),
             suspects: Vec::new(),
             suspects_met: 0,
+            settling: false,
             repeat: false,
-            uneven: false,
         }
+    }
+
+    fn line(&self, witness: &Witness<G>) -> Vec<G::Move> {
+        let backwards = std::iter::successors(witness.link, |&link| self.links[link].1);
+        let mut line: Vec<_> = backwards.map(|link| self.links[link].0).collect();
+        line.reverse();
+        line
+    }
+
+    /// Ever fewer newcomers replace a suspect, which spreads the suspects over the run.
+    fn place_for_suspect(&mut self, hash: u64) -> Option<usize> {
+        self.suspects_met += 1;
+        let place = (hash.rotate_left(self.suspects_met as u32) as usize) % self.suspects_met;
+        if self.suspects.len() < MOST_SUSPECTS {
+            self.suspects.push(Default::default());
+            return Some(self.suspects.len() - 1);
+        }
+        (place < MOST_SUSPECTS).then_some(place)
     }
 }
 
 impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
-    fn witness(&self, future: Future) -> Witness<G> {
-        let view = self.view();
-        let turn = view.duel.as_ref().map(|duel| duel.turn);
-        Witness {
-            state: self.game.clone(),
-            line: self.line(),
-            end: view.end,
-            turn,
-            moves: self.moves().len(),
-            future,
+    fn witness(&mut self, future: Future) -> Witness<G> {
+        for depth in self.keys.linked.len()..self.depth() {
+            self.keys.links.push((self.line[depth], self.keys.linked.last().copied()));
+            self.keys.linked.push(self.keys.links.len() - 1);
         }
+        let view = self.view();
+        let mut steps = view.steps.clone();
+        steps.sort_unstable();
+        let (link, turn) =
+            (self.keys.linked.last().copied(), view.duel.as_ref().map(|duel| duel.turn));
+        Witness { state: self.game.clone(), link, end: view.end, turn, steps, future }
     }
 
     pub(super) fn test_key(&mut self, future: Future) -> Result<(), Finding<G::Move>> {
         let (Some(hash), Some(key)) = (self.view().key, &self.rules.key) else { return Ok(()) };
-        let new = self.witness(future);
+        self.forget_if_full();
+        let mut new = self.witness(future);
         if let Some(old) =
-            self.keys.witnesses.get(&hash).filter(|old| (key.same)(&old.state, &new.state))
+            self.keys.witnesses.remove(&hash).filter(|old| (key.same)(&old.state, &new.state))
         {
-            self.keys.repeat |= old.line != new.line;
-            self.contrast(old, &new)?;
-            if old.state != new.state {
-                self.keys.uneven |= old.moves != new.moves;
-                if !(old.future.complete && new.future.complete) {
-                    // Ever fewer newcomers replace a suspect, which spreads them over the run.
-                    self.keys.suspects_met += 1;
-                    let (met, pair) =
-                        (self.keys.suspects_met, || [old.line.clone(), new.line.clone()]);
-                    if self.keys.suspects.len() < MOST_SUSPECTS {
-                        self.keys.suspects.push(pair());
-                    } else if hash as usize % met < MOST_SUSPECTS {
-                        self.keys.suspects[hash as usize % met] = pair();
-                    }
-                }
+            self.keys.repeat = self.keys.repeat || self.keys.line(&old) != self.line;
+            self.contrast(&old, &new)?;
+            if old.state != new.state
+                && !(old.future.complete && new.future.complete)
+                && let Some(place) = self.keys.place_for_suspect(hash)
+            {
+                self.keys.suspects[place] = [self.keys.line(&old), self.line()];
             }
             if old.future.complete
                 || !new.future.complete && old.future.horizon >= new.future.horizon
             {
-                return Ok(());
+                new = old;
             }
-        }
-        self.keys.remembered += STATE_WEIGHT + new.line.len();
-        if self.keys.remembered > MOST_REMEMBERED {
-            self.keys.witnesses.clear();
-            self.keys.remembered = 0;
         }
         self.keys.witnesses.insert(hash, new);
         Ok(())
     }
 
+    /// Keeps a long check in bounded memory.
+    fn forget_if_full(&mut self) {
+        let keys = &mut self.keys;
+        if !keys.settling
+            && (keys.witnesses.len() > MOST_WITNESSES
+                || keys.links.len() > MOST_LINKS.max(2 * self.line.len()))
+        {
+            keys.witnesses.clear();
+            keys.links.clear();
+            keys.linked.clear();
+        }
+    }
+
     /// Looks equally far ahead from both positions of each suspect pair.
     pub(super) fn settle_suspects(&mut self, nodes: u64) -> Result<(), Finding<G::Move>> {
         let suspects = std::mem::take(&mut self.keys.suspects);
+        self.keys.settling = true;
         let share = nodes / (2 * suspects.len().max(1) as u64);
         for pair in &suspects {
             let mut sides = Vec::new();
@@ -141,14 +166,19 @@ impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
             [near, far].map(Future::value)
         } else if self.rules.puzzle.is_some() && (beats(near, far) || beats(far, near)) {
             [near, far].map(|future| self.plays_of(future))
+        } else if one.steps != other.steps {
+            [one, other].map(|side| {
+                format!("there are {} move(s), scoring {:?}", side.steps.len(), side.steps)
+            })
         } else {
             return Ok(());
         };
+        let (here, there) = side_by_side(&other.state, &one.state);
         Err(Finding {
             kind: FaultKind::Key,
-            moves: other.line.clone(),
-            detail: format!("here {that}: {:?}\nthere {this}: {:?}", other.state, one.state),
-            other: Some(("same key after", one.line.clone())),
+            moves: self.keys.line(other),
+            detail: format!("after the first, {that}: {here}\nafter the other, {this}: {there}"),
+            other: Some(("other moves to the same key", self.keys.line(one))),
         })
     }
 
@@ -160,7 +190,7 @@ impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
         };
         match future.best {
             Some(best) => format!(
-                "the plays{within} number {} and the best adds {}",
+                "{} play(s) end{within}, the best adding {}",
                 future.plays,
                 best * self.sign()
             ),

@@ -139,16 +139,23 @@ impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
 
     /// Plays up to `length` moves and solves the endgames. Says whether the game ran out of moves.
     fn play_at_random(&mut self, length: usize, rng: &mut Rng) -> Result<bool, Finding<G::Move>> {
-        // Some games lean on the first or last move, to reach the corners that chance misses.
-        let habit = rng.u8(..8);
+        // Some games lean on the first or last move, to reach the corners that chance misses. Some
+        // leave each position by its moves in turn, which sweeps a maze far faster than chance does.
+        let (habit, mut exits) = (rng.u8(..8), std::collections::HashMap::new());
         while self.depth() < length && !self.moves().is_empty() {
             let last = self.moves().len() - 1;
-            let index = match habit {
-                0 if rng.u8(..16) > 0 => 0,
-                1 if rng.u8(..16) > 0 => last,
+            let index = match (habit, self.view().key) {
+                (0, _) if rng.u8(..16) > 0 => 0,
+                (1, _) if rng.u8(..16) > 0 => last,
+                (_, Some(key)) if habit > 4 || length > 1000 => {
+                    let exit = exits.entry(key).or_insert_with(|| rng.usize(..=last));
+                    *exit = (*exit + 1) % (last + 1);
+                    *exit
+                }
                 _ => rng.usize(..=last),
             };
             self.enter(self.moves()[index])?;
+            self.survey(0, u64::MAX)?;
         }
         let ended = self.moves().is_empty();
         self.walk_back()?;
