@@ -84,9 +84,10 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
         format!("{mv:?}").replace(char::is_whitespace, "")
     }
 
-    /// The moves that a person may make. Write it if `moves` leaves out pointless ones.
+    /// The moves that a person may make. Write it if `moves` leaves out pointless ones. The
+    /// default is the first 65,536 of `moves`.
     fn legal_moves(&self) -> Vec<Self::Move> {
-        self.moves().into_iter().collect()
+        self.moves().into_iter().take(1 << 16).collect()
     }
 
     /// The stages of a move, each a caption and a drawing, for `replay --steps`.

@@ -114,7 +114,9 @@ struct Run<'t, G: Puzzle + Keyed> {
 impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
     fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
         self.reach(start, gain::start::<G>(), None, 0)?;
-        while let Some(ticket) = self.next_ticket() {
+        for turn in 0.. {
+            let Some(ticket) = self.next_ticket() else { break };
+            self.limiter.watch(turn)?;
             self.level = ticket.hope;
             let (depth, seat) = (ticket.depth_and_seat >> 32, ticket.depth_and_seat as u32);
             let Some(Waiting { mut game, gain, link }) = self.waiting[seat as usize].take() else {
@@ -122,9 +124,6 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
             };
             self.memory.push(&mut self.vacant, seat)?;
             if self.gains.peek(&Hashed::new(game.key())).is_some_and(|better| better > gain) {
-                if seat.is_multiple_of(256) {
-                    self.limiter.check_clock()?;
-                }
                 continue;
             }
             self.stats.depth = self.stats.depth.max(depth as usize);

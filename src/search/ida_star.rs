@@ -53,12 +53,14 @@ impl<M, T> IdaStar<M, T> {
     ) -> Result<Report<BestPlay<G>>, Error> {
         Best::search(&self.settings, Bounds::Required, game, |walker, game, best| {
             let mut ceiling = best.hope(game, gain::start::<G>())?;
-            let mut pace = Pace::new(0);
+            let mut pace = Pace::new();
             while ceiling > best.gain() {
-                let slack = pace.slack(walker.limiter.nodes());
+                let slack = pace.begin(&mut walker.limiter);
                 best.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
-                mode.run(walker, game, best)?;
-                ceiling = best.frontier;
+                let outcome = mode.run(walker, game, best);
+                if pace.end(&mut walker.limiter, outcome)? {
+                    ceiling = best.frontier;
+                }
             }
             Ok(())
         })

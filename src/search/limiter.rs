@@ -11,6 +11,7 @@ use super::{Cancel, Limit, Limits, Progress, Stats};
 const LONGEST_STRIDE: u64 = 2048;
 /// The time between two looks that the stride is steered to, for games with slow nodes.
 const PACE: Duration = Duration::from_micros(500);
+const GRACE: Duration = Duration::from_millis(10);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// A user's progress callback.
@@ -133,14 +134,19 @@ impl Limiter {
             Some(pooled) => pooled.fetch_add(self.stride, Ordering::Relaxed),
             None => self.granted,
         };
-        self.fuel = self.limits.nodes.unwrap_or(u64::MAX).saturating_sub(taken).min(self.stride);
+        self.fuel = self.node_limit().saturating_sub(taken).min(self.stride);
         self.granted += self.fuel;
         self.report(taken);
         if self.is_due() { Err(Limit::Nodes) } else { Ok(()) }
     }
 
-    /// Checks time and cancellation, for work that is not counted in nodes.
-    pub(crate) fn check_clock(&mut self) -> Result<(), Limit> {
+    /// For work that is not counted in nodes: checks time and cancellation at every so many steps.
+    #[inline]
+    pub(crate) fn watch(&mut self, step: usize) -> Result<(), Limit> {
+        if step % 256 == 255 { self.check_clock() } else { Ok(()) }
+    }
+
+    fn check_clock(&mut self) -> Result<(), Limit> {
         self.checked_at = self.start.elapsed();
         if is_cancelled(&self.limits) {
             Err(Limit::Cancelled)
@@ -172,6 +178,27 @@ impl Limiter {
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
         self.return_fuel();
+    }
+
+    pub(crate) fn node_limit(&self) -> u64 {
+        self.limits.nodes.unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn set_node_limit(&mut self, nodes: u64) {
+        self.limits.nodes = Some(nodes);
+        self.return_fuel();
+    }
+
+    /// A limiter for tidying up: it has these nodes, and a moment past any deadline.
+    pub(crate) fn grace(&self, nodes: u64) -> Self {
+        let (time, cancel) = match self.limits.time {
+            _ if is_cancelled(&self.limits) => (Some(GRACE), None),
+            time => (
+                time.map(|time| time.saturating_sub(self.start.elapsed()).saturating_add(GRACE)),
+                self.limits.cancel.clone(),
+            ),
+        };
+        Self::new(&Limits { time, cancel, ..Limits::new().nodes(nodes) })
     }
 
     /// A copy that goes on in this one's place.

@@ -1,7 +1,8 @@
 //! Very deep games and very large numbers.
 
 use gametree::{
-    AStar, AlphaBeta, Beam, Count, Dfs, Error, IdaStar, Puzzle, Score, Search, Solution, solutions,
+    AStar, Aim, AlphaBeta, Beam, Count, Dfs, Error, GameState, IdaStar, Limits, Puzzle, Score,
+    Search, Solution, solutions,
 };
 
 use crate::toys::Ladder;
@@ -106,4 +107,68 @@ fn a_bound_of_max_is_fine() {
         scores(&mut Ladder::<i8, false> { bound: Some(i8::MIN), ..Ladder::new(4, 2, 7) }),
         vec![Ok(28); 6]
     );
+}
+
+/// A long corridor, then a choice between the goal and a room whose two moves lead back into it.
+struct Hall(u32);
+
+impl Hall {
+    const GOAL: u32 = 2001;
+    const ROOM: u32 = 2002;
+}
+
+impl GameState for Hall {
+    type Move = u32;
+    type Moves = Vec<u32>;
+    type Undo = u32;
+
+    fn moves(&self) -> Vec<u32> {
+        match self.0 {
+            Self::GOAL => vec![],
+            Self::ROOM => vec![Self::ROOM; 2],
+            2000 => vec![Self::ROOM, Self::GOAL],
+            at => vec![at + 1],
+        }
+    }
+
+    fn apply(&mut self, to: u32) -> u32 {
+        std::mem::replace(&mut self.0, to)
+    }
+
+    fn undo(&mut self, _: u32, from: u32) {
+        self.0 = from;
+    }
+}
+
+impl Puzzle for Hall {
+    type Score = u32;
+    const AIM: Aim = Aim::Minimize;
+
+    fn move_score(&self, _: u32) -> u32 {
+        1
+    }
+
+    fn end_score(&self) -> Option<u32> {
+        (self.0 == Self::GOAL).then_some(0)
+    }
+
+    fn bound(&self) -> Option<u32> {
+        Some(0)
+    }
+}
+
+#[test]
+fn hurrying_along_a_corridor_does_not_overshoot_into_a_room() {
+    let report = IdaStar::new().limits(Limits::new().nodes(1_000_000)).search(&mut Hall(0));
+    assert_eq!(report.unwrap().proven().unwrap().unwrap().score, 2001);
+}
+
+#[test]
+fn a_long_line_is_traced_when_the_stack_leaves_the_table_no_room() {
+    for memory in [5_600_000, 8 << 20] {
+        let mut search =
+            AlphaBeta::new().memoized().limits(Limits::new().memory(memory).nodes(4_000_000));
+        let verdict = search.search(&mut Ladder::new(40_000, 1, 1)).unwrap().proven();
+        assert_eq!(verdict.map(|verdict| verdict.value), Ok(40_001));
+    }
 }

@@ -91,10 +91,17 @@ impl<M: Copy> Probe<M> {
         }
 
         // The line follows, from each position, the move that proves its known value.
+        walker.free_stacks();
         let (mut line, mut value) = (Stack::new(), low);
         let traced = (|| {
             while game.result().is_none() {
-                let (bound, mv) = self.ask(walker, game, mode, value - 1)?;
+                let mut moves = game.moves().into_iter();
+                let (bound, mv) = match moves.next() {
+                    Some(forced) if moves.next().is_none() => {
+                        walker.limiter.tick().map(|()| (value, forced))?
+                    }
+                    _ => self.ask(walker, game, mode, value - 1)?,
+                };
                 if bound != value || low != high {
                     return Err(Halt::Inconsistent);
                 }

@@ -60,7 +60,7 @@ impl<G: TwoPlayer, X: Duel<G>> Run<'_, G, X> {
     fn solve(&mut self) -> Result<(), Halt> {
         if !<X as Mode<G, Probe<G::Move>>>::Memo::TRANSPOSES {
             let range = Range::of(self.game);
-            return self.passes(|_| Some(NO_HORIZON), range.low() - 1, range.high() + 1);
+            return self.passes(NO_HORIZON - 1, NO_HORIZON, range.low() - 1, range.high() + 1);
         }
         let memory = Memory::new(self.limits.memory);
         let table = Table::new(&memory);
@@ -71,35 +71,30 @@ impl<G: TwoPlayer, X: Duel<G>> Run<'_, G, X> {
     }
 
     fn deepen(&mut self, deepest: u32) -> Result<(), Halt> {
-        let (mut horizon, mut pace) = (0u32, Pace::new(self.limiter.nodes()));
-        let next = |nodes| {
-            let slack = u32::try_from(pace.slack(nodes)).unwrap_or(u32::MAX);
-            (horizon < deepest).then(|| {
-                horizon = (horizon + 1).saturating_add(slack).min(deepest);
-                horizon
-            })
-        };
-        self.passes(next, -INFINITY, INFINITY)
+        self.passes(0, deepest, -INFINITY, INFINITY)
     }
 
-    /// Makes a pass for each horizon that `next` gives for the nodes so far, until one needs no guess.
-    fn passes(
-        &mut self,
-        mut next: impl FnMut(u64) -> Option<u32>,
-        alpha: i64,
-        beta: i64,
-    ) -> Result<(), Halt> {
+    /// Makes passes with horizons past `done` and up to `deepest`, until one needs no guess.
+    fn passes(&mut self, mut done: u32, deepest: u32, alpha: i64, beta: i64) -> Result<(), Halt> {
+        let mut pace = Pace::new();
         let memory = Memory::new(self.limits.memory);
         let table = Table::new(&memory);
         let (mut walker, mut window) =
             (Walker::new(&table, self.limiter.duplicate()), Window::new(&memory));
         let outcome = (|| {
             while self.answer.guessed {
-                let horizon = next(walker.limiter.nodes()).ok_or(Limit::Depth)?;
+                if done == deepest {
+                    return Err(Limit::Depth.into());
+                }
+                let steps =
+                    pace.begin(&mut walker.limiter).saturating_add(1).min((deepest - done).into());
+                let horizon = done + steps as u32;
                 window.aim(alpha, beta, horizon, self.answer.moves.first().copied());
-                self.mode.run(&mut walker, self.game, &mut window)?;
-                self.answer = window.outcome.take().ok_or(Halt::Dismissed)?;
-                self.finished_depth = horizon;
+                let outcome = self.mode.run(&mut walker, self.game, &mut window);
+                if pace.end(&mut walker.limiter, outcome)? {
+                    self.answer = window.outcome.take().ok_or(Halt::Dismissed)?;
+                    (done, self.finished_depth) = (horizon, horizon);
+                }
             }
             Ok(())
         })();

@@ -23,7 +23,8 @@ const FIRST_REACH: usize = 4096;
 /// [`estimate`](Puzzle::estimate). The width starts at 1 and doubles until a limit stops the
 /// search, or until a pass cuts no line whose [`bound`](Puzzle::bound) could beat the answer, which
 /// is then proven. One state walks the surviving lines with `apply` and `undo`, so a line costs a
-/// few bytes however large the state is.
+/// few bytes however large the state is. That walk is not counted as nodes, and takes longer the
+/// earlier the surviving lines part.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]

@@ -12,9 +12,6 @@ use crate::search::stack::{Line, Path, Stack};
 use crate::search::table::{Hashed, Local, Table, View};
 use crate::search::{Limiter, Stats};
 
-/// Retracing and sorting are not nodes, so they look at the clock once in this many steps.
-const CLOCK_EVERY: usize = 1024;
-
 /// A move of the tree, which is a list of them in depth-first order.
 #[derive(Clone, Copy)]
 struct Edge<M> {
@@ -145,9 +142,7 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
             if depth as usize + 1 == level {
                 self.expand(game, (index - trunk) as u32, gain)?;
             }
-            if index % CLOCK_EVERY == CLOCK_EVERY - 1 {
-                self.limiter.check_clock()?;
-            }
+            self.limiter.watch(index)?;
         }
         self.tree.drain(..trunk);
         Ok(())
@@ -211,7 +206,8 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
         let mut best_cut = NO_PLAY;
         if self.candidates.len() > width {
             self.ranks.clear();
-            for candidate in &self.candidates {
+            for (index, candidate) in self.candidates.iter().enumerate() {
+                self.limiter.watch(index)?;
                 self.memory.push(&mut self.ranks, Reverse(candidate.rank))?;
             }
             let (kept, &mut Reverse(edge), _) = self.ranks.select_nth_unstable(width);
@@ -250,9 +246,7 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
                     self.memory.push(&mut self.next_tree, edge)?;
                 }
             }
-            if index % CLOCK_EVERY == CLOCK_EVERY - 1 {
-                self.limiter.check_clock()?;
-            }
+            self.limiter.watch(index)?;
         }
         (self.tree, self.candidates) = (tree, candidates);
         swap(&mut self.tree, &mut self.next_tree);

@@ -9,7 +9,7 @@ use crate::search::settings::Settings;
 use crate::search::stack::Stack;
 use crate::search::table::{Lock, Table};
 use crate::search::walk::Walker;
-use crate::search::{Error, Limiter, Limits, Report, Status};
+use crate::search::{Error, Report, Status};
 
 /// The nodes that finishing a line may take after a limit: about a millisecond.
 const GRACE: u64 = 10_000;
@@ -42,7 +42,7 @@ impl<G: Puzzle, M: Memo<G>> Best<G, M> {
         if M::ON && self.lead.gain > self.whole.gain {
             // With every entry still there, following the lead only retraces searched nodes.
             let grace = GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 };
-            let grace = Limiter::new(&Limits::new().nodes(grace));
+            let grace = walker.limiter.grace(grace);
             let limiter = std::mem::replace(&mut walker.limiter, grace);
             let mut followed = self.follow_lead(walker, game);
             walker.limiter = limiter;

@@ -20,6 +20,8 @@ use crate::search::walk::{Visitor, Walker};
 const STRIDE: u64 = 2048;
 /// The most moves given away at once: a game's iterator may be endless.
 const GIFT: usize = 64;
+/// Each task holds its whole line, so the longer that is, the fewer are given.
+const GIFT_MOVES: usize = 1 << 16;
 /// How often an idle worker wakes, so that the leader still reports progress.
 const NAP: Duration = Duration::from_millis(50);
 
@@ -80,11 +82,12 @@ impl<M: Copy, N: Copy> Pool<Task<M, N>> {
         while gift.is_empty() && walker.floor < walker.stack.len() {
             let (below, above) = walker.stack.frames().split_at_mut(walker.floor);
             let (rest, parent) = (walker.untried.above(walker.floor), above[0].data);
-            for last in rest.take(GIFT) {
+            let most = (GIFT_MOVES / (walker.prefix.len() + below.len() + 1)).clamp(1, GIFT);
+            for last in rest.take(most) {
                 let moves = walker.prefix.iter().copied().chain(below.iter().map(|frame| frame.mv));
                 gift.push(Task { moves: moves.collect(), parent, last });
             }
-            walker.floor += usize::from(gift.len() < GIFT);
+            walker.floor += usize::from(gift.len() < most);
         }
         if !gift.is_empty() {
             let mut queue = self.queue();
@@ -132,7 +135,8 @@ impl<M: Copy, N: Copy> Pool<Task<M, N>> {
             walker.prefix = moves;
             let mut approach = Stack::new();
             let outcome = (|| {
-                for &mv in &walker.prefix {
+                for (index, &mv) in walker.prefix.iter().enumerate() {
+                    walker.limiter.watch(index)?;
                     approach.play(game, mv, (), walker.memory)?;
                 }
                 walker.limiter.tick()?;

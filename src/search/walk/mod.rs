@@ -5,6 +5,8 @@ mod ancestors;
 mod untried;
 mod visitor;
 
+use std::mem::replace;
+
 pub(crate) use ancestors::Busy;
 pub(crate) use visitor::Visitor;
 
@@ -354,12 +356,18 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         stats
     }
 
+    /// Gives the memory of the stacks back, between walks.
+    pub(crate) fn free_stacks(&mut self) {
+        self.helped.depth = self.helped.depth.max(self.stack.deepest());
+        replace(&mut self.stack, Stack::new()).free(self.memory);
+        replace(&mut self.untried, Untried::new()).free(self.memory);
+        replace(&mut self.ancestors, Ancestors::new()).free(self.memory);
+    }
+
     /// Ends a helper, and gives its memory back.
-    pub(crate) fn retire(self) -> Stats {
+    pub(crate) fn retire(mut self) -> Stats {
+        self.free_stacks();
         let stats = self.stats(0);
-        self.stack.free(self.memory);
-        self.untried.free(self.memory);
-        self.ancestors.free(self.memory);
         self.agenda.free(self.memory);
         stats
     }
