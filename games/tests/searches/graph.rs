@@ -161,7 +161,7 @@ impl<const MAX: bool> Keyed for Graph<MAX> {
 
     /// Keys differ only in their high bits.
     fn key(&self) -> u64 {
-        (self.at as u64) << 56
+        (self.at as u64) << 48
     }
 }
 

@@ -56,6 +56,36 @@ fn full_depth_agrees_with_minimax() {
     }
 }
 
+/// These are too large for minimax, and large enough for the solver to forget cheap positions.
+#[test]
+fn large_games_agree_with_backward_induction() {
+    let mut longest = 0;
+    for seed in 0..200 {
+        let mut game = Graph::<true>::duel(&mut Rng::with_seed(seed), 1500);
+        let positions = std::sync::Arc::make_mut(&mut game.positions);
+        let mut values = vec![0; positions.len()];
+        for (at, position) in positions.iter_mut().enumerate().rev() {
+            position.range = -i32::MAX..=i32::MAX;
+            if at + 9 < values.len() {
+                position.end = None;
+                position.moves.push((at + 1 + at % 9, 0));
+            }
+            let sign = position.turn.sign();
+            let onward = position.moves.iter().map(|&(to, points)| (points + values[to]) * sign);
+            values[at] = position.end.unwrap_or_else(|| onward.max().unwrap() * sign);
+        }
+        assert_solves(
+            AlphaBeta::new().memoized().threads(1 + seed as usize % 2),
+            &game,
+            values[0],
+            seed,
+        );
+        longest =
+            longest.max(AlphaBeta::new().memoized().search(&mut game).unwrap().stats.table_probes);
+    }
+    assert!(longest > 10_000);
+}
+
 #[test]
 fn limited_depth_agrees_with_minimax() {
     for seed in 0..5000 {

@@ -143,7 +143,7 @@ impl<G: TwoPlayer> Visitor<G> for Probe<G::Move> {
     type Entry = Range;
 
     const CUTS: bool = true;
-    const LEAST_WORK: u64 = 4;
+    const FORGETS: bool = true;
 
     fn root(&mut self, game: &G) -> Node {
         Node {

@@ -20,7 +20,7 @@ const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(
 #[derive(PartialEq)]
 pub(crate) struct Hashed<K> {
     pub(crate) hash: u64,
-    key: K,
+    pub(super) key: K,
 }
 
 impl<K: Hash> Hashed<K> {

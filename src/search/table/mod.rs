@@ -8,9 +8,11 @@
 mod bucket;
 mod lock;
 mod pages;
+mod scratch;
 mod segment;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -18,17 +20,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bucket::Hashed;
 pub(crate) use lock::{Local, Lock, Shared};
+pub(crate) use view::View;
 
-use super::Stats;
 use super::memory::Memory;
 use pages::HUGE_PAGE;
-use segment::{Segment, Stored};
+use segment::Segment;
 
 const FEWEST_BUCKETS: usize = 4;
 /// The hash has this many bits for the directory.
 const DEEPEST_LEVEL: u32 = 24;
-/// From this many segments on, a probe is likely to miss the cache.
-const LARGE_DIRECTORY: usize = 2;
 
 type Directory<K, V, L> = Vec<Arc<Segment<K, V, L>>>;
 
@@ -68,7 +68,7 @@ impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
 
     #[inline]
     pub(crate) fn view(&self) -> View<'_, K, V, L> {
-        View { table: self, directory: Vec::new(), probes: 0, hits: 0, evictions: 0 }
+        View::new(self)
     }
 
     #[inline]
@@ -140,121 +140,5 @@ impl<'m, K: Eq + Hash, V: Copy, L: Lock> Table<'m, K, V, L> {
         let bytes = Segment::<K, V, L>::bytes(old.len(), old.level);
         self.memory.give_back(bytes);
         self.bytes.fetch_sub(bytes, Relaxed);
-    }
-}
-
-/// One worker's way into a table.
-pub(crate) struct View<'t, K, V, L: Lock> {
-    table: &'t Table<'t, K, V, L>,
-    directory: Directory<K, V, L>,
-    probes: u64,
-    hits: u64,
-    evictions: u64,
-}
-
-impl<'t, K: Eq + Hash, V: Copy, L: Lock> View<'t, K, V, L> {
-    pub(crate) fn table(&self) -> &'t Table<'t, K, V, L> {
-        self.table
-    }
-
-    #[inline(always)]
-    fn cached(&self, hash: u64) -> Option<&Arc<Segment<K, V, L>>> {
-        self.directory.get(slot(hash, self.directory.len()))
-    }
-
-    #[inline(always)]
-    fn segment(&mut self, hash: u64) -> Option<&Arc<Segment<K, V, L>>> {
-        if L::SHARED && self.cached(hash).is_none_or(|segment| segment.retired.load(Relaxed)) {
-            self.refresh(hash);
-        }
-        self.cached(hash)
-    }
-
-    /// Catches up with the table's directory, at least for the segment of `hash`.
-    #[cold]
-    fn refresh(&mut self, hash: u64) {
-        let current = self.table.directory();
-        match self.cached(hash) {
-            Some(stale) if current.len() == self.directory.len() => {
-                for alias in aliases(hash, stale.level, current.len()) {
-                    self.directory[alias] = Arc::clone(&current[alias]);
-                }
-            }
-            _ => self.directory.clone_from(&current),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&mut self, key: &Hashed<K>) -> Option<V> {
-        self.get_if(key, |_| true)
-    }
-
-    /// A lookup in which an entry that is not `current` counts as a miss.
-    #[inline(always)]
-    pub(crate) fn get_if(&mut self, key: &Hashed<K>, current: impl Fn(&V) -> bool) -> Option<V> {
-        let value = self.peek(key).filter(current);
-        self.probes += 1;
-        self.hits += u64::from(value.is_some());
-        value
-    }
-
-    /// A lookup that the statistics leave out.
-    #[inline(always)]
-    pub(crate) fn peek(&mut self, key: &Hashed<K>) -> Option<V> {
-        self.segment(key.hash)?.get(key)
-    }
-
-    /// Stores a value that took `nodes` to compute.
-    #[inline(always)]
-    pub(crate) fn put(&mut self, key: Hashed<K>, value: V, nodes: u64) {
-        if self.directory.is_empty() {
-            self.grow(key.hash);
-        }
-        let hash = key.hash;
-        let work = (u64::BITS - nodes.leading_zeros()) as u8;
-        let Some(segment) = self.segment(hash) else { return };
-        match segment.put(key, value, work) {
-            Stored::Quietly => {}
-            Stored::Crowding => self.grow(hash),
-            Stored::Evicting => self.evictions += 1,
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self, hash: u64) {
-        match self.cached(hash) {
-            Some(segment) => self.table.grow(segment, hash),
-            None => self.table.begin(),
-        }
-        self.refresh(hash);
-    }
-
-    /// Roughly how many times a probe costs what it does in a table that fits the cache.
-    #[inline(always)]
-    pub(crate) fn slowness(&self) -> u64 {
-        (1 + u64::from(L::SHARED) + self.directory.len() as u64 / 2).min(8)
-    }
-
-    /// Whether probes wait on memory, so that [`prefetch`](Self::prefetch) pays.
-    #[inline(always)]
-    pub(crate) fn is_large(&self) -> bool {
-        self.directory.len() >= LARGE_DIRECTORY
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, hash: u64) {
-        if let Some(segment) = self.cached(hash) {
-            segment.prefetch(hash);
-        }
-    }
-
-    /// Adds the table's figures, and the peak of memory, to `stats`.
-    #[inline]
-    pub(crate) fn count_into(&self, stats: &mut Stats) {
-        stats.table_probes += self.probes;
-        stats.table_hits += self.hits;
-        stats.table_evictions += self.evictions;
-        stats.table_bytes = self.table.bytes.load(Relaxed);
-        stats.bytes = self.table.memory.peak();
     }
 }

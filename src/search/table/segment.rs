@@ -97,8 +97,7 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
     #[inline(always)]
     fn find<R>(&self, key: &Hashed<K>, found: impl Fn(&mut Bucket<K, V>, usize) -> R) -> Option<R> {
         let mut index = self.home(key.hash);
-        let bits = filter_bits(key.hash);
-        if self.filters.get(index).is_some_and(|filter| filter.load(Relaxed) & bits != bits) {
+        if !self.may_hold(key.hash) {
             return None;
         }
         for step in 1..=LONGEST_CHAIN {
@@ -121,6 +120,18 @@ impl<K: Eq + Hash, V: Copy, L: Lock> Segment<K, V, L> {
         // After a miss, the bucket arrives in time for the store.
         self.prefetch(key.hash);
         self.find(key, |bucket, way| bucket.value(way))
+    }
+
+    /// For a key that is seldom there and seldom stored: asks for the bucket only if it may be.
+    #[inline(always)]
+    pub(super) fn get_if_likely(&self, key: &Hashed<K>) -> Option<V> {
+        if self.may_hold(key.hash) { self.get(key) } else { None }
+    }
+
+    #[inline(always)]
+    fn may_hold(&self, hash: u64) -> bool {
+        let bits = filter_bits(hash);
+        self.filters.get(self.home(hash)).is_none_or(|filter| filter.load(Relaxed) & bits == bits)
     }
 
     #[inline(always)]

@@ -18,7 +18,9 @@ fn with_room_it_forgets_nothing_through_its_splits() {
         assert_eq!(view.get(&Hashed::new(key)), map.insert(key, value));
         view.put(Hashed::new(key), value, 1);
     }
-    assert!(view.is_large() && view.evictions == 0);
+    let mut stats = Stats::default();
+    view.count_into(&mut stats);
+    assert!(view.is_large() && stats.table_evictions == 0);
 }
 
 #[test]

@@ -263,7 +263,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             if L::SHARED && fresh && V::may_put_off(parent) && self.ancestors.is_busy(key.hash) {
                 return Ok(Entered::Busy);
             }
-            entry = self.table.get(key);
+            entry = if V::FORGETS { self.table.get_by_worth(key) } else { self.table.get(key) };
         }
         let path = Path { prefix: &self.prefix, stack: &mut self.stack, last: Some(mv) };
         if !visitor.open(game, node, entry, path)? {
@@ -283,11 +283,14 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
         if M::ON
             && let Some(ancestor) = self.ancestors.pop(L::SHARED)
             && let Some(key) = ancestor.key
-            && let nodes = self.limiter.nodes() - ancestor.opened_at
-            && nodes >= V::LEAST_WORK * self.table.slowness()
             && let Some(entry) = visitor.entry(node)
         {
-            self.table.put(key, entry, nodes);
+            let nodes = self.limiter.nodes() - ancestor.opened_at;
+            if V::FORGETS {
+                self.table.put_by_worth(key, entry, nodes);
+            } else {
+                self.table.put(key, entry, nodes);
+            }
         }
     }
 
@@ -368,6 +371,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     pub(crate) fn retire(mut self) -> Stats {
         self.free_stacks();
         let stats = self.stats(0);
+        self.table.free_scratch();
         self.agenda.free(self.memory);
         stats
     }

@@ -22,9 +22,8 @@ pub(crate) trait Visitor<G: GameState>: Sized {
     const CUTS: bool = false;
     /// Whether it may name a `first_move`.
     const ORDERS: bool = false;
-    /// A position that took fewer nodes is not stored: it is found faster by searching it again,
-    /// and the table stays in the cache for longer. The number rises as the table grows.
-    const LEAST_WORK: u64 = 0;
+    /// Whether cheap positions may be forgotten even while the table has room.
+    const FORGETS: bool = false;
 
     fn root(&mut self, game: &G) -> Self::Node;
 
