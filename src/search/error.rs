@@ -18,7 +18,8 @@ pub enum Error {
     MissingBound,
     /// A two-player game has no move and no result.
     Stuck,
-    /// The search met a contradiction: the game's `undo`, key, bound or value range is wrong.
+    /// The search met a contradiction: the game's `undo`, key, bound or value range is wrong, or
+    /// the `size_hint` of its moves.
     Inconsistent,
     /// A replayed move is not legal.
     #[non_exhaustive]

@@ -9,9 +9,11 @@ use std::time::Instant;
 
 use gametree_benches::{Case, Target, all};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 6;
+/// A case begins no further round after this many seconds, once it has had two.
+const ENOUGH_SECONDS: u64 = 30;
 /// A quick side repeats within its process for this many seconds.
-const LEAST_SECONDS: f64 = 0.5;
+const LEAST_SECONDS: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 struct Measure {
@@ -72,7 +74,10 @@ fn run_apart(case: &Case, side: usize) -> Result<Measure, Box<dyn Error>> {
 
 fn measure(case: &Case) -> Result<Vec<Measure>, Box<dyn Error>> {
     let mut best: Vec<Measure> = Vec::new();
-    for side in (0..ROUNDS).flat_map(|_| 0..case.sides.len()) {
+    let start = Instant::now();
+    let rounds =
+        (0..ROUNDS).take_while(|&round| round < 2 || start.elapsed().as_secs() < ENOUGH_SECONDS);
+    for side in rounds.flat_map(|_| 0..case.sides.len()) {
         let measure = run_apart(case, side)?;
         match best.get_mut(side) {
             Some(best) => best.seconds = best.seconds.min(measure.seconds),

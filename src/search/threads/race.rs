@@ -14,7 +14,7 @@ use crate::search::table::Shared;
 use crate::search::walk::{Busy, Visitor, Walker};
 
 /// Subtrees shorter than this are not marked as busy, and may be walked twice.
-const STRIDE: u64 = 128;
+const STRIDE: u64 = 256;
 
 pub(crate) struct Race<M>(pub(crate) usize, pub(crate) PhantomData<M>);
 

@@ -81,7 +81,8 @@ impl<M: Copy, N: Copy> Pool<Task<M, N>> {
         let mut gift = Vec::new();
         while gift.is_empty() && walker.floor < walker.stack.len() {
             let (below, above) = walker.stack.frames().split_at_mut(walker.floor);
-            let (rest, parent) = (walker.untried.above(walker.floor), above[0].data);
+            let (held, parent) = &mut above[0].data;
+            let (rest, parent) = (walker.untried.above(walker.floor, held), *parent);
             let most = (GIFT_MOVES / (walker.prefix.len() + below.len() + 1)).clamp(1, GIFT);
             for last in rest.take(most) {
                 let moves = walker.prefix.iter().copied().chain(below.iter().map(|frame| frame.mv));

@@ -31,8 +31,8 @@ pub(crate) type Duty<'a, W, V> = &'a mut dyn FnMut(&mut W, &mut V) -> Result<(),
 
 /// One worker's stack, limiter and way into the table.
 pub(crate) struct Walker<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> {
-    /// Each frame holds the node of the position before its move.
-    pub(crate) stack: Stack<G, V::Node>,
+    /// Each frame holds the untried moves and the node of the position before its move.
+    pub(crate) stack: Stack<G, (Held<Rest<G>>, V::Node)>,
     pub(crate) untried: Untried<Rest<G>>,
     /// The moves that led to the position where the stack begins.
     pub(crate) prefix: Vec<G::Move>,
@@ -136,8 +136,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
                 self.store(visitor, &node);
                 let child = node;
                 let Some((mv, parent)) = self.stack.take_back(game) else { return Ok(()) };
-                node = parent;
-                self.untried.close(&mut rest);
+                (rest, node) = parent;
+                self.untried.close();
                 if M::ON || V::CUTS {
                     visitor.fold(&child, mv, &mut node)?;
                 }
@@ -155,8 +155,8 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
                     while self.stack.len() > depth {
                         self.ancestors.pop(true);
                         let Some((mv, parent)) = self.stack.take_back(game) else { break };
-                        node = parent;
-                        self.untried.close(&mut rest);
+                        (rest, node) = parent;
+                        self.untried.close();
                         self.agenda.retry(self.stack.len(), mv, self.memory)?;
                     }
                     continue;
@@ -168,13 +168,20 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             let step = V::step(game, mv);
             let undo = game.apply(mv);
             let mut child = node;
-            let entered = self.enter(game, visitor, &node, &mut child, (mv, step), fresh);
+            let mut entered = self.enter(game, visitor, &node, &mut child, (mv, step), fresh);
             if entered == Ok(Entered::Open) {
-                self.stack.push(mv, undo, node);
-                node = child;
-                self.untried.open(&mut rest, || game.moves().into_iter());
-                self.order(visitor, &node, &mut rest)?;
-                continue;
+                let mut moves = self.untried.open(|| game.moves().into_iter());
+                // A position without moves needs no frame, unless it must be closed.
+                if M::ON || V::CUTS || self.untried.current(&mut moves).size_hint().1 != Some(0) {
+                    self.stack.push(mv, undo, (rest, node));
+                    (rest, node) = (moves, child);
+                    self.order(visitor, &node, &mut rest)?;
+                    continue;
+                }
+                if self.untried.current(&mut moves).next().is_some() {
+                    entered = Err(Halt::Inconsistent);
+                }
+                self.untried.close();
             }
             game.undo(mv, undo);
             if entered? == Entered::Busy {
@@ -324,7 +331,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
             && let Some(met) = self.ancestors.depth_of(&Hashed::new(key))
         {
             let earlier =
-                self.stack.frames().get(met).map_or(parent, |frame| V::standing(&frame.data));
+                self.stack.frames().get(met).map_or(parent, |frame| V::standing(&frame.data.1));
             if visitor.is_trapped(game, earlier, child) {
                 return Err(Halt::Cycle);
             }
@@ -343,7 +350,7 @@ impl<'t, G: GameState, V: Visitor<G>, M: Memo<G>, L: Lock> Walker<'t, G, V, M, L
     fn overtaken(&mut self) -> Option<usize> {
         let mut released = self.ancestors.released();
         let is_settled = |&(index, key): &(usize, &Hashed<M::Key>)| {
-            let node = self.stack.frames().get(index + 1).map(|frame| frame.data);
+            let node = self.stack.frames().get(index + 1).map(|frame| frame.data.1);
             node.zip(self.table.peek(key))
                 .is_some_and(|(node, entry)| V::is_settled_by(node, entry))
         };

@@ -3,11 +3,11 @@
 use crate::search::Limit;
 use crate::search::memory::Memory;
 
-/// The current position's iterator, if it is small enough to live in registers.
+/// A position's iterator, if it is small enough to live in registers and wait in a frame.
 pub(super) type Held<I> = Option<I>;
 
-/// A stack of iterators. A large one stays in its slot throughout, because copying it to and fro
-/// costs more than a light game's move.
+/// The iterators that are not held. A large one stays in its slot throughout, because copying it to
+/// and fro costs more than a light game's move.
 pub(crate) struct Untried<I>(Vec<I>);
 
 impl<I> Untried<I> {
@@ -21,7 +21,7 @@ impl<I> Untried<I> {
     /// Must come before an `open` that makes the line longer than ever.
     #[inline]
     pub(super) fn make_room(&mut self, memory: &Memory) -> Result<(), Limit> {
-        memory.make_room(&mut self.0)
+        if Self::IN_PLACE { memory.make_room(&mut self.0) } else { Ok(()) }
     }
 
     #[inline]
@@ -35,23 +35,21 @@ impl<I> Untried<I> {
 
     /// Goes down to a new position.
     #[inline(always)]
-    pub(super) fn open(&mut self, held: &mut Held<I>, moves: impl FnOnce() -> I) {
+    pub(super) fn open(&mut self, moves: impl FnOnce() -> I) -> Held<I> {
+        if !Self::IN_PLACE {
+            return Some(moves());
+        }
         // Knowing that there is room, the compiler builds the iterator in its slot.
         assert!(self.0.len() != self.0.capacity());
-        if Self::IN_PLACE {
-            self.0.push(moves());
-        } else if let Some(parent) = held.replace(moves()) {
-            self.0.push(parent);
-        }
+        self.0.push(moves());
+        None
     }
 
     /// Returns to the parent.
     #[inline(always)]
-    pub(super) fn close(&mut self, held: &mut Held<I>) {
+    pub(super) fn close(&mut self) {
         if Self::IN_PLACE {
             self.0.truncate(self.0.len().saturating_sub(1));
-        } else {
-            *held = Some(self.0.pop().expect("a position that is closed has a parent"));
         }
     }
 
@@ -62,8 +60,8 @@ impl<I> Untried<I> {
     }
 
     /// The untried moves at `depth`, which lies above the current position.
-    pub(crate) fn above(&mut self, depth: usize) -> &mut I {
-        &mut self.0[depth]
+    pub(crate) fn above<'a>(&'a mut self, depth: usize, held: &'a mut Held<I>) -> &'a mut I {
+        held.as_mut().unwrap_or_else(|| &mut self.0[depth])
     }
 
     #[inline]
