@@ -38,7 +38,7 @@ fn panel(
         .margin(15)
         .x_label_area_size(40)
         .y_label_area_size(60)
-        .build_cartesian_2d(points[0].0..points[points.len() - 1].0, (1e-7..1e1).log_scale())?;
+        .build_cartesian_2d(points[0].0..points[points.len() - 1].0, (1e-7..1e0).log_scale())?;
     let duration = |seconds: &f64| format!("{:.0?}", std::time::Duration::from_secs_f64(*seconds));
     chart
         .configure_mesh()
@@ -75,8 +75,8 @@ fn main() -> Outcome<()> {
         let (capacity, items) = items(count.into(), 1000, 100, 0);
         time(count.into(), &mut [Knapsack::new(capacity, &items)])
     };
-    let sacks = (6..=30).step_by(2).map(sack).collect::<Outcome<Vec<_>>>()?;
-    let sharks = [(3, 5000), (4, 5000), (5, 1000), (6, 100), (7, 3)]
+    let sacks = (6..=26).step_by(2).map(sack).collect::<Outcome<Vec<_>>>()?;
+    let sharks = [(2, 5000), (3, 5000), (4, 5000), (5, 1000), (6, 100)]
         .map(|(side, count)| time(side.into(), &mut tanks(side, count)));
     let root = SVGBackend::new(&path, (860, 340)).into_drawing_area();
     root.fill(&WHITE)?;
