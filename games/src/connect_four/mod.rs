@@ -190,7 +190,8 @@ impl TwoPlayer for ConnectFour {
 impl Keyed for ConnectFour {
     type Key = u64;
 
-    /// In each column, the sum tells the height and the stones below it.
+    /// In each column, the sum tells the height and the stones below it. Mirror images keep
+    /// their own keys: from a middle game they seldom meet, and merging them costs more than it saves.
     #[inline]
     fn key(&self) -> u64 {
         self.mine + self.all

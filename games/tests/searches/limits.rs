@@ -43,7 +43,8 @@ fn nodes() {
     for nodes in [0, 1, 100, 100_000] {
         for (status, stats) in run_all(|| Limits::new().nodes(nodes)) {
             assert_eq!(status, Status::Stopped(Limit::Nodes));
-            assert!((nodes / 2..=nodes).contains(&stats.nodes), "{stats:?}");
+            // A worker that is dismissed leaves its last few nodes unused.
+            assert!((nodes.saturating_sub(10_000)..=nodes).contains(&stats.nodes), "{stats:?}");
         }
     }
 }
