@@ -63,13 +63,8 @@ impl<'a, G: Playable> Session<'a, G> {
         let plans = plans(cli, &args, verb, console).map_err(Failure::Usage)?;
         let source = |mut input: Input<'static>, name: String| {
             input.name = name;
-            input.on_title = |name, row| {
-                console::note(format_args!(
-                    "{name}:{}: note: skipped the title `{}`",
-                    row.line(),
-                    excerpt(row.text())
-                ));
-            };
+            input.on_note =
+                |name, line, text| console::note(format_args!("{name}:{line}: note: {text}"));
             Some(input)
         };
         let input = match file.filter(|file| *file != "-") {

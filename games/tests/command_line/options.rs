@@ -109,6 +109,15 @@ fn a_title_is_skipped_with_a_note() {
 }
 
 #[test]
+fn a_blank_line_starts_a_new_picture_with_a_note() {
+    let ran = run("peg-solitaire count", "oo.\n...\n\n.o.\n...\n\no.o\n...");
+    assert_eq!(
+        (ran.out.as_str(), ran.err.as_str()),
+        ("1\n1\n0\n", "<stdin>:4: note: after the blank line, a new picture starts here\n")
+    );
+}
+
+#[test]
 fn help_shows_the_format_and_an_example() {
     let help = out("teen-shark --help", "");
     assert!(

@@ -57,7 +57,8 @@ pub struct Input<'a> {
     instances: u64,
     /// Whether the first instance had a title, so that later ones may.
     titled: bool,
-    pub(super) on_title: fn(&str, Row),
+    /// Is given the name, the line and the text of each note.
+    pub(super) on_note: fn(&str, u64, fmt::Arguments),
     pub(super) name: String,
 }
 
@@ -75,7 +76,7 @@ impl<'a> Input<'a> {
             size: 0,
             instances: 0,
             titled: false,
-            on_title: |_, _| (),
+            on_note: |_, _, _| (),
             name: String::new(),
         }
     }
@@ -140,7 +141,18 @@ impl<'a> Input<'a> {
     /// As [`row`](Self::row), and for a line of only spaces, which may or may not end the picture.
     pub fn picture_row(&mut self) -> Result<Option<Row<'_>>, InputError> {
         match (self.peek()?.is_some(), if self.size == 0 { Gap::None } else { self.gap }) {
-            (false, _) | (_, Gap::Blank) => Ok(None),
+            (false, _) => Ok(None),
+            (_, Gap::Blank) => {
+                // A stray blank line would else turn one picture into two without a word.
+                if self.instances == 0 {
+                    (self.on_note)(
+                        &self.name,
+                        self.line,
+                        format_args!("after the blank line, a new picture starts here"),
+                    );
+                }
+                Ok(None)
+            }
             (_, Gap::None) => self.row("a row").map(Some),
             (_, Gap::Padding(line)) => Err(InputError::new(
                 line,
@@ -193,7 +205,11 @@ impl<'a> Input<'a> {
                         && error.line() == self.start
                         && self.is_at_title() =>
                 {
-                    (self.on_title)(&self.name, self.current());
+                    (self.on_note)(
+                        &self.name,
+                        self.line,
+                        format_args!("skipped the title `{}`", excerpt(&self.text)),
+                    );
                     (self.titled, self.peeked, titles) = (true, false, titles + 1);
                     refusal = refusal.or(Some(error));
                 }
