@@ -101,6 +101,15 @@ fn peg_keys_merge_only_real_symmetries() {
     assert!(solvable > 100, "only {solvable} boards can be won");
 }
 
+/// Peg solitaire's move list is large, so workers give its moves away from their slots.
+#[test]
+fn threads_share_out_a_large_move_list() {
+    let board = &mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap();
+    let (alone, split) =
+        (Count::new().search(board).unwrap(), Count::new().threads(4).search(board).unwrap());
+    assert_eq!((split.answer, split.stats.nodes), (210_422, alone.stats.nodes));
+}
+
 #[test]
 fn the_pyramid_needs_no_large_table() {
     let board =

@@ -44,7 +44,8 @@ fn nodes() {
         for (status, stats) in run_all(|| Limits::new().nodes(nodes)) {
             assert_eq!(status, Status::Stopped(Limit::Nodes));
             // A worker that is dismissed leaves its last few nodes unused.
-            assert!((nodes.saturating_sub(10_000)..=nodes).contains(&stats.nodes), "{stats:?}");
+            let least = (nodes / 2).max(nodes.saturating_sub(10_000));
+            assert!((least..=nodes).contains(&stats.nodes), "{stats:?}");
         }
     }
 }
