@@ -1,6 +1,7 @@
 //! Holds positions with equal keys to equal futures.
 //!
-//! Futures are compared by what they come to, never move by move, which allows mirror images.
+//! Futures are compared by what they come to, and moves by their sorted scores. Neither looks at
+//! the names or order of the moves, which allows mirror images.
 
 use std::collections::HashMap;
 use std::fmt::Debug;

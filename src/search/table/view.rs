@@ -79,6 +79,11 @@ impl<'t, K: Eq + Hash, V: Copy, L: Lock> View<'t, K, V, L> {
     #[inline(always)]
     pub(crate) fn get_if(&mut self, key: &Hashed<K>, current: impl Fn(&V) -> bool) -> Option<V> {
         let value = self.peek(key).filter(current);
+        self.counted(value)
+    }
+
+    #[inline(always)]
+    fn counted(&mut self, value: Option<V>) -> Option<V> {
         self.probes += 1;
         self.hits += u64::from(value.is_some());
         value
@@ -119,9 +124,7 @@ impl<'t, K: Eq + Hash, V: Copy, L: Lock> View<'t, K, V, L> {
     #[inline(always)]
     pub(crate) fn get_by_worth(&mut self, key: &Hashed<K>) -> Option<V> {
         let value = self.scratch.get(key).or_else(|| self.segment(key.hash)?.get_if_likely(key));
-        self.probes += 1;
-        self.hits += u64::from(value.is_some());
-        value
+        self.counted(value)
     }
 
     /// Like `put`, for a search that may forget. Once it is under way, only a value that is worth
