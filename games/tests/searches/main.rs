@@ -8,6 +8,7 @@ mod cycles;
 mod extremes;
 mod graph;
 mod limits;
+mod pinned;
 mod threads;
 mod toys;
 mod two_players;

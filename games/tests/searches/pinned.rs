@@ -1,0 +1,104 @@
+//! The answer, line and node count of every search on a few fixed instances.
+//!
+//! A count here is a signature: it moves only on purpose, with the reason in the commit.
+
+use std::fmt::{Debug, Write};
+
+use fastrand::Rng;
+use gametree::cli::Playable;
+use gametree::{
+    AStar, AlphaBeta, Answer, Beam, Count, Dfs, GameState, IdaStar, Keyed, Limits, Puzzle, Search,
+    TwoPlayer, solutions,
+};
+use gametree_games::connect_four::ConnectFour;
+use gametree_games::fifteen::Fifteen;
+use gametree_games::knapsack::Knapsack;
+use gametree_games::peg_solitaire::PegSolitaire;
+use gametree_games::queens::Queens;
+use gametree_games::teen_shark::TeenShark;
+
+use crate::graph::Graph;
+
+#[derive(Default)]
+struct Log(String);
+
+impl Log {
+    fn title(&mut self, title: &str) {
+        writeln!(self.0, "{title}").unwrap();
+    }
+
+    fn run<G: GameState, S>(&mut self, name: &str, mut search: S, game: &mut G)
+    where
+        S: Search<G, Answer: Answer<G::Move>>,
+    {
+        let report = search.search(game).unwrap();
+        let (answer, line) = (report.answer.summary(), report.answer.line());
+        let (status, nodes) = (report.status, report.stats.nodes);
+        writeln!(self.0, "  {name}: {answer}, {status:?}, {nodes} nodes, {line:?}").unwrap();
+    }
+
+    fn ending<G: Puzzle + Keyed>(&mut self, game: &mut G) {
+        self.run("dfs", Dfs::new(), game);
+        self.run("dfs, table", Dfs::new().memoized(), game);
+        self.run("dfs, no bound", Dfs::new().use_bound(false), game);
+        self.run("dfs, no bound, table", Dfs::new().use_bound(false).memoized(), game);
+        self.run("dfs, 40 nodes", Dfs::new().memoized().limits(Limits::new().nodes(40)), game);
+        self.run("count", Count::new(), game);
+        self.run("count, table", Count::new().memoized(), game);
+        self.run("beam of 3", Beam::new().width(3), game);
+        let mut list = solutions(game);
+        let third = list.nth(2).map(|play| play.unwrap().moves);
+        writeln!(self.0, "  third play: {} nodes, {third:?}", list.stats().nodes).unwrap();
+    }
+
+    fn bounded<G: Puzzle + Keyed + Clone>(&mut self, game: &mut G) {
+        self.run("ida", IdaStar::new(), game);
+        self.run("ida, table", IdaStar::new().memoized(), game);
+        self.run("astar", AStar::new(), game);
+        self.run("beam, table", Beam::new().memoized(), game);
+    }
+
+    fn duel<G: TwoPlayer + Keyed + Debug>(&mut self, game: &mut G) {
+        self.run("alpha-beta", AlphaBeta::new(), game);
+        self.run("alpha-beta, table", AlphaBeta::new().memoized(), game);
+        self.run("depth 6", AlphaBeta::new().depth(6), game);
+        self.run("depth 6, table", AlphaBeta::new().depth(6).memoized(), game);
+        self.run("300 nodes", AlphaBeta::new().memoized().limits(Limits::new().nodes(300)), game);
+    }
+}
+
+#[test]
+fn answers_lines_and_node_counts_stay() {
+    let mut log = Log::default();
+    log.title("teen shark");
+    let tank = &mut TeenShark::parse(TeenShark::EXAMPLE).unwrap();
+    log.ending(tank);
+    log.bounded(tank);
+
+    log.title("knapsack");
+    let items: Vec<_> = (1..=16).map(|item| (item * 37 % 23 + 20, item * 37 % 23 + 10)).collect();
+    let sack = &mut Knapsack::new(150, &items);
+    log.ending(sack);
+    log.bounded(sack);
+
+    log.title("queens");
+    log.ending(&mut Queens::new(8).unwrap());
+    log.title("peg solitaire");
+    log.ending(&mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap());
+    log.title("fifteen");
+    log.bounded(&mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap());
+
+    log.title("random puzzle");
+    let graph = &mut Graph::<false>::puzzle(&mut Rng::with_seed(3), 40);
+    log.ending(graph);
+    log.title("random maze");
+    log.bounded(&mut Graph::<true>::maze(&mut Rng::with_seed(1), 30, 1));
+
+    log.title("connect four");
+    log.duel(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
+    log.title("random duel");
+    log.duel(&mut Graph::<true>::duel(&mut Rng::with_seed(7), 60));
+
+    let pinned = include_str!("pinned.txt");
+    assert!(log.0.lines().eq(pinned.lines()), "the searches now give:\n{}", log.0);
+}
