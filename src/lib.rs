@@ -20,19 +20,24 @@
 pub mod cli;
 mod game;
 mod inspect;
+mod parallel;
+mod run;
 mod search;
+mod table;
+mod walk;
 
 pub use game::{
-    Aim, GameState, Keyed, Mark, MoveList, MoveListIter, Player, Puzzle, Score, Trail, TwoPlayer,
+    Aim, Bits, GameState, Keyed, Mark, MoveList, MoveListIter, Player, Puzzle, Score, Trail,
+    TwoPlayer,
 };
 pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
     tree,
 };
-pub use search::{
-    AStar, AlphaBeta, Beam, Cancel, Count, Dfs, Error, IdaStar, Limit, Limiter, Limits, Progress,
-    Report, Search, Solution, Solutions, Stats, Status, Verdict, mode, solutions,
+pub use run::{
+    Cancel, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats, Status, Verdict, mode,
 };
+pub use search::{AStar, AlphaBeta, Beam, Count, Dfs, IdaStar, Search, Solutions, solutions};
 
 /// What `check!` expands to. It is not part of the API.
 #[doc(hidden)]

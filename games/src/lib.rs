@@ -13,7 +13,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bits;
 pub mod connect_four;
 pub mod fifteen;
 mod grid;
@@ -23,4 +22,4 @@ pub mod queens;
 pub mod sudoku;
 pub mod teen_shark;
 
-pub use bits::Bits;
+pub use gametree::Bits;

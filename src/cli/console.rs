@@ -9,7 +9,7 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
-use crate::search::{Cancel, Progress};
+use crate::run::{Cancel, Progress};
 
 /// A shorter search shows no progress line.
 const QUIET_FOR: Duration = Duration::from_millis(500);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Algorithm;
 use crate::game::{GameState, Score};
 use crate::inspect::Answer;
-use crate::search::{Error, Limits, Progress, Report, Search, Solution, Verdict};
+use crate::run::{Error, Limits, Progress, Report, Solution, Verdict};
+use crate::search::Search;
 
 pub(super) type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
 

@@ -11,7 +11,7 @@ use super::input::excerpt;
 use super::plan::{Found, Plan};
 use super::{Algorithm, Cli, Failure, Input, Playable};
 use crate::game::GameState;
-use crate::search::{Error, Limits, Status};
+use crate::run::{Error, Limits, Status};
 
 pub(super) struct Session<'a, G: Playable> {
     pub(super) cli: &'a Cli<G>,
@@ -222,7 +222,7 @@ fn plans<G: Playable>(
         algorithm: None,
         memo: false,
         bound: !args.no_bound,
-        threads: crate::search::workers(args.threads),
+        threads: crate::run::workers(args.threads),
         depth: args.depth,
         width: args.width.map(usize::from),
         limits: Limits { time: args.time, nodes: args.nodes, memory, cancel },

@@ -1,5 +1,6 @@
 //! What a user implements, and the helpers for doing so.
 
+mod bits;
 mod move_list;
 mod puzzle;
 mod score;
@@ -7,6 +8,7 @@ mod state;
 mod trail;
 mod two_player;
 
+pub use bits::Bits;
 pub use move_list::{MoveList, MoveListIter};
 pub use puzzle::{Aim, Puzzle};
 pub use score::Score;

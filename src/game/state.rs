@@ -86,4 +86,26 @@ pub trait Keyed: GameState {
 
     /// The key of the current position.
     fn key(&self) -> Self::Key;
+
+    /// `(index, len)`: numbers the positions below `len`, which is the same for all of them. Equal
+    /// indices promise what equal keys do.
+    ///
+    /// A memoized `Dfs`, `Count` or `IdaStar` on one thread then moves from its hash table to an
+    /// array of four bytes an index, if that fits the memory limit and the search has met one in
+    /// 128 of the indices. To them an index past `len`, or a `len` that changes, is
+    /// [`Error::DenseKey`](crate::Error::DenseKey).
+    ///
+    /// ```
+    #[doc = include_str!("../doc_games/stairs.txt")]
+    /// impl gametree::Keyed for Stairs {
+    ///     type Key = u32;
+    ///     fn key(&self) -> u32 { self.left }
+    ///     fn dense_key(&self) -> Option<(usize, usize)> { Some((self.left as usize, 81)) }
+    /// }
+    ///
+    /// gametree::check!(Stairs { left: 80 }).unwrap();
+    /// ```
+    fn dense_key(&self) -> Option<(usize, usize)> {
+        None
+    }
 }

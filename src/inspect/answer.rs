@@ -1,7 +1,7 @@
 //! What the tools need from any search's answer.
 
 use crate::game::Score;
-use crate::search::{Solution, Verdict};
+use crate::run::{Solution, Verdict};
 
 /// An answer that [`Comparison`](crate::Comparison) can compare and [`tree`](crate::tree) can draw,
 /// for a game whose moves are `M`.

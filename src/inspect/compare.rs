@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::Answer;
 use crate::game::{GameState, Keyed, Puzzle};
-use crate::search::{Dfs, Error, Limit, Limits, Search, Stats, Status};
+use crate::run::{Error, Limit, Limits, Stats, Status};
+use crate::search::{Dfs, Search};
 
 /// How long a row may run, unless the user says otherwise.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);

@@ -2,13 +2,13 @@
 
 use std::collections::BinaryHeap;
 
-use super::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
-use super::halt::{Halt, status_of};
-use super::memory::Memory;
-use super::settings::{Settings, limit_methods};
-use super::table::{Hashed, Local, Table, View};
-use super::{Error, Limit, Limiter, Report, Search, Solution, Stats};
+use super::Search;
 use crate::game::{Keyed, Puzzle};
+use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
+use crate::run::{
+    Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, limit_methods, status_of,
+};
+use crate::table::{Store, Table, TableStats};
 
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, or proves that there is none.
 ///
@@ -52,35 +52,38 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        let table = Table::new(&memory);
-        let mut run = Run {
+        let mut search = BestFirst {
             open: BinaryHeap::new(),
             level: UNBOUNDED,
             at_level: Vec::new(),
             waiting: Vec::new(),
             vacant: Vec::new(),
             links: Vec::new(),
-            gains: table.view(),
+            gains: Table::new(&memory),
             best: (NO_PLAY, ROOT),
             limiter: self.settings.limiter(),
             memory: &memory,
             stats: Stats::default(),
         };
-        let status = status_of(run.expand_all(game))?;
-        let mut stats = run.limiter.stats();
-        stats.add(&run.stats);
-        run.gains.count_into(&mut stats);
-        Ok(Report::new(gain::solution::<G>(run.best.0, run.line(run.best.1))?, status, stats))
+        let status = status_of(search.expand_all(game))?;
+        let mut stats = Stats { bytes: memory.peak(), ..search.limiter.stats() };
+        stats.add(&search.stats);
+        search.gains.count_into(&mut stats);
+        Ok(Report::new(
+            gain::solution::<G>(search.best.0, search.line(search.best.1))?,
+            status,
+            stats,
+        ))
     }
 }
 
 /// The link of the first position.
 const ROOT: u32 = u32::MAX;
 
-/// The greatest goes first: by hope, then the deepest, which is nearest to a finished play.
+/// The greatest goes first: by bound, then the deepest, which is nearest to a finished play.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Ticket {
-    hope: i64,
+    bound: i64,
     /// The depth, then the index into `waiting`.
     depth_and_seat: u64,
 }
@@ -91,9 +94,9 @@ struct Waiting<G> {
     link: u32,
 }
 
-struct Run<'t, G: Puzzle + Keyed> {
+struct BestFirst<'t, G: Puzzle + Keyed> {
     open: BinaryHeap<Ticket>,
-    /// The hope of the position being expanded. Its children with the same hope go first anyway, so
+    /// The bound of the position being expanded. Its children with the same bound go first anyway, so
     /// they wait on a plain stack, while they are still in the cache.
     level: i64,
     at_level: Vec<Ticket>,
@@ -103,7 +106,7 @@ struct Run<'t, G: Puzzle + Keyed> {
     /// The last move of a line, and the link of the line before it.
     links: Vec<(G::Move, u32)>,
     /// The best gain on reaching each position. A forgotten one is only searched again.
-    gains: View<'t, G::Key, i64, Local>,
+    gains: Table<'t, G::Key, i64>,
     /// The gain and the link of the best play.
     best: (i64, u32),
     limiter: Limiter,
@@ -111,19 +114,24 @@ struct Run<'t, G: Puzzle + Keyed> {
     stats: Stats,
 }
 
-impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
+impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
     fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
         self.reach(start, gain::start::<G>(), None, 0)?;
         for turn in 0.. {
             let Some(ticket) = self.next_ticket() else { break };
             self.limiter.watch(turn)?;
-            self.level = ticket.hope;
+            self.level = ticket.bound;
             let (depth, seat) = (ticket.depth_and_seat >> 32, ticket.depth_and_seat as u32);
             let Some(Waiting { mut game, gain, link }) = self.waiting[seat as usize].take() else {
                 continue;
             };
             self.memory.push(&mut self.vacant, seat)?;
-            if self.gains.peek(&Hashed::new(game.key())).is_some_and(|better| better > gain) {
+            let key = game.key();
+            if self
+                .gains
+                .peek(Table::<_, i64>::hash(&key), &key)
+                .is_some_and(|better| better > gain)
+            {
                 continue;
             }
             self.stats.depth = self.stats.depth.max(depth as usize);
@@ -140,10 +148,10 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
 
     /// The best position that waits, unless none can beat the best play.
     fn next_ticket(&mut self) -> Option<Ticket> {
-        let rival = self.open.peek().map_or(NO_PLAY, |ticket| ticket.hope);
+        let rival = self.open.peek().map_or(NO_PLAY, |ticket| ticket.bound);
         let ticket =
-            self.at_level.pop_if(|ticket| ticket.hope >= rival).or_else(|| self.open.pop());
-        ticket.filter(|ticket| ticket.hope > self.best.0)
+            self.at_level.pop_if(|ticket| ticket.bound >= rival).or_else(|| self.open.pop());
+        ticket.filter(|ticket| ticket.bound > self.best.0)
     }
 
     #[inline(always)]
@@ -154,17 +162,18 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
         via: Option<(G::Move, u32)>,
         depth: u64,
     ) -> Result<(), Halt> {
-        let hope = gain::hope(game, gain).ok_or(Halt::MissingBound)?;
-        if hope <= self.best.0 {
+        let bound = gain::upper_bound(game, gain).ok_or(Halt::MissingBound)?;
+        if bound <= self.best.0 {
             self.stats.pruned += 1;
             return Ok(());
         }
         // A better way in reopens a position: an inconsistent bound may have let it out early.
-        let key = Hashed::new(game.key());
-        if self.gains.get(&key).is_some_and(|known| known >= gain) {
+        let key = game.key();
+        let hash = Table::<_, i64>::hash(&key);
+        if self.gains.get(hash, &key).is_some_and(|known| known >= gain) {
             return Ok(());
         }
-        self.gains.put(key, gain, 0);
+        self.gains.put(hash, key, gain, 0, &mut self.limiter)?;
 
         let link = via.map_or(ROOT, |_| self.links.len() as u32);
         if let Some(via) = via {
@@ -172,29 +181,30 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
         }
         if let Some(end) = game.end_score() {
             let total = gain::add::<G>(gain, end)?;
-            if total > hope {
+            if total > bound {
                 return Err(Halt::Inconsistent);
             } else if total > self.best.0 {
                 self.best = (total, link);
             }
         }
-        self.enqueue(Waiting { game: game.clone(), gain, link }, hope, depth)
+        self.enqueue(Waiting { game: game.clone(), gain, link }, bound, depth)
     }
 
     #[inline(always)]
-    fn enqueue(&mut self, position: Waiting<G>, hope: i64, depth: u64) -> Result<(), Halt> {
+    fn enqueue(&mut self, position: Waiting<G>, bound: i64, depth: u64) -> Result<(), Halt> {
         let seat = self.vacant.pop().unwrap_or(self.waiting.len() as u32);
         match self.waiting.get_mut(seat as usize) {
             Some(vacant) => *vacant = Some(position),
             None => self.memory.push(&mut self.waiting, Some(position))?,
         }
-        let ticket = Ticket { hope, depth_and_seat: depth << 32 | u64::from(seat) };
-        if hope == self.level {
+        let ticket = Ticket { bound, depth_and_seat: depth << 32 | u64::from(seat) };
+        if bound == self.level {
             return Ok(self.memory.push(&mut self.at_level, ticket)?);
         }
         if self.open.len() == self.open.capacity() {
-            let extra = self.memory.charge_growth::<Ticket>(self.open.len())?;
-            self.open.try_reserve_exact(extra).or(Err(Limit::Memory))?;
+            let len = self.open.len();
+            self.memory
+                .grow::<Ticket>(len, len + 1, |room| self.open.try_reserve_exact(room - len))?;
         }
         self.open.push(ticket);
         Ok(())

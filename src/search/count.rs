@@ -1,16 +1,16 @@
 //! Counting plays.
 
 use std::marker::PhantomData;
+use std::ops::ControlFlow::{self, Continue};
 
-use super::halt::{Halt, status_of};
-use super::mode::{Kept, Memo, Mode, OneThread, Plain};
-use super::settings::{Settings, depth_first_search};
-use super::stack::Path;
-use super::table::Table;
-use super::threads::Split;
-use super::walk::{Visitor, Walker};
-use super::{Error, Report};
+use super::Search;
+use super::modes::other_modes;
 use crate::game::Puzzle;
+use crate::parallel::Fork;
+use crate::run::mode::{OneThread, Plain};
+use crate::run::{Error, Halt, Memory, Report, Settings, limit_methods, mode_methods, status_of};
+use crate::table::Compact;
+use crate::walk::{Frame, PlainDfs, Recurrence, Visitor, Walker};
 
 /// Counts the plays of a [`Puzzle`], exactly, in 128 bits.
 ///
@@ -38,39 +38,44 @@ impl Count {
     }
 }
 
-depth_first_search!(Count {}, Puzzle, u128);
-
-impl<M, T> Count<M, T> {
-    fn solve<G: Puzzle, K: Memo<G>>(
-        &self,
-        game: &mut G,
-        mode: &impl Mode<G, Tally<K>, Memo = K>,
-    ) -> Result<Report<u128>, Error> {
-        let memory = self.settings.memory();
-        let table = Table::new(&memory);
-        let mut walker = Walker::new(&table, self.settings.limiter());
-        let mut tally = Tally(0, PhantomData);
-        let status = status_of(mode.run(&mut walker, game, &mut tally))?;
-        Ok(Report::new(tally.0, status, walker.stats(0)))
-    }
-
-    fn solve_split<G: Puzzle<Move: Send> + Clone + Send>(
-        &self,
-        game: &mut G,
-    ) -> Result<Report<u128>, Error> {
-        self.solve(game, &Split(self.settings.threads))
+impl Default for Count {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
+impl<M, T> Count<M, T> {
+    limit_methods!();
+    mode_methods!(Count {});
+
+    #[inline]
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = Tally>>(
+        &self,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+    ) -> Result<Report<u128>, Error> {
+        let mut dfs = Walker::<G, F>::new(Tally(0), memo, self.settings.limiter(), memory);
+        let status = status_of(walk(&mut dfs, game))?;
+        Ok(Report::new(dfs.search.0, status, dfs.stats(0)))
+    }
+}
+
+impl<G: Puzzle> Search<G> for Count {
+    type Answer = u128;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
+        self.solve(game, &self.settings.memory(), (), PlainDfs::walk)
+    }
+}
+
+other_modes!(Count, u128);
+
 /// The plays so far.
-struct Tally<M>(u128, PhantomData<M>);
+struct Tally(u128);
 
-/// A `u128` whose alignment adds no padding to a table entry or a frame.
-#[derive(Clone, Copy)]
-#[repr(C, packed(8))]
-struct Plays(u128);
-
-impl<M> Tally<M> {
+impl Tally {
     #[inline(always)]
     fn add(&mut self, plays: u128) -> Result<(), Halt> {
         self.0 = self.0.checked_add(plays).ok_or(Halt::Overflow)?;
@@ -78,57 +83,93 @@ impl<M> Tally<M> {
     }
 }
 
-impl<G: Puzzle, M: Memo<G>> Visitor<G> for Tally<M> {
-    /// The tally on arrival. What it has grown by at the end is the position's own count.
-    type Node = M::Kept<Plays>;
-    type Step = ();
-    type Entry = Plays;
+impl<G: Puzzle> Visitor<G> for Tally {
+    type Node = ();
 
-    fn root(&mut self, _: &G) -> Self::Node {
-        Kept::keep(Plays(self.0))
+    fn root(&self) {}
+
+    #[inline(always)]
+    fn child(_: &G, (): (), _: G::Move) -> Result<(), Halt> {
+        Ok(())
     }
 
     #[inline(always)]
-    fn step(_: &G, _: G::Move) {}
-
-    #[inline(always)]
-    fn arrive(
-        &mut self,
-        _: &G,
-        _: &Self::Node,
-        (): (),
-        node: &mut Self::Node,
-    ) -> Result<bool, Halt> {
-        *node = Kept::keep(Plays(self.0));
+    fn enter(&mut self, game: &G, (): (), _: usize) -> Result<bool, Halt> {
+        if game.end_score().is_some() {
+            self.0 += 1;
+        }
         Ok(true)
     }
+}
+
+/// The plays from a position on. Its alignment adds no padding to a table entry.
+#[derive(Clone, Copy)]
+#[repr(C, packed(8))]
+struct Plays(u128);
+
+impl Compact for Plays {
+    const BLANK: Self = Self(u128::MAX);
 
     #[inline(always)]
-    fn open<D>(
-        &mut self,
-        game: &G,
-        _: &mut Self::Node,
-        entry: Option<Plays>,
-        _: Path<G, D>,
-    ) -> Result<bool, Halt> {
-        match entry {
-            Some(plays) => self.add(plays.0)?,
-            None if game.end_score().is_some() => self.add(1)?,
-            None => {}
-        }
-        Ok(entry.is_none())
+    fn is_blank(self) -> bool {
+        self.0 == u128::MAX
     }
 
     #[inline(always)]
-    fn entry(&self, node: &Self::Node) -> Option<Plays> {
-        Some(Plays(self.0 - node.get()?.0))
+    fn encode(self) -> u64 {
+        u64::try_from(self.0).unwrap_or(u64::MAX)
     }
 
+    #[inline(always)]
+    fn decode(code: u32) -> Self {
+        Self(code.into())
+    }
+}
+
+impl<G: Puzzle> Recurrence<G> for Tally {
+    type Node = ();
+    type Value = Plays;
+
+    fn root(&self) {}
+
+    #[inline(always)]
+    fn child(_: &G, (): (), _: G::Move) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn prune(&mut self, _: &G, (): ()) -> Result<Option<Plays>, Halt> {
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, (): (), plays: Plays, _: usize) -> Result<bool, Halt> {
+        self.add(plays.0).map(|()| true)
+    }
+
+    #[inline(always)]
+    fn open(&mut self, game: &G, (): (), _: usize) -> Result<ControlFlow<Plays, Plays>, Halt> {
+        let plays = game.end_score().is_some().into();
+        self.add(plays).map(|()| Continue(Plays(plays)))
+    }
+
+    /// The tally holds both counts already, so their sum fits.
+    #[inline(always)]
+    fn combine(((), plays): ((), Plays), ((), more): ((), Plays)) -> Result<Plays, Halt> {
+        Ok(Plays(plays.0 + more.0))
+    }
+
+    fn is_trapped(&self, _: &G, (): (), (): ()) -> bool {
+        true
+    }
+}
+
+impl Fork for Tally {
     fn fork(&mut self) -> Self {
-        Self(0, PhantomData)
+        Self(0)
     }
 
-    fn join(&mut self, other: Self, overlapping: bool) -> Result<(), Halt> {
-        self.add(if overlapping { other.0.saturating_sub(self.0) } else { other.0 })
+    fn join(&mut self, other: Self, overlap: bool) -> Result<(), Halt> {
+        self.add(if overlap { other.0.saturating_sub(self.0) } else { other.0 })
     }
 }

@@ -2,13 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::best::{Best, Bounds};
-use super::gain::{self, BestPlay, NO_PLAY};
-use super::mode::{Memo, Mode, OneThread, Plain};
-use super::settings::{Settings, depth_first_search};
-use super::threads::Split;
-use super::{Error, Report, Solution};
+use super::Search;
+use super::branch_and_bound::{BranchAndBound, conclude};
+use super::modes::other_modes;
 use crate::game::Puzzle;
+use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
+use crate::run::mode::{OneThread, Plain};
+use crate::run::{Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods};
+use crate::walk::{Frame, PlainDfs, Walker};
 
 /// Finds the best play of a [`Puzzle`] whose plays all end, by depth-first search.
 ///
@@ -34,7 +35,7 @@ use crate::game::Puzzle;
 #[must_use]
 pub struct Dfs<M = Plain, T = OneThread> {
     settings: Settings,
-    bounds: Bounds,
+    uses_bound: bool,
     mode: PhantomData<(M, T)>,
 }
 
@@ -42,38 +43,56 @@ impl Dfs {
     /// A search without a table, on one thread, that uses the bound if there is one.
     #[inline]
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), bounds: Bounds::Optional, mode: PhantomData }
+        Self { settings: Settings::new(), uses_bound: true, mode: PhantomData }
     }
 }
 
-depth_first_search!(Dfs { bounds }, Puzzle, Option<Solution<G::Move, G::Score>>);
+impl Default for Dfs {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl<M, T> Dfs<M, T> {
+    limit_methods!();
+    mode_methods!(Dfs { uses_bound });
+
     /// Whether to prune with the puzzle's bound. Turn it off to see what the bound saves.
     #[inline]
     pub fn use_bound(mut self, on: bool) -> Self {
-        self.bounds = if on { Bounds::Optional } else { Bounds::Ignored };
+        self.uses_bound = on;
         self
     }
 
+    /// One walk of branch and bound over the whole tree.
     #[inline]
-    fn solve<G: Puzzle, K: Memo<G>>(
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, false>>>(
         &self,
         game: &mut G,
-        mode: &impl Mode<G, Best<G, K>, Memo = K>,
+        memory: &'m Memory,
+        memo: F::Memo,
+        walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        Best::search(&self.settings, self.bounds, game, |walker, game, best| {
-            let start = gain::start::<G>();
-            let ceiling = if gain::is_unscored::<G>() { start } else { best.hope(game, start)? };
-            best.aim(NO_PLAY, ceiling);
-            mode.run(walker, game, best)
-        })
-    }
-
-    fn solve_split<G: Puzzle<Move: Send> + Clone + Send>(
-        &self,
-        game: &mut G,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve(game, &Split(self.settings.threads))
+        let search = BranchAndBound::new(self.uses_bound, memory);
+        let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
+        let start = gain::start::<G>();
+        let ceiling = match dfs.search.upper_bound(game, start) {
+            _ if gain::is_unscored::<G>() => start,
+            bound => bound.unwrap_or(UNBOUNDED),
+        };
+        dfs.search.aim(NO_PLAY, ceiling);
+        let outcome = walk(&mut dfs, game);
+        conclude(&mut dfs, game, outcome)
     }
 }
+
+impl<G: Puzzle> Search<G> for Dfs {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    #[inline]
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        self.solve(game, &self.settings.memory(), (), PlainDfs::walk)
+    }
+}
+
+other_modes!(Dfs, Option<Solution<G::Move, G::Score>>);

@@ -2,14 +2,16 @@
 
 use std::marker::PhantomData;
 
-use super::best::{Best, Bounds};
-use super::gain::{self, BestPlay};
-use super::mode::{Memo, Mode, OneThread, Plain};
-use super::pace::Pace;
-use super::settings::{Settings, depth_first_search};
-use super::threads::Split;
-use super::{Error, Report, Solution};
+use super::Search;
+use super::branch_and_bound::{BranchAndBound, conclude};
+use super::modes::other_modes;
 use crate::game::Puzzle;
+use crate::run::gain::{self, BestPlay};
+use crate::run::mode::{OneThread, Plain};
+use crate::run::{
+    DeepeningSchedule, Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods,
+};
+use crate::walk::{Frame, PlainDfs, Walker};
 
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, in little memory.
 ///
@@ -43,33 +45,56 @@ impl IdaStar {
     }
 }
 
-depth_first_search!(IdaStar {}, Puzzle, Option<Solution<G::Move, G::Score>>);
-
-impl<M, T> IdaStar<M, T> {
-    fn solve<G: Puzzle, K: Memo<G>>(
-        &self,
-        game: &mut G,
-        mode: &impl Mode<G, Best<G, K>, Memo = K>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        Best::search(&self.settings, Bounds::Required, game, |walker, game, best| {
-            let mut ceiling = best.hope(game, gain::start::<G>())?;
-            let mut pace = Pace::new();
-            while ceiling > best.gain() {
-                let slack = pace.begin(&mut walker.limiter);
-                best.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
-                let outcome = mode.run(walker, game, best);
-                if pace.end(&mut walker.limiter, outcome)? {
-                    ceiling = best.frontier;
-                }
-            }
-            Ok(())
-        })
-    }
-
-    fn solve_split<G: Puzzle<Move: Send> + Clone + Send>(
-        &self,
-        game: &mut G,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve(game, &Split(self.settings.threads))
+impl Default for IdaStar {
+    fn default() -> Self {
+        Self::new()
     }
 }
+
+impl<M, T> IdaStar<M, T> {
+    limit_methods!();
+    mode_methods!(IdaStar {});
+
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, true>>>(
+        &self,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let search = BranchAndBound::new(true, memory);
+        let mut dfs = Walker::new(search, memo, self.settings.limiter(), memory);
+        let outcome = deepen(&mut dfs, game, walk);
+        conclude(&mut dfs, game, outcome)
+    }
+}
+
+/// Each pass looks for a play that gains about `ceiling`. If there is none, the best bound that it
+/// pruned is the next ceiling.
+fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, true>>>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+    walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let mut ceiling = gain::upper_bound(game, gain::start::<G>()).ok_or(Halt::MissingBound)?;
+    let mut schedule = DeepeningSchedule::new();
+    while ceiling > dfs.search.best {
+        let slack = schedule.begin(&mut dfs.limiter);
+        dfs.search.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
+        let outcome = walk(dfs, game);
+        if schedule.end(&mut dfs.limiter, outcome)? {
+            ceiling = dfs.search.frontier;
+        }
+    }
+    Ok(())
+}
+
+impl<G: Puzzle> Search<G> for IdaStar {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        self.solve(game, &self.settings.memory(), (), PlainDfs::walk)
+    }
+}
+
+other_modes!(IdaStar, Option<Solution<G::Move, G::Score>>);

@@ -1,45 +1,25 @@
-//! The searches, and the undo stack, table, limits and threads that they share.
+//! The searches: one file or folder each.
 
 mod a_star;
 mod alpha_beta;
-mod answer;
 mod beam;
-mod best;
+mod branch_and_bound;
 mod count;
 mod dfs;
-mod error;
-mod gain;
-mod halt;
 mod ida_star;
-mod limiter;
-mod limits;
-mod memory;
-pub mod mode;
-mod pace;
-mod report;
-mod settings;
+mod modes;
 mod solutions;
-mod stack;
-mod table;
-mod threads;
-mod walk;
 
 pub use a_star::AStar;
 pub use alpha_beta::AlphaBeta;
-pub use answer::{Solution, Verdict};
 pub use beam::Beam;
 pub use count::Count;
 pub use dfs::Dfs;
-pub use error::Error;
 pub use ida_star::IdaStar;
-pub use limiter::Limiter;
-pub use limits::{Cancel, Limit, Limits};
-pub use report::{Progress, Report, Stats, Status};
-#[cfg(feature = "cli")]
-pub(crate) use settings::workers;
 pub use solutions::{Solutions, solutions};
 
 use crate::game::GameState;
+use crate::run::{Error, Report};
 
 /// A way to search a game. It works as `dyn Search<G, Answer = A>`, and you can write your own:
 ///

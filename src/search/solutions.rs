@@ -3,12 +3,11 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::halt::{Halt, status_of};
-use super::memory::Memory;
-use super::settings::{Settings, limit_methods};
-use super::stack::Stack;
-use super::{Error, Limiter, Report, Solution, Stats, gain};
 use crate::game::Puzzle;
+use crate::run::{
+    Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, gain, limit_methods, status_of,
+};
+use crate::walk::{UndoStack, Untried};
 
 /// Lists every play of a [`Puzzle`] lazily, in move order. Bounds are ignored.
 ///
@@ -23,18 +22,26 @@ use crate::game::Puzzle;
 /// # Ok::<(), gametree::Error>(())
 /// ```
 pub fn solutions<G: Puzzle>(game: &mut G) -> Solutions<'_, G> {
-    Solutions { game, settings: Settings::new(), stack: Stack::new(), run: None, here: None }
+    Solutions {
+        game,
+        settings: Settings::new(),
+        stack: UndoStack::new(),
+        deepest: 0,
+        run: None,
+        here: None,
+    }
 }
 
 /// The untried moves of a position, and the gain on reaching it.
-type Open<G> = (<<G as crate::GameState>::Moves as IntoIterator>::IntoIter, i64);
+type Open<G> = (Untried<G>, i64);
 
 /// The iterator of [`solutions`]. Set its options before the first item, which starts the clock.
 #[must_use]
 pub struct Solutions<'a, G: Puzzle> {
     game: &'a mut G,
     settings: Settings,
-    stack: Stack<G, Open<G>>,
+    stack: UndoStack<G, Open<G>>,
+    deepest: usize,
     run: Option<(Limiter, Memory)>,
     /// `None` before the first item and after the last.
     here: Option<Open<G>>,
@@ -47,7 +54,7 @@ impl<G: Puzzle> Solutions<'_, G> {
     #[must_use]
     pub fn stats(&self) -> Stats {
         self.run.as_ref().map_or_else(Stats::default, |(limiter, memory)| Stats {
-            depth: self.stack.deepest(),
+            depth: self.deepest,
             bytes: memory.peak(),
             ..limiter.stats()
         })
@@ -70,6 +77,7 @@ impl<G: Puzzle> Solutions<'_, G> {
                 limiter.tick()?;
                 arrived = Some(gain::add::<G>(gain, self.game.move_score(mv))?);
                 self.stack.play(self.game, mv, (rest, gain), memory)?;
+                self.deepest = self.deepest.max(self.stack.len());
             } else {
                 self.here = self.stack.take_back(self.game).map(|(_, parent)| parent);
             }
@@ -82,10 +90,7 @@ impl<G: Puzzle> Iterator for Solutions<'_, G> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let item = match self.advance() {
-            Ok(gain) => gain::solution::<G>(
-                gain,
-                self.stack.frames().iter().map(|frame| frame.mv).collect(),
-            ),
+            Ok(gain) => gain::solution::<G>(gain, self.stack.moves().collect()),
             Err(halt) => status_of(Err(halt))
                 .and_then(|status| Report::new(None, status, Stats::default()).proven()),
         };

@@ -103,7 +103,7 @@ impl GameState for Fifteen {
 
     #[inline]
     fn moves(&self) -> Bits {
-        Bits(self.useful.into())
+        Bits::new(self.useful.into())
     }
 
     #[inline]

@@ -47,6 +47,6 @@ impl Playable for Fifteen {
     }
 
     fn legal_moves(&self) -> Vec<u8> {
-        Bits(self.frame.neighbours[self.blank as usize].into()).collect()
+        Bits::new(self.frame.neighbours[self.blank as usize].into()).collect()
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Board {
 
 impl Board {
     pub(super) fn new(holes: u64, targets: u64) -> Self {
-        let extent = |part: fn(u8) -> u8| Bits(holes).map(part).max().unwrap_or(0) + 1;
+        let extent = |part: fn(u8) -> u8| Bits::new(holes).map(part).max().unwrap_or(0) + 1;
         let (rows, columns) = (extent(|cell| cell / 8), extent(|cell| cell % 8));
         let mut board = Self {
             holes,
@@ -53,7 +53,7 @@ impl Board {
 
     /// Bit 0 of `symmetry` flips the rows, bit 1 flips the columns, and bit 2 swaps the two.
     fn transform(&self, cells: u64, symmetry: u8) -> u64 {
-        Bits(cells).fold(0, |image, cell| {
+        Bits::new(cells).fold(0, |image, cell| {
             let row = if symmetry & 1 == 0 { cell / 8 } else { self.rows - 1 - cell / 8 };
             let column = if symmetry & 2 == 0 { cell % 8 } else { self.columns - 1 - cell % 8 };
             image | 1 << if symmetry & 4 == 0 { row * 8 + column } else { column * 8 + row }

@@ -39,7 +39,7 @@ impl GameState for Queens {
 
     #[inline]
     fn moves(&self) -> Bits {
-        Bits((self.free & !(self.rightward | self.leftward)).into())
+        Bits::new((self.free & !(self.rightward | self.leftward)).into())
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl Sudoku {
     }
 
     fn placements(&self, cell: u8) -> impl Iterator<Item = Placement> + use<> {
-        Bits(self.cells[usize::from(cell)].into()).map(move |digit| Placement { cell, digit })
+        Bits::new(self.cells[usize::from(cell)].into()).map(move |digit| Placement { cell, digit })
     }
 }
 

@@ -107,7 +107,7 @@ impl TeenShark {
     /// The live fish, lowest number first.
     #[inline]
     fn live_fish(&self) -> impl Iterator<Item = u8> + use<> {
-        Bits(self.alive).map(|bit| bit + 1)
+        Bits::new(self.alive).map(|bit| bit + 1)
     }
 
     /// A fish turns until its way is free, then swaps places with whatever is there.
@@ -124,7 +124,7 @@ impl TeenShark {
 
     #[inline]
     fn look_for_prey(&mut self) {
-        let ahead = Bits(self.currents.ahead(self.shark));
+        let ahead = Bits::new(self.currents.ahead(self.shark));
         self.prey = ahead
             .fold(0, |prey, cell| prey | u64::from(self.fish_at[usize::from(cell)] != 0) << cell);
     }
@@ -137,7 +137,7 @@ impl GameState for TeenShark {
 
     #[inline]
     fn moves(&self) -> Bits {
-        Bits(self.prey)
+        Bits::new(self.prey)
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::solve::{Outcome, print};
 use crate::cli::plan::{Builder, Plan, Solver};
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Failure, Input, Playable};
-use crate::search::{Cancel, Limit, Status};
+use crate::run::{Cancel, Limit, Status};
 
 /// The most instances that are read ahead.
 const WINDOW: usize = 1024;

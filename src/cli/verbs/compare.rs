@@ -7,7 +7,8 @@ use crate::cli::plan::{Found, Plan, Solver};
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Algorithm, Failure, Playable};
 use crate::inspect::{Comparison, PATIENCE};
-use crate::search::{Error, Report, Search};
+use crate::run::{Error, Report};
+use crate::search::Search;
 
 pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
     let (mut totals, mut instances) = (Comparison::new(), 0);

@@ -13,7 +13,7 @@ use crate::cli::session::Session;
 use crate::cli::{Failure, Input, Playable};
 use crate::game::Player;
 use crate::inspect::Answer;
-use crate::search::{Report, Status};
+use crate::run::{Report, Status};
 
 /// The search's time for a move, unless the user sets a limit.
 const THINKING: Duration = Duration::from_secs(2);

@@ -3,7 +3,7 @@
 use crate::cli::plan::Found;
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Failure, Playable};
-use crate::search::Status;
+use crate::run::Status;
 
 pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
     let mut solver = (session.cli.solver)(&session.plans[0]);

@@ -7,7 +7,7 @@ use crate::cli::plan::Found;
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Failure, Playable};
 use crate::inspect::{Answer, bytes};
-use crate::search::{Error, Report, Stats, Status};
+use crate::run::{Error, Report, Stats, Status};
 
 pub(super) type Outcome<M> = Result<Report<Found<M>>, Error>;
 

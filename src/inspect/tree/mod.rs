@@ -9,7 +9,8 @@ pub use recorder::Recorder;
 
 use super::Answer;
 use crate::game::GameState;
-use crate::search::{Error, Search, Status};
+use crate::run::{Error, Status};
+use crate::search::Search;
 use recorder::{Log, WIDEST};
 
 /// Runs a search on one thread, and returns what it visited, to print as Graphviz DOT.

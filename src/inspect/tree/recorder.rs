@@ -138,6 +138,11 @@ impl<G: Keyed> Keyed for Recorder<G> {
         self.note(|visit| visit.key = Some(key_hash(&self.game)));
         self.game.key()
     }
+
+    fn dense_key(&self) -> Option<(usize, usize)> {
+        self.note(|visit| visit.key = Some(key_hash(&self.game)));
+        self.game.dense_key()
+    }
 }
 
 impl<G: Puzzle> Puzzle for Recorder<G> {

@@ -5,7 +5,7 @@ use std::iter::Enumerate;
 use std::ops::RangeInclusive;
 
 use crate::game::{GameState, Player, TwoPlayer};
-use crate::search::mode::Memo;
+use crate::table::KeySource;
 
 /// A name is a 1 followed by this many bits for the index of each move, and has 64 bits in all.
 const MOVE_BITS: u32 = 9;
@@ -25,11 +25,9 @@ impl<G> Named<G> {
 
 pub(super) struct ByPath;
 
-impl<G> Memo<Named<G>> for ByPath {
-    const ON: bool = true;
+impl<G> KeySource<Named<G>> for ByPath {
     const TRANSPOSES: bool = false;
     type Key = u64;
-    type Kept<T: Copy + Send> = (T,);
 
     #[inline(always)]
     fn key(named: &Named<G>) -> Option<u64> {

@@ -1,8 +1,7 @@
 //! The best lines of the open positions, as linked lists, so that a parent takes over its child's
 //! line in constant time however long it is.
 
-use crate::search::Limit;
-use crate::search::memory::Memory;
+use crate::run::{Limit, Memory};
 
 pub(super) const EMPTY: u32 = u32::MAX;
 

@@ -2,22 +2,24 @@
 
 mod by_path;
 mod lines;
-mod probe;
+mod null_window;
+mod phases;
 mod range;
-mod run;
+mod runner;
 mod window;
 
 use std::marker::PhantomData;
 
-use super::halt::status_of;
-use super::mode::{OneThread, Plain};
-use super::settings::{Settings, depth_first_search};
-use super::threads::Race;
-use super::{Error, Report, Stats, Status, Verdict};
-use crate::game::{Player, TwoPlayer};
+use super::Search;
+use crate::game::{Keyed, TwoPlayer};
+use crate::run::mode::{Memoized, OneThread, Plain, Threads};
+use crate::run::{
+    Error, Report, Settings, Stats, Status, Verdict, limit_methods, mode_methods, status_of,
+};
 use by_path::{ByPath, Named};
+use phases::{Phases, Runner};
 use range::Range;
-use run::{Duel, Run};
+use runner::{Alone, Racing};
 use window::NO_HORIZON;
 
 /// What is found out about the root, from the side of the player to move.
@@ -26,12 +28,6 @@ struct Outcome<M> {
     guessed: bool,
     /// The line if the value is exact, and else the best move.
     moves: Vec<M>,
-}
-
-/// What a move is worth to `mover`, if it scores `points` and leaves `value` to the player `next`.
-#[inline(always)]
-fn after_move(mover: Player, points: i32, next: Player, value: i64) -> i64 {
-    i64::from(points) * i64::from(mover.sign()) + if next == mover { value } else { -value }
 }
 
 /// Finds the value of a [`TwoPlayer`] game and the best line.
@@ -74,9 +70,16 @@ impl AlphaBeta {
     }
 }
 
-depth_first_search!(AlphaBeta { depth }, TwoPlayer, Verdict<G::Move>);
+impl Default for AlphaBeta {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl<M, T> AlphaBeta<M, T> {
+    limit_methods!();
+    mode_methods!(AlphaBeta { depth });
+
     /// Looks at most this many moves ahead.
     pub fn depth(mut self, depth: usize) -> Self {
         self.depth = Some(depth.min(NO_HORIZON as usize - 1) as u32);
@@ -86,7 +89,7 @@ impl<M, T> AlphaBeta<M, T> {
     fn solve<G: TwoPlayer>(
         &self,
         game: &mut G,
-        mode: &impl Duel<G>,
+        runner: &impl Runner<G>,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
         let limiter = self.settings.limiter();
         if let Some(result) = game.result() {
@@ -98,21 +101,20 @@ impl<M, T> AlphaBeta<M, T> {
         }
         let sign = i64::from(game.turn().sign());
         let first = game.moves().into_iter().next().ok_or(Error::Stuck)?;
-        let mut run = Run {
+        let mut phases = Phases {
             game,
-            mode,
             limits: &self.settings.limits,
             limiter,
             answer: Outcome { value: 0, guessed: true, moves: vec![first] },
             finished_depth: 0,
             stats: Stats::default(),
         };
-        let status = status_of(run.search(self.depth))?;
-        let mut stats = run.limiter.stats();
-        stats.add(&run.stats);
-        let (Outcome { mut value, moves, .. }, game) = (run.answer, run.game);
+        let status = status_of(phases.search(runner, self.depth))?;
+        let mut stats = phases.limiter.stats();
+        stats.add(&phases.stats);
+        let (Outcome { mut value, moves, .. }, game) = (phases.answer, phases.game);
         if status != Status::Proven {
-            stats.depth = run.finished_depth as usize;
+            stats.depth = phases.finished_depth as usize;
             if stats.depth == 0 {
                 value = i64::from(game.evaluate()) * sign;
             }
@@ -127,14 +129,55 @@ impl<M, T> AlphaBeta<M, T> {
         }
         Ok(Report::new(verdict, status, stats))
     }
+}
 
-    fn solve_split<G>(&self, game: &mut G) -> Result<Report<Verdict<G::Move>>, Error>
-    where
-        G: TwoPlayer<Move: Send> + Clone + Send,
-    {
-        let race = Race::<ByPath>(self.settings.threads, PhantomData);
-        let Report { answer, status, stats } = self.solve(&mut Named::new(game.clone()), &race)?;
+impl<G: TwoPlayer> Search<G> for AlphaBeta {
+    type Answer = Verdict<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        self.solve(game, &Alone(Plain))
+    }
+}
+
+impl<G: TwoPlayer + Keyed> Search<G> for AlphaBeta<Memoized> {
+    type Answer = Verdict<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        self.solve(game, &Alone(Memoized))
+    }
+}
+
+impl<G> Search<G> for AlphaBeta<Plain, Threads>
+where
+    G: TwoPlayer + Clone + Send,
+    G::Move: Send + Sync,
+{
+    type Answer = Verdict<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        if self.settings.threads == 1 {
+            return self.solve(game, &Alone(Plain));
+        }
+        let racing = Racing(ByPath, self.settings.threads);
+        let Report { answer, status, stats } =
+            self.solve(&mut Named::new(game.clone()), &racing)?;
         let moves = answer.moves.into_iter().map(|(_, mv)| mv).collect();
         Ok(Report::new(Verdict::new(answer.value, moves), status, stats))
+    }
+}
+
+impl<G> Search<G> for AlphaBeta<Memoized, Threads>
+where
+    G: TwoPlayer + Keyed + Clone + Send,
+    G::Move: Send + Sync,
+    G::Key: Send + Sync,
+{
+    type Answer = Verdict<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        match self.settings.threads {
+            1 => self.solve(game, &Alone(Memoized)),
+            threads => self.solve(game, &Racing(Memoized, threads)),
+        }
     }
 }

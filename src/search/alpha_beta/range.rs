@@ -6,6 +6,12 @@ use crate::game::{Player, TwoPlayer};
 pub(super) const INFINITY: i64 = 1 << 62;
 const OPEN: i32 = i32::MAX;
 
+/// Turns a value from the first player's side to that of `turn`, or back.
+#[inline(always)]
+pub(super) fn seen_by(turn: Player, value: i64) -> i64 {
+    if turn == Player::First { value } else { -value }
+}
+
 /// A range whose ends are open at the ends of `i32`.
 #[derive(Clone, Copy)]
 pub(super) struct Range {

@@ -2,19 +2,39 @@
 //!
 //! A node's values are from the side of the player to move there, and count only what is to come.
 
-use std::marker::PhantomData;
+use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::Outcome;
 use super::lines::{EMPTY, Lines};
-use super::range::{INFINITY, Range};
-use super::{Outcome, after_move};
+use super::range::{INFINITY, Range, seen_by};
 use crate::game::{Player, TwoPlayer};
-use crate::search::halt::Halt;
-use crate::search::memory::Memory;
-use crate::search::stack::Path;
-use crate::search::walk::Visitor;
+use crate::parallel::Fork;
+use crate::run::{Halt, Memory};
+use crate::walk::Minimax;
 
 /// The moves left where there is no horizon.
 pub(super) const NO_HORIZON: u32 = u32::MAX >> 1;
+
+/// A window from the first player's side, and the moves left to the horizon.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    window: (i64, i64),
+    left: u32,
+}
+
+/// A value from the first player's side, with its line if it is exact.
+#[derive(Clone, Copy)]
+pub(super) struct Reply {
+    value: i64,
+    line: u32,
+    guessed: bool,
+}
+
+/// Turns a window from the first player's side to that of `turn`, or back.
+#[inline(always)]
+fn window_for(turn: Player, (alpha, beta): (i64, i64)) -> (i64, i64) {
+    if turn == Player::First { (alpha, beta) } else { (-beta, -alpha) }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<M> {
@@ -25,8 +45,6 @@ pub(super) struct Node<M> {
     low: i64,
     high: i64,
     best: i64,
-    /// The points of the move that led here, from the first player's side.
-    points: i32,
     /// The moves left to the horizon.
     left: u32,
     line: u32,
@@ -39,6 +57,23 @@ pub(super) struct Node<M> {
 }
 
 impl<M> Node<M> {
+    #[inline(always)]
+    fn new(turn: Player, (alpha, beta): (i64, i64), left: u32) -> Self {
+        Self {
+            alpha,
+            beta,
+            low: -INFINITY,
+            high: INFINITY,
+            best: -INFINITY,
+            left,
+            line: EMPTY,
+            best_move: None,
+            turn,
+            guessed: false,
+            range_guessed: false,
+        }
+    }
+
     /// The window for the next child. It is one wider than the known range, so that a value at an
     /// end of the range still lies inside and gets its line.
     #[inline(always)]
@@ -46,18 +81,20 @@ impl<M> Node<M> {
         (self.alpha.max(self.low - 1).max(self.best), self.beta.min(self.high + 1))
     }
 
-    /// Settles the node if its range lies outside its window.
     #[inline(always)]
-    fn needs_search(&mut self) -> bool {
-        if self.low >= self.beta {
-            self.best = self.low;
-        } else if self.high <= self.alpha {
-            self.best = self.high;
-        } else {
-            return true;
-        }
-        self.guessed = self.range_guessed;
-        false
+    fn is_cut(&self) -> bool {
+        self.best >= self.beta.min(self.high)
+    }
+
+    /// The reply, if the node's range lies outside its window.
+    #[inline(always)]
+    fn reply(&self) -> Option<Reply> {
+        let value = match (self.low >= self.beta, self.high <= self.alpha) {
+            (true, _) => self.low,
+            (_, true) => self.high,
+            _ => return None,
+        };
+        Some(Reply { value: seen_by(self.turn, value), line: EMPTY, guessed: self.range_guessed })
     }
 }
 
@@ -69,120 +106,80 @@ pub(super) struct Entry<M> {
     best_move: Option<M>,
 }
 
-pub(super) struct Window<'m, G: TwoPlayer> {
-    alpha: i64,
-    beta: i64,
+pub(super) struct Window<'m, M> {
+    window: (i64, i64),
     horizon: u32,
     /// The move to try first at the root.
-    favourite: Option<G::Move>,
-    pub(super) outcome: Option<Outcome<G::Move>>,
+    favourite: Option<M>,
+    pub(super) outcome: Option<Outcome<M>>,
     pub(super) pruned: u64,
-    lines: Lines<'m, G::Move>,
-    game: PhantomData<fn(G)>,
+    lines: Lines<'m, M>,
 }
 
-impl<'m, G: TwoPlayer> Window<'m, G> {
+impl<'m, M: Copy> Window<'m, M> {
     pub(super) fn new(memory: &'m Memory) -> Self {
         Self {
-            alpha: -INFINITY,
-            beta: INFINITY,
+            window: (-INFINITY, INFINITY),
             horizon: NO_HORIZON,
             favourite: None,
             outcome: None,
             pruned: 0,
             lines: Lines::new(memory),
-            game: PhantomData,
         }
     }
 
-    pub(super) fn aim(&mut self, alpha: i64, beta: i64, horizon: u32, favourite: Option<G::Move>) {
-        (self.alpha, self.beta, self.horizon, self.favourite) = (alpha, beta, horizon, favourite);
+    pub(super) fn aim(&mut self, window: (i64, i64), horizon: u32, favourite: Option<M>) {
+        (self.window, self.horizon, self.favourite) = (window, horizon, favourite);
         self.lines.clear();
-    }
-
-    #[inline(always)]
-    fn node(game: &G, alpha: i64, beta: i64, points: i32, left: u32) -> Node<G::Move> {
-        Node {
-            alpha,
-            beta,
-            low: -INFINITY,
-            high: INFINITY,
-            best: -INFINITY,
-            points,
-            left,
-            line: EMPTY,
-            best_move: None,
-            turn: game.turn(),
-            guessed: false,
-            range_guessed: false,
-        }
     }
 }
 
-impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
+impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
+    type Question = Question;
+    type Value = Reply;
     type Node = Node<G::Move>;
-    type Step = i32;
     type Entry = Entry<G::Move>;
 
-    const CUTS: bool = true;
     const ORDERS: bool = true;
 
-    /// The root is always searched, and with no floor, so that it always has a best move.
+    /// The root has no floor, so that it always has a best move.
     fn root(&mut self, game: &G) -> Self::Node {
-        let root = Self::node(game, self.alpha, self.beta, 0, self.horizon);
+        let root = Node::new(game.turn(), self.window, self.horizon);
         Node { high: Range::of(game).high(), best_move: self.favourite, ..root }
     }
 
     #[inline(always)]
-    fn step(game: &G, mv: G::Move) -> i32 {
-        game.points(mv)
+    fn question(node: &Self::Node, points: i32) -> Question {
+        let ((alpha, beta), points) = (window_for(node.turn, node.window()), i64::from(points));
+        let left = node.left - u32::from(node.left != NO_HORIZON);
+        Question { window: (alpha - points, beta - points), left }
     }
 
     #[inline(always)]
-    fn arrive(
+    fn open(
         &mut self,
         game: &G,
-        parent: &Self::Node,
-        points: i32,
-        node: &mut Self::Node,
-    ) -> Result<bool, Halt> {
-        let (alpha, beta) = parent.window();
-        let won = i64::from(points) * i64::from(parent.turn.sign());
-        let (alpha, beta) = if game.turn() == parent.turn {
-            (alpha - won, beta - won)
-        } else {
-            (won - beta, won - alpha)
-        };
-        let left = parent.left - u32::from(parent.left != NO_HORIZON);
-        *node = Self::node(game, alpha, beta, points, left);
-        let sign = i64::from(node.turn.sign());
-
+        Question { window, left }: Question,
+    ) -> ControlFlow<Reply, Self::Node> {
         if let Some(result) = game.result() {
-            node.best = i64::from(result) * sign;
-            return Ok(false);
+            return Break(Reply { value: result.into(), line: EMPTY, guessed: false });
         }
-        let range = Range::of(game);
-        (node.low, node.high) = (range.low(), range.high());
-        if !node.needs_search() {
+        let (turn, range) = (game.turn(), Range::of(game));
+        let (low, high) = (range.low(), range.high());
+        let node = Node { low, high, ..Node::new(turn, window_for(turn, window), left) };
+        if let Some(reply) = node.reply() {
             self.pruned += 1;
-            return Ok(false);
+            return Break(reply);
         }
         if left == 0 {
-            node.best = (i64::from(game.evaluate()) * sign).max(node.low).min(node.high);
-            node.guessed = true;
+            let guess = seen_by(turn, game.evaluate().into()).max(low).min(high);
+            return Break(Reply { value: seen_by(turn, guess), line: EMPTY, guessed: true });
         }
-        Ok(left != 0)
+        Continue(node)
     }
 
     #[inline(always)]
-    fn open<D>(
-        &mut self,
-        _: &G,
-        node: &mut Self::Node,
-        entry: Option<Self::Entry>,
-        _: Path<G, D>,
-    ) -> Result<bool, Halt> {
-        let Some(entry) = entry else { return Ok(true) };
+    fn recall(node: &mut Self::Node, entry: Self::Entry) -> Option<Reply> {
         node.best_move = entry.best_move;
         // Using an entry from another horizon would make the value depend on the table.
         let (left, guessed) = (entry.left >> 1, entry.left & 1 == 1);
@@ -191,76 +188,68 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
             node.high = node.high.min(entry.range.high());
             node.range_guessed = guessed;
         }
-        Ok(node.needs_search())
+        node.reply()
     }
 
     #[inline(always)]
-    fn first_move(&self, node: &Self::Node) -> Option<G::Move> {
+    fn first_move(node: &Self::Node) -> Option<G::Move> {
         node.best_move
     }
 
     #[inline(always)]
-    fn is_cut(node: &Self::Node) -> bool {
-        node.best >= node.beta.min(node.high)
-    }
-
-    /// The first move often cuts off the others, so nothing is gained by trying them before it.
-    #[inline(always)]
-    fn may_put_off(parent: &Self::Node) -> bool {
-        parent.best != -INFINITY
-    }
-
-    #[inline(always)]
-    fn close(&mut self, node: &mut Self::Node) -> Result<(), Halt> {
-        if node.best == -INFINITY {
-            return Err(Halt::Stuck);
-        }
-        self.pruned += u64::from(Self::is_cut(node));
-        node.guessed |= node.range_guessed;
-        node.best = node.best.max(node.low).min(node.high);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn entry(&self, node: &Self::Node) -> Option<Self::Entry> {
-        let low = if node.best > node.alpha { node.best } else { node.low };
-        let high = if node.best < node.beta { node.best } else { node.high };
-        Some(Entry {
-            range: Range::new(low, high),
-            left: node.left << 1 | u32::from(node.guessed),
-            best_move: node.best_move,
-        })
-    }
-
-    #[inline(always)]
-    fn fold(
+    fn combine(
         &mut self,
-        child: &Self::Node,
+        node: &mut Self::Node,
         mv: G::Move,
-        parent: &mut Self::Node,
+        points: i32,
+        reply: Reply,
     ) -> Result<(), Halt> {
-        let value = after_move(parent.turn, child.points, child.turn, child.best);
-        let (alpha, beta) = parent.window();
+        let value = seen_by(node.turn, i64::from(points) + reply.value);
+        let (alpha, beta) = node.window();
         if alpha < value && value < beta {
-            self.lines.discard(parent.line);
-            parent.line = self.lines.prepend(mv, child.line)?;
+            self.lines.discard(node.line);
+            node.line = self.lines.prepend(mv, reply.line)?;
         } else {
-            self.lines.discard(child.line);
+            self.lines.discard(reply.line);
             if value >= beta {
-                self.lines.discard(std::mem::replace(&mut parent.line, EMPTY));
+                self.lines.discard(std::mem::replace(&mut node.line, EMPTY));
             }
         }
-        if value > parent.best {
-            parent.best = value;
-            parent.best_move = Some(mv);
+        if value > node.best {
+            node.best = value;
+            node.best_move = Some(mv);
         }
         // A cutoff rests on its one move. Any other value rests on them all.
-        parent.guessed = child.guessed || parent.guessed && !Self::is_cut(parent);
+        node.guessed = reply.guessed || node.guessed && !node.is_cut();
         Ok(())
     }
 
     #[inline(always)]
-    fn finish(&mut self, root: Self::Node) {
+    fn has_value(node: &Self::Node) -> bool {
+        node.best != -INFINITY
+    }
+
+    #[inline(always)]
+    fn is_cut(node: &Self::Node) -> bool {
+        node.is_cut()
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: &mut Self::Node) -> (Reply, Self::Entry) {
+        self.pruned += u64::from(node.is_cut());
+        node.guessed |= node.range_guessed;
+        node.best = node.best.max(node.low).min(node.high);
+        let low = if node.best > node.alpha { node.best } else { node.low };
+        let high = if node.best < node.beta { node.best } else { node.high };
+        let (range, left) = (Range::new(low, high), node.left << 1 | u32::from(node.guessed));
+        let value = seen_by(node.turn, node.best);
+        (
+            Reply { value, line: node.line, guessed: node.guessed },
+            Entry { range, left, best_move: node.best_move },
+        )
+    }
+
+    fn finish(&mut self, root: &Self::Node) {
         let moves = if root.line == EMPTY {
             root.best_move.into_iter().collect()
         } else {
@@ -269,13 +258,15 @@ impl<G: TwoPlayer> Visitor<G> for Window<'_, G> {
         self.outcome = Some(Outcome { value: root.best, guessed: root.guessed, moves });
     }
 
-    fn is_trapped(&self, _: &G, _: i64, _: i64) -> bool {
+    fn is_trapped(&self) -> bool {
         self.horizon == NO_HORIZON
     }
+}
 
+impl<M: Copy> Fork for Window<'_, M> {
     fn fork(&mut self) -> Self {
         let mut helper = Self::new(self.lines.memory);
-        helper.aim(self.alpha, self.beta, self.horizon, self.favourite);
+        helper.aim(self.window, self.horizon, self.favourite);
         helper
     }
 

@@ -4,14 +4,13 @@ mod pass;
 
 use std::marker::PhantomData;
 
-use super::gain::{self, BestPlay};
-use super::halt::{Halt, status_of};
-use super::mode::{Memo, Memoized, Plain};
-use super::settings::{Settings, limit_methods};
-use super::table::Table;
-use super::{Error, Limit, Report, Search, Solution};
+use super::Search;
 use crate::game::{Keyed, Puzzle};
-use pass::Run;
+use crate::run::gain::{self, BestPlay};
+use crate::run::mode::{Memoized, Plain};
+use crate::run::{Error, Halt, Limit, Report, Settings, Solution, limit_methods, status_of};
+use crate::table::KeySource;
+use pass::BeamTree;
 
 /// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
 /// and each pass that ends there doubles it.
@@ -72,21 +71,27 @@ impl<M> Beam<M> {
         self
     }
 
-    fn solve<G: Puzzle, K: Memo<G>>(&self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+    fn solve<G: Puzzle, K: KeySource<G>>(
+        &self,
+        game: &mut G,
+    ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        let table = Table::new(&memory);
-        let mut run = Run::<G, K>::new(&table, self.settings.limiter());
-        let status = status_of(self.widen(&mut run, game))?;
-        let stats = run.stats();
-        Ok(Report::new(gain::solution::<G>(run.best.gain, run.best.moves)?, status, stats))
+        let mut tree = BeamTree::<G, K>::new(&memory, self.settings.limiter());
+        let status = status_of(self.widen(&mut tree, game))?;
+        let stats = tree.stats();
+        Ok(Report::new(gain::solution::<G>(tree.best.gain, tree.best.into_moves())?, status, stats))
     }
 
-    fn widen<G: Puzzle, K: Memo<G>>(&self, run: &mut Run<G, K>, game: &mut G) -> Result<(), Halt> {
+    fn widen<G: Puzzle, K: KeySource<G>>(
+        &self,
+        tree: &mut BeamTree<G, K>,
+        game: &mut G,
+    ) -> Result<(), Halt> {
         let (mut width, mut reach) =
             self.width.map_or((1, FIRST_REACH), |width| (width, usize::MAX));
         loop {
-            let pass = run.pass(game, width, reach)?;
-            if pass.best_cut <= run.best.gain {
+            let pass = tree.pass(game, width, reach)?;
+            if pass.best_cut <= tree.best.gain {
                 return Ok(());
             } else if self.width.is_some() {
                 return Err(Limit::Width.into());

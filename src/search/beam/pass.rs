@@ -4,13 +4,10 @@ use std::cmp::Reverse;
 use std::mem::{swap, take};
 
 use crate::game::Puzzle;
-use crate::search::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::search::halt::Halt;
-use crate::search::memory::Memory;
-use crate::search::mode::Memo;
-use crate::search::stack::{Line, Path, Stack};
-use crate::search::table::{Hashed, Local, Table, View};
-use crate::search::{Limiter, Stats};
+use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::run::{Halt, Limit, Limiter, Memory, Stats};
+use crate::table::{KeySource, Store, Table, TableStats};
+use crate::walk::{BestLine, UndoStack};
 
 /// A move of the tree, which is a list of them in depth-first order.
 #[derive(Clone, Copy)]
@@ -26,7 +23,7 @@ struct Candidate<M> {
     /// The index of the leaf's edge in the tree.
     leaf: u32,
     /// `NO_PLAY` once it is out of the running.
-    hope: i64,
+    bound: i64,
     rank: i64,
 }
 
@@ -40,53 +37,59 @@ pub(super) struct Visit {
 }
 
 pub(super) struct Pass {
-    /// The best hope among the lines that were cut.
+    /// The best bound among the lines that were cut.
     pub(super) best_cut: i64,
     pub(super) levels: usize,
 }
 
-pub(super) struct Run<'t, G: Puzzle, K: Memo<G>> {
-    pub(super) best: Line<G::Move>,
+pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
+    pub(super) best: BestLine<G::Move>,
     /// Each frame holds the gain after its move. The moves that all lines share stay applied.
-    stack: Stack<G, i64>,
+    stack: UndoStack<G, i64>,
     tree: Vec<Edge<G::Move>>,
     next_tree: Vec<Edge<G::Move>>,
     /// The edges down to the current one that are not yet in `next_tree`.
     pending: Vec<Edge<G::Move>>,
     candidates: Vec<Candidate<G::Move>>,
     ranks: Vec<Reverse<i64>>,
-    visits: View<'t, K::Key, Visit, Local>,
+    visits: Table<'t, K::Key, Visit>,
     stamp: u32,
     first_stamp: u32,
     ceiling: i64,
     pruned: u64,
+    deepest: usize,
     limiter: Limiter,
     memory: &'t Memory,
 }
 
-impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
-    pub(super) fn new(table: &'t Table<'t, K::Key, Visit, Local>, limiter: Limiter) -> Self {
+impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
+    pub(super) fn new(memory: &'t Memory, limiter: Limiter) -> Self {
         Self {
-            best: Line::new(0),
-            stack: Stack::new(),
+            best: BestLine::new(),
+            stack: UndoStack::new(),
             tree: Vec::new(),
             next_tree: Vec::new(),
             pending: Vec::new(),
             candidates: Vec::new(),
             ranks: Vec::new(),
-            visits: table.view(),
+            visits: Table::new(memory),
             stamp: 0,
             first_stamp: 0,
             ceiling: UNBOUNDED,
             pruned: 0,
+            deepest: 0,
             limiter,
-            memory: table.memory(),
+            memory,
         }
     }
 
     pub(super) fn stats(&self) -> Stats {
-        let mut stats =
-            Stats { depth: self.stack.deepest(), pruned: self.pruned, ..self.limiter.stats() };
+        let mut stats = Stats {
+            depth: self.deepest,
+            bytes: self.memory.peak(),
+            pruned: self.pruned,
+            ..self.limiter.stats()
+        };
         self.visits.count_into(&mut stats);
         stats
     }
@@ -94,17 +97,17 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
     /// Goes down at most `reach` levels, keeping `width` lines, and restores the game.
     pub(super) fn pass(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
         let pass = self.descend(game, width, reach);
-        self.stack.unwind(game, 0);
+        self.unwind(game, 0);
         pass
     }
 
     fn descend(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
         let start = gain::start::<G>();
         let unknown = if gain::is_unscored::<G>() { start } else { UNBOUNDED };
-        self.ceiling = gain::hope(game, start).unwrap_or(unknown);
+        self.ceiling = gain::upper_bound(game, start).unwrap_or(unknown);
         self.first_stamp = self.next_stamp()?;
-        self.is_best_way_in(game, start);
-        self.note_end(game, start, None)?;
+        self.is_best_way_in(game, start)?;
+        self.note_end(game, start, 0)?;
         self.next_stamp()?;
         self.tree.clear();
         self.candidates.clear();
@@ -124,8 +127,16 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
         }
     }
 
+    fn unwind(&mut self, game: &mut G, len: usize) {
+        while self.stack.len() > len
+            && let Some((mv, _)) = self.stack.take_back(game)
+        {
+            self.best.leave(mv, self.stack.len());
+        }
+    }
+
     fn next_stamp(&mut self) -> Result<u32, Halt> {
-        self.stamp = self.stamp.checked_add(1).ok_or(crate::Limit::Memory)?;
+        self.stamp = self.stamp.checked_add(1).ok_or(Limit::Memory)?;
         Ok(self.stamp)
     }
 
@@ -135,8 +146,8 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
         self.candidates.clear();
         for index in 0..self.tree.len() {
             let Edge { mv, depth } = self.tree[index];
-            self.stack.unwind(game, depth as usize);
-            let before = self.stack.frames().last().map_or(gain::start::<G>(), |frame| frame.data);
+            self.unwind(game, depth as usize);
+            let before = self.stack.frames().last().map_or(gain::start::<G>(), |&(_, gain)| gain);
             let gain = gain::add::<G>(before, game.move_score(mv))?;
             self.stack.play(game, mv, gain, self.memory)?;
             if depth as usize + 1 == level {
@@ -149,12 +160,14 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
     }
 
     fn expand(&mut self, game: &mut G, leaf: u32, gain: i64) -> Result<(), Halt> {
+        self.deepest = self.deepest.max(self.stack.len());
         for mv in game.moves() {
             self.limiter.tick()?;
             let gain = gain::add::<G>(gain, game.move_score(mv))?;
             let undo = game.apply(mv);
             let outcome = self.consider(game, mv, leaf, gain);
             game.undo(mv, undo);
+            self.best.leave(mv, self.stack.len());
             outcome?;
         }
         Ok(())
@@ -162,13 +175,13 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
 
     #[inline]
     fn consider(&mut self, game: &G, mv: G::Move, leaf: u32, gain: i64) -> Result<(), Halt> {
-        let hope = gain::hope(game, gain).unwrap_or(UNBOUNDED);
-        if hope <= self.best.gain {
+        let bound = gain::upper_bound(game, gain).unwrap_or(UNBOUNDED);
+        if bound <= self.best.gain {
             self.pruned += 1;
-        } else if self.is_best_way_in(game, gain) {
-            self.note_end(game, gain, Some(mv))?;
+        } else if self.is_best_way_in(game, gain)? {
+            self.note_end(game, gain, self.stack.len() + 1)?;
             let rank = gain::add_loosely::<G>(gain, game.estimate());
-            self.memory.push(&mut self.candidates, Candidate { mv, leaf, hope, rank })?;
+            self.memory.push(&mut self.candidates, Candidate { mv, leaf, bound, rank })?;
         }
         Ok(())
     }
@@ -176,33 +189,34 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
     /// Whether no line of this pass reached the position with as much. It then takes the place of
     /// a poorer candidate for the same position.
     #[inline]
-    fn is_best_way_in(&mut self, game: &G, gain: i64) -> bool {
-        let Some(key) = K::key(game).map(Hashed::new) else { return true };
-        if let Some(visit) = self.visits.get_if(&key, |visit| visit.stamp >= self.first_stamp) {
+    fn is_best_way_in(&mut self, game: &G, gain: i64) -> Result<bool, Limit> {
+        let Some(key) = K::key(game) else { return Ok(true) };
+        let hash = Table::<_, Visit>::hash(&key);
+        let is_current = |visit: &Visit| visit.stamp >= self.first_stamp;
+        if let Some(visit) = self.visits.get_if(hash, &key, is_current) {
             if visit.gain >= gain {
-                return false;
+                return Ok(false);
             } else if visit.stamp == self.stamp {
-                self.candidates[visit.candidate as usize].hope = NO_PLAY;
+                self.candidates[visit.candidate as usize].bound = NO_PLAY;
             }
         }
-        let candidate = self.candidates.len() as u32;
-        self.visits.put(key, Visit { gain, stamp: self.stamp, candidate }, 0);
-        true
+        let visit = Visit { gain, stamp: self.stamp, candidate: self.candidates.len() as u32 };
+        self.visits.put(hash, key, visit, 0, &mut self.limiter).map(|()| true)
     }
 
     #[inline]
-    fn note_end(&mut self, game: &G, gain: i64, last: Option<G::Move>) -> Result<(), Halt> {
+    fn note_end(&mut self, game: &G, gain: i64, depth: usize) -> Result<(), Halt> {
         let Some(end) = game.end_score() else { return Ok(()) };
         let total = gain::add::<G>(gain, end)?;
         if total > self.best.gain {
-            self.best.record(total, Path { prefix: &[], stack: &mut self.stack, last });
+            self.best.begin(total, depth, self.memory)?;
         }
         gain::against_ceiling(total, self.ceiling)
     }
 
-    /// Keeps the `width` best candidates, in their order, and returns the best hope of those cut.
+    /// Keeps the `width` best candidates, in their order, and returns the best bound of those cut.
     fn select(&mut self, width: usize) -> Result<i64, Halt> {
-        self.candidates.retain(|candidate| candidate.hope > self.best.gain);
+        self.candidates.retain(|candidate| candidate.bound > self.best.gain);
         let mut best_cut = NO_PLAY;
         if self.candidates.len() > width {
             self.ranks.clear();
@@ -217,7 +231,7 @@ impl<'t, G: Puzzle, K: Memo<G>> Run<'t, G, K> {
                 ties -= usize::from(tied);
                 let keep = tied || candidate.rank > edge;
                 if !keep {
-                    best_cut = best_cut.max(candidate.hope);
+                    best_cut = best_cut.max(candidate.bound);
                 }
                 keep
             });

@@ -1,0 +1,26 @@
+//! Several workers on one walk. The calling thread leads, and starts the others once the walk has
+//! proved long enough to pay for them.
+//!
+//! Without a table they [`split`] the tree; with one they [`race`] through it. Either way they
+//! meet only when they check their limits, never per node.
+
+mod race;
+mod split;
+mod workers;
+
+pub(crate) use race::race;
+pub(crate) use split::split;
+
+use crate::run::Halt;
+
+/// A search of which each worker has its own.
+pub(crate) trait Fork: Sized {
+    /// The same search for another worker, with nothing found yet.
+    fn fork(&mut self) -> Self;
+
+    /// Exchanges what the workers have found so far.
+    fn sync(&mut self) {}
+
+    /// Takes in what another worker found. They `overlap` if each walked the whole tree.
+    fn join(&mut self, other: Self, overlap: bool) -> Result<(), Halt>;
+}

@@ -1,0 +1,116 @@
+//! Starting threads, stopping them, and gathering what they found.
+
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use super::Fork;
+use crate::game::GameState;
+use crate::run::Halt;
+use crate::walk::{Frame, OnPoll, Walker};
+
+/// About what starting a thread costs.
+const START_AFTER: Duration = Duration::from_micros(50);
+
+/// Ends every worker once one has ended.
+pub(super) struct StopSignal<'a> {
+    raised: AtomicBool,
+    /// Wakes the workers that wait.
+    wake: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> StopSignal<'a> {
+    pub(super) fn new(wake: &'a (dyn Fn() + Sync)) -> Self {
+        Self { raised: AtomicBool::new(false), wake }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Halt> {
+        if self.raised.load(Relaxed) { Err(Halt::Dismissed) } else { Ok(()) }
+    }
+}
+
+/// Raises the signal when dropped, so that a panic raises it too.
+struct StopOnDrop<'a>(&'a StopSignal<'a>);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.raised.store(true, Relaxed);
+        (self.0.wake)();
+    }
+}
+
+pub(super) struct Workers<'a> {
+    pub(super) count: usize,
+    /// The most nodes between two polls.
+    pub(super) stride: u64,
+    /// Whether each walks the whole tree.
+    pub(super) overlap: bool,
+    pub(super) stop: &'a StopSignal<'a>,
+}
+
+impl Workers<'_> {
+    /// Runs `lead` here and `help` on the other threads. `lead` is given what starts them, which
+    /// it must call at each poll.
+    pub(super) fn run<'m, G, F>(
+        &self,
+        leader: &mut Walker<'m, G, F>,
+        game: &mut G,
+        new_memo: &(impl Fn() -> F::Memo + Sync),
+        lead: impl FnOnce(&mut Walker<'m, G, F>, &mut G, OnPoll<Walker<'m, G, F>>) -> Result<(), Halt>,
+        help: &(impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt> + Sync),
+    ) -> Result<(), Halt>
+    where
+        G: GameState + Clone + Send,
+        F: Frame<G, Search: Fork + Send>,
+    {
+        let (mut start, memory) = (Some(game.clone()), leader.memory);
+        let due = leader.limiter.stats().elapsed + START_AFTER;
+        thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            let stop = StopOnDrop(self.stop);
+            let mut outcome = lead(leader, game, &mut |leader| {
+                let Some(start) = start.take_if(|_| leader.limiter.checked_at() >= due) else {
+                    return Ok(());
+                };
+                for worker in 1..self.count {
+                    let (mut game, search) = (start.clone(), leader.search.fork());
+                    let limiter = leader.limiter.fork(self.stride);
+                    // If the system refuses a thread, the others do its share.
+                    helpers.extend(thread::Builder::new().spawn_scoped(scope, move || {
+                        let _stop = StopOnDrop(self.stop);
+                        let mut helper = Walker::new(search, new_memo(), limiter, memory);
+                        helper.worker = worker;
+                        let ending = help(&mut helper, &mut game);
+                        helper.free_stacks();
+                        (ending, helper.stats(0), helper.search)
+                    }));
+                }
+                Ok(())
+            });
+            drop(stop);
+            for helper in helpers {
+                let (ending, stats, found) =
+                    helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+                leader.limiter.join(stats.nodes);
+                leader.helpers.add_but_limiter(&stats);
+                let joined = leader.search.join(found, self.overlap);
+                outcome =
+                    joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));
+            }
+            outcome
+        })
+    }
+
+    /// Which worker's ending is the walk's.
+    fn weight(&self, ending: Result<(), Halt>) -> u8 {
+        match ending {
+            Err(Halt::Dismissed) => 0,
+            Ok(()) if !self.overlap => 1,
+            Err(Halt::Limit(_)) => 2,
+            Err(Halt::Cycle) => 3,
+            Ok(()) | Err(Halt::Solved) => 4,
+            Err(_) => 5,
+        }
+    }
+}

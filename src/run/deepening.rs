@@ -1,0 +1,62 @@
+//! Keeps the passes of an iterative search growing, but not exploding.
+
+use super::halt::Halt;
+use super::{Limit, Limiter};
+
+/// Passes shorter than this are too cheap to hurry.
+const SHORT_PASS: u64 = 256;
+/// A pass with slack is given up at this many times the nodes of the last one.
+const MOST_GROWTH: u64 = 8;
+
+/// A search that goes one step further each pass is quadratic if a step adds only a few nodes, as
+/// on a long line or with scores that all differ. Slack makes it take more steps at once. Slack can
+/// also overshoot into a bushy part of the tree, so such a pass is only a trial.
+pub(crate) struct DeepeningSchedule {
+    slack: u64,
+    last_pass: u64,
+    /// The nodes at the start of this pass.
+    start: u64,
+    /// The user's node limit, while a trial's stands in its place.
+    replaced: Option<u64>,
+}
+
+impl DeepeningSchedule {
+    pub(crate) fn new() -> Self {
+        Self { slack: 0, last_pass: 0, start: 0, replaced: None }
+    }
+
+    /// Begins a pass, and says how much further than the least step it should go.
+    pub(crate) fn begin(&mut self, limiter: &mut Limiter) -> u64 {
+        self.start = limiter.nodes();
+        let trial =
+            self.start.saturating_add(self.last_pass.max(SHORT_PASS).saturating_mul(MOST_GROWTH));
+        if self.slack > 0 && trial < limiter.node_limit() {
+            self.replaced = Some(limiter.node_limit());
+            limiter.set_node_limit(trial);
+        }
+        self.slack
+    }
+
+    /// Ends a pass, and says whether it finished. If not, it must be made again.
+    pub(crate) fn end(
+        &mut self,
+        limiter: &mut Limiter,
+        outcome: Result<(), Halt>,
+    ) -> Result<bool, Halt> {
+        if let Some(nodes) = self.replaced.take() {
+            limiter.set_node_limit(nodes);
+            if outcome == Err(Halt::Limit(Limit::Nodes)) {
+                self.slack /= 4;
+                return Ok(false);
+            }
+        }
+        let pass = limiter.nodes() - self.start;
+        if pass >= SHORT_PASS && pass < self.last_pass + self.last_pass / 4 {
+            self.slack = self.slack.saturating_mul(2).saturating_add(1);
+        } else if pass / 4 > self.last_pass {
+            self.slack /= 2;
+        }
+        self.last_pass = pass;
+        outcome.map(|()| true)
+    }
+}

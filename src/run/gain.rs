@@ -1,0 +1,110 @@
+//! A puzzle's scores as *gains*: one `i64` in which more is always better.
+
+use std::cmp::Ordering;
+
+use super::halt::Halt;
+use super::{Error, Solution};
+use crate::game::{Aim, Puzzle, Widen};
+
+/// Worse than any play.
+pub(crate) const NO_PLAY: i64 = i64::MIN;
+/// The upper bound of a position about which nothing is known. Better than any play.
+pub(crate) const UNBOUNDED: i64 = i64::MAX;
+
+/// The gain before the first move. Unsigned 64-bit sums start at one end, to have the whole range.
+#[inline]
+pub(crate) fn start<G: Puzzle>() -> i64 {
+    match G::AIM {
+        _ if G::Score::GREATEST <= i64::MAX.into() => 0,
+        Aim::Maximize => NO_PLAY + 1,
+        Aim::Minimize => UNBOUNDED - 1,
+    }
+}
+
+/// Whether the puzzle has no score, so that every play is the best.
+#[inline]
+pub(crate) fn is_unscored<G: Puzzle>() -> bool {
+    G::Score::GREATEST == 0
+}
+
+/// Whether sums need no check: no line has more than 2^30 moves.
+#[inline]
+pub(crate) fn is_narrow<G: Puzzle>() -> bool {
+    G::Score::GREATEST <= u32::MAX.into()
+}
+
+/// Turns a score into a gain, and a gain back into a score.
+#[inline]
+pub(crate) fn orient<G: Puzzle>(wide: i128) -> i128 {
+    match G::AIM {
+        Aim::Maximize => wide,
+        Aim::Minimize => -wide,
+    }
+}
+
+/// What was gained between two points of one play.
+#[inline]
+pub(crate) fn between<G: Puzzle>(earlier: i64, later: i64) -> i128 {
+    if is_narrow::<G>() {
+        (later - earlier).into()
+    } else {
+        i128::from(later) - i128::from(earlier)
+    }
+}
+
+/// The gain that is exactly `wide`.
+#[inline]
+pub(crate) fn exact(wide: i128) -> Result<i64, Halt> {
+    match i64::try_from(wide) {
+        Ok(gain) if gain != NO_PLAY && gain != UNBOUNDED => Ok(gain),
+        _ => Err(Halt::Overflow),
+    }
+}
+
+#[inline]
+pub(crate) fn add<G: Puzzle>(gain: i64, score: G::Score) -> Result<i64, Halt> {
+    let step = orient::<G>(score.to_wide());
+    if is_narrow::<G>() { Ok(gain + step as i64) } else { exact(i128::from(gain) + step) }
+}
+
+/// Adds a bound or a guess. It never gives `NO_PLAY`: a play too poor to add up is still a play.
+#[inline]
+pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
+    let step = orient::<G>(score.to_wide());
+    if is_narrow::<G>() {
+        gain + step as i64
+    } else {
+        (i128::from(gain) + step).clamp((NO_PLAY + 1).into(), UNBOUNDED.into()) as i64
+    }
+}
+
+/// The most that a play through this position can gain, if the game has a bound.
+#[inline]
+pub(crate) fn upper_bound<G: Puzzle>(game: &G, gain: i64) -> Option<i64> {
+    let bound = game.bound()?;
+    let no_idea = G::AIM.knows_nothing::<G::Score>(bound.to_wide());
+    Some(if no_idea { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
+}
+
+/// Ends the search if a play gains all that any can, and complains if it gains more.
+#[inline]
+pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {
+    match gain.cmp(&ceiling) {
+        Ordering::Less => Ok(()),
+        Ordering::Equal => Err(Halt::Solved),
+        Ordering::Greater => Err(Halt::Inconsistent),
+    }
+}
+
+/// The answer of a search for the best play.
+pub(crate) type BestPlay<G> =
+    Option<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
+
+#[inline]
+pub(crate) fn solution<G: Puzzle>(gain: i64, moves: Vec<G::Move>) -> Result<BestPlay<G>, Error> {
+    if gain == NO_PLAY {
+        return Ok(None);
+    }
+    let score = orient::<G>(i128::from(gain) - i128::from(start::<G>()));
+    Ok(Some(Solution::new(G::Score::from_wide(score).ok_or(Error::Overflow)?, moves)))
+}

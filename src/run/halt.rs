@@ -1,0 +1,45 @@
+//! Why a search leaves its loop early.
+
+use super::{Error, Limit, Status};
+
+/// One byte, so that the inner loop passes it in a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The answer is proven, so the rest of the tree does not matter.
+    Solved,
+    /// Another worker ended the search, and knows why.
+    Dismissed,
+    /// The recursion is moving to the heap, and goes on from there. It never leaves a walk.
+    Paused,
+    /// Another worker is inside this position, so the move should wait. It never leaves a walk.
+    Busy,
+    Limit(Limit),
+    Overflow,
+    Cycle,
+    MissingBound,
+    Stuck,
+    Inconsistent,
+    DenseKey,
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// What the end of a search means to its caller.
+#[inline]
+pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
+    match outcome {
+        Ok(()) | Err(Halt::Solved) => Ok(Status::Proven),
+        Err(Halt::Limit(limit)) => Ok(Status::Stopped(limit)),
+        Err(Halt::Dismissed | Halt::Paused | Halt::Busy) => Ok(Status::Stopped(Limit::Cancelled)),
+        Err(Halt::Overflow) => Err(Error::Overflow),
+        Err(Halt::Cycle) => Err(Error::Cycle),
+        Err(Halt::MissingBound) => Err(Error::MissingBound),
+        Err(Halt::Stuck) => Err(Error::Stuck),
+        Err(Halt::Inconsistent) => Err(Error::Inconsistent),
+        Err(Halt::DenseKey) => Err(Error::DenseKey),
+    }
+}

@@ -1,0 +1,25 @@
+//! What every run of a search is given, and gives back.
+
+mod answer;
+mod deepening;
+mod error;
+pub(crate) mod gain;
+mod halt;
+mod limiter;
+mod limits;
+mod memory;
+pub mod mode;
+mod options;
+mod report;
+mod settings;
+
+pub use answer::{Solution, Verdict};
+pub(crate) use deepening::DeepeningSchedule;
+pub use error::Error;
+pub(crate) use halt::{Halt, status_of};
+pub use limiter::Limiter;
+pub use limits::{Cancel, Limit, Limits};
+pub(crate) use memory::{MOST_ITEMS, Memory};
+pub(crate) use options::{limit_methods, mode_methods};
+pub use report::{Progress, Report, Stats, Status};
+pub(crate) use settings::{Settings, workers};

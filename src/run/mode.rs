@@ -1,0 +1,24 @@
+//! The type parameters of a search: plain or memoized, on one thread or several.
+//!
+//! `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
+
+/// Marks a search without a table.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Plain;
+
+/// Marks a search with a table. It needs a [`Keyed`](crate::Keyed) game.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Memoized;
+
+/// Marks a search on the calling thread.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct OneThread;
+
+/// Marks a search on several threads. It needs a game that is `Clone + Send`, with moves and keys
+/// that are `Send + Sync`.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Threads;

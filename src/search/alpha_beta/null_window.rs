@@ -1,0 +1,217 @@
+//! Solving with a table, by null-window probes that close in on the value.
+//!
+//! A probe asks only "is the value more than this?". That cuts the most and needs the least state,
+//! but pays only where a table lets each probe build on the last.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::Outcome;
+use super::range::{INFINITY, Range, seen_by};
+use crate::game::{Player, TwoPlayer};
+use crate::parallel::Fork;
+use crate::run::Halt;
+use crate::table::Memo;
+use crate::walk::{CutoffDfs, Minimax, UndoStack};
+
+/// Finds the value and the line. If it is stopped, `answer` has the best first move so far.
+pub(super) fn solve<'m, G: TwoPlayer, M: Memo<G, Range>>(
+    dfs: &mut CutoffDfs<'m, G, NullWindow<G::Move>, M>,
+    game: &mut G,
+    walk: impl Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
+    answer: &mut Outcome<G::Move>,
+) -> Result<(), Halt> {
+    let probe = |dfs: &mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, game: &mut G, target| {
+        dfs.search.target = target;
+        walk(dfs, game)?;
+        dfs.search.outcome.take().ok_or(Halt::Dismissed)
+    };
+    let range = Range::of(game);
+    let (mut low, mut high, mut reach) = (range.low(), range.high(), 0);
+    while low < high {
+        let target = next_target(low, high, reach);
+        reach = (reach * 2 + 1).min(INFINITY / 4);
+        match probe(dfs, game, target)? {
+            (bound, mv) if bound > target => (low, answer.moves[0]) = (bound, mv),
+            (bound, _) => high = bound,
+        }
+    }
+
+    // The line follows, from each position, the move that proves its known value.
+    dfs.free_stacks();
+    let (mut line, mut value) = (UndoStack::new(), low);
+    let traced = (|| {
+        while game.result().is_none() {
+            let mut moves = game.moves().into_iter();
+            let (bound, mv) = match moves.next() {
+                Some(forced) if moves.next().is_none() => {
+                    dfs.limiter.tick().map(|()| (value, forced))?
+                }
+                _ => probe(dfs, game, value - 1)?,
+            };
+            if bound != value || low != high {
+                return Err(Halt::Inconsistent);
+            }
+            let rest = value * i64::from(game.turn().sign()) - i64::from(game.points(mv));
+            line.play(game, mv, (), dfs.memory)?;
+            value = rest * i64::from(game.turn().sign());
+        }
+        *answer = Outcome { value: low, guessed: false, moves: line.moves().collect() };
+        Ok(())
+    })();
+    line.unwind(game, 0);
+    traced
+}
+
+/// The next target, in `low..high`. An open end is approached in steps of `reach`, which doubles.
+fn next_target(low: i64, high: i64, reach: i64) -> i64 {
+    match (low > -INFINITY, high < INFINITY) {
+        (false, false) => 0,
+        (true, false) => low + reach,
+        (false, true) => high - 1 - reach,
+        // A probe far from zero is cheap, as in most games it asks about a quick win or loss.
+        (true, true) => match low + (high - low) / 2 {
+            middle if middle <= 0 => middle.min(low / 2),
+            middle => middle.max(high / 2),
+        }
+        .clamp(low, high - 1),
+    }
+}
+
+/// Values are from the side of the player to move, and count only what is to come.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    target: i64,
+    /// In the end, a lower bound if it is more than the target, and else an upper one.
+    best: i64,
+    known: Range,
+    turn: Player,
+}
+
+impl Node {
+    /// The reply, if what is known gives one.
+    #[inline(always)]
+    fn reply(&self) -> Option<i64> {
+        if self.known.low() > self.target {
+            Some(seen_by(self.turn, self.known.low()))
+        } else if self.known.high() <= self.target {
+            Some(seen_by(self.turn, self.known.high()))
+        } else {
+            None
+        }
+    }
+}
+
+/// Turns a target from the first player's side to that of `turn`, or back.
+#[inline(always)]
+fn target_for(turn: Player, target: i64) -> i64 {
+    if turn == Player::First { target } else { -target - 1 }
+}
+
+pub(super) struct NullWindow<M> {
+    target: i64,
+    last_move: Option<M>,
+    /// The root's `best` and last move, which is the proof if `best` is more than the target.
+    outcome: Option<(i64, M)>,
+    pub(super) pruned: u64,
+}
+
+impl<M> NullWindow<M> {
+    pub(super) fn new() -> Self {
+        Self { target: 0, last_move: None, outcome: None, pruned: 0 }
+    }
+}
+
+impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
+    /// The target. It and the reply are from the first player's side.
+    type Question = i64;
+    type Value = i64;
+    type Node = Node;
+    type Entry = Range;
+
+    const ORDERS: bool = false;
+
+    fn root(&mut self, game: &G) -> Node {
+        Node { target: self.target, best: -INFINITY, known: Range::of(game), turn: game.turn() }
+    }
+
+    #[inline(always)]
+    fn question(node: &Node, points: i32) -> i64 {
+        target_for(node.turn, node.target) - i64::from(points)
+    }
+
+    #[inline(always)]
+    fn open(&mut self, game: &G, target: i64) -> ControlFlow<i64, Node> {
+        if let Some(result) = game.result() {
+            return Break(result.into());
+        }
+        let (turn, known) = (game.turn(), Range::of(game));
+        let node = Node { target: target_for(turn, target), best: -INFINITY, known, turn };
+        let Some(reply) = node.reply() else { return Continue(node) };
+        self.pruned += 1;
+        Break(reply)
+    }
+
+    #[inline(always)]
+    fn recall(node: &mut Node, entry: Range) -> Option<i64> {
+        node.known = node.known.within(entry);
+        node.reply()
+    }
+
+    fn settled_by(node: Node, entry: Range) -> Option<i64> {
+        Node { known: node.known.within(entry), ..node }.reply()
+    }
+
+    #[inline(always)]
+    fn combine(
+        &mut self,
+        node: &mut Node,
+        mv: G::Move,
+        points: i32,
+        value: i64,
+    ) -> Result<(), Halt> {
+        node.best = node.best.max(seen_by(node.turn, i64::from(points) + value));
+        self.last_move = Some(mv);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn has_value(node: &Node) -> bool {
+        node.best != -INFINITY
+    }
+
+    #[inline(always)]
+    fn is_cut(node: &Node) -> bool {
+        node.best > node.target
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: &mut Node) -> (i64, Range) {
+        self.pruned += u64::from(node.best > node.target);
+        let found = if node.best > node.target {
+            Range::new(node.best, INFINITY)
+        } else {
+            Range::new(-INFINITY, node.best)
+        };
+        (seen_by(node.turn, node.best), node.known.within(found))
+    }
+
+    fn finish(&mut self, root: &Node) {
+        self.outcome = self.last_move.map(|mv| (root.best, mv));
+    }
+
+    fn is_trapped(&self) -> bool {
+        true
+    }
+}
+
+impl<M: Copy> Fork for NullWindow<M> {
+    fn fork(&mut self) -> Self {
+        Self { target: self.target, ..Self::new() }
+    }
+
+    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+        self.pruned += other.pruned;
+        self.outcome = self.outcome.or(other.outcome);
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! From the end of a search for the best play to its report, with a line that is whole.
+
+use std::mem::replace;
+
+use super::BranchAndBound;
+use crate::game::Puzzle;
+use crate::run::gain::{self, BestPlay};
+use crate::run::{Error, Halt, Report, Stats, Status, status_of};
+use crate::walk::{BestLine, Frame, UndoStack, Walker};
+
+/// The nodes that finishing a line may take after a limit: about a millisecond.
+const GRACE: u64 = 10_000;
+
+#[inline]
+pub(in crate::search) fn conclude<'m, G, F, const NEEDS_BOUND: bool>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+    outcome: Result<(), Halt>,
+) -> Result<Report<BestPlay<G>>, Error>
+where
+    G: Puzzle,
+    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+{
+    let mut status = status_of(outcome)?;
+    let mut stats = dfs.stats(dfs.search.pruned);
+    if F::HAS_KEYS && dfs.search.lead.gain > dfs.search.play.gain {
+        let followed = status_of(finish_line(dfs, game, status, &mut stats))?;
+        if status == Status::Proven {
+            status = followed;
+        }
+    }
+    let play = replace(&mut dfs.search.play, BestLine::new());
+    Ok(Report::new(gain::solution::<G>(play.gain, play.into_moves())?, status, stats))
+}
+
+/// Follows the lead past any limit for a moment, and then within the limits if need be.
+fn finish_line<'m, G, F, const NEEDS_BOUND: bool>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+    status: Status,
+    stats: &mut Stats,
+) -> Result<(), Halt>
+where
+    G: Puzzle,
+    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+{
+    // With every entry still there, following the lead only retraces searched nodes.
+    let grace = dfs.limiter.grace(GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 });
+    let limiter = replace(&mut dfs.limiter, grace);
+    let mut followed = follow_lead(dfs, game);
+    dfs.limiter = limiter;
+    if matches!(followed, Err(Halt::Limit(_))) && status == Status::Proven {
+        followed = follow_lead(dfs, game);
+        *stats = dfs.stats(dfs.search.pruned);
+    }
+    stats.elapsed = dfs.limiter.stats().elapsed;
+    followed
+}
+
+/// Searches on from the end of the lead for the play that the table promised. Moves are never
+/// read from the table, as an entry may be a mirror image's.
+fn follow_lead<'m, G, F, const NEEDS_BOUND: bool>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+) -> Result<(), Halt>
+where
+    G: Puzzle,
+    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+{
+    let (memory, promised) = (dfs.memory, dfs.search.lead.gain);
+    let follower = BranchAndBound::new(dfs.search.uses_bound, memory);
+    let mut search = replace(&mut dfs.search, BranchAndBound { following: true, ..follower });
+    dfs.search.aim(promised - 1, promised);
+    dfs.free_stacks();
+
+    let mut approach = UndoStack::new();
+    let outcome = (|| {
+        for mv in search.lead.moves() {
+            dfs.search.start = gain::add::<G>(dfs.search.start, game.move_score(mv))?;
+            approach.play(game, mv, (), memory)?;
+        }
+        dfs.walk(game)
+    })();
+    approach.unwind(game, 0);
+    approach.free(memory);
+
+    let mut found = replace(&mut dfs.search.play, BestLine::new());
+    let joined = found.prepend(&search.lead, memory);
+    if joined.is_ok() {
+        search.play.merge(found, memory);
+    }
+    dfs.search = search;
+    joined?;
+    outcome.and(Err(Halt::Inconsistent))
+}

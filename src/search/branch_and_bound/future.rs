@@ -1,0 +1,93 @@
+//! What the table keeps of a position.
+
+use crate::game::Puzzle;
+use crate::run::Halt;
+use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::table::Compact;
+
+/// The most that the rest of a play can gain, doubled, plus one if some play gains just that.
+///
+/// A pruned subtree gives only a bound: storing it as exact would hide a better play. In this form
+/// the greatest of the children's futures is the parent's, and is exact just when it may be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::search) struct Future(i64);
+
+/// The code of a gain of zero, in the middle of what a [`Compact`] code holds.
+const ZERO_CODE: i64 = 1 << 30;
+
+impl Future {
+    /// No play ends from here.
+    pub(super) const DEAD: Self = Self(i64::MIN + 1);
+    /// The least bound. It stands for any gain that is too poor to fit.
+    const LEAST: Self = Self(i64::MIN + 2);
+
+    /// A gain that does not fit becomes a bound, which costs time and no answer.
+    #[inline(always)]
+    fn fit(doubled: i128) -> Self {
+        Self(doubled.clamp(Self::LEAST.0.into(), Self::BLANK.0.into()) as i64)
+    }
+
+    #[inline(always)]
+    pub(super) fn exactly(gain: i128) -> Self {
+        Self::fit(2 * gain + 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn at_most(gain: i128) -> Self {
+        Self::fit(2 * gain)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_exact(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// The future of the position before a move that gains `step`.
+    #[inline(always)]
+    pub(super) fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
+        Ok(match self {
+            Self::DEAD => self,
+            _ if gain::is_narrow::<G>() => {
+                Self(self.0.checked_add(2 * step as i64).ok_or(Halt::Overflow)?)
+            }
+            Self::BLANK => self,
+            _ => Self::fit(i128::from(self.0) + 2 * step),
+        })
+    }
+
+    /// The gain of the whole play, or its upper bound.
+    #[inline(always)]
+    pub(super) fn total<G: Puzzle>(self, score_so_far: i64) -> Result<i64, Halt> {
+        let future = self.0 >> 1;
+        match self {
+            Self::DEAD => Ok(NO_PLAY),
+            _ if gain::is_narrow::<G>() => Ok(score_so_far + future),
+            Self::BLANK => Ok(UNBOUNDED),
+            _ if self.is_exact() => gain::exact(i128::from(score_so_far) + i128::from(future)),
+            _ => Ok(score_so_far.saturating_add(future).max(NO_PLAY + 1)),
+        }
+    }
+}
+
+impl Compact for Future {
+    const BLANK: Self = Self(i64::MAX - 1);
+
+    #[inline(always)]
+    fn is_blank(self) -> bool {
+        self == Self::BLANK
+    }
+
+    #[inline(always)]
+    fn encode(self) -> u64 {
+        match self.0.wrapping_add(ZERO_CODE) {
+            _ if self == Self::DEAD => 0,
+            0 => u64::MAX,
+            code => code as u64,
+        }
+    }
+
+    #[inline(always)]
+    fn decode(code: u32) -> Self {
+        if code == 0 { Self::DEAD } else { Self(i64::from(code) - ZERO_CODE) }
+    }
+}

@@ -1,0 +1,91 @@
+//! Branch and bound with a table.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::BranchAndBound;
+use super::future::Future;
+use crate::game::Puzzle;
+use crate::run::Halt;
+use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::walk::Recurrence;
+
+impl<G: Puzzle, const NEEDS_BOUND: bool> Recurrence<G> for BranchAndBound<'_, G, NEEDS_BOUND> {
+    /// The score so far.
+    type Node = i64;
+    type Value = Future;
+
+    fn root(&self) -> i64 {
+        self.start
+    }
+
+    #[inline(always)]
+    fn child(game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
+        gain::add::<G>(score_so_far, game.move_score(mv))
+    }
+
+    #[inline(always)]
+    fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<Future>, Halt> {
+        let bound = self.pruning_bound(game, score_so_far)?;
+        Ok(bound.map(|bound| Future::at_most(gain::between::<G>(score_so_far, bound))))
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, score_so_far: i64, future: Future, depth: usize) -> Result<bool, Halt> {
+        match future.total::<G>(score_so_far)? {
+            bound if !future.is_exact() => Ok(self.prunes(bound)),
+            total if total <= self.best => Ok(true),
+            total => self.recall_better(total, depth),
+        }
+    }
+
+    #[inline(always)]
+    fn open(
+        &mut self,
+        game: &G,
+        score_so_far: i64,
+        depth: usize,
+    ) -> Result<ControlFlow<Future, Future>, Halt> {
+        let Some(end) = game.end_score() else { return Ok(Continue(Future::DEAD)) };
+        let total = gain::add::<G>(score_so_far, end)?;
+        let stopping = Future::exactly(gain::between::<G>(score_so_far, total));
+        if total > self.best {
+            self.improve(total, depth)?;
+            if let Some(going_on) = self.prune(game, score_so_far)? {
+                return Ok(Break(stopping.max(going_on)));
+            }
+        }
+        Ok(Continue(stopping))
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, mv: G::Move, depth: usize) {
+        self.play.leave(mv, depth);
+        self.lead.leave(mv, depth);
+    }
+
+    #[inline(always)]
+    fn combine(
+        (before, best): (i64, Future),
+        (after, child): (i64, Future),
+    ) -> Result<Future, Halt> {
+        Ok(best.max(child.before::<G>(gain::between::<G>(before, after))?))
+    }
+
+    /// A cycle that loses score ends by itself once the bound can prune it.
+    fn is_trapped(&self, game: &G, earlier: i64, now: i64) -> bool {
+        let is_unbounded = self.upper_bound(game, now).is_none_or(|bound| bound == UNBOUNDED);
+        now >= earlier || self.bar == NO_PLAY || is_unbounded
+    }
+}
+
+impl<G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'_, G, NEEDS_BOUND> {
+    /// Hears that the table promises a better play, and says whether to leave it at that.
+    #[cold]
+    fn recall_better(&mut self, total: i64, depth: usize) -> Result<bool, Halt> {
+        if self.following {
+            return Ok(total <= self.bar);
+        }
+        self.lead.begin(total, depth, self.memory)?;
+        self.raise_bar(total).map(|()| true)
+    }
+}

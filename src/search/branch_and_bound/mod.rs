@@ -1,0 +1,176 @@
+//! Branch and bound for the best play of a puzzle. `Dfs` is one pass of it, and `IdaStar` several.
+
+mod conclusion;
+mod future;
+mod memoized;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
+pub(super) use conclusion::conclude;
+
+use crate::game::Puzzle;
+use crate::parallel::Fork;
+use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::run::{Halt, Memory};
+use crate::walk::{BestLine, Visitor};
+
+/// All scores are [gains](gain).
+pub(super) struct BranchAndBound<'m, G: Puzzle, const NEEDS_BOUND: bool> {
+    /// The best gain that this worker knows a play to have.
+    pub(super) best: i64,
+    /// A position is pruned unless its upper bound is more than this.
+    bar: i64,
+    /// No play gains more than this, so one that gains as much ends the search.
+    ceiling: i64,
+    /// The best upper bound that this pass pruned.
+    pub(super) frontier: i64,
+    /// The gain at the root.
+    start: i64,
+    uses_bound: bool,
+    pruned: u64,
+    /// The best play that was walked to its end.
+    play: BestLine<G::Move>,
+    /// The way to a position whose table entry promises a better one. Walking on at each such
+    /// promise would expand positions again, so only the last is followed, by [`conclude`].
+    lead: BestLine<G::Move>,
+    /// Set while following that promise.
+    following: bool,
+    /// The best gain of any worker.
+    shared: Option<Arc<AtomicI64>>,
+    memory: &'m Memory,
+}
+
+impl<G: Puzzle, const NEEDS_BOUND: bool> Visitor<G> for BranchAndBound<'_, G, NEEDS_BOUND> {
+    /// The score so far.
+    type Node = i64;
+
+    #[inline]
+    fn root(&self) -> i64 {
+        self.start
+    }
+
+    #[inline(always)]
+    fn child(game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
+        gain::add::<G>(score_so_far, game.move_score(mv))
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, game: &G, score_so_far: i64, depth: usize) -> Result<bool, Halt> {
+        if self.pruning_bound(game, score_so_far)?.is_some() {
+            return Ok(false);
+        }
+        if let Some(end) = game.end_score() {
+            let total = gain::add::<G>(score_so_far, end)?;
+            if total > self.best {
+                self.improve(total, depth)?;
+                return Ok(self.pruning_bound(game, score_so_far)?.is_none());
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, mv: G::Move, depth: usize) {
+        self.play.leave(mv, depth);
+    }
+}
+
+impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> {
+    #[inline]
+    pub(super) fn new(uses_bound: bool, memory: &'m Memory) -> Self {
+        Self {
+            best: NO_PLAY,
+            bar: NO_PLAY,
+            ceiling: UNBOUNDED,
+            frontier: NO_PLAY,
+            start: gain::start::<G>(),
+            uses_bound,
+            pruned: 0,
+            play: BestLine::new(),
+            lead: BestLine::new(),
+            following: false,
+            shared: None,
+            memory,
+        }
+    }
+
+    /// Readies a pass that looks for plays above `bar`, knowing of none above `ceiling`.
+    #[inline]
+    pub(super) fn aim(&mut self, bar: i64, ceiling: i64) {
+        self.bar = bar.max(self.best);
+        self.ceiling = ceiling;
+        self.frontier = NO_PLAY;
+    }
+
+    #[inline(always)]
+    pub(super) fn upper_bound(&self, game: &G, score_so_far: i64) -> Option<i64> {
+        if NEEDS_BOUND || self.uses_bound { gain::upper_bound(game, score_so_far) } else { None }
+    }
+
+    /// The position's upper bound, if that prunes it.
+    #[inline(always)]
+    fn pruning_bound(&mut self, game: &G, score_so_far: i64) -> Result<Option<i64>, Halt> {
+        match self.upper_bound(game, score_so_far) {
+            Some(bound) => Ok(self.prunes(bound).then_some(bound)),
+            None if NEEDS_BOUND => Err(Halt::MissingBound),
+            None => Ok(None),
+        }
+    }
+
+    #[inline(always)]
+    fn prunes(&mut self, upper_bound: i64) -> bool {
+        if upper_bound > self.bar {
+            return false;
+        }
+        if NEEDS_BOUND {
+            self.frontier = self.frontier.max(upper_bound);
+        }
+        self.pruned += 1;
+        true
+    }
+
+    /// Hears of a better play, which ends `depth` moves from the start.
+    #[cold]
+    fn improve(&mut self, total: i64, depth: usize) -> Result<(), Halt> {
+        self.play.begin(total, depth, self.memory)?;
+        self.raise_bar(total)
+    }
+
+    fn raise_bar(&mut self, best: i64) -> Result<(), Halt> {
+        (self.best, self.bar) = (best, self.bar.max(best));
+        gain::against_ceiling(best, self.ceiling)
+    }
+}
+
+impl<G: Puzzle, const NEEDS_BOUND: bool> Fork for BranchAndBound<'_, G, NEEDS_BOUND> {
+    fn fork(&mut self) -> Self {
+        let shared = self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY)));
+        let shared = Some(Arc::clone(shared));
+        Self {
+            bar: self.bar,
+            ceiling: self.ceiling,
+            shared,
+            ..Self::new(self.uses_bound, self.memory)
+        }
+    }
+
+    fn sync(&mut self) {
+        if let Some(shared) = &self.shared {
+            let theirs = shared.load(Relaxed);
+            if self.best > theirs {
+                shared.fetch_max(self.best, Relaxed);
+            }
+            self.bar = self.bar.max(theirs);
+        }
+    }
+
+    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+        self.best = self.best.max(other.best);
+        self.frontier = self.frontier.max(other.frontier);
+        self.pruned += other.pruned;
+        self.play.merge(other.play, self.memory);
+        self.lead.merge(other.lead, self.memory);
+        Ok(())
+    }
+}

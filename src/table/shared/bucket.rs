@@ -1,0 +1,129 @@
+//! Eight entries, and the bytes that find one without comparing every key.
+
+use std::hash::Hash;
+
+use arrayvec::ArrayVec;
+
+use crate::table::hash::scattering;
+
+const WAYS: usize = 8;
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const HIGH_BITS: u64 = LOW_BITS << 7;
+
+/// A key with its hash. Bits 0-31 pick the bucket, 32-38 are the tag, and 40-63 pick the segment.
+pub(super) struct Hashed<K> {
+    pub(super) hash: u64,
+    pub(super) key: K,
+}
+
+/// Never zero, which marks a free way.
+#[inline(always)]
+fn tag(hash: u64) -> u8 {
+    (hash >> 32) as u8 | 0x80
+}
+
+#[inline(always)]
+fn spill_bit(hash: u64) -> u64 {
+    0x80 << (hash % 8 * 8)
+}
+
+#[repr(C)]
+pub(super) struct Bucket<K, V> {
+    /// A byte a way.
+    tags: u64,
+    /// A byte a way: the logarithm of the work that its entry saves. The high bits are instead a
+    /// filter of the hashes that found this bucket full and went on.
+    work: u64,
+    entries: ArrayVec<(K, V), WAYS>,
+}
+
+impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { tags: 0, work: 0, entries: ArrayVec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&self, hash: u64, wanted: &K) -> Option<usize> {
+        let differences = self.tags ^ (LOW_BITS * u64::from(tag(hash)));
+        let mut matches = differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS;
+        while matches != 0 {
+            let way = matches.trailing_zeros() as usize / 8;
+            if self.entries.get(way).is_some_and(|(key, _)| key == wanted) {
+                return Some(way);
+            }
+            matches &= matches - 1;
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, way: usize) -> V {
+        self.entries[way].1
+    }
+
+    /// The new value builds on the old, so it keeps the old one's worth.
+    #[inline(always)]
+    pub(super) fn update(&mut self, way: usize, value: V, work: u8) {
+        self.entries[way].1 = value;
+        self.set_work(way, work.max(self.work_of(way)));
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.entries.is_full()
+    }
+
+    /// Whether a key with this hash may lie in a later bucket.
+    #[inline(always)]
+    pub(super) fn has_spilled(&self, hash: u64) -> bool {
+        self.work & spill_bit(hash) != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn spill(&mut self, hash: u64) {
+        self.work |= spill_bit(hash);
+    }
+
+    /// Adds to a bucket that is not full.
+    #[inline(always)]
+    pub(super) fn push(&mut self, key: Hashed<K>, value: V, work: u8) {
+        let shift = self.entries.len() % WAYS * 8;
+        self.tags |= u64::from(tag(key.hash)) << shift;
+        self.work |= u64::from(work) << shift;
+        self.entries.push((key.key, value));
+    }
+
+    /// Replaces the entry of a full bucket that was cheapest to compute.
+    pub(super) fn evict(&mut self, key: Hashed<K>, value: V, work: u8) {
+        // Starting at a way that the hash picks spreads ties over the bucket.
+        let ways = (0..WAYS).map(|way| (way + key.hash as usize % WAYS) % WAYS);
+        let way = ways.min_by_key(|&way| self.work_of(way)).unwrap_or(0);
+        self.tags = self.tags & !(0xff << (way * 8)) | u64::from(tag(key.hash)) << (way * 8);
+        self.set_work(way, work);
+        self.entries[way] = (key.key, value);
+    }
+
+    #[inline(always)]
+    fn work_of(&self, way: usize) -> u8 {
+        (self.work >> (way * 8)) as u8 & 0x7f
+    }
+
+    #[inline(always)]
+    fn set_work(&mut self, way: usize, work: u8) {
+        self.work = self.work & !(0x7f << (way * 8)) | u64::from(work) << (way * 8);
+    }
+
+    /// Empties the bucket into `receive`.
+    #[inline]
+    pub(super) fn drain(&mut self, mut receive: impl FnMut(Hashed<K>, V, u8)) {
+        self.tags = 0;
+        while let Some((key, value)) = self.entries.pop() {
+            receive(
+                Hashed { hash: scattering(&key), key },
+                value,
+                self.work_of(self.entries.len()),
+            );
+        }
+    }
+}

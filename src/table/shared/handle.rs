@@ -1,0 +1,132 @@
+//! Probing and storing, for one worker.
+
+use std::hash::Hash;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::bucket::Hashed;
+use super::segment::{Segment, Stored};
+use super::{BusyFlags, Directory, SharedTable, aliases, lock, slot};
+use crate::run::{Limit, Limiter, Stats};
+use crate::table::hash::scattering;
+use crate::table::{Counts, Store, TableStats, work_class};
+
+/// One worker's way into a [`SharedTable`].
+pub(crate) struct TableHandle<'t, K, V> {
+    table: &'t SharedTable<'t, K, V>,
+    directory: Directory<K, V>,
+    counts: Counts,
+}
+
+impl<'t, K: Eq + Hash, V: Copy> TableHandle<'t, K, V> {
+    pub(crate) fn new(table: &'t SharedTable<'t, K, V>) -> Self {
+        Self { table, directory: Vec::new(), counts: Counts::default() }
+    }
+
+    #[inline(always)]
+    fn cached(&self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
+        self.directory.get(slot(hash, self.directory.len()))
+    }
+
+    #[inline(always)]
+    fn segment(&mut self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
+        if self.cached(hash).is_none_or(|segment| segment.retired.load(Relaxed)) {
+            self.refresh(hash);
+        }
+        self.cached(hash)
+    }
+
+    /// Catches up with the table's directory, at least for the segment of `hash`.
+    #[cold]
+    fn refresh(&mut self, hash: u64) {
+        let current = lock(&self.table.directory);
+        match self.cached(hash) {
+            Some(stale) if current.len() == self.directory.len() => {
+                for alias in aliases(hash, stale.level, current.len()) {
+                    self.directory[alias] = Arc::clone(&current[alias]);
+                }
+            }
+            _ => self.directory.clone_from(&current),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, hash: u64) {
+        match self.cached(hash) {
+            Some(segment) => self.table.grow(segment, hash),
+            None => self.table.begin(),
+        }
+        self.refresh(hash);
+    }
+}
+
+impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
+    const SHARED: bool = true;
+
+    #[inline(always)]
+    fn hash(key: &K) -> u64 {
+        scattering(key)
+    }
+
+    #[inline(always)]
+    fn get(&mut self, hash: u64, key: &K) -> Option<V> {
+        let value = self.peek(hash, key);
+        self.counts.note(value)
+    }
+
+    #[inline(always)]
+    fn peek(&mut self, hash: u64, key: &K) -> Option<V> {
+        self.segment(hash)?.get(hash, key)
+    }
+
+    #[inline(always)]
+    fn get_unlikely(&mut self, hash: u64, key: &K) -> Option<V> {
+        let value = self.segment(hash).and_then(|segment| segment.get_unlikely(hash, key));
+        self.counts.note(value)
+    }
+
+    #[inline(always)]
+    fn put(
+        &mut self,
+        hash: u64,
+        key: K,
+        value: V,
+        nodes: u64,
+        _: &mut Limiter,
+    ) -> Result<(), Limit> {
+        if self.directory.is_empty() {
+            self.grow(hash);
+        }
+        let Some(segment) = self.segment(hash) else { return Ok(()) };
+        match segment.put(Hashed { hash, key }, value, work_class(nodes)) {
+            Stored::Quietly => {}
+            Stored::Crowding => self.grow(hash),
+            Stored::Evicting => self.counts.evictions += 1,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_large(&self) -> bool {
+        self.directory.len() > 1
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, hash: u64) {
+        if let Some(segment) = self.cached(hash) {
+            segment.prefetch(hash);
+        }
+    }
+
+    #[inline(always)]
+    fn busy(&self) -> Option<&BusyFlags> {
+        Some(&self.table.busy)
+    }
+}
+
+impl<K, V> TableStats for TableHandle<'_, K, V> {
+    fn count_into(&self, stats: &mut Stats) {
+        self.counts.add_to(stats);
+        stats.table_bytes += self.table.bytes.load(Relaxed);
+    }
+}

@@ -1,0 +1,133 @@
+//! The tables against a `HashMap`. CI runs these with the portable fallbacks too.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use fastrand::Rng;
+
+use super::{SharedTable, Store, Table, TableHandle};
+use crate::run::{Limiter, Limits, Memory, Stats};
+
+fn get<K, V, S: Store<K, V>>(table: &mut S, key: &K) -> Option<V> {
+    table.get(S::hash(key), key)
+}
+
+fn put<K, V, S: Store<K, V>>(table: &mut S, key: K, value: V, nodes: u64) {
+    let mut limiter = Limiter::new(&Limits::new());
+    table.put(S::hash(&key), key, value, nodes, &mut limiter).expect("there are no limits");
+}
+
+fn stats<K, V>(table: &impl Store<K, V>) -> Stats {
+    let mut stats = Stats::default();
+    table.count_into(&mut stats);
+    stats
+}
+
+fn forgets_nothing<S: Store<u64, u64>>(mut table: S) {
+    let (mut map, mut rng) = (HashMap::new(), Rng::with_seed(0));
+    for value in 0..600_000 {
+        let key = rng.u64(..400_000) << 40;
+        table.prefetch(S::hash(&key));
+        assert_eq!(get(&mut table, &key), map.insert(key, value));
+        put(&mut table, key, value, 1);
+    }
+    assert!(table.is_large() && stats(&table).table_evictions == 0);
+}
+
+#[test]
+fn with_room_a_table_forgets_nothing_as_it_grows() {
+    let memory = Memory::new(1 << 30);
+    forgets_nothing(Table::new(&memory));
+    forgets_nothing(TableHandle::new(&SharedTable::new(&memory)));
+}
+
+fn keeps_the_costly(mut table: impl Store<String, u32>, memory: &Memory) {
+    for value in 0..50_000 {
+        put(&mut table, value.to_string(), value, if value < 50 { 1000 } else { 1 });
+    }
+    assert!((0..50).all(|value| get(&mut table, &value.to_string()) == Some(value)));
+    assert!(stats(&table).table_evictions > 40_000 && memory.peak() <= 100_000);
+}
+
+#[test]
+fn when_full_a_table_keeps_the_costly_entries() {
+    let (first, second) = (Memory::new(100_000), Memory::new(100_000));
+    keeps_the_costly(Table::new(&first), &first);
+    keeps_the_costly(TableHandle::new(&SharedTable::new(&second)), &second);
+}
+
+#[derive(PartialEq, Eq)]
+struct Weak(u32);
+
+impl Hash for Weak {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+fn never_confuses(mut table: impl Store<Weak, u32>) {
+    (0..2000).for_each(|value| put(&mut table, Weak(value), value, 1));
+    assert!(
+        (0..2000).all(|value| get(&mut table, &Weak(value)).is_none_or(|found| found == value))
+    );
+}
+
+#[test]
+fn keys_that_all_hash_alike_are_never_confused() {
+    let memory = Memory::new(1 << 30);
+    never_confuses(Table::new(&memory));
+    never_confuses(TableHandle::new(&SharedTable::new(&memory)));
+    assert!(memory.peak() < 1 << 20);
+}
+
+/// The slots that a lookup of a stored key reads, on average.
+fn probes_per_key<K: Eq + Hash>(key: impl Fn(u64) -> K) -> f64 {
+    const KEYS: u64 = 130_000;
+    let memory = Memory::new(1 << 30);
+    let mut table = Table::new(&memory);
+    (0..KEYS).for_each(|number| put(&mut table, key(number), number, 1));
+    assert!((0..KEYS).all(|number| get(&mut table, &key(number)) == Some(number)));
+    (0..KEYS).map(|number| table.probes_for(&key(number))).sum::<usize>() as f64 / KEYS as f64
+}
+
+#[test]
+fn no_shape_of_key_crowds_the_index() {
+    let spread_bits = |n: u64| (0..20).fold(0_u64, |set, bit| set | (n >> bit & 1) << (3 * bit));
+    let shapes = [
+        ("counter", probes_per_key(|n| n)),
+        ("row and column", probes_per_key(|n| (n / 400, n % 400))),
+        ("column and row", probes_per_key(|n| (n % 400, n / 400))),
+        ("last field of two values", probes_per_key(|n| (n as u32 / 2, n % 2 == 0))),
+        ("last fields that never change", probes_per_key(|n| (n, 7_u8, 0_usize))),
+        ("diagonal", probes_per_key(|n| (n, n))),
+        ("multiples of 2^4", probes_per_key(|n| n << 4)),
+        ("multiples of 2^16", probes_per_key(|n| (n % 300 << 16, n / 300 << 16))),
+        ("multiples of 2^100", probes_per_key(|n| u128::from(n) << 100)),
+        ("negative", probes_per_key(|n| (-(n as i32) / 300, -(n as i64) % 300))),
+        ("bit set", probes_per_key(spread_bits)),
+        ("bit set and place", probes_per_key(|n| (spread_bits(n / 18), n % 18))),
+        ("bytes", probes_per_key(u64::to_be_bytes)),
+        ("string", probes_per_key(|n| n.to_string())),
+        ("vec", probes_per_key(|n| vec![n % 50, n / 50 % 50, n / 2500])),
+        ("vec of pairs", probes_per_key(|n| vec![(n / 64, n % 4), (n / 4 % 4, n / 16 % 4)])),
+    ];
+    // At half load, a perfect hash reads 1.5.
+    assert!(shapes.iter().all(|&(_, probes)| probes < 1.8), "{shapes:?}");
+}
+
+#[test]
+fn threads_may_miss_an_entry_but_never_misread_one() {
+    let memory = Memory::new(1 << 30);
+    let table = SharedTable::<u64, u64>::new(&memory);
+    let keys = 0..400_000;
+    std::thread::scope(|scope| {
+        for part in 0..4 {
+            let (table, keys) = (&table, keys.clone());
+            scope.spawn(move || {
+                let mut handle = TableHandle::new(table);
+                keys.skip(part).step_by(4).for_each(|key| put(&mut handle, key, !key, 1));
+            });
+        }
+    });
+    let mut handle = TableHandle::new(&table);
+    let found = keys.filter_map(|key| get(&mut handle, &key).map(|value| assert_eq!(value, !key)));
+    assert!(found.count() > 200_000);
+}

@@ -1,0 +1,71 @@
+//! The best line so far.
+
+use crate::run::gain::NO_PLAY;
+use crate::run::{Limit, Memory};
+
+/// A recursion has no list of its moves to copy. So the line is written as the search takes them
+/// back, which also keeps a search whose every move improves the best linear.
+pub(crate) struct BestLine<M> {
+    pub(crate) gain: i64,
+    /// Last move first.
+    backwards: Vec<M>,
+    /// How many of the first moves are still applied, and not yet written.
+    missing: usize,
+}
+
+impl<M: Copy> BestLine<M> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { gain: NO_PLAY, backwards: Vec::new(), missing: 0 }
+    }
+
+    /// Becomes the line to the current position, which is `depth` moves long.
+    #[inline]
+    pub(crate) fn begin(&mut self, gain: i64, depth: usize, memory: &Memory) -> Result<(), Limit> {
+        memory.reserve(&mut self.backwards, depth)?;
+        self.backwards.clear();
+        (self.gain, self.missing) = (gain, depth);
+        Ok(())
+    }
+
+    /// Hears that the move at `depth` was taken back.
+    #[inline(always)]
+    pub(crate) fn leave(&mut self, mv: M, depth: usize) {
+        if depth < self.missing {
+            self.write(mv);
+        }
+    }
+
+    #[cold]
+    fn write(&mut self, mv: M) {
+        self.backwards.push(mv);
+        self.missing -= 1;
+    }
+
+    /// Keeps the better of two lines that are whole.
+    pub(crate) fn merge(&mut self, mut other: Self, memory: &Memory) {
+        if other.gain > self.gain {
+            std::mem::swap(self, &mut other);
+        }
+        memory.free(other.backwards);
+    }
+
+    /// Puts another line in front of this one.
+    pub(crate) fn prepend(&mut self, start: &Self, memory: &Memory) -> Result<(), Limit> {
+        let len = self.backwards.len() + start.backwards.len();
+        memory.reserve(&mut self.backwards, len)?;
+        self.backwards.extend_from_slice(&start.backwards);
+        Ok(())
+    }
+
+    pub(crate) fn moves(&self) -> impl Iterator<Item = M> {
+        self.backwards.iter().rev().copied()
+    }
+
+    /// The moves, once all are taken back.
+    #[inline]
+    pub(crate) fn into_moves(mut self) -> Vec<M> {
+        self.backwards.reverse();
+        self.backwards
+    }
+}

@@ -1,0 +1,250 @@
+//! Depth-first search for two players, in which a good move cuts off the others.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::cycle::closes_cycle;
+use super::{Frame, Untried, Walker};
+use crate::game::TwoPlayer;
+use crate::run::Halt;
+use crate::table::{KeySource, Memo};
+
+/// Looking at more of a line at each poll would make a very deep search quadratic.
+const WATCHED: usize = 64;
+
+/// What tells one search with cutoffs from another.
+pub(crate) trait Minimax<G: TwoPlayer> {
+    /// What a parent wants to know of a child, such as a window.
+    type Question: Copy;
+    /// The reply.
+    type Value: Copy;
+    /// What is known of a position whose moves are being tried.
+    type Node: Copy;
+    /// What the table keeps.
+    type Entry: Copy;
+
+    /// Whether it may name a [`first_move`](Self::first_move).
+    const ORDERS: bool;
+
+    /// The root is always searched, so that it has a best move.
+    fn root(&mut self, game: &G) -> Self::Node;
+
+    /// The question for the position after a move that scores `points`.
+    fn question(node: &Self::Node, points: i32) -> Self::Question;
+
+    /// Replies at once if the rules can, which is cheaper than the table.
+    fn open(&mut self, game: &G, question: Self::Question) -> ControlFlow<Self::Value, Self::Node>;
+
+    /// Takes in what the table knows, and replies if that is enough.
+    fn recall(node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
+
+    /// The reply if a position under way can be dropped, now that another worker has stored `entry`.
+    fn settled_by(_node: Self::Node, _entry: Self::Entry) -> Option<Self::Value> {
+        None
+    }
+
+    /// A move to try before the others, if it is legal.
+    #[inline(always)]
+    fn first_move(_node: &Self::Node) -> Option<G::Move> {
+        None
+    }
+
+    /// Adds a child's reply.
+    fn combine(
+        &mut self,
+        node: &mut Self::Node,
+        mv: G::Move,
+        points: i32,
+        value: Self::Value,
+    ) -> Result<(), Halt>;
+
+    /// Whether any move has been searched.
+    fn has_value(node: &Self::Node) -> bool;
+
+    /// Whether the remaining moves cannot matter.
+    fn is_cut(node: &Self::Node) -> bool;
+
+    fn close(&mut self, node: &mut Self::Node) -> (Self::Value, Self::Entry);
+
+    /// Receives the root once it is closed.
+    fn finish(&mut self, root: &Self::Node);
+
+    /// Whether a line that meets a position again will go on for ever.
+    fn is_trapped(&self) -> bool;
+}
+
+pub(crate) type CutoffDfs<'m, G, S, M> = Walker<'m, G, CutoffFrame<G, S, M>>;
+
+impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
+    const HAS_PENDING: bool = S::ORDERS || M::SHARED;
+
+    /// Answers `question` for the current position, which is `depth` moves from the start.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        game: &mut G,
+        question: S::Question,
+        depth: usize,
+        may_wait: bool,
+    ) -> Result<S::Value, Halt> {
+        let mut node = match self.search.open(game, question) {
+            Continue(node) => node,
+            Break(value) => return Ok(value),
+        };
+        let (entry, ticket) = self.memo.probe(game, &mut self.limiter)?;
+        match entry.and_then(|entry| S::recall(&mut node, entry)) {
+            Some(value) => Ok(value),
+            None if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
+            None => self.expand(game, node, Some(ticket), depth),
+        }
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        game: &mut G,
+        node: S::Node,
+        ticket: Option<M::Ticket>,
+        depth: usize,
+    ) -> Result<S::Value, Halt> {
+        let mut untried = game.moves().into_iter();
+        if let Some(first) = S::first_move(&node) {
+            self.pending.promote(depth, first, &mut untried, self.memory)?;
+        }
+        self.try_moves(game, untried, node, ticket, depth)
+    }
+
+    #[inline(never)]
+    fn recurse(
+        &mut self,
+        game: &mut G,
+        question: S::Question,
+        depth: usize,
+        may_wait: bool,
+    ) -> Result<S::Value, Halt> {
+        self.visit(game, question, depth, may_wait)
+    }
+
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        game: &mut G,
+        mut untried: Untried<G>,
+        mut node: S::Node,
+        ticket: Option<M::Ticket>,
+        depth: usize,
+    ) -> Result<S::Value, Halt> {
+        while !S::is_cut(&node)
+            && let Some((mv, may_wait)) = self.next_move(&mut untried, depth)
+        {
+            self.watch_depth(depth);
+            let points = game.points(mv);
+            let question = S::question(&node, points);
+            let undo = game.apply(mv);
+            // The first move often cuts off the others, so nothing is gained by trying them before it.
+            let may_wait = M::SHARED && may_wait && S::has_value(&node);
+            let outcome = match self.count_node(question, depth + 1) {
+                Ok(()) => self.recurse(game, question, depth + 1, may_wait),
+                Err(halt) => Err(halt),
+            };
+            if matches!(outcome, Err(Halt::Paused)) {
+                return Err(self.pause(mv, undo, CutoffFrame { untried, node, points, ticket }));
+            }
+            game.undo(mv, undo);
+            match outcome {
+                Err(Halt::Busy) if M::SHARED => {
+                    self.pending.put_off(depth, mv, &mut untried, self.memory)?;
+                }
+                outcome => self.search.combine(&mut node, mv, points, outcome?)?,
+            }
+        }
+        if Self::HAS_PENDING {
+            self.pending.forget(depth);
+        }
+        if !S::has_value(&node) {
+            return Err(Halt::Stuck);
+        }
+        let (value, entry) = self.search.close(&mut node);
+        match ticket {
+            Some(ticket) => self.memo.store(game, ticket, entry, &mut self.limiter)?,
+            None => self.search.finish(&node),
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn next_move(&mut self, untried: &mut Untried<G>, depth: usize) -> Option<(G::Move, bool)> {
+        if Self::HAS_PENDING {
+            self.pending.next(depth, untried)
+        } else {
+            untried.next().map(|mv| (mv, false))
+        }
+    }
+}
+
+/// A paused call of `try_moves`.
+pub(crate) struct CutoffFrame<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> {
+    untried: Untried<G>,
+    node: S::Node,
+    points: i32,
+    /// `None` at the root, which is not stored.
+    ticket: Option<M::Ticket>,
+}
+
+impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame<G, S, M> {
+    type Search = S;
+    type Memo = M;
+    type Node = S::Question;
+    type Value = S::Value;
+
+    const HAS_KEYS: bool = M::Keys::TRANSPOSES;
+
+    #[inline(never)]
+    fn start(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<S::Value, Halt> {
+        let root = dfs.search.root(game);
+        dfs.expand(game, root, None, 0)
+    }
+
+    fn enter(
+        dfs: &mut CutoffDfs<G, S, M>,
+        game: &mut G,
+        question: S::Question,
+    ) -> Result<S::Value, Halt> {
+        dfs.recurse(game, question, dfs.stack.len(), false)
+    }
+
+    #[inline(never)]
+    fn resume(
+        mut self,
+        dfs: &mut CutoffDfs<G, S, M>,
+        game: &mut G,
+        mv: G::Move,
+        outcome: Result<S::Value, Halt>,
+    ) -> Result<S::Value, Halt> {
+        dfs.search.combine(&mut self.node, mv, self.points, outcome?)?;
+        dfs.try_moves(game, self.untried, self.node, self.ticket, dfs.stack.len())
+    }
+
+    fn is_in_cycle(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> bool {
+        dfs.search.is_trapped()
+            && closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |_| (), |_, (), ()| true)
+    }
+
+    fn meet_others(dfs: &mut CutoffDfs<G, S, M>, game: &mut G, depth: usize) -> Option<S::Value> {
+        let frames = dfs.stack.frames();
+        for ticket in frames[depth..].iter_mut().filter_map(|(_, frame)| frame.ticket.as_mut()) {
+            dfs.memo.flag_as_busy(ticket);
+        }
+        let (settled, value) =
+            frames.iter().take(WATCHED).enumerate().find_map(|(depth, (_, frame))| {
+                let entry = dfs.memo.overtaken(frame.ticket.as_ref()?)?;
+                Some((depth, S::settled_by(frame.node, entry)?))
+            })?;
+        while dfs.stack.len() > settled {
+            if let Some((_, Self { ticket: Some(ticket), .. })) = dfs.stack.take_back(game) {
+                dfs.memo.abandon(ticket);
+            }
+        }
+        dfs.pending.forget(settled);
+        Some(value)
+    }
+}

@@ -1,0 +1,25 @@
+//! Finding a position twice on one line.
+
+use super::UndoStack;
+use crate::game::GameState;
+use crate::table::KeySource;
+
+/// Whether the last position with a frame was met before, and `is_trapped` says of it, given the
+/// earlier frame and the last, that the line will go round for ever.
+pub(super) fn closes_cycle<G: GameState, N: KeySource<G>, F, T: Copy>(
+    stack: &mut UndoStack<G, F>,
+    game: &mut G,
+    node_of: impl Fn(&F) -> T,
+    is_trapped: impl Fn(&G, T, T) -> bool,
+) -> bool {
+    let mut last = None;
+    let verdict = stack.search_back(game, |game, frame| {
+        let Some(key) = N::key(game) else { return Some(false) };
+        let Some((wanted, now)) = &last else {
+            last = Some((key, node_of(frame)));
+            return None;
+        };
+        (key == *wanted).then(|| is_trapped(game, node_of(frame), *now))
+    });
+    verdict == Some(true)
+}

@@ -1,0 +1,206 @@
+//! Depth-first search with undo and a table. It is the [`plain`](super::plain) loop, in which each
+//! position also has a value.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use smallvec::SmallVec;
+
+use super::cycle::closes_cycle;
+use super::{Frame, Untried, Walker};
+use crate::game::GameState;
+use crate::run::Halt;
+use crate::table::Memo;
+
+/// How a position's value follows from those of its children. The value must not depend on the line
+/// that led to the position.
+pub(crate) trait Recurrence<G: GameState> {
+    /// What a position inherits from the line that leads to it, such as the score so far.
+    type Node: Copy;
+    type Value: Copy;
+
+    fn root(&self) -> Self::Node;
+
+    /// The node after `mv`, asked before it is applied.
+    fn child(game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
+
+    /// The value of a position that is not worth a look at the table.
+    fn prune(&mut self, game: &G, node: Self::Node) -> Result<Option<Self::Value>, Halt>;
+
+    /// Says whether the table's value settles the position.
+    fn recall(&mut self, node: Self::Node, value: Self::Value, depth: usize) -> Result<bool, Halt>;
+
+    /// The value without any move, and whether to go on and try them.
+    fn open(
+        &mut self,
+        game: &G,
+        node: Self::Node,
+        depth: usize,
+    ) -> Result<ControlFlow<Self::Value, Self::Value>, Halt>;
+
+    /// Hears that `mv` was taken back.
+    #[inline(always)]
+    fn leave(&mut self, _mv: G::Move, _depth: usize) {}
+
+    /// Adds what a child came to.
+    fn combine(
+        parent: (Self::Node, Self::Value),
+        child: (Self::Node, Self::Value),
+    ) -> Result<Self::Value, Halt>;
+
+    /// Whether a line that meets a position again will go on for ever.
+    fn is_trapped(&self, game: &G, earlier: Self::Node, now: Self::Node) -> bool;
+}
+
+pub(crate) type MemoizedDfs<'m, G, R, M> = Walker<'m, G, MemoizedFrame<G, R, M>>;
+
+impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R, M> {
+    /// The value of the current position, which is `depth` moves from the start.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        game: &mut G,
+        node: R::Node,
+        depth: usize,
+        may_wait: bool,
+    ) -> Result<R::Value, Halt> {
+        if let Some(value) = self.search.prune(game, node)? {
+            return Ok(value);
+        }
+        match self.memo.probe(game, &mut self.limiter)? {
+            (Some(value), _) if self.search.recall(node, value, depth)? => Ok(value),
+            (_, ticket) if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
+            (_, ticket) => self.expand(game, node, ticket, depth),
+        }
+    }
+
+    #[inline(never)]
+    fn expand(
+        &mut self,
+        game: &mut G,
+        node: R::Node,
+        ticket: M::Ticket,
+        depth: usize,
+    ) -> Result<R::Value, Halt> {
+        let value = match self.search.open(game, node, depth)? {
+            Continue(value) => value,
+            Break(value) => return Ok(value),
+        };
+        let mut untried = game.moves().into_iter();
+        if self.memo.wants_prefetch(game) {
+            self.look_ahead(game, &mut untried, depth)?;
+        }
+        self.try_moves(game, untried, (node, value), ticket, depth)
+    }
+
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        game: &mut G,
+        mut untried: Untried<G>,
+        (node, mut value): (R::Node, R::Value),
+        ticket: M::Ticket,
+        depth: usize,
+    ) -> Result<R::Value, Halt> {
+        while let Some((mv, may_wait)) = self.pending.next(depth, &mut untried) {
+            self.watch_depth(depth);
+            let child = R::child(game, node, mv)?;
+            let undo = game.apply(mv);
+            let outcome = match self.count_node(child, depth + 1) {
+                Ok(()) => self.visit(game, child, depth + 1, may_wait),
+                Err(halt) => Err(halt),
+            };
+            if matches!(outcome, Err(Halt::Paused)) {
+                let frame = MemoizedFrame { untried, node, value, child, ticket };
+                return Err(self.pause(mv, undo, frame));
+            }
+            game.undo(mv, undo);
+            self.search.leave(mv, depth);
+            match outcome {
+                Err(Halt::Busy) if M::SHARED => {
+                    self.pending.put_off(depth, mv, &mut untried, self.memory)?;
+                }
+                outcome => value = R::combine((node, value), (child, outcome?))?,
+            }
+        }
+        self.memo.store(game, ticket, value, &mut self.limiter)?;
+        Ok(value)
+    }
+
+    /// Asks for every child's place in the table at once, which overlaps the waits for memory.
+    #[inline(always)]
+    fn look_ahead(
+        &mut self,
+        game: &mut G,
+        untried: &mut Untried<G>,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        let mut hashes = SmallVec::<[u64; 16]>::new();
+        self.pending.draw(depth, untried, self.memory, |mv| {
+            let undo = game.apply(mv);
+            hashes.push(self.memo.prefetch(game));
+            game.undo(mv, undo);
+        })?;
+        hashes.iter().for_each(|&hash| self.memo.prefetch_entry(hash));
+        if M::SHARED && self.worker > 0 {
+            self.pending.stir(depth, self.worker);
+        }
+        Ok(())
+    }
+}
+
+/// A paused call of `try_moves`.
+pub(crate) struct MemoizedFrame<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> {
+    untried: Untried<G>,
+    node: R::Node,
+    value: R::Value,
+    child: R::Node,
+    ticket: M::Ticket,
+}
+
+impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for MemoizedFrame<G, R, M> {
+    type Search = R;
+    type Memo = M;
+    type Node = R::Node;
+    type Value = R::Value;
+
+    const HAS_KEYS: bool = true;
+
+    fn start(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> Result<R::Value, Halt> {
+        Self::enter(dfs, game, dfs.search.root())
+    }
+
+    #[inline(never)]
+    fn enter(
+        dfs: &mut MemoizedDfs<G, R, M>,
+        game: &mut G,
+        node: R::Node,
+    ) -> Result<R::Value, Halt> {
+        dfs.visit(game, node, dfs.stack.len(), false)
+    }
+
+    #[inline(never)]
+    fn resume(
+        self,
+        dfs: &mut MemoizedDfs<G, R, M>,
+        game: &mut G,
+        mv: G::Move,
+        outcome: Result<R::Value, Halt>,
+    ) -> Result<R::Value, Halt> {
+        let depth = dfs.stack.len();
+        dfs.search.leave(mv, depth);
+        let value = R::combine((self.node, self.value), (self.child, outcome?))?;
+        dfs.try_moves(game, self.untried, (self.node, value), self.ticket, depth)
+    }
+
+    fn is_in_cycle(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> bool {
+        let is_trapped = |game: &G, earlier, now| dfs.search.is_trapped(game, earlier, now);
+        closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |frame| frame.node, is_trapped)
+    }
+
+    fn meet_others(dfs: &mut MemoizedDfs<G, R, M>, _: &mut G, depth: usize) -> Option<R::Value> {
+        for (_, frame) in &mut dfs.stack.frames()[depth..] {
+            dfs.memo.flag_as_busy(&mut frame.ticket);
+        }
+        None
+    }
+}

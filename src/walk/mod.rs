@@ -1,0 +1,31 @@
+//! The depth-first loops, and the undo stack that they share.
+//!
+//! | Loop | Serves |
+//! |---|---|
+//! | [`plain`], the first to read | `Dfs`, `Count` and `IdaStar` |
+//! | [`memoized`] | the same with a table |
+//! | [`cutoff`] | `AlphaBeta` |
+//!
+//! Each is a recursion, and a method of [`Walker`], which holds what all of them need.
+
+mod best_line;
+mod cutoff;
+mod cycle;
+mod gauge;
+mod memoized;
+mod pending;
+mod plain;
+mod stack;
+mod walker;
+
+pub(crate) use best_line::BestLine;
+pub(crate) use cutoff::{CutoffDfs, Minimax};
+pub(crate) use memoized::{MemoizedDfs, Recurrence};
+pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
+pub(crate) use stack::UndoStack;
+pub(crate) use walker::{Frame, OnPoll, Walker};
+
+use crate::game::GameState;
+
+/// The moves of a position that are yet to be tried.
+pub(crate) type Untried<G> = <<G as GameState>::Moves as IntoIterator>::IntoIter;

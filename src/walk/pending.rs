@@ -1,0 +1,132 @@
+//! Moves drawn from their iterator early, to be reordered or looked at ahead of time.
+
+use crate::run::{Limit, Memory};
+
+/// The most moves of one position that wait here: a game's iterator may be endless.
+pub(super) const BATCH: usize = 64;
+
+#[derive(Clone, Copy)]
+enum Pending<M> {
+    Fresh(M),
+    /// A move that was put off once, and must not be again.
+    PutOff(M),
+    /// The iterator has ended, and must not be asked again.
+    End,
+}
+
+/// A stack of moves, each with the depth of its position. The next move is on top.
+pub(super) struct PendingMoves<M>(Vec<(u32, Pending<M>)>);
+
+impl<M: Copy + PartialEq> PendingMoves<M> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    /// The next move of the position at `depth`, and whether it may be put off.
+    #[inline(always)]
+    pub(super) fn next(
+        &mut self,
+        depth: usize,
+        untried: &mut impl Iterator<Item = M>,
+    ) -> Option<(M, bool)> {
+        match self.0.pop_if(|(at, _)| *at as usize == depth) {
+            None => untried.next().map(|mv| (mv, true)),
+            Some((_, Pending::Fresh(mv))) => Some((mv, true)),
+            Some((_, Pending::PutOff(mv))) => Some((mv, false)),
+            Some((_, Pending::End)) => None,
+        }
+    }
+
+    /// Forgets the moves of every position from `depth` on.
+    #[inline(always)]
+    pub(super) fn forget(&mut self, depth: usize) {
+        while self.0.pop_if(|(at, _)| *at as usize >= depth).is_some() {}
+    }
+
+    /// Draws a batch from `untried`, and shows each move to `look`.
+    #[inline(always)]
+    pub(super) fn draw(
+        &mut self,
+        depth: usize,
+        untried: &mut impl Iterator<Item = M>,
+        memory: &Memory,
+        mut look: impl FnMut(M),
+    ) -> Result<(), Limit> {
+        let base = self.0.len();
+        memory.reserve(&mut self.0, base + BATCH + 1)?;
+        for _ in 0..BATCH {
+            let Some(mv) = untried.next() else {
+                self.0.push((depth as u32, Pending::End));
+                break;
+            };
+            look(mv);
+            self.0.push((depth as u32, Pending::Fresh(mv)));
+        }
+        self.0[base..].reverse();
+        Ok(())
+    }
+
+    /// Gives the batch just drawn an order of this worker's own. Workers that took the same order
+    /// would fall into step, and then each search what the other does.
+    #[inline(always)]
+    pub(super) fn stir(&mut self, depth: usize, worker: usize) {
+        let drawn = self.drawn(depth);
+        let batch = self.0.len() - drawn..;
+        if worker % 2 == 1 {
+            self.0[batch.clone()].reverse();
+        }
+        self.0[batch].rotate_right((worker / 2 * (depth + 1)) % drawn.max(1));
+    }
+
+    /// How many moves of the position at `depth` wait.
+    #[inline(always)]
+    fn drawn(&self, depth: usize) -> usize {
+        let waits = |(at, pending): &&(u32, Pending<M>)| {
+            *at as usize == depth && !matches!(pending, Pending::End)
+        };
+        self.0.iter().rev().take_while(waits).count()
+    }
+
+    /// Makes `first` the next move of a position just opened, if it is in the first batch.
+    #[inline(always)]
+    pub(super) fn promote(
+        &mut self,
+        depth: usize,
+        first: M,
+        untried: &mut impl Iterator<Item = M>,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        let base = self.0.len();
+        self.draw(depth, untried, memory, |_| ())?;
+        let batch = &mut self.0[base..];
+        let is_first =
+            |item: &(u32, Pending<M>)| matches!(item.1, Pending::Fresh(mv) if mv == first);
+        if let Some(at) = batch.iter().position(is_first) {
+            batch[at..].rotate_left(1);
+        }
+        Ok(())
+    }
+
+    /// Makes `mv` wait for the rest of its batch.
+    #[inline(always)]
+    pub(super) fn put_off(
+        &mut self,
+        depth: usize,
+        mv: M,
+        untried: &mut impl Iterator<Item = M>,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        if self.0.last().is_none_or(|(at, _)| *at as usize != depth) {
+            self.draw(depth, untried, memory, |_| ())?;
+        }
+        let len = self.0.len();
+        memory.reserve(&mut self.0, len + 1)?;
+        self.0.insert(len - self.drawn(depth), (depth as u32, Pending::PutOff(mv)));
+        Ok(())
+    }
+
+    pub(super) fn free(&mut self, memory: &Memory) {
+        memory.free(std::mem::take(&mut self.0));
+    }
+}

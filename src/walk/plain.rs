@@ -1,0 +1,101 @@
+//! Depth-first search with undo.
+
+use super::{Frame, Untried, Walker};
+use crate::game::GameState;
+use crate::run::Halt;
+
+/// What tells one plain search from another.
+pub(crate) trait Visitor<G: GameState> {
+    /// What a position inherits from the line that leads to it, such as the score so far.
+    type Node: Copy;
+
+    fn root(&self) -> Self::Node;
+
+    /// The node after `mv`, asked before it is applied.
+    fn child(game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
+
+    /// Looks at a position, and says whether to try its moves.
+    fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
+
+    /// Hears that `mv` was taken back.
+    #[inline(always)]
+    fn leave(&mut self, _mv: G::Move, _depth: usize) {}
+}
+
+pub(crate) type PlainDfs<'m, G, V> = Walker<'m, G, PlainFrame<G, V>>;
+
+impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
+    /// Searches the current position, which is `depth` moves from the start.
+    #[inline(always)]
+    fn visit(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
+        if self.search.enter(game, node, depth)? { self.expand(game, node, depth) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
+        self.try_moves(game, game.moves().into_iter(), node, depth)
+    }
+
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        game: &mut G,
+        mut untried: Untried<G>,
+        node: V::Node,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        while let Some(mv) = untried.next() {
+            self.watch_depth(depth);
+            let child = V::child(game, node, mv)?;
+            let undo = game.apply(mv);
+            let outcome = match self.count_node(child, depth + 1) {
+                Ok(()) => self.visit(game, child, depth + 1),
+                halted => halted,
+            };
+            if outcome == Err(Halt::Paused) {
+                return Err(self.pause(mv, undo, PlainFrame { untried: Some(untried), node }));
+            }
+            game.undo(mv, undo);
+            self.search.leave(mv, depth);
+            outcome?;
+        }
+        Ok(())
+    }
+}
+
+/// A paused call of `try_moves`.
+pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>> {
+    /// `None` if the other moves are for other workers.
+    pub(crate) untried: Option<Untried<G>>,
+    pub(crate) node: V::Node,
+}
+
+impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
+    type Search = V;
+    type Memo = ();
+    type Node = V::Node;
+    type Value = ();
+
+    #[inline]
+    fn start(dfs: &mut PlainDfs<G, V>, game: &mut G) -> Result<(), Halt> {
+        Self::enter(dfs, game, dfs.search.root())
+    }
+
+    fn enter(dfs: &mut PlainDfs<G, V>, game: &mut G, node: V::Node) -> Result<(), Halt> {
+        dfs.visit(game, node, dfs.stack.len())
+    }
+
+    #[inline(never)]
+    fn resume(
+        self,
+        dfs: &mut PlainDfs<G, V>,
+        game: &mut G,
+        mv: G::Move,
+        outcome: Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let depth = dfs.stack.len();
+        dfs.search.leave(mv, depth);
+        outcome?;
+        self.untried.map_or(Ok(()), |untried| dfs.try_moves(game, untried, self.node, depth))
+    }
+}

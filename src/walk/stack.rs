@@ -1,0 +1,104 @@
+//! The undo stack: moves that are applied, and what it takes to go back.
+
+use crate::game::GameState;
+use crate::run::{Limit, Memory};
+
+/// `F` is what a search remembers about the position before each move.
+pub(crate) struct UndoStack<G: GameState, F> {
+    frames: Vec<(G::Move, F)>,
+    undos: Vec<G::Undo>,
+}
+
+impl<G: GameState, F> UndoStack<G, F> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { frames: Vec::new(), undos: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.frames.len()
+    }
+
+    #[inline]
+    pub(crate) fn frames(&mut self) -> &mut [(G::Move, F)] {
+        &mut self.frames
+    }
+
+    pub(crate) fn moves(&self) -> impl DoubleEndedIterator<Item = G::Move> + ExactSizeIterator {
+        self.frames.iter().map(|&(mv, _)| mv)
+    }
+
+    /// Makes room for `len` moves in all.
+    #[inline]
+    pub(super) fn reserve(&mut self, len: usize, memory: &Memory) -> Result<(), Limit> {
+        memory.reserve(&mut self.frames, len)?;
+        memory.reserve(&mut self.undos, len)
+    }
+
+    /// Records a move that is applied, and for which there is room.
+    #[inline]
+    pub(super) fn push(&mut self, mv: G::Move, undo: G::Undo, frame: F) {
+        self.frames.push((mv, frame));
+        self.undos.push(undo);
+    }
+
+    /// Applies a move and records it.
+    #[inline]
+    pub(crate) fn play(
+        &mut self,
+        game: &mut G,
+        mv: G::Move,
+        frame: F,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        self.reserve(self.len() + 1, memory)?;
+        self.push(mv, game.apply(mv), frame);
+        Ok(())
+    }
+
+    /// Takes back the last move.
+    #[inline]
+    pub(crate) fn take_back(&mut self, game: &mut G) -> Option<(G::Move, F)> {
+        let (mv, frame) = self.frames.pop()?;
+        game.undo(mv, self.undos.pop()?);
+        Some((mv, frame))
+    }
+
+    /// Takes back moves until `len` are left.
+    #[inline]
+    pub(crate) fn unwind(&mut self, game: &mut G, len: usize) {
+        while self.len() > len {
+            self.take_back(game);
+        }
+    }
+
+    /// Puts in order the moves from `depth` on, which were pushed last first.
+    pub(super) fn reverse_from(&mut self, depth: usize) {
+        self.frames[depth..].reverse();
+        self.undos[depth..].reverse();
+    }
+
+    /// Shows `find` the positions before each move, last first, until it finds something. The game
+    /// is left as it was.
+    pub(super) fn search_back<T>(
+        &mut self,
+        game: &mut G,
+        mut find: impl FnMut(&G, &F) -> Option<T>,
+    ) -> Option<T> {
+        let found = self.frames.iter().rev().find_map(|(mv, frame)| {
+            game.undo(*mv, self.undos.pop()?);
+            find(game, frame)
+        });
+        for &(mv, _) in &self.frames[self.undos.len()..] {
+            self.undos.push(game.apply(mv));
+        }
+        found
+    }
+
+    /// Gives back the memory of an empty stack.
+    pub(crate) fn free(&mut self, memory: &Memory) {
+        memory.free(std::mem::take(&mut self.frames));
+        memory.free(std::mem::take(&mut self.undos));
+    }
+}

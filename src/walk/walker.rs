@@ -1,0 +1,243 @@
+//! What the loops share, and how a recursion goes deeper than the call stack.
+//!
+//! A loop recurses until it is *paused*: because it has used its share of the call stack, or because
+//! the line must be looked at, for a cycle or for other workers. Each call then puts its locals on
+//! the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it stopped, and
+//! resumes the frames one by one.
+
+use super::gauge::DepthGauge;
+use super::pending::PendingMoves;
+use super::stack::UndoStack;
+use crate::game::GameState;
+use crate::run::{Halt, Limit, Limiter, Memory, Stats};
+use crate::table::TableStats;
+
+/// The shallowest line that is checked for a cycle. The check comes again at each doubling: a
+/// cycle makes ever longer lines, so that finds it and costs other searches nothing.
+const FIRST_CYCLE_CHECK: usize = 64;
+
+/// The locals of a paused call. The type of a walker's frames says which loop it runs.
+pub(crate) trait Frame<G: GameState>: Sized {
+    /// What makes the loop a particular search.
+    type Search;
+    type Memo: TableStats;
+    /// What a call is given about its position.
+    type Node: Copy;
+    /// What it returns.
+    type Value;
+
+    /// Whether positions have keys, by which a cycle can be found.
+    const HAS_KEYS: bool = false;
+
+    /// Searches the position in which a walk begins.
+    fn start(walker: &mut Walker<G, Self>, game: &mut G) -> Result<Self::Value, Halt>;
+
+    /// Searches the position after the moves of the undo stack.
+    fn enter(
+        walker: &mut Walker<G, Self>,
+        game: &mut G,
+        node: Self::Node,
+    ) -> Result<Self::Value, Halt>;
+
+    /// Goes on with the call, now that `mv` has been searched and taken back.
+    fn resume(
+        self,
+        walker: &mut Walker<G, Self>,
+        game: &mut G,
+        mv: G::Move,
+        outcome: Result<Self::Value, Halt>,
+    ) -> Result<Self::Value, Halt>;
+
+    /// Whether the line on the undo stack will go round for ever.
+    fn is_in_cycle(_walker: &mut Walker<G, Self>, _game: &mut G) -> bool {
+        false
+    }
+
+    /// Tells the other workers of the frames from `depth` on. If they have settled a position of the
+    /// line, it goes back there and returns the value.
+    fn meet_others(
+        _walker: &mut Walker<G, Self>,
+        _game: &mut G,
+        _depth: usize,
+    ) -> Option<Self::Value> {
+        None
+    }
+}
+
+/// What a worker does for the others each time that it checks its limits. It sees its whole line on
+/// the undo stack.
+pub(crate) type OnPoll<'a, W> = &'a mut dyn FnMut(&mut W) -> Result<(), Halt>;
+
+/// One worker of a depth-first search.
+pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
+    pub(crate) search: F::Search,
+    pub(crate) memo: F::Memo,
+    pub(crate) limiter: Limiter,
+    pub(crate) memory: &'m Memory,
+    /// The start of the current line. The rest is on the call stack.
+    pub(crate) stack: UndoStack<G, F>,
+    /// Its number among the workers. The leader has 0.
+    pub(crate) worker: usize,
+    /// The figures of the workers that helped it.
+    pub(crate) helpers: Stats,
+    pub(super) pending: PendingMoves<G::Move>,
+    gauge: DepthGauge,
+    next_cycle_check: usize,
+    /// Whether to pause at the next node, and whether at every check of the limits.
+    must_pause: bool,
+    polls: bool,
+    /// The position at which the recursion was paused.
+    paused: Option<F::Node>,
+}
+
+impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
+    #[inline]
+    pub(crate) fn new(
+        search: F::Search,
+        memo: F::Memo,
+        limiter: Limiter,
+        memory: &'m Memory,
+    ) -> Self {
+        Self {
+            search,
+            memo,
+            limiter,
+            memory,
+            stack: UndoStack::new(),
+            worker: 0,
+            helpers: Stats::default(),
+            pending: PendingMoves::new(),
+            gauge: DepthGauge::new(),
+            next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
+            must_pause: false,
+            polls: false,
+            paused: None,
+        }
+    }
+
+    /// Searches the whole tree, and restores the game however that ends.
+    #[inline]
+    pub(crate) fn walk(&mut self, game: &mut G) -> Result<(), Halt> {
+        self.drive(game, F::start, None)
+    }
+
+    /// Runs `start`, and then the frames of the undo stack until it is empty.
+    #[inline]
+    pub(crate) fn drive(
+        &mut self,
+        game: &mut G,
+        start: impl FnOnce(&mut Self, &mut G) -> Result<F::Value, Halt>,
+        mut on_poll: Option<OnPoll<Self>>,
+    ) -> Result<(), Halt> {
+        self.polls = on_poll.is_some();
+        let mut base = self.stack.len();
+        self.gauge.begin(base);
+        let mut outcome = start(self, game);
+        let mut may_be_cycle = F::HAS_KEYS;
+        loop {
+            if let Some(node) = self.paused.take() {
+                self.stack.reverse_from(base);
+                outcome = match self.look_at_line(game, base, &mut on_poll).transpose() {
+                    Some(outcome) => outcome,
+                    None => {
+                        base = self.stack.len();
+                        self.gauge.begin(base);
+                        F::enter(self, game, node)
+                    }
+                };
+                continue;
+            }
+            // A cycle that fills the memory before it is due for a check is still a cycle.
+            if matches!(outcome, Err(Halt::Limit(Limit::Memory)))
+                && std::mem::take(&mut may_be_cycle)
+                && F::is_in_cycle(self, game)
+            {
+                outcome = Err(Halt::Cycle);
+            }
+            let Some((mv, frame)) = self.stack.take_back(game) else { break };
+            base = self.stack.len();
+            self.gauge.begin(base);
+            outcome = frame.resume(self, game, mv, outcome);
+        }
+        self.pending.forget(0);
+        outcome.map(drop)
+    }
+
+    /// Does what the recursion was paused for. The frames from `base` on are new.
+    #[cold]
+    fn look_at_line(
+        &mut self,
+        game: &mut G,
+        base: usize,
+        on_poll: &mut Option<OnPoll<Self>>,
+    ) -> Result<Option<F::Value>, Halt> {
+        if self.stack.len() > self.next_cycle_check {
+            if F::is_in_cycle(self, game) {
+                return Err(Halt::Cycle);
+            }
+            self.next_cycle_check *= 2;
+        }
+        let Some(on_poll) = on_poll else { return Ok(None) };
+        on_poll(self)?;
+        Ok(F::meet_others(self, game, base))
+    }
+
+    /// Comes before each move from a position at `depth`.
+    #[inline(always)]
+    pub(super) fn watch_depth(&mut self, depth: usize) {
+        if self.gauge.is_due(depth) {
+            self.measure_depth(depth);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn measure_depth(&mut self, depth: usize) {
+        if !self.gauge.measure(depth) || depth >= self.next_cycle_check {
+            self.must_pause = true;
+            self.limiter.interrupt();
+        }
+    }
+
+    /// Counts the position after a move. This is the one place where a recursion is paused.
+    #[inline(always)]
+    pub(super) fn count_node(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
+        if self.limiter.try_spend() { Ok(()) } else { self.check_in(node, depth) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn check_in(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
+        self.limiter.refuel()?;
+        if !std::mem::take(&mut self.must_pause) && !self.polls {
+            return Ok(());
+        }
+        self.stack.reserve(depth, self.memory)?;
+        self.paused = Some(node);
+        Err(Halt::Paused)
+    }
+
+    /// Leaves `mv` applied, and puts the call that applied it on the undo stack.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn pause(&mut self, mv: G::Move, undo: G::Undo, frame: F) -> Halt {
+        self.stack.push(mv, undo, frame);
+        Halt::Paused
+    }
+
+    /// What this worker and its helpers have cost so far.
+    #[inline]
+    pub(crate) fn stats(&self, pruned: u64) -> Stats {
+        let (depth, bytes) = (self.gauge.deepest, self.memory.peak());
+        let mut stats = Stats { pruned, depth, bytes, ..self.limiter.stats() };
+        self.memo.count_into(&mut stats);
+        stats.add_but_limiter(&self.helpers);
+        stats
+    }
+
+    /// Gives the memory of the stacks back, between walks.
+    pub(crate) fn free_stacks(&mut self) {
+        self.stack.free(self.memory);
+        self.pending.free(self.memory);
+    }
+}
