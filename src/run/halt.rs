@@ -2,7 +2,7 @@
 
 use super::{Error, Limit, Status};
 
-/// One byte, so that the inner loop passes it in a register.
+/// One word, so that the inner loop passes it in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     /// The answer is proven, so the rest of the tree does not matter.

@@ -35,7 +35,7 @@ impl Memory {
         self.room().saturating_sub(share)
     }
 
-    fn room(&self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         self.budget.saturating_sub(self.used.load(Relaxed))
     }
 

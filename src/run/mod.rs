@@ -12,6 +12,7 @@ pub mod mode;
 mod options;
 mod report;
 mod settings;
+pub(crate) mod system;
 
 pub use answer::{Solution, Verdict};
 pub(crate) use deepening::DeepeningSchedule;

@@ -1,7 +1,7 @@
 //! The table of a game that numbers its positions: an array, once that pays.
 
 use super::Counts;
-use super::pages::zeroed;
+use crate::run::system::{advise_huge_pages, zeroed};
 use crate::run::{Halt, MOST_ITEMS, Memory, Stats};
 
 /// The array waits until the search has stored one in so many of the indices. Clearing the cells
@@ -105,6 +105,7 @@ impl<'m, V: Compact> DenseTable<'m, V> {
                 return;
             }
             self.cells = self.memory.allocate(bytes, || zeroed(self.len)).unwrap_or_default();
+            advise_huge_pages(&self.cells);
             for &(index, value) in &early {
                 if self.covers((index, self.len)) {
                     self.put(index, value);

@@ -17,7 +17,6 @@ mod hash;
 mod keys;
 mod local;
 mod one_thread;
-mod pages;
 mod shared;
 #[cfg(test)]
 mod tests;
@@ -101,9 +100,9 @@ impl Counts {
     #[inline(always)]
     fn note<T>(&mut self, found: Option<T>) -> Option<T> {
         if found.is_some() {
-            self.hits += 1
+            self.hits += 1;
         } else {
-            self.misses += 1
+            self.misses += 1;
         }
         found
     }

@@ -134,7 +134,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         depth: usize,
     ) -> Result<S::Value, Halt> {
         while !S::is_cut(&node)
-            && let Some((mv, may_wait)) = self.next_move(&mut untried, depth)
+            && let Some((mv, may_wait)) = self.pending.next(Self::HAS_PENDING, depth, &mut untried)
         {
             self.watch_depth(depth);
             let points = game.points(mv);
@@ -146,15 +146,19 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
                 Ok(()) => self.recurse(game, question, depth + 1, may_wait),
                 Err(halt) => Err(halt),
             };
-            if matches!(outcome, Err(Halt::Paused)) {
-                return Err(self.pause(mv, undo, CutoffFrame { untried, node, points, ticket }));
-            }
-            game.undo(mv, undo);
             match outcome {
+                Ok(value) => {
+                    game.undo(mv, undo);
+                    self.search.combine(&mut node, mv, points, value)?;
+                }
                 Err(Halt::Busy) if M::SHARED => {
+                    game.undo(mv, undo);
                     self.pending.put_off(depth, mv, &mut untried, self.memory)?;
                 }
-                outcome => self.search.combine(&mut node, mv, points, outcome?)?,
+                Err(halt) => {
+                    let frame = CutoffFrame { untried, node, points, ticket };
+                    return self.halt(halt, game, (mv, undo), depth, frame);
+                }
             }
         }
         if Self::HAS_PENDING {
@@ -169,15 +173,6 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             None => self.search.finish(&node),
         }
         Ok(value)
-    }
-
-    #[inline(always)]
-    fn next_move(&mut self, untried: &mut Untried<G>, depth: usize) -> Option<(G::Move, bool)> {
-        if Self::HAS_PENDING {
-            self.pending.next(depth, untried)
-        } else {
-            untried.next().map(|mv| (mv, false))
-        }
     }
 }
 
@@ -218,10 +213,11 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         dfs: &mut CutoffDfs<G, S, M>,
         game: &mut G,
         mv: G::Move,
+        depth: usize,
         outcome: Result<S::Value, Halt>,
     ) -> Result<S::Value, Halt> {
         dfs.search.combine(&mut self.node, mv, self.points, outcome?)?;
-        dfs.try_moves(game, self.untried, self.node, self.ticket, dfs.stack.len())
+        dfs.try_moves(game, self.untried, self.node, self.ticket, depth)
     }
 
     fn is_in_cycle(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> bool {

@@ -1,7 +1,12 @@
 //! Measures how deep a walk goes, in moves and in bytes of the call stack.
 
-/// How much of the call stack a recursion may take before it moves to the heap.
-const STACK_BUDGET: usize = 64 << 10;
+use crate::run::Memory;
+use crate::run::system::stack_below;
+
+/// How much of the call stack any recursion may take before it moves to the heap.
+const LEAST_BUDGET: usize = 64 << 10;
+/// Where the system tells how much is left, it may take a quarter of that, up to this.
+const MOST_BUDGET: usize = 2 << 20;
 
 pub(super) struct DepthGauge {
     /// The first depth that is either a record, or not known to fit the budget.
@@ -11,6 +16,8 @@ pub(super) struct DepthGauge {
     base: (usize, usize),
     /// How many levels of recursion are known to fit the budget.
     safe_levels: usize,
+    /// `None` until `LEAST_BUDGET` has proved too little.
+    budget: Option<usize>,
 }
 
 #[inline(always)]
@@ -22,7 +29,7 @@ fn stack_address() -> usize {
 impl DepthGauge {
     #[inline]
     pub(super) fn new() -> Self {
-        Self { mark: 0, deepest: 0, base: (0, 0), safe_levels: 0 }
+        Self { mark: 0, deepest: 0, base: (0, 0), safe_levels: 0, budget: None }
     }
 
     /// Hears that the caller begins a recursion at `depth`.
@@ -45,11 +52,14 @@ impl DepthGauge {
 
     /// Says whether the call stack has room for another level.
     #[inline]
-    pub(super) fn measure(&mut self, depth: usize) -> bool {
+    pub(super) fn measure(&mut self, depth: usize, memory: &Memory) -> bool {
         self.deepest = self.deepest.max(depth);
         let levels = depth - self.base.0 + 1;
         let used = self.base.1.abs_diff(stack_address());
-        let fits = used.saturating_mul(levels + 1) <= STACK_BUDGET * levels;
+        let needed = used + used / levels;
+        let budget = || stack_below(self.base.1).map_or(0, |left| left / 4).min(memory.room() / 16);
+        let fits = needed <= LEAST_BUDGET
+            || needed <= *self.budget.get_or_insert_with(|| budget().min(MOST_BUDGET));
         if fits {
             self.safe_levels = self.safe_levels.max(levels);
         }

@@ -86,22 +86,26 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
             Break(value) => return Ok(value),
         };
         let mut untried = game.moves().into_iter();
-        if self.memo.wants_prefetch(game) {
+        let is_drawn = self.memo.wants_prefetch(game);
+        if is_drawn {
             self.look_ahead(game, &mut untried, depth)?;
         }
-        self.try_moves(game, untried, (node, value), ticket, depth)
+        self.try_moves(game, (untried, is_drawn), (node, value), ticket, depth)
     }
 
+    /// `is_drawn` says whether some of the moves may be pending.
     #[inline(always)]
     fn try_moves(
         &mut self,
         game: &mut G,
-        mut untried: Untried<G>,
+        (mut untried, is_drawn): (Untried<G>, bool),
         (node, mut value): (R::Node, R::Value),
         ticket: M::Ticket,
         depth: usize,
     ) -> Result<R::Value, Halt> {
-        while let Some((mv, may_wait)) = self.pending.next(depth, &mut untried) {
+        while let Some((mv, may_wait)) =
+            self.pending.next(M::SHARED || is_drawn, depth, &mut untried)
+        {
             self.watch_depth(depth);
             let child = R::child(game, node, mv)?;
             let undo = game.apply(mv);
@@ -109,17 +113,20 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
                 Ok(()) => self.visit(game, child, depth + 1, may_wait),
                 Err(halt) => Err(halt),
             };
-            if matches!(outcome, Err(Halt::Paused)) {
-                let frame = MemoizedFrame { untried, node, value, child, ticket };
-                return Err(self.pause(mv, undo, frame));
-            }
-            game.undo(mv, undo);
-            self.search.leave(mv, depth);
             match outcome {
+                Ok(future) => {
+                    game.undo(mv, undo);
+                    self.search.leave(mv, depth);
+                    value = R::combine((node, value), (child, future))?;
+                }
                 Err(Halt::Busy) if M::SHARED => {
+                    game.undo(mv, undo);
                     self.pending.put_off(depth, mv, &mut untried, self.memory)?;
                 }
-                outcome => value = R::combine((node, value), (child, outcome?))?,
+                Err(halt) => {
+                    let frame = MemoizedFrame { untried, node, value, child, ticket };
+                    return self.halt(halt, game, (mv, undo), depth, frame);
+                }
             }
         }
         self.memo.store(game, ticket, value, &mut self.limiter)?;
@@ -184,12 +191,12 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
         dfs: &mut MemoizedDfs<G, R, M>,
         game: &mut G,
         mv: G::Move,
+        depth: usize,
         outcome: Result<R::Value, Halt>,
     ) -> Result<R::Value, Halt> {
-        let depth = dfs.stack.len();
         dfs.search.leave(mv, depth);
         let value = R::combine((self.node, self.value), (self.child, outcome?))?;
-        dfs.try_moves(game, self.untried, (self.node, value), self.ticket, depth)
+        dfs.try_moves(game, (self.untried, true), (self.node, value), self.ticket, depth)
     }
 
     fn is_in_cycle(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> bool {

@@ -23,14 +23,17 @@ impl<M: Copy + PartialEq> PendingMoves<M> {
         Self(Vec::new())
     }
 
-    /// The next move of the position at `depth`, and whether it may be put off.
+    /// The next move of the position at `depth`, and whether it may be put off. A caller that has
+    /// drawn nothing can say so with `look_here`.
     #[inline(always)]
     pub(super) fn next(
         &mut self,
+        look_here: bool,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
     ) -> Option<(M, bool)> {
-        match self.0.pop_if(|(at, _)| *at as usize == depth) {
+        let pending = if look_here { self.0.pop_if(|(at, _)| *at as usize == depth) } else { None };
+        match pending {
             None => untried.next().map(|mv| (mv, true)),
             Some((_, Pending::Fresh(mv))) => Some((mv, true)),
             Some((_, Pending::PutOff(mv))) => Some((mv, false)),

@@ -1,5 +1,6 @@
 //! Depth-first search with undo.
 
+use super::walker::unrolls;
 use super::{Frame, Untried, Walker};
 use crate::game::GameState;
 use crate::run::Halt;
@@ -27,17 +28,28 @@ pub(crate) type PlainDfs<'m, G, V> = Walker<'m, G, PlainFrame<G, V>>;
 impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
     /// Searches the current position, which is `depth` moves from the start.
     #[inline(always)]
-    fn visit(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        if self.search.enter(game, node, depth)? { self.expand(game, node, depth) } else { Ok(()) }
+    fn visit<const INLINE: bool>(
+        &mut self,
+        game: &mut G,
+        node: V::Node,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        if !self.search.enter(game, node, depth)? {
+            Ok(())
+        } else if const { INLINE && unrolls::<G>() } {
+            self.try_moves::<false>(game, game.moves().into_iter(), node, depth)
+        } else {
+            self.expand(game, node, depth)
+        }
     }
 
     #[inline(never)]
     fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        self.try_moves(game, game.moves().into_iter(), node, depth)
+        self.try_moves::<true>(game, game.moves().into_iter(), node, depth)
     }
 
     #[inline(always)]
-    fn try_moves(
+    fn try_moves<const INLINE: bool>(
         &mut self,
         game: &mut G,
         mut untried: Untried<G>,
@@ -49,15 +61,15 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
             let child = V::child(game, node, mv)?;
             let undo = game.apply(mv);
             let outcome = match self.count_node(child, depth + 1) {
-                Ok(()) => self.visit(game, child, depth + 1),
+                Ok(()) => self.visit::<INLINE>(game, child, depth + 1),
                 halted => halted,
             };
-            if outcome == Err(Halt::Paused) {
-                return Err(self.pause(mv, undo, PlainFrame { untried: Some(untried), node }));
+            if let Err(halt) = outcome {
+                let frame = PlainFrame { untried: Some(untried), node };
+                return self.halt(halt, game, (mv, undo), depth, frame);
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);
-            outcome?;
         }
         Ok(())
     }
@@ -82,7 +94,7 @@ impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
     }
 
     fn enter(dfs: &mut PlainDfs<G, V>, game: &mut G, node: V::Node) -> Result<(), Halt> {
-        dfs.visit(game, node, dfs.stack.len())
+        dfs.visit::<false>(game, node, dfs.stack.len())
     }
 
     #[inline(never)]
@@ -91,11 +103,12 @@ impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
         dfs: &mut PlainDfs<G, V>,
         game: &mut G,
         mv: G::Move,
+        depth: usize,
         outcome: Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let depth = dfs.stack.len();
         dfs.search.leave(mv, depth);
         outcome?;
-        self.untried.map_or(Ok(()), |untried| dfs.try_moves(game, untried, self.node, depth))
+        self.untried
+            .map_or(Ok(()), |untried| dfs.try_moves::<false>(game, untried, self.node, depth))
     }
 }

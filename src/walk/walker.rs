@@ -45,6 +45,7 @@ pub(crate) trait Frame<G: GameState>: Sized {
         walker: &mut Walker<G, Self>,
         game: &mut G,
         mv: G::Move,
+        depth: usize,
         outcome: Result<Self::Value, Halt>,
     ) -> Result<Self::Value, Halt>;
 
@@ -67,6 +68,13 @@ pub(crate) trait Frame<G: GameState>: Sized {
 /// What a worker does for the others each time that it checks its limits. It sees its whole line on
 /// the undo stack.
 pub(crate) type OnPoll<'a, W> = &'a mut dyn FnMut(&mut W) -> Result<(), Halt>;
+
+/// Whether a loop inlines every other level of its recursion, which halves the calls. That doubles
+/// its code and its frame, so it is only for optimized builds and small undos.
+#[inline(always)]
+pub(super) const fn unrolls<G: GameState>() -> bool {
+    !cfg!(debug_assertions) && size_of::<G::Undo>() + size_of::<G::Moves>() <= 512
+}
 
 /// One worker of a depth-first search.
 pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
@@ -137,14 +145,10 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         loop {
             if let Some(node) = self.paused.take() {
                 self.stack.reverse_from(base);
-                outcome = match self.look_at_line(game, base, &mut on_poll).transpose() {
-                    Some(outcome) => outcome,
-                    None => {
-                        base = self.stack.len();
-                        self.gauge.begin(base);
-                        F::enter(self, game, node)
-                    }
-                };
+                let settled = self.look_at_line(game, base, &mut on_poll).transpose();
+                base = self.stack.len();
+                self.gauge.begin(base);
+                outcome = settled.unwrap_or_else(|| F::enter(self, game, node));
                 continue;
             }
             // A cycle that fills the memory before it is due for a check is still a cycle.
@@ -157,7 +161,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             let Some((mv, frame)) = self.stack.take_back(game) else { break };
             base = self.stack.len();
             self.gauge.begin(base);
-            outcome = frame.resume(self, game, mv, outcome);
+            outcome = frame.resume(self, game, mv, base, outcome);
         }
         self.pending.forget(0);
         outcome.map(drop)
@@ -193,7 +197,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     #[cold]
     #[inline(never)]
     fn measure_depth(&mut self, depth: usize) {
-        if !self.gauge.measure(depth) || depth >= self.next_cycle_check {
+        if !self.gauge.measure(depth, self.memory) || depth >= self.next_cycle_check {
             self.must_pause = true;
             self.limiter.interrupt();
         }
@@ -217,19 +221,31 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         Err(Halt::Paused)
     }
 
-    /// Leaves `mv` applied, and puts the call that applied it on the undo stack.
+    /// Ends a call whose move `mv` was halted. A pause leaves the move applied, and puts the call on
+    /// the undo stack.
     #[cold]
     #[inline(never)]
-    pub(super) fn pause(&mut self, mv: G::Move, undo: G::Undo, frame: F) -> Halt {
-        self.stack.push(mv, undo, frame);
-        Halt::Paused
+    pub(super) fn halt(
+        &mut self,
+        halt: Halt,
+        game: &mut G,
+        (mv, undo): (G::Move, G::Undo),
+        depth: usize,
+        frame: F,
+    ) -> Result<F::Value, Halt> {
+        if halt == Halt::Paused {
+            self.stack.push(mv, undo, frame);
+            return Err(halt);
+        }
+        game.undo(mv, undo);
+        frame.resume(self, game, mv, depth, Err(halt))
     }
 
     /// What this worker and its helpers have cost so far.
     #[inline]
     pub(crate) fn stats(&self, pruned: u64) -> Stats {
         let (depth, bytes) = (self.gauge.deepest, self.memory.peak());
-        let mut stats = Stats { pruned, depth, bytes, ..self.limiter.stats() };
+        let mut stats = Stats { depth, pruned, bytes, ..self.limiter.stats() };
         self.memo.count_into(&mut stats);
         stats.add_but_limiter(&self.helpers);
         stats

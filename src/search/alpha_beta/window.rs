@@ -107,7 +107,7 @@ pub(super) struct Entry<M> {
 }
 
 pub(super) struct Window<'m, M> {
-    window: (i64, i64),
+    at_root: (i64, i64),
     horizon: u32,
     /// The move to try first at the root.
     favourite: Option<M>,
@@ -119,7 +119,7 @@ pub(super) struct Window<'m, M> {
 impl<'m, M: Copy> Window<'m, M> {
     pub(super) fn new(memory: &'m Memory) -> Self {
         Self {
-            window: (-INFINITY, INFINITY),
+            at_root: (-INFINITY, INFINITY),
             horizon: NO_HORIZON,
             favourite: None,
             outcome: None,
@@ -129,7 +129,7 @@ impl<'m, M: Copy> Window<'m, M> {
     }
 
     pub(super) fn aim(&mut self, window: (i64, i64), horizon: u32, favourite: Option<M>) {
-        (self.window, self.horizon, self.favourite) = (window, horizon, favourite);
+        (self.at_root, self.horizon, self.favourite) = (window, horizon, favourite);
         self.lines.clear();
     }
 }
@@ -144,7 +144,7 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
 
     /// The root has no floor, so that it always has a best move.
     fn root(&mut self, game: &G) -> Self::Node {
-        let root = Node::new(game.turn(), self.window, self.horizon);
+        let root = Node::new(game.turn(), self.at_root, self.horizon);
         Node { high: Range::of(game).high(), best_move: self.favourite, ..root }
     }
 
@@ -266,7 +266,7 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
 impl<M: Copy> Fork for Window<'_, M> {
     fn fork(&mut self) -> Self {
         let mut helper = Self::new(self.lines.memory);
-        helper.aim(self.window, self.horizon, self.favourite);
+        helper.aim(self.at_root, self.horizon, self.favourite);
         helper
     }
 

@@ -59,8 +59,9 @@ impl<G: Puzzle, const NEEDS_BOUND: bool> Recurrence<G> for BranchAndBound<'_, G,
 
     #[inline(always)]
     fn leave(&mut self, mv: G::Move, depth: usize) {
-        self.play.leave(mv, depth);
-        self.lead.leave(mv, depth);
+        if depth < self.unwritten {
+            self.write_lines(mv, depth);
+        }
     }
 
     #[inline(always)]
@@ -79,6 +80,13 @@ impl<G: Puzzle, const NEEDS_BOUND: bool> Recurrence<G> for BranchAndBound<'_, G,
 }
 
 impl<G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'_, G, NEEDS_BOUND> {
+    #[cold]
+    fn write_lines(&mut self, mv: G::Move, depth: usize) {
+        self.play.leave(mv, depth);
+        self.lead.leave(mv, depth);
+        self.unwritten = depth;
+    }
+
     /// Hears that the table promises a better play, and says whether to leave it at that.
     #[cold]
     fn recall_better(&mut self, total: i64, depth: usize) -> Result<bool, Halt> {
@@ -86,6 +94,6 @@ impl<G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'_, G, NEEDS_BOUND> {
             return Ok(total <= self.bar);
         }
         self.lead.begin(total, depth, self.memory)?;
-        self.raise_bar(total).map(|()| true)
+        self.raise_bar(total, depth).map(|()| true)
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct BranchAndBound<'m, G: Puzzle, const NEEDS_BOUND: bool> {
     /// The way to a position whose table entry promises a better one. Walking on at each such
     /// promise would expand positions again, so only the last is followed, by [`conclude`].
     lead: BestLine<G::Move>,
+    /// How many moves either line still lacks.
+    unwritten: usize,
     /// Set while following that promise.
     following: bool,
     /// The best gain of any worker.
@@ -89,6 +91,7 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
             pruned: 0,
             play: BestLine::new(),
             lead: BestLine::new(),
+            unwritten: 0,
             following: false,
             shared: None,
             memory,
@@ -134,10 +137,11 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
     #[cold]
     fn improve(&mut self, total: i64, depth: usize) -> Result<(), Halt> {
         self.play.begin(total, depth, self.memory)?;
-        self.raise_bar(total)
+        self.raise_bar(total, depth)
     }
 
-    fn raise_bar(&mut self, best: i64) -> Result<(), Halt> {
+    fn raise_bar(&mut self, best: i64, depth: usize) -> Result<(), Halt> {
+        self.unwritten = depth;
         (self.best, self.bar) = (best, self.bar.max(best));
         gain::against_ceiling(best, self.ceiling)
     }

@@ -4,9 +4,9 @@ use std::hash::Hash;
 
 use super::Table;
 use super::index::Index;
+use crate::run::system::{advise_huge_pages, zeroed};
 use crate::run::{Limit, Limiter, MOST_ITEMS};
 use crate::table::hash::neighbourly;
-use crate::table::pages::{advise_huge_pages, zeroed};
 
 const FIRST_SLOTS: usize = 256;
 /// An index with fewer slots grows fourfold, as rebuilding it costs more than its memory.

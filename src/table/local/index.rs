@@ -1,6 +1,6 @@
 //! From a hash to the number of an entry, by open addressing.
 
-use crate::table::pages::{advise_huge_pages, prefetch, zeroed};
+use crate::run::system::{advise_huge_pages, prefetch, zeroed};
 
 /// The way to the next slot to try. Neighbouring keys fill a cache line of 16 slots together, so it
 /// leads to the next line. It is odd, and so reaches every slot.

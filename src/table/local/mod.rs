@@ -10,8 +10,8 @@ use std::hash::Hash;
 
 use super::by_key::Store;
 use super::hash::neighbourly;
-use super::pages::prefetch;
 use super::{Counts, TableStats, work_class};
+use crate::run::system::prefetch;
 use crate::run::{Limit, Limiter, Memory, Stats};
 use index::{Index, Vacancy};
 

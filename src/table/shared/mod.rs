@@ -16,8 +16,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) use busy::BusyFlags;
 pub(crate) use handle::TableHandle;
 
-use super::pages::HUGE_PAGE;
 use crate::run::Memory;
+use crate::run::system::HUGE_PAGE;
 use segment::Segment;
 
 const FEWEST_BUCKETS: usize = 4;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use super::bucket::{Bucket, Hashed};
 use super::lock;
-use crate::table::pages::{Pages, prefetch};
+use crate::run::system::{Pages, prefetch};
 
 /// The most buckets that a key may try. Only keys that hash alike get this far.
 const LONGEST_CHAIN: usize = 32;

@@ -1,17 +1,17 @@
-//! The two things a large table needs from the machine: huge pages, and prefetching.
+//! What speed needs from the machine: huge pages, prefetching, and the size of the call stack.
 //!
 //! This is the crate's only `unsafe`. `docs/performance.md` gives what each is worth. Other
 //! systems, and `--cfg gametree_portable`, get the safe fallbacks.
 
 #![allow(unsafe_code)]
 
-pub(super) use memory::{Pages, advise_huge_pages};
+pub(crate) use memory::{Pages, advise_huge_pages, stack_below};
 
-pub(super) const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Starts loading the first `LINES` cache lines of `item`, which may be any address.
 #[inline(always)]
-pub(super) fn prefetch<T, const LINES: usize>(item: *const T) {
+pub(crate) fn prefetch<T, const LINES: usize>(item: *const T) {
     #[cfg(all(target_arch = "x86_64", not(gametree_portable)))]
     for line in 0..LINES.min(size_of::<T>().div_ceil(64)) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -22,20 +22,43 @@ pub(super) fn prefetch<T, const LINES: usize>(item: *const T) {
 }
 
 /// Zeros that take no memory until they are written. `None` if the system has none to give.
-pub(super) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Option<Vec<T>> {
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Option<Vec<T>> {
     bytemuck::try_zeroed_vec(len).ok()
 }
 
 #[cfg(all(target_os = "linux", not(gametree_portable)))]
 mod memory {
     use std::alloc::{Layout, alloc, dealloc};
-    use std::ops::Deref;
+    use std::mem::MaybeUninit;
+    use std::ops::{Deref, Range};
     use std::ptr::NonNull;
 
     use super::HUGE_PAGE;
 
+    /// The bytes of this thread's call stack that are left below `address`, if it lies there.
+    pub(crate) fn stack_below(address: usize) -> Option<usize> {
+        thread_local!(static STACK: Option<Range<usize>> = thread_stack());
+        let stack = STACK.try_with(Clone::clone).ok()??;
+        stack.contains(&address).then(|| address - stack.start)
+    }
+
+    fn thread_stack() -> Option<Range<usize>> {
+        let (mut attributes, mut low, mut size) = (MaybeUninit::uninit(), std::ptr::null_mut(), 0);
+        // SAFETY: the attributes are read and destroyed only once the first call has filled them.
+        let failed = unsafe {
+            if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) != 0 {
+                return None;
+            }
+            let failed =
+                libc::pthread_attr_getstack(attributes.as_ptr(), &raw mut low, &raw mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+            failed
+        };
+        (failed == 0).then(|| low.addr()..low.addr() + size)
+    }
+
     /// Asks for huge pages under a list that has room for some.
-    pub(in crate::table) fn advise_huge_pages<T>(list: &Vec<T>) {
+    pub(crate) fn advise_huge_pages<T>(list: &Vec<T>) {
         // Advice for only a part would split the mapping, which could then not grow in place.
         let (start, bytes) = (list.as_ptr().cast::<u8>(), list.capacity() * size_of::<T>());
         let offset = start.addr() % 4096;
@@ -50,7 +73,7 @@ mod memory {
     }
 
     /// A boxed slice that lies on a huge page if it nearly fills one.
-    pub(in crate::table) struct Pages<T> {
+    pub(crate) struct Pages<T> {
         items: NonNull<[T]>,
         layout: Layout,
     }
@@ -62,7 +85,7 @@ mod memory {
 
     impl<T> Pages<T> {
         /// `None` if the system has no memory to give.
-        pub(in crate::table) fn new(len: usize, item: impl Fn() -> T) -> Option<Self> {
+        pub(crate) fn new(len: usize, item: impl Fn() -> T) -> Option<Self> {
             let array = Layout::array::<T>(len).ok().filter(|array| array.size() > 0)?;
             let huge = (HUGE_PAGE - HUGE_PAGE / 32..=HUGE_PAGE).contains(&array.size());
             let layout = array.align_to(if huge { HUGE_PAGE } else { 1 }).ok()?.pad_to_align();
@@ -102,13 +125,17 @@ mod memory {
 
 #[cfg(not(all(target_os = "linux", not(gametree_portable))))]
 mod memory {
-    pub(in crate::table) fn advise_huge_pages<T>(_: &Vec<T>) {}
+    pub(crate) fn stack_below(_: usize) -> Option<usize> {
+        None
+    }
 
-    pub(in crate::table) struct Pages<T>(Vec<T>);
+    pub(crate) fn advise_huge_pages<T>(_: &Vec<T>) {}
+
+    pub(crate) struct Pages<T>(Vec<T>);
 
     impl<T> Pages<T> {
         /// `None` if the system has no memory to give.
-        pub(in crate::table) fn new(len: usize, item: impl Fn() -> T) -> Option<Self> {
+        pub(crate) fn new(len: usize, item: impl Fn() -> T) -> Option<Self> {
             let mut items = Vec::new();
             items.try_reserve_exact(len).ok()?;
             items.resize_with(len, item);
