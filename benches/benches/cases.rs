@@ -1,6 +1,6 @@
 //! Every case under criterion, a group each.
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
@@ -14,9 +14,9 @@ fn main() {
         let (mut group, digest) = (criterion.benchmark_group(case.name), OnceCell::new());
         group.sampling_mode(SamplingMode::Flat);
         for side in &case.sides {
-            let mut run = LazyCell::new(side.prepare);
+            let mut run = None;
             group.bench_function(side.name, |bencher| {
-                let run = LazyCell::force_mut(&mut run);
+                let run = run.get_or_insert_with(side.prepare);
                 bencher.iter(|| {
                     let answers = run();
                     assert_eq!(answers, *digest.get_or_init(|| answers), "the sides disagree");

@@ -215,8 +215,7 @@ fn plans<G: Playable>(
     if counts {
         chosen = vec![(None, cli.counting() == Some(true))];
     }
-    let defaults = Limits::new();
-    let (memory, cancel) = (args.memory.unwrap_or(defaults.memory), Some(console.cancel.clone()));
+    let (memory, cancel) = (args.memory, Some(console.cancel.clone()));
     let watched = Arc::clone(console);
     let plan = Plan {
         algorithm: None,

@@ -4,6 +4,7 @@ mod bits;
 mod move_list;
 mod puzzle;
 mod score;
+pub(crate) mod snapshot;
 mod state;
 mod trail;
 mod two_player;

@@ -54,6 +54,14 @@ pub trait GameState {
 
     /// Takes back `mv`, the last move applied, given what `apply` returned for it.
     fn undo(&mut self, mv: Self::Move, undo: Self::Undo);
+
+    /// The heap that a clone of this state owns, for the [memory limit](crate::Limits::memory).
+    ///
+    /// Without it, a copy that a search keeps is taken to own as much as its key and its
+    /// [`Trail`](crate::Trail)s do. Give it if the state owns much more than that.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// Names a position, which turns on memoization.

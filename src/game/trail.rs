@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use super::snapshot;
+
 /// A slice whose writes are journaled, so that a large state gets `undo` in one line.
 ///
 /// Return [`mark`](Self::mark) from `apply` and give it to [`rewind`](Self::rewind) in `undo`.
@@ -19,10 +21,11 @@ use std::ops::Deref;
 /// cells.rewind(mark);
 /// assert_eq!(*cells, [0; 4]);
 /// ```
-#[derive(Clone)]
 pub struct Trail<T> {
     cells: Box<[T]>,
     journal: Vec<(usize, T)>,
+    /// The writes before the journal begins, which a snapshot leaves out.
+    forgotten: usize,
 }
 
 /// A moment in the history of a [`Trail`].
@@ -45,22 +48,36 @@ impl<T> Trail<T> {
     #[inline]
     #[must_use]
     pub fn mark(&self) -> Mark {
-        Mark(self.journal.len())
+        Mark(self.forgotten + self.journal.len())
     }
 
     /// Takes back every write made since `mark`. Marks made after it lose their meaning.
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
-        let start = mark.0.min(self.journal.len());
+        if mark.0 < self.forgotten {
+            snapshot::note_missed_history();
+        }
+        let start = mark.0.saturating_sub(self.forgotten).min(self.journal.len());
         for (index, old) in self.journal.drain(start..).rev() {
             self.cells[index] = old;
         }
     }
 }
 
+impl<T: Clone> Clone for Trail<T> {
+    fn clone(&self) -> Self {
+        let cells = self.cells.clone();
+        if snapshot::includes_trail(size_of_val(&*cells)) {
+            Self { cells, journal: Vec::new(), forgotten: self.mark().0 }
+        } else {
+            Self { cells, journal: self.journal.clone(), forgotten: self.forgotten }
+        }
+    }
+}
+
 impl<T> From<Vec<T>> for Trail<T> {
     fn from(cells: Vec<T>) -> Self {
-        Self { cells: cells.into(), journal: Vec::new() }
+        Self { cells: cells.into(), journal: Vec::new(), forgotten: 0 }
     }
 }
 

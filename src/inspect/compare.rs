@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::Answer;
 use crate::game::{GameState, Keyed, Puzzle};
-use crate::run::{Error, Limit, Limits, Stats, Status};
-use crate::search::{Dfs, Search};
+use crate::run::{Error, Limit, Limits, Report, Stats, Status, gain};
+use crate::search::{Count, Dfs, Search};
 
 /// How long a row may run, unless the user says otherwise.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Runs [`Dfs`] plain and memoized, and again with the bound if the puzzle has one.
+/// Runs [`Dfs`] plain and memoized, and again with the bound if the puzzle has one. On a puzzle
+/// without a score, whose first play would end `Dfs`, it runs [`Count`], if that finishes.
 ///
 /// Each row stops after 5 seconds. For other searches or limits, build a [`Comparison`].
 ///
@@ -29,7 +30,16 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 /// The first error of a search, but for a cycle, which its row shows.
 pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
     let mut comparison = Comparison::new();
-    let dfs = Dfs::new().limits(Limits::new().time(PATIENCE));
+    let limits = Limits::new().time(PATIENCE);
+    if gain::is_unscored::<G>() {
+        let count = Count::new().limits(limits.clone());
+        let counted = comparison.run_pair("count", count.clone(), count.memoized(), game);
+        if counted.is_ok() && comparison.agree() || comparison.disagree {
+            return Ok(comparison);
+        }
+        comparison = Comparison::new();
+    }
+    let dfs = Dfs::new().limits(limits);
     let blind = dfs.clone().use_bound(false);
     comparison.run_pair("dfs", blind.clone(), blind.memoized(), game)?;
     if game.bound().is_some() {
@@ -97,6 +107,14 @@ impl Comparison {
         G: GameState,
         S: Search<G, Answer: Answer<G::Move>>,
     {
+        self.add_row(name, search.search(game))
+    }
+
+    fn add_row<M>(
+        &mut self,
+        name: &str,
+        outcome: Result<Report<impl Answer<M>>, Error>,
+    ) -> Result<(), Error> {
         let (name, answer) = (name.into(), "none".into());
         let mut new = ComparisonRow {
             name,
@@ -106,7 +124,7 @@ impl Comparison {
             stopped: 1,
             stats: Stats::default(),
         };
-        match search.search(game) {
+        match outcome {
             Ok(report) => {
                 (new.answer, new.stats) = (report.answer.summary(), report.stats);
                 match report.status {
@@ -126,18 +144,23 @@ impl Comparison {
 
     /// Runs one search plain and memoized, as two rows that the verdict weighs.
     ///
+    /// If the memoized one is caught in a cycle, the plain one is not run: it would take the same
+    /// moves until the memory is full.
+    ///
     /// # Errors
     ///
     /// The first error of the two.
     pub fn run_pair<G: GameState>(
         &mut self,
         name: &str,
-        plain: impl Search<G, Answer: Answer<G::Move>>,
-        memoized: impl Search<G, Answer: Answer<G::Move>>,
+        mut plain: impl Search<G, Answer: Answer<G::Move>>,
+        mut memoized: impl Search<G, Answer: Answer<G::Move>>,
         game: &mut G,
     ) -> Result<(), Error> {
-        self.run(name, plain, game)?;
-        self.run(&format!("{name} + table"), memoized, game)?;
+        let with_table = memoized.search(game);
+        let is_trapped = matches!(with_table, Err(Error::Cycle));
+        self.add_row(name, if is_trapped { Err(Error::Cycle) } else { plain.search(game) })?;
+        self.add_row(&format!("{name} + table"), with_table)?;
         self.pairs.push(self.rows.len() - 2);
         Ok(())
     }
@@ -168,10 +191,15 @@ impl Comparison {
         &self.rows
     }
 
-    /// Whether all proven answers are the same, on each instance.
+    /// Whether some answer is proven, and on each instance all proven answers are the same.
     #[must_use]
     pub fn agree(&self) -> bool {
-        !self.disagree
+        !self.disagree && self.rows.iter().any(|row| row.stopped <= self.added)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn disagree(&self) -> bool {
+        self.disagree
     }
 
     /// One line on whether memoizing pays, and which search is fastest.
@@ -232,7 +260,10 @@ fn weigh(plain: &ComparisonRow, memoized: &ComparisonRow) -> String {
     let (name, without, with) = (&plain.name, &plain.stats, &memoized.stats);
     let fewer = without.nodes as f64 / with.nodes.max(1) as f64;
     let faster = without.elapsed.as_secs_f64() / with.elapsed.as_secs_f64().max(1e-9);
-    if with.table_hits == 0 {
+    let is_cramped = with.table_evictions > 0 || with.table_bytes == 0 && with.table_probes > 1;
+    if is_cramped && (with.table_hits == 0 || plain.stopped == 0 && fewer < 1.05) {
+        "the table has too little memory to tell whether memoizing pays".into()
+    } else if with.table_hits == 0 {
         "memoizing saves nothing here: no position repeats".into()
     } else if plain.stopped > 0 {
         format!("memoizing pays: {name} finishes only with the table")

@@ -30,6 +30,7 @@ pub(crate) struct DuelRules<G: GameState> {
 pub(crate) struct KeyRules<G> {
     pub(crate) hash: fn(&G) -> u64,
     pub(crate) same: fn(&G, &G) -> bool,
+    pub(crate) dense: fn(&G) -> Option<(usize, usize)>,
 }
 
 pub(crate) fn key_hash<G: Keyed>(game: &G) -> u64 {
@@ -87,7 +88,11 @@ impl<G: GameState> Rules<G> {
     where
         G: Keyed,
     {
-        self.key = Some(KeyRules { hash: key_hash, same: |one, other| one.key() == other.key() });
+        self.key = Some(KeyRules {
+            hash: key_hash,
+            same: |one, other| one.key() == other.key(),
+            dense: G::dense_key,
+        });
         self
     }
 

@@ -36,9 +36,9 @@ where
         new_memo,
         |leader, game, start_helpers| {
             let mut on_poll = |leader: &mut _| on_poll(leader).and_then(|()| start_helpers(leader));
-            leader.drive(game, F::start, Some(&mut on_poll))
+            leader.drive(game, &F::start, Some(&mut on_poll))
         },
-        &|helper, game| helper.drive(game, F::start, Some(&mut |helper| on_poll(helper))),
+        &|helper, game| helper.drive(game, &F::start, Some(&mut |helper| on_poll(helper))),
     );
     busy.clear();
     outcome

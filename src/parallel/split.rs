@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::Fork;
 use super::workers::{StopSignal, Workers};
 use crate::game::GameState;
-use crate::run::{Halt, Limiter};
+use crate::run::{Halt, Limiter, try_collect};
 use crate::walk::{Frame, PlainDfs, PlainFrame, Visitor};
 
 const STRIDE: u64 = 2048;
@@ -75,14 +75,14 @@ impl<M: Copy> Pool<M> {
         &self,
         dfs: &mut PlainDfs<G, V>,
         floor: &mut usize,
-    ) {
+    ) -> Result<(), Halt> {
         let mut gift = Vec::new();
         while gift.is_empty() && *floor < dfs.stack.len() {
             let (below, above) = dfs.stack.frames().split_at_mut(*floor);
             let (untried, most) =
                 (&mut above[0].1.untried, (GIFT_MOVES / (*floor + 1)).clamp(1, GIFT));
             for last in untried.iter_mut().flatten().take(most) {
-                gift.push(below.iter().map(|&(mv, _)| mv).chain([last]).collect());
+                gift.push(try_collect(below.iter().map(|&(mv, _)| mv).chain([last]))?);
             }
             if gift.len() < most {
                 *untried = None;
@@ -95,6 +95,7 @@ impl<M: Copy> Pool<M> {
             self.hungry.store(false, Relaxed);
             self.changed.notify_all();
         }
+        Ok(())
     }
 
     fn on_poll<G: GameState<Move = M>, V: Visitor<G> + Fork>(
@@ -105,7 +106,7 @@ impl<M: Copy> Pool<M> {
     ) -> Result<(), Halt> {
         dfs.search.sync();
         if self.hungry.load(Relaxed) && dfs.limiter.nodes() >= share.due {
-            self.give(dfs, &mut share.floor);
+            self.give(dfs, &mut share.floor)?;
             share.due = dfs.limiter.nodes() + share.floor as u64;
         }
         stop.check()
@@ -124,7 +125,7 @@ impl<M: Copy> Pool<M> {
             dfs.search.sync();
             let node = replay(dfs, game, &task);
             let mut on_poll = |dfs: &mut _| self.on_poll(stop, dfs, &mut share);
-            dfs.drive(game, |dfs, game| PlainFrame::enter(dfs, game, node?), Some(&mut on_poll))?;
+            dfs.drive(game, &|dfs, game| PlainFrame::enter(dfs, game, node?), Some(&mut on_poll))?;
             stop.check()?;
             self.queue().working -= 1;
         }
@@ -177,7 +178,7 @@ where
                 start_helpers(leader)?;
                 pool.on_poll(&stop, leader, &mut share)
             };
-            leader.drive(game, PlainFrame::start, Some(&mut on_poll))?;
+            leader.drive(game, &PlainFrame::start, Some(&mut on_poll))?;
             pool.queue().working -= 1;
             pool.work(&stop, leader, game)
         },

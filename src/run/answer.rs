@@ -1,6 +1,6 @@
 //! Lines of play, and checking them against the rules.
 
-use super::Error;
+use super::{Error, Limit};
 use crate::game::{GameState, Puzzle, Score, TwoPlayer};
 
 /// A finished play of a [`Puzzle`].
@@ -70,7 +70,8 @@ fn replay<G: GameState>(
     step: impl Fn(&G, G::Move) -> Option<i128>,
     end: impl Fn(&G) -> Option<i128>,
 ) -> Result<(), Error> {
-    let mut undos = Vec::with_capacity(moves.len());
+    let mut undos = Vec::new();
+    undos.try_reserve_exact(moves.len()).or(Err(Limit::Memory))?;
     let sum: Result<i128, Error> = moves.iter().enumerate().try_fold(0, |sum, (index, &mv)| {
         let listed = game.moves().into_iter().any(|legal| legal == mv);
         let score = listed.then(|| step(game, mv)).flatten();

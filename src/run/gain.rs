@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::halt::Halt;
-use super::{Error, Solution};
+use super::{Error, Solution, Status};
 use crate::game::{Aim, Puzzle, Widen};
 
 /// Worse than any play.
@@ -100,11 +100,19 @@ pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {
 pub(crate) type BestPlay<G> =
     Option<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
 
+/// A stopped search may hold a play too poor for the score's type. It then has no answer yet, which
+/// is no overflow: the best play may fit.
 #[inline]
-pub(crate) fn solution<G: Puzzle>(gain: i64, moves: Vec<G::Move>) -> Result<BestPlay<G>, Error> {
-    if gain == NO_PLAY {
-        return Ok(None);
+pub(crate) fn solution<G: Puzzle>(
+    gain: i64,
+    moves: Vec<G::Move>,
+    status: Status,
+) -> Result<BestPlay<G>, Error> {
+    let gained = i128::from(gain) - i128::from(start::<G>());
+    match G::Score::from_wide(orient::<G>(gained)) {
+        _ if gain == NO_PLAY => Ok(None),
+        Some(score) => Ok(Some(Solution::new(score, moves))),
+        None if status != Status::Proven && gained < 0 => Ok(None),
+        None => Err(Error::Overflow),
     }
-    let score = orient::<G>(i128::from(gain) - i128::from(start::<G>()));
-    Ok(Some(Solution::new(G::Score::from_wide(score).ok_or(Error::Overflow)?, moves)))
 }

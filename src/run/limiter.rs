@@ -3,13 +3,21 @@
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+use std::time::Instant;
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+use web_time::Instant;
 
 use super::{Cancel, Limit, Limits, Progress, Stats};
 
-/// The most nodes between two looks at the clock: enough to make the look cost under 1%.
+/// The most nodes between two looks at a time limit or a cancellation. Moves may turn slow at any
+/// moment, so it is not steered by how fast they were.
+const WATCH_STRIDE: u64 = 128;
+/// The most nodes that are granted at once, and so between two reports or polls.
 const LONGEST_STRIDE: u64 = 2048;
-/// The time between two looks that the stride is steered to, for games with slow nodes.
+/// The time between two grants that the stride is steered to, for games with slow nodes.
 const CHECK_EVERY: Duration = Duration::from_micros(500);
 const GRACE: Duration = Duration::from_millis(10);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -38,7 +46,7 @@ impl fmt::Debug for Reporter {
 pub struct Limiter {
     /// Nodes left before the next check.
     fuel: u64,
-    /// Fuel that [`interrupt`](Self::interrupt) has set aside.
+    /// Nodes that are granted, and become fuel after the next check.
     reserve: u64,
     /// Nodes searched, plus all fuel.
     granted: u64,
@@ -83,7 +91,7 @@ impl Limiter {
     /// The limit that forbids the node.
     #[inline]
     pub fn tick(&mut self) -> Result<(), Limit> {
-        if self.try_spend() { Ok(()) } else { self.refuel() }
+        if self.try_spend() { Ok(()) } else { self.refuel().map(drop) }
     }
 
     /// The nodes and the time so far; the other fields are zero.
@@ -104,7 +112,7 @@ impl Limiter {
         self.granted - self.fuel - self.reserve
     }
 
-    /// The time from the start to the last check.
+    /// The time from the start to the last grant.
     pub(crate) fn checked_at(&self) -> Duration {
         self.checked_at
     }
@@ -123,21 +131,27 @@ impl Limiter {
         self.reserve += std::mem::take(&mut self.fuel);
     }
 
-    /// Finds more fuel, and counts the node for which there was none.
+    /// Finds more fuel, and counts the node for which there was none. Says whether a new stride began.
     #[cold]
-    pub(crate) fn refuel(&mut self) -> Result<(), Limit> {
-        self.fuel = std::mem::take(&mut self.reserve);
-        if self.fuel == 0 {
+    pub(crate) fn refuel(&mut self) -> Result<bool, Limit> {
+        self.fuel = 0;
+        let is_new_stride = self.reserve == 0;
+        if is_new_stride {
             self.grant()?;
+        } else {
+            self.check_limits()?;
         }
-        self.fuel = self.fuel.checked_sub(1).ok_or(Limit::Nodes)?;
-        Ok(())
+        let is_watched = self.limits.time.is_some() || self.limits.cancel.is_some();
+        let fuel = if is_watched { self.reserve.min(WATCH_STRIDE) } else { self.reserve };
+        self.reserve -= fuel;
+        self.fuel = fuel.checked_sub(1).ok_or(Limit::Nodes)?;
+        Ok(is_new_stride)
     }
 
     /// Checks time and cancellation, and grants as many nodes as may pass before the next check.
     fn grant(&mut self) -> Result<(), Limit> {
-        let before = self.checked_at;
-        self.check_clock()?;
+        self.check_limits()?;
+        let before = std::mem::replace(&mut self.checked_at, self.start.elapsed());
         self.stride = if self.checked_at.saturating_sub(before) < CHECK_EVERY {
             (self.stride * 2).min(self.longest_stride)
         } else {
@@ -147,23 +161,22 @@ impl Limiter {
             Some(pooled) => pooled.fetch_add(self.stride, Ordering::Relaxed),
             None => self.granted,
         };
-        self.fuel = self.node_limit().saturating_sub(taken).min(self.stride);
-        self.granted += self.fuel;
+        self.reserve = self.node_limit().saturating_sub(taken).min(self.stride);
+        self.granted += self.reserve;
         self.report(taken);
         Ok(())
     }
 
     /// For work that is not counted in nodes: checks time and cancellation at every so many steps.
     #[inline]
-    pub(crate) fn watch(&mut self, step: usize) -> Result<(), Limit> {
-        if step % 256 == 255 { self.check_clock() } else { Ok(()) }
+    pub(crate) fn watch(&self, step: usize) -> Result<(), Limit> {
+        if (step as u64 + 1).is_multiple_of(WATCH_STRIDE) { self.check_limits() } else { Ok(()) }
     }
 
-    fn check_clock(&mut self) -> Result<(), Limit> {
-        self.checked_at = self.start.elapsed();
+    fn check_limits(&self) -> Result<(), Limit> {
         if is_cancelled(&self.limits) {
             Err(Limit::Cancelled)
-        } else if self.limits.time.is_some_and(|time| self.checked_at >= time) {
+        } else if self.limits.time.is_some_and(|time| self.start.elapsed() >= time) {
             Err(Limit::Time)
         } else {
             Ok(())

@@ -25,7 +25,8 @@ use std::time::Duration;
 pub struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) nodes: Option<u64>,
-    pub(crate) memory: usize,
+    /// `None` is the default, under which only the heap that a state declares is counted.
+    pub(crate) memory: Option<usize>,
     pub(crate) cancel: Option<Cancel>,
 }
 
@@ -33,7 +34,7 @@ impl Limits {
     /// No limit but 1 GiB of memory.
     #[inline]
     pub const fn new() -> Self {
-        Self { time: None, nodes: None, memory: 1 << 30, cancel: None }
+        Self { time: None, nodes: None, memory: None, cancel: None }
     }
 
     /// Stops after this much time.
@@ -50,10 +51,14 @@ impl Limits {
 
     /// The bytes that table, stack and frontier may take together, over all threads.
     ///
-    /// A full table replaces entries; a full stack or frontier stops the search. Not counted are
-    /// the heap that a key, state or undo owns, and the first 16 KiB of each stack.
+    /// A full table replaces entries; a full stack or frontier stops the search.
+    ///
+    /// Giving a limit also counts the heap that keys and copies of the state own. A key's is judged
+    /// by what it feeds its hasher, and a state's by its key, unless it has
+    /// [`heap_bytes`](crate::GameState::heap_bytes). The search then stays within about twice the
+    /// limit. Not counted are the answer, and the first 16 KiB of each list.
     pub fn memory(mut self, bytes: usize) -> Self {
-        self.memory = bytes;
+        self.memory = Some(bytes);
         self
     }
 

@@ -1,10 +1,15 @@
 //! One memory budget for the table, stacks and frontier of a search.
 
 use std::collections::TryReserveError;
+use std::hash::Hash;
+use std::mem::needs_drop;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Limit;
+use super::heap::{self, LIST_BYTES};
+use crate::game::GameState;
 
+const DEFAULT_BUDGET: usize = 1 << 30;
 /// The start of each list is not charged, so that a tiny budget means a tiny table.
 const FREE_BYTES: usize = 16 << 10;
 /// Keeps an index within 32 bits, and a sum of that many 32-bit scores within 64.
@@ -13,14 +18,55 @@ pub(crate) const MOST_ITEMS: usize = 1 << 30;
 #[derive(Debug)]
 pub(crate) struct Memory {
     budget: usize,
+    /// Whether the user gave the budget. A guess at the heap must not stop a search that had none.
+    guesses_heap: bool,
     used: AtomicUsize,
     peak: AtomicUsize,
 }
 
 impl Memory {
     #[inline]
-    pub(crate) fn new(budget: usize) -> Self {
-        Self { budget, used: AtomicUsize::new(0), peak: AtomicUsize::new(0) }
+    pub(crate) fn new(limit: Option<usize>) -> Self {
+        let (used, peak) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        Self { budget: limit.unwrap_or(DEFAULT_BUDGET), guesses_heap: limit.is_some(), used, peak }
+    }
+
+    /// Whether values of this type are charged for a heap.
+    #[inline(always)]
+    pub(crate) fn counts_heap_of<T>(&self) -> bool {
+        needs_drop::<T>() && self.guesses_heap
+    }
+
+    #[inline(always)]
+    pub(crate) fn heap_of_key<K: Hash>(&self, key: &K) -> usize {
+        if self.counts_heap_of::<K>() { heap::owned_by(key) } else { 0 }
+    }
+
+    /// The heap of a copy of `game`: what it declares, or else the `guess`.
+    #[inline(always)]
+    pub(crate) fn heap_of_state<G: GameState>(
+        &self,
+        game: &G,
+        guess: impl FnOnce() -> usize,
+    ) -> usize {
+        match game.heap_bytes() {
+            0 if self.counts_heap_of::<G>() => guess(),
+            declared => declared,
+        }
+    }
+
+    /// The heap behind an iterator that is too small to hold its items.
+    pub(crate) fn heap_of_iterator<I: Iterator>(&self, items: &I) -> usize {
+        let bytes = items.size_hint().0.saturating_add(1).saturating_mul(size_of::<I::Item>());
+        let is_boxed =
+            self.counts_heap_of::<I>() && size_of::<I>() <= size_of::<std::vec::IntoIter<u8>>();
+        if is_boxed { bytes.min(1 << 20) + LIST_BYTES } else { 0 }
+    }
+
+    /// Pays for heap that the user's code has allocated.
+    #[inline(always)]
+    pub(crate) fn charge(&self, bytes: usize) -> Result<(), Limit> {
+        if bytes == 0 { Ok(()) } else { self.allocate(bytes, || Some(())) }
     }
 
     #[inline]
@@ -31,8 +77,16 @@ impl Memory {
     /// The bytes that a table may still take. It can do without more and a stack cannot, so it
     /// leaves a share.
     pub(crate) fn room_for_table(&self) -> usize {
-        let share = (self.budget / 32).max((self.budget / 4).min(64 << 10));
-        self.room().saturating_sub(share)
+        self.room().saturating_sub(self.share_of_stacks())
+    }
+
+    /// The same for a key that replaces another, which mostly gives as much back.
+    pub(crate) fn room_to_replace(&self) -> usize {
+        self.room().saturating_sub(self.share_of_stacks() / 2)
+    }
+
+    fn share_of_stacks(&self) -> usize {
+        (self.budget / 32).max((self.budget / 4).min(64 << 10))
     }
 
     pub(crate) fn room(&self) -> usize {
@@ -66,16 +120,27 @@ impl Memory {
         least: usize,
         allocate: impl FnOnce(usize) -> Result<(), TryReserveError>,
     ) -> Result<(), Limit> {
-        let size = size_of::<T>().max(1);
+        let (new, bytes) = self.next_capacity(size_of::<T>(), old, least)?;
+        self.allocate(bytes, || allocate(new).ok())
+    }
+
+    /// The capacity to grow to, and its price.
+    fn next_capacity(
+        &self,
+        size: usize,
+        old: usize,
+        least: usize,
+    ) -> Result<(usize, usize), Limit> {
         let extra = match old {
-            0 => (2048 / size).min(32),
-            _ => old.min((self.room() / 2 + FREE_BYTES.saturating_sub(old * size)) / size),
+            0 => (2048 / size.max(1)).min(32),
+            _ => old.min((self.room() / 2 + FREE_BYTES.saturating_sub(old * size)) / size.max(1)),
         };
         let new = least.max(old + extra);
         if new > MOST_ITEMS {
-            return Err(Limit::Memory);
+            Err(Limit::Memory)
+        } else {
+            Ok((new, price(size, new) - price(size, old)))
         }
-        self.allocate(charge::<T>(new) - charge::<T>(old), || allocate(new).ok())
     }
 
     /// Pays `bytes` for what `allocate` makes, unless the system has no memory to give.
@@ -84,31 +149,55 @@ impl Memory {
         bytes: usize,
         allocate: impl FnOnce() -> Option<T>,
     ) -> Result<T, Limit> {
-        if bytes == 0 {
-            return allocate().ok_or(Limit::Memory);
-        }
-        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget);
-        let before = self.used.fetch_update(Relaxed, Relaxed, fits).or(Err(Limit::Memory))?;
-        let Some(allocation) = allocate() else {
-            self.give_back(bytes);
-            return Err(Limit::Memory);
-        };
-        self.peak.fetch_max(before + bytes, Relaxed);
-        Ok(allocation)
+        let used = self.take(bytes)?;
+        let allocation = allocate();
+        self.settle(bytes, allocation.is_some().then_some(used));
+        allocation.ok_or(Limit::Memory)
     }
 
+    /// Returns the bytes in use with these.
+    fn take(&self, bytes: usize) -> Result<usize, Limit> {
+        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget);
+        let before =
+            if bytes == 0 { Ok(0) } else { self.used.fetch_update(Relaxed, Relaxed, fits) };
+        Ok(before.or(Err(Limit::Memory))? + bytes)
+    }
+
+    /// Notes a new peak, or gives back what was taken for an allocation that failed.
+    fn settle(&self, bytes: usize, used: Option<usize>) {
+        match used {
+            Some(0) => {}
+            Some(used) => _ = self.peak.fetch_max(used, Relaxed),
+            None => self.give_back(bytes),
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn give_back(&self, bytes: usize) {
-        self.used.fetch_sub(bytes, Relaxed);
+        if bytes > 0 {
+            self.used.fetch_sub(bytes, Relaxed);
+        }
     }
 
     /// Frees a charged list before the search ends.
     pub(crate) fn free<T>(&self, list: Vec<T>) {
-        let bytes = charge::<T>(list.capacity());
+        let bytes = price(size_of::<T>(), list.capacity());
         drop(list);
         self.give_back(bytes);
     }
 }
 
-fn charge<T>(capacity: usize) -> usize {
-    capacity.saturating_mul(size_of::<T>()).saturating_sub(FREE_BYTES)
+/// A line as a list, unless the system has no memory to give.
+pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Limit> {
+    let (items, mut list) = (items.into_iter(), Vec::new());
+    list.try_reserve_exact(items.size_hint().0).or(Err(Limit::Memory))?;
+    for item in items {
+        list.try_reserve(1).or(Err(Limit::Memory))?;
+        list.push(item);
+    }
+    Ok(list)
+}
+
+fn price(size: usize, capacity: usize) -> usize {
+    capacity.saturating_mul(size).saturating_sub(FREE_BYTES)
 }

@@ -3,10 +3,11 @@
 use std::collections::BinaryHeap;
 
 use super::Search;
-use crate::game::{Keyed, Puzzle};
+use crate::game::{Keyed, Puzzle, snapshot};
 use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use crate::run::{
-    Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, limit_methods, status_of,
+    Error, Halt, Limit, Limiter, Memory, Report, Settings, Solution, Stats, Status, limit_methods,
+    status_of, try_collect,
 };
 use crate::table::{Store, Table, TableStats};
 
@@ -51,6 +52,17 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        let report = self.solve(game, true);
+        if snapshot::missed_history() { self.solve(game, false) } else { report }
+    }
+}
+
+impl AStar {
+    fn solve<G: Puzzle + Keyed + Clone>(
+        &self,
+        game: &G,
+        takes_snapshots: bool,
+    ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
         let mut search = BestFirst {
             open: BinaryHeap::new(),
@@ -61,19 +73,24 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
             links: Vec::new(),
             gains: Table::new(&memory),
             best: (NO_PLAY, ROOT),
+            takes_snapshots,
             limiter: self.settings.limiter(),
             memory: &memory,
             stats: Stats::default(),
         };
-        let status = status_of(search.expand_all(game))?;
+        let mut status = status_of(search.expand_all(game))?;
         let mut stats = Stats { bytes: memory.peak(), ..search.limiter.stats() };
         stats.add(&search.stats);
         search.gains.count_into(&mut stats);
-        Ok(Report::new(
-            gain::solution::<G>(search.best.0, search.line(search.best.1))?,
-            status,
-            stats,
-        ))
+        (search.waiting, search.open) = Default::default();
+        let answer = match search.line(search.best.1) {
+            Ok(moves) => gain::solution::<G>(search.best.0, moves, status)?,
+            Err(limit) => {
+                status = Status::Stopped(limit);
+                None
+            }
+        };
+        Ok(Report::new(answer, status, stats))
     }
 }
 
@@ -92,6 +109,8 @@ struct Waiting<G> {
     game: G,
     gain: i64,
     link: u32,
+    /// The heap that is charged for `game`.
+    heap: u32,
 }
 
 struct BestFirst<'t, G: Puzzle + Keyed> {
@@ -109,6 +128,8 @@ struct BestFirst<'t, G: Puzzle + Keyed> {
     gains: Table<'t, G::Key, i64>,
     /// The gain and the link of the best play.
     best: (i64, u32),
+    /// Whether copies leave out the journals of trails.
+    takes_snapshots: bool,
     limiter: Limiter,
     memory: &'t Memory,
     stats: Stats,
@@ -122,10 +143,12 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
             self.limiter.watch(turn)?;
             self.level = ticket.bound;
             let (depth, seat) = (ticket.depth_and_seat >> 32, ticket.depth_and_seat as u32);
-            let Some(Waiting { mut game, gain, link }) = self.waiting[seat as usize].take() else {
+            let Some(Waiting { mut game, gain, link, heap }) = self.waiting[seat as usize].take()
+            else {
                 continue;
             };
             self.memory.push(&mut self.vacant, seat)?;
+            self.memory.give_back(heap as usize);
             let key = game.key();
             if self
                 .gains
@@ -173,6 +196,7 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
         if self.gains.get(hash, &key).is_some_and(|known| known >= gain) {
             return Ok(());
         }
+        let key_heap = self.memory.heap_of_key(&key);
         self.gains.put(hash, key, gain, 0, &mut self.limiter)?;
 
         let link = via.map_or(ROOT, |_| self.links.len() as u32);
@@ -187,7 +211,12 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
                 self.best = (total, link);
             }
         }
-        self.enqueue(Waiting { game: game.clone(), gain, link }, bound, depth)
+        let (game, trails) =
+            if self.takes_snapshots { snapshot::take(game) } else { (game.clone(), 0) };
+        let heap = u32::try_from(self.memory.heap_of_state(&game, || key_heap.max(trails)))
+            .unwrap_or(u32::MAX);
+        self.memory.charge(heap as usize)?;
+        self.enqueue(Waiting { game, gain, link, heap }, bound, depth)
     }
 
     #[inline(always)]
@@ -210,11 +239,11 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
         Ok(())
     }
 
-    fn line(&self, link: u32) -> Vec<G::Move> {
+    fn line(&self, link: u32) -> Result<Vec<G::Move>, Limit> {
         let link_at = |link: u32| self.links.get(link as usize);
         let backwards = std::iter::successors(link_at(link), |&&(_, before)| link_at(before));
-        let mut moves: Vec<_> = backwards.map(|&(mv, _)| mv).collect();
+        let mut moves = try_collect(backwards.map(|&(mv, _)| mv))?;
         moves.reverse();
-        moves
+        Ok(moves)
     }
 }

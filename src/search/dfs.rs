@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{BranchAndBound, conclude};
+use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
 use super::modes::other_modes;
 use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
@@ -35,7 +35,7 @@ use crate::walk::{Frame, PlainDfs, Walker};
 #[must_use]
 pub struct Dfs<M = Plain, T = OneThread> {
     settings: Settings,
-    uses_bound: bool,
+    bounds: Bounds,
     mode: PhantomData<(M, T)>,
 }
 
@@ -43,7 +43,7 @@ impl Dfs {
     /// A search without a table, on one thread, that uses the bound if there is one.
     #[inline]
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), uses_bound: true, mode: PhantomData }
+        Self { settings: Settings::new(), bounds: Bounds::Optional, mode: PhantomData }
     }
 }
 
@@ -55,25 +55,25 @@ impl Default for Dfs {
 
 impl<M, T> Dfs<M, T> {
     limit_methods!();
-    mode_methods!(Dfs { uses_bound });
+    mode_methods!(Dfs { bounds });
 
     /// Whether to prune with the puzzle's bound. Turn it off to see what the bound saves.
     #[inline]
     pub fn use_bound(mut self, on: bool) -> Self {
-        self.uses_bound = on;
+        self.bounds = if on { Bounds::Optional } else { Bounds::Ignored };
         self
     }
 
     /// One walk of branch and bound over the whole tree.
     #[inline]
-    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, false>>>(
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
         &self,
         game: &mut G,
         memory: &'m Memory,
         memo: F::Memo,
         walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let search = BranchAndBound::new(self.uses_bound, memory);
+        let search = BranchAndBound::new(self.bounds, memory);
         let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
         let start = gain::start::<G>();
         let ceiling = match dfs.search.upper_bound(game, start) {

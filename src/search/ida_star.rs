@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{BranchAndBound, conclude};
+use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
 use super::modes::other_modes;
 use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay};
@@ -55,14 +55,14 @@ impl<M, T> IdaStar<M, T> {
     limit_methods!();
     mode_methods!(IdaStar {});
 
-    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, true>>>(
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
         &self,
         game: &mut G,
         memory: &'m Memory,
         memo: F::Memo,
         walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let search = BranchAndBound::new(true, memory);
+        let search = BranchAndBound::new(Bounds::Required, memory);
         let mut dfs = Walker::new(search, memo, self.settings.limiter(), memory);
         let outcome = deepen(&mut dfs, game, walk);
         conclude(&mut dfs, game, outcome)
@@ -71,7 +71,7 @@ impl<M, T> IdaStar<M, T> {
 
 /// Each pass looks for a play that gains about `ceiling`. If there is none, the best bound that it
 /// pruned is the next ceiling.
-fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G, true>>>(
+fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,
     walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,

@@ -5,7 +5,8 @@ use std::iter::FusedIterator;
 
 use crate::game::Puzzle;
 use crate::run::{
-    Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, gain, limit_methods, status_of,
+    Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, Status, gain, limit_methods,
+    status_of, try_collect,
 };
 use crate::walk::{UndoStack, Untried};
 
@@ -89,8 +90,9 @@ impl<G: Puzzle> Iterator for Solutions<'_, G> {
     type Item = Result<Solution<G::Move, G::Score>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let item = match self.advance() {
-            Ok(gain) => gain::solution::<G>(gain, self.stack.moves().collect()),
+        let play = self.advance().and_then(|gain| Ok((gain, try_collect(self.stack.moves())?)));
+        let item = match play {
+            Ok((gain, moves)) => gain::solution::<G>(gain, moves, Status::Proven),
             Err(halt) => status_of(Err(halt))
                 .and_then(|status| Report::new(None, status, Stats::default()).proven()),
         };

@@ -32,7 +32,10 @@ impl<'m, K, V, S> Forgetful<'m, K, V, S> {
     fn count_early_store(&mut self) {
         self.early_stores = self.early_stores.saturating_add(1);
         let bytes = Self::SLOTS * size_of::<Option<(K, V)>>();
-        if self.early_stores == OPEN_AFTER && self.memory.room_for_table() >= bytes {
+        if self.early_stores == OPEN_AFTER
+            && !self.memory.counts_heap_of::<K>()
+            && self.memory.room_for_table() >= bytes
+        {
             let room = || self.recent.try_reserve_exact(Self::SLOTS).ok();
             if self.memory.allocate(bytes, room).is_ok() {
                 self.recent.resize_with(Self::SLOTS, || None);

@@ -29,7 +29,7 @@ pub(crate) use local::Table;
 pub(crate) use one_thread::OneThreadMemo;
 pub(crate) use shared::{BusyFlags, SharedTable, TableHandle};
 
-use crate::run::{Halt, Limiter, Stats};
+use crate::run::{Halt, Limiter, Memory, Stats};
 
 /// What a depth-first loop asks of a table: one probe on entering a position, and one store on
 /// leaving it. Either may have to rebuild the table, and then watches the limiter.
@@ -50,6 +50,12 @@ pub(crate) trait Memo<G, V>: TableStats {
         value: V,
         limiter: &mut Limiter,
     ) -> Result<(), Halt>;
+
+    /// The heap that a ticket for this position owns, and that its key does, where that is counted.
+    fn heap_bytes(game: &G, memory: &Memory) -> (usize, usize) {
+        let key = Self::Keys::key(game).map_or(0, |key| memory.heap_of_key(&key));
+        (if std::mem::needs_drop::<Self::Ticket>() { key } else { 0 }, key)
+    }
 
     /// Tells the other workers that this one has been inside the probed position for a while.
     fn flag_as_busy(&self, _ticket: &mut Self::Ticket) {}

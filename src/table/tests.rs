@@ -36,7 +36,7 @@ fn forgets_nothing<S: Store<u64, u64>>(mut table: S) {
 
 #[test]
 fn with_room_a_table_forgets_nothing_as_it_grows() {
-    let memory = Memory::new(1 << 30);
+    let memory = Memory::new(Some(1 << 30));
     forgets_nothing(Table::new(&memory));
     forgets_nothing(TableHandle::new(&SharedTable::new(&memory)));
 }
@@ -46,12 +46,13 @@ fn keeps_the_costly(mut table: impl Store<String, u32>, memory: &Memory) {
         put(&mut table, value.to_string(), value, if value < 50 { 1000 } else { 1 });
     }
     assert!((0..50).all(|value| get(&mut table, &value.to_string()) == Some(value)));
-    assert!(stats(&table).table_evictions > 40_000 && memory.peak() <= 100_000);
+    let stats = stats(&table);
+    assert!(stats.table_evictions > 45_000 && memory.peak() <= 100_000, "{stats:?}");
 }
 
 #[test]
 fn when_full_a_table_keeps_the_costly_entries() {
-    let (first, second) = (Memory::new(100_000), Memory::new(100_000));
+    let (first, second) = (Memory::new(Some(100_000)), Memory::new(Some(100_000)));
     keeps_the_costly(Table::new(&first), &first);
     keeps_the_costly(TableHandle::new(&SharedTable::new(&second)), &second);
 }
@@ -72,7 +73,7 @@ fn never_confuses(mut table: impl Store<Weak, u32>) {
 
 #[test]
 fn keys_that_all_hash_alike_are_never_confused() {
-    let memory = Memory::new(1 << 30);
+    let memory = Memory::new(Some(1 << 30));
     never_confuses(Table::new(&memory));
     never_confuses(TableHandle::new(&SharedTable::new(&memory)));
     assert!(memory.peak() < 1 << 20);
@@ -81,7 +82,7 @@ fn keys_that_all_hash_alike_are_never_confused() {
 /// The slots that a lookup of a stored key reads, on average.
 fn probes_per_key<K: Eq + Hash>(key: impl Fn(u64) -> K) -> f64 {
     const KEYS: u64 = 130_000;
-    let memory = Memory::new(1 << 30);
+    let memory = Memory::new(Some(1 << 30));
     let mut table = Table::new(&memory);
     (0..KEYS).for_each(|number| put(&mut table, key(number), number, 1));
     assert!((0..KEYS).all(|number| get(&mut table, &key(number)) == Some(number)));
@@ -99,7 +100,7 @@ fn no_shape_of_key_crowds_the_index() {
         ("last fields that never change", probes_per_key(|n| (n, 7_u8, 0_usize))),
         ("diagonal", probes_per_key(|n| (n, n))),
         ("multiples of 2^4", probes_per_key(|n| n << 4)),
-        ("multiples of 2^16", probes_per_key(|n| (n % 300 << 16, n / 300 << 16))),
+        ("multiples of 2^16", probes_per_key(|n| ((n % 300) << 16, (n / 300) << 16))),
         ("multiples of 2^100", probes_per_key(|n| u128::from(n) << 100)),
         ("negative", probes_per_key(|n| (-(n as i32) / 300, -(n as i64) % 300))),
         ("bit set", probes_per_key(spread_bits)),
@@ -115,7 +116,7 @@ fn no_shape_of_key_crowds_the_index() {
 
 #[test]
 fn threads_may_miss_an_entry_but_never_misread_one() {
-    let memory = Memory::new(1 << 30);
+    let memory = Memory::new(Some(1 << 30));
     let table = SharedTable::<u64, u64>::new(&memory);
     let keys = 0..400_000;
     std::thread::scope(|scope| {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::cycle::closes_cycle;
 use super::{Frame, Untried, Walker};
 use crate::game::TwoPlayer;
-use crate::run::Halt;
+use crate::run::{Halt, Memory};
 use crate::table::{KeySource, Memo};
 
 /// Looking at more of a line at each poll would make a very deep search quadratic.
@@ -66,7 +66,7 @@ pub(crate) trait Minimax<G: TwoPlayer> {
     fn close(&mut self, node: &mut Self::Node) -> (Self::Value, Self::Entry);
 
     /// Receives the root once it is closed.
-    fn finish(&mut self, root: &Self::Node);
+    fn finish(&mut self, root: &Self::Node) -> Result<(), Halt>;
 
     /// Whether a line that meets a position again will go on for ever.
     fn is_trapped(&self) -> bool;
@@ -78,7 +78,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
     const HAS_PENDING: bool = S::ORDERS || M::SHARED;
 
     /// Answers `question` for the current position, which is `depth` moves from the start.
-    #[inline(always)]
+    #[inline(never)]
     fn visit(
         &mut self,
         game: &mut G,
@@ -94,34 +94,36 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         match entry.and_then(|entry| S::recall(&mut node, entry)) {
             Some(value) => Ok(value),
             None if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
-            None => self.expand(game, node, Some(ticket), depth),
+            None => {
+                let untried = self.ordered_moves(game, &node, depth)?;
+                self.try_moves(game, untried, node, Some(ticket), depth)
+            }
         }
     }
 
     #[inline(always)]
-    fn expand(
+    fn ordered_moves(
         &mut self,
-        game: &mut G,
-        node: S::Node,
-        ticket: Option<M::Ticket>,
+        game: &G,
+        node: &S::Node,
         depth: usize,
-    ) -> Result<S::Value, Halt> {
+    ) -> Result<Untried<G>, Halt> {
         let mut untried = game.moves().into_iter();
-        if let Some(first) = S::first_move(&node) {
+        if let Some(first) = S::first_move(node) {
             self.pending.promote(depth, first, &mut untried, self.memory)?;
         }
-        self.try_moves(game, untried, node, ticket, depth)
+        Ok(untried)
     }
 
+    /// Spares the callers that are not hot a copy of `try_moves`.
     #[inline(never)]
-    fn recurse(
+    fn go_on(
         &mut self,
         game: &mut G,
-        question: S::Question,
+        frame: CutoffFrame<G, S, M>,
         depth: usize,
-        may_wait: bool,
     ) -> Result<S::Value, Halt> {
-        self.visit(game, question, depth, may_wait)
+        self.try_moves(game, frame.untried, frame.node, frame.ticket, depth)
     }
 
     #[inline(always)]
@@ -143,7 +145,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             // The first move often cuts off the others, so nothing is gained by trying them before it.
             let may_wait = M::SHARED && may_wait && S::has_value(&node);
             let outcome = match self.count_node(question, depth + 1) {
-                Ok(()) => self.recurse(game, question, depth + 1, may_wait),
+                Ok(()) => self.visit(game, question, depth + 1, may_wait),
                 Err(halt) => Err(halt),
             };
             match outcome {
@@ -170,7 +172,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         let (value, entry) = self.search.close(&mut node);
         match ticket {
             Some(ticket) => self.memo.store(game, ticket, entry, &mut self.limiter)?,
-            None => self.search.finish(&node),
+            None => self.search.finish(&node)?,
         }
         Ok(value)
     }
@@ -193,10 +195,10 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
 
     const HAS_KEYS: bool = M::Keys::TRANSPOSES;
 
-    #[inline(never)]
     fn start(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<S::Value, Halt> {
-        let root = dfs.search.root(game);
-        dfs.expand(game, root, None, 0)
+        let node = dfs.search.root(game);
+        let untried = dfs.ordered_moves(game, &node, 0)?;
+        dfs.go_on(game, Self { untried, node, points: 0, ticket: None }, 0)
     }
 
     fn enter(
@@ -204,10 +206,9 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         game: &mut G,
         question: S::Question,
     ) -> Result<S::Value, Halt> {
-        dfs.recurse(game, question, dfs.stack.len(), false)
+        dfs.visit(game, question, dfs.stack.len(), false)
     }
 
-    #[inline(never)]
     fn resume(
         mut self,
         dfs: &mut CutoffDfs<G, S, M>,
@@ -217,7 +218,12 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         outcome: Result<S::Value, Halt>,
     ) -> Result<S::Value, Halt> {
         dfs.search.combine(&mut self.node, mv, self.points, outcome?)?;
-        dfs.try_moves(game, self.untried, self.node, self.ticket, depth)
+        dfs.go_on(game, self, depth)
+    }
+
+    fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize) {
+        let (ticket, key) = M::heap_bytes(game, memory);
+        (memory.heap_of_iterator(&self.untried) + ticket, key)
     }
 
     fn is_in_cycle(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> bool {

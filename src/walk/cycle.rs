@@ -1,12 +1,16 @@
 //! Finding a position twice on one line.
 
-use super::UndoStack;
+use super::stack::UndoStack;
 use crate::game::GameState;
 use crate::table::KeySource;
 
+/// The shallowest line that is checked for a cycle. The check comes again at each doubling: a
+/// cycle makes ever longer lines, so that finds it and costs other searches nothing.
+pub(crate) const FIRST_CYCLE_CHECK: usize = 64;
+
 /// Whether the last position with a frame was met before, and `is_trapped` says of it, given the
 /// earlier frame and the last, that the line will go round for ever.
-pub(super) fn closes_cycle<G: GameState, N: KeySource<G>, F, T: Copy>(
+pub(crate) fn closes_cycle<G: GameState, N: KeySource<G>, F, T: Copy>(
     stack: &mut UndoStack<G, F>,
     game: &mut G,
     node_of: impl Fn(&F) -> T,

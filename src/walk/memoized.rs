@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cycle::closes_cycle;
 use super::{Frame, Untried, Walker};
 use crate::game::GameState;
-use crate::run::Halt;
+use crate::run::{Halt, Memory};
 use crate::table::Memo;
 
 /// How a position's value follows from those of its children. The value must not depend on the line
@@ -73,6 +73,18 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
         }
     }
 
+    /// Spares the callers that are not hot a copy of `visit`.
+    #[inline(never)]
+    fn call_visit(
+        &mut self,
+        game: &mut G,
+        node: R::Node,
+        depth: usize,
+        may_wait: bool,
+    ) -> Result<R::Value, Halt> {
+        self.visit(game, node, depth, may_wait)
+    }
+
     #[inline(never)]
     fn expand(
         &mut self,
@@ -90,12 +102,12 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
         if is_drawn {
             self.look_ahead(game, &mut untried, depth)?;
         }
-        self.try_moves(game, (untried, is_drawn), (node, value), ticket, depth)
+        self.try_moves::<true>(game, (untried, is_drawn), (node, value), ticket, depth)
     }
 
     /// `is_drawn` says whether some of the moves may be pending.
     #[inline(always)]
-    fn try_moves(
+    fn try_moves<const INLINE: bool>(
         &mut self,
         game: &mut G,
         (mut untried, is_drawn): (Untried<G>, bool),
@@ -110,7 +122,8 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
             let child = R::child(game, node, mv)?;
             let undo = game.apply(mv);
             let outcome = match self.count_node(child, depth + 1) {
-                Ok(()) => self.visit(game, child, depth + 1, may_wait),
+                Ok(()) if INLINE => self.visit(game, child, depth + 1, may_wait),
+                Ok(()) => self.call_visit(game, child, depth + 1, may_wait),
                 Err(halt) => Err(halt),
             };
             match outcome {
@@ -176,13 +189,12 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
         Self::enter(dfs, game, dfs.search.root())
     }
 
-    #[inline(never)]
     fn enter(
         dfs: &mut MemoizedDfs<G, R, M>,
         game: &mut G,
         node: R::Node,
     ) -> Result<R::Value, Halt> {
-        dfs.visit(game, node, dfs.stack.len(), false)
+        dfs.call_visit(game, node, dfs.stack.len(), false)
     }
 
     #[inline(never)]
@@ -196,7 +208,12 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
     ) -> Result<R::Value, Halt> {
         dfs.search.leave(mv, depth);
         let value = R::combine((self.node, self.value), (self.child, outcome?))?;
-        dfs.try_moves(game, (self.untried, true), (self.node, value), self.ticket, depth)
+        dfs.try_moves::<false>(game, (self.untried, true), (self.node, value), self.ticket, depth)
+    }
+
+    fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize) {
+        let (ticket, key) = M::heap_bytes(game, memory);
+        (memory.heap_of_iterator(&self.untried) + ticket, key)
     }
 
     fn is_in_cycle(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> bool {

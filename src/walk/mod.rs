@@ -20,6 +20,7 @@ mod walker;
 
 pub(crate) use best_line::BestLine;
 pub(crate) use cutoff::{CutoffDfs, Minimax};
+pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
 pub(crate) use stack::UndoStack;

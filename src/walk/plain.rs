@@ -3,7 +3,7 @@
 use super::walker::unrolls;
 use super::{Frame, Untried, Walker};
 use crate::game::GameState;
-use crate::run::Halt;
+use crate::run::{Halt, Memory};
 
 /// What tells one plain search from another.
 pub(crate) trait Visitor<G: GameState> {
@@ -110,5 +110,9 @@ impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
         outcome?;
         self.untried
             .map_or(Ok(()), |untried| dfs.try_moves::<false>(game, untried, self.node, depth))
+    }
+
+    fn heap_bytes(&self, _: &G, memory: &Memory) -> (usize, usize) {
+        (self.untried.as_ref().map_or(0, |untried| memory.heap_of_iterator(untried)), 0)
     }
 }

@@ -7,12 +7,14 @@ use crate::run::{Limit, Memory};
 pub(crate) struct UndoStack<G: GameState, F> {
     frames: Vec<(G::Move, F)>,
     undos: Vec<G::Undo>,
+    /// The levels whose heap is paid for, and the bytes paid.
+    heap: (usize, usize),
 }
 
 impl<G: GameState, F> UndoStack<G, F> {
     #[inline]
     pub(crate) fn new() -> Self {
-        Self { frames: Vec::new(), undos: Vec::new() }
+        Self { frames: Vec::new(), undos: Vec::new(), heap: (0, 0) }
     }
 
     #[inline]
@@ -34,6 +36,18 @@ impl<G: GameState, F> UndoStack<G, F> {
     pub(super) fn reserve(&mut self, len: usize, memory: &Memory) -> Result<(), Limit> {
         memory.reserve(&mut self.frames, len)?;
         memory.reserve(&mut self.undos, len)
+    }
+
+    /// Pays for the heap of each level that is reached for the first time.
+    pub(super) fn charge_heap(
+        &mut self,
+        bytes_a_level: usize,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
+        memory.charge(bytes)?;
+        self.heap = (self.heap.0.max(self.len()), self.heap.1 + bytes);
+        Ok(())
     }
 
     /// Records a move that is applied, and for which there is room.
@@ -100,5 +114,6 @@ impl<G: GameState, F> UndoStack<G, F> {
     pub(crate) fn free(&mut self, memory: &Memory) {
         memory.free(std::mem::take(&mut self.frames));
         memory.free(std::mem::take(&mut self.undos));
+        memory.give_back(std::mem::take(&mut self.heap).1);
     }
 }

@@ -5,16 +5,13 @@
 //! the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it stopped, and
 //! resumes the frames one by one.
 
+use super::cycle::FIRST_CYCLE_CHECK;
 use super::gauge::DepthGauge;
 use super::pending::PendingMoves;
 use super::stack::UndoStack;
-use crate::game::GameState;
+use crate::game::{GameState, snapshot};
 use crate::run::{Halt, Limit, Limiter, Memory, Stats};
 use crate::table::TableStats;
-
-/// The shallowest line that is checked for a cycle. The check comes again at each doubling: a
-/// cycle makes ever longer lines, so that finds it and costs other searches nothing.
-const FIRST_CYCLE_CHECK: usize = 64;
 
 /// The locals of a paused call. The type of a walker's frames says which loop it runs.
 pub(crate) trait Frame<G: GameState>: Sized {
@@ -49,6 +46,9 @@ pub(crate) trait Frame<G: GameState>: Sized {
         outcome: Result<Self::Value, Halt>,
     ) -> Result<Self::Value, Halt>;
 
+    /// The heap that it owns, and that of the position's key, where that is counted.
+    fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize);
+
     /// Whether the line on the undo stack will go round for ever.
     fn is_in_cycle(_walker: &mut Walker<G, Self>, _game: &mut G) -> bool {
         false
@@ -68,6 +68,8 @@ pub(crate) trait Frame<G: GameState>: Sized {
 /// What a worker does for the others each time that it checks its limits. It sees its whole line on
 /// the undo stack.
 pub(crate) type OnPoll<'a, W> = &'a mut dyn FnMut(&mut W) -> Result<(), Halt>;
+
+type Start<'a, W, G, V> = &'a dyn Fn(&mut W, &mut G) -> Result<V, Halt>;
 
 /// Whether a loop inlines every other level of its recursion, which halves the calls. That doubles
 /// its code and its frame, so it is only for optimized builds and small undos.
@@ -124,17 +126,15 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     }
 
     /// Searches the whole tree, and restores the game however that ends.
-    #[inline]
     pub(crate) fn walk(&mut self, game: &mut G) -> Result<(), Halt> {
-        self.drive(game, F::start, None)
+        self.drive(game, &F::start, None)
     }
 
     /// Runs `start`, and then the frames of the undo stack until it is empty.
-    #[inline]
     pub(crate) fn drive(
         &mut self,
         game: &mut G,
-        start: impl FnOnce(&mut Self, &mut G) -> Result<F::Value, Halt>,
+        start: Start<Self, G, F::Value>,
         mut on_poll: Option<OnPoll<Self>>,
     ) -> Result<(), Halt> {
         self.polls = on_poll.is_some();
@@ -181,6 +181,12 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             }
             self.next_cycle_check *= 2;
         }
+        if let Some((_, frame)) = self.stack.frames().last() {
+            let (own, key) = frame.heap_bytes(game, self.memory);
+            let undo =
+                if snapshot::is_undo::<G>() { self.memory.heap_of_state(game, || key) } else { 0 };
+            self.stack.charge_heap(own + undo, self.memory)?;
+        }
         let Some(on_poll) = on_poll else { return Ok(None) };
         on_poll(self)?;
         Ok(F::meet_others(self, game, base))
@@ -212,8 +218,8 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     #[cold]
     #[inline(never)]
     fn check_in(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
-        self.limiter.refuel()?;
-        if !std::mem::take(&mut self.must_pause) && !self.polls {
+        let is_poll_due = self.limiter.refuel()? && self.polls;
+        if !std::mem::take(&mut self.must_pause) && !is_poll_due {
             return Ok(());
         }
         self.stack.reserve(depth, self.memory)?;

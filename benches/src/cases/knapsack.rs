@@ -1,6 +1,7 @@
 use std::cmp::Ordering;
 
 use ahash::AHashMap;
+use fastrand::Rng;
 use gametree::{Dfs, GameState, Keyed, Puzzle};
 use gametree_games::knapsack::Knapsack;
 use rpid::prelude::{Bound, CabsParameters, Dominance, Dp, OptimizationMode, SearchParameters};
@@ -24,8 +25,22 @@ fn medium() -> Vec<Knapsack> {
     sacks(vec![items(120, 1000, 100, 0)])
 }
 
-fn hard() -> Vec<Instance> {
-    (0..10).map(|seed| items(200, 1000, 100, seed)).collect()
+/// Pisinger's three families, with weights up to 1000: values that are independent of the weights,
+/// within 100 of them, or 100 more than them.
+fn family<const FAMILY: u8>() -> Vec<Instance> {
+    let instance = |seed| {
+        let (capacity, mut items) = items([2000, 1000, 200][usize::from(FAMILY)], 1000, 100, seed);
+        let mut rng = Rng::with_seed(!seed);
+        for (value, weight) in &mut items {
+            *value = [
+                rng.u32(1..=1000),
+                rng.u32(weight.saturating_sub(100).max(1)..=*weight + 100),
+                *value,
+            ][usize::from(FAMILY)];
+        }
+        (capacity, items)
+    };
+    (0..10).map(instance).collect()
 }
 
 fn by_hand(sack: &mut Knapsack) -> u64 {
@@ -78,8 +93,8 @@ impl<const DOMINANCE: bool> Model<DOMINANCE> {
         }
     }
 
-    fn run(beam: bool) -> crate::Run {
-        each(hard().into_iter().map(Self::new).collect(), move |model| {
+    fn run(instances: Vec<Instance>, beam: bool) -> crate::Run {
+        each(instances.into_iter().map(Self::new).collect(), move |model| {
             let parameters = SearchParameters { quiet: true, ..SearchParameters::default() };
             let solution = if beam {
                 solvers::create_cabs(model.clone(), parameters, CabsParameters::default()).search()
@@ -172,16 +187,22 @@ pub(super) fn cases() -> Vec<Case> {
                 }),
             ],
         ),
-        case(
-            "knapsack: 200 items, bound",
-            Target::Faster(2.0),
-            &[
-                ("memoized Dfs", || ours(sacks(hard()), Dfs::new().memoized())),
-                ("rpid A*", || Model::<false>::run(false)),
-                ("rpid CABS", || Model::<false>::run(true)),
-                ("rpid A* with dominance", || Model::<true>::run(false)),
-                ("rpid CABS with dominance", || Model::<true>::run(true)),
-            ],
-        ),
+        against_rpid::<0>("knapsack: uncorrelated, peer"),
+        against_rpid::<1>("knapsack: weakly correlated, peer"),
+        against_rpid::<2>("knapsack: strongly correlated, peer"),
     ]
+}
+
+fn against_rpid<const FAMILY: u8>(name: &'static str) -> Case {
+    case(
+        name,
+        Target::Faster(2.0),
+        &[
+            ("memoized Dfs", || ours(sacks(family::<FAMILY>()), Dfs::new().memoized())),
+            ("rpid A*", || Model::<false>::run(family::<FAMILY>(), false)),
+            ("rpid CABS", || Model::<false>::run(family::<FAMILY>(), true)),
+            ("rpid A* with dominance", || Model::<true>::run(family::<FAMILY>(), false)),
+            ("rpid CABS with dominance", || Model::<true>::run(family::<FAMILY>(), true)),
+        ],
+    )
 }

@@ -4,6 +4,7 @@ mod beam;
 mod connect_four;
 mod fifteen;
 mod knapsack;
+mod ordinary;
 mod peg_solitaire;
 mod queens;
 mod scaling;
@@ -20,6 +21,7 @@ use crate::{Case, Run, Side, Target};
 #[must_use]
 pub fn all() -> Vec<Case> {
     let groups = [
+        ordinary::cases(),
         teen_shark::cases(),
         knapsack::cases(),
         queens::cases(),

@@ -13,7 +13,8 @@ fn english() -> Vec<PegSolitaire> {
         .collect()
 }
 
-fn by_hand(board: &mut PegSolitaire, known: &mut AHashMap<u64, u128>) -> u128 {
+/// The count fits 64 bits, which keeps an entry at 16 bytes.
+fn by_hand(board: &mut PegSolitaire, known: &mut AHashMap<u64, u64>) -> u64 {
     let key = board.key();
     if let Some(&count) = known.get(&key) {
         return count;
@@ -32,11 +33,11 @@ pub(super) fn cases() -> Vec<Case> {
     vec![
         case(
             "peg solitaire: English",
-            Target::Faster(2.0),
+            Target::AtMost(0.7),
             &[
                 ("memoized Count", || ours(english(), Count::new().memoized())),
                 ("ahash map", || {
-                    each(english(), |board| by_hand(board, &mut AHashMap::new()).cast_signed())
+                    each(english(), |board| by_hand(board, &mut AHashMap::new()).into())
                 }),
             ],
         ),

@@ -77,3 +77,26 @@ fn a_label_stays_text() {
     let dot = searched.move_names(|_, _| "\"]; x -> y \\N &lt;\u{7}".into()).to_string();
     assert!(dot.contains(r#"[label="\"]; x -> y \\N &amp;lt; ""#), "{dot}");
 }
+
+#[test]
+fn a_puzzle_without_a_score_is_counted() {
+    let comparison = compare(&mut Ladder::<()>::new(18, 2, ())).unwrap();
+    assert_eq!(comparison.rows()[1].answer, (1 << 18).to_string());
+    assert!(comparison.verdict().starts_with("memoizing pays: count"), "{comparison}");
+}
+
+#[test]
+fn a_small_cycle_is_compared_in_no_memory_and_agrees_on_nothing() {
+    let comparison = compare(&mut Ladder::<i32> { wrap: true, ..Ladder::new(4, 2, 0) }).unwrap();
+    assert!(comparison.rows().iter().all(|row| row.cycle && row.stats.bytes == 0));
+    assert!(!comparison.agree() && !Comparison::new().agree());
+}
+
+#[test]
+fn a_table_without_memory_is_no_evidence() {
+    let (mut comparison, dfs) = (Comparison::new(), Dfs::new().limits(Limits::new().memory(0)));
+    comparison
+        .run_pair("dfs", dfs.clone(), dfs.memoized(), &mut Ladder::<i32>::new(9, 2, 1))
+        .unwrap();
+    assert!(comparison.verdict().contains("too little memory"), "{comparison}");
+}

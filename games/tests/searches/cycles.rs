@@ -1,11 +1,11 @@
 //! Games whose moves can be taken back.
 
 use fastrand::Rng;
-use gametree::{AStar, Beam, Count, Dfs, Error, IdaStar, Limit, Limits, Search, Status};
+use gametree::{AStar, AlphaBeta, Beam, Count, Dfs, Error, IdaStar, Limit, Limits, Search, Status};
 
 use crate::best_play::{BestPlay, assert_finds};
 use crate::few_slots;
-use crate::graph::Graph;
+use crate::graph::{Graph, minimax};
 use crate::toys::Ladder;
 
 /// Holds a search that may not finish to the right score if it claims one.
@@ -37,7 +37,7 @@ fn assert_right_or_loud<const MAX: bool>(
 }
 
 fn agree_with_bellman_ford<const MAX: bool>() {
-    let mut proven = 0;
+    let mut proven = [0; 6];
     for seed in 0..3000 {
         let free_moves = seed % 2 == 0;
         let game = Graph::<MAX>::maze(&mut Rng::with_seed(seed), 12, i32::from(!free_moves));
@@ -48,18 +48,21 @@ fn agree_with_bellman_ford<const MAX: bool>() {
             assert_finds(IdaStar::new().memoized(), &game, best, seed);
         }
         let limits = || Limits::new().nodes(5000);
-        proven += u32::from(assert_right_or_loud(IdaStar::new().limits(limits()), &game, seed));
-        assert_right_or_loud(IdaStar::new().memoized().limits(limits()), &game, seed);
-        assert_right_or_loud(
-            IdaStar::new().memoized().limits(few_slots().nodes(5000)),
-            &game,
-            seed,
-        );
-        assert_right_or_loud(AStar::new().limits(few_slots().nodes(5000)), &game, seed);
-        assert_right_or_loud(Beam::new().limits(limits()), &game, seed);
-        assert_right_or_loud(Dfs::new().memoized().limits(limits()), &game, seed);
+        let runs = [
+            assert_right_or_loud(IdaStar::new().limits(limits()), &game, seed),
+            assert_right_or_loud(IdaStar::new().memoized().limits(limits()), &game, seed),
+            assert_right_or_loud(
+                IdaStar::new().memoized().limits(few_slots().nodes(5000)),
+                &game,
+                seed,
+            ),
+            assert_right_or_loud(AStar::new().limits(few_slots().nodes(5000)), &game, seed),
+            assert_right_or_loud(Beam::new().limits(limits()), &game, seed),
+            assert_right_or_loud(Dfs::new().memoized().limits(limits()), &game, seed),
+        ];
+        proven.iter_mut().zip(runs).for_each(|(count, is_proven)| *count += u32::from(is_proven));
     }
-    assert!(proven > 2000, "plain IdaStar proved only {proven}");
+    assert!(proven.iter().all(|&count| count > 2000), "only {proven:?} of 3000 were proven");
 }
 
 #[test]
@@ -98,4 +101,23 @@ fn without_a_table_a_cycle_ends_at_the_memory_limit() {
     assert!(Error::Stopped(Limit::Memory).to_string().contains("cycle"));
     assert_eq!(AStar::new().search(game).unwrap().proven(), Ok(None));
     assert_eq!(game.at, 0);
+}
+
+#[test]
+fn a_won_line_is_not_traced_round_a_cycle() {
+    for seed in 0..500 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut game = Graph::<true>::duel(rng, 20);
+        let values: Vec<_> =
+            (0..game.positions.len()).map(|at| minimax(&game.moved_to(at), usize::MAX)).collect();
+        // Each position knows its value, and its first move is a pass.
+        for (at, position) in std::sync::Arc::make_mut(&mut game.positions).iter_mut().enumerate() {
+            position.range = values[at]..=values[at];
+            position.moves.insert(0, (at, 0));
+        }
+        let verdict =
+            AlphaBeta::new().memoized().limits(Limits::new().memory(1 << 20)).search(&mut game);
+        let verdict = verdict.unwrap().proven().unwrap();
+        assert_eq!((verdict.value, verdict.replay(&mut game)), (values[0], Ok(())), "seed {seed}");
+    }
 }

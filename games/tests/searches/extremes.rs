@@ -1,8 +1,11 @@
 //! Very deep games and very large numbers.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use gametree::{
-    AStar, Aim, AlphaBeta, Beam, Count, Dfs, Error, GameState, IdaStar, Limits, Puzzle, Score,
-    Search, Solution, solutions,
+    AStar, Aim, AlphaBeta, Beam, Count, Dfs, Error, GameState, IdaStar, Keyed, Limit, Limits,
+    Puzzle, Score, Search, Solution, Status, solutions,
 };
 
 use crate::toys::Ladder;
@@ -170,5 +173,99 @@ fn a_long_line_is_traced_when_the_stack_leaves_the_table_no_room() {
             AlphaBeta::new().memoized().limits(Limits::new().memory(memory).nodes(4_000_000));
         let verdict = search.search(&mut Ladder::new(40_000, 1, 1)).unwrap().proven();
         assert_eq!(verdict.map(|verdict| verdict.value), Ok(40_001));
+    }
+}
+
+/// A long path. Each step has a second move that scores less, and after the `open` first levels
+/// that is a dead end. The two first moves are equally good. It counts the calls of `apply`.
+#[derive(Clone)]
+struct Comb {
+    left: u32,
+    length: u32,
+    open: u32,
+    is_dead: bool,
+    applied: Cell<u64>,
+}
+
+impl Comb {
+    fn new(length: u32, open: u32) -> Self {
+        Self { left: length, length, open, is_dead: false, applied: Cell::new(0) }
+    }
+}
+
+impl GameState for Comb {
+    type Move = u32;
+    type Moves = Range<u32>;
+    type Undo = ();
+
+    fn moves(&self) -> Range<u32> {
+        0..if self.left > 0 && !self.is_dead { 2 } else { 0 }
+    }
+
+    fn apply(&mut self, mv: u32) {
+        self.applied.set(self.applied.get() + 1);
+        self.is_dead = mv == 0 && self.length - self.left >= self.open;
+        self.left -= 1;
+    }
+
+    fn undo(&mut self, _: u32, (): ()) {
+        (self.left, self.is_dead) = (self.left + 1, false);
+    }
+}
+
+impl Keyed for Comb {
+    type Key = (u32, bool);
+
+    fn key(&self) -> Self::Key {
+        (self.left, self.is_dead)
+    }
+}
+
+impl Puzzle for Comb {
+    type Score = u32;
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, mv: u32) -> u32 {
+        if self.left == self.length { 1 } else { mv }
+    }
+
+    fn end_score(&self) -> Option<u32> {
+        (self.left == 0).then_some(0)
+    }
+
+    fn bound(&self) -> Option<u32> {
+        Some(self.left)
+    }
+}
+
+#[test]
+fn a_deep_game_that_branches_takes_linear_time() {
+    on_a_small_stack(|| {
+        let game = &mut Comb::new(MILLION, 0);
+        assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, MILLION);
+        assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(2));
+        let split = Count::new().threads(2).search(game).unwrap();
+        assert_eq!((split.answer, split.stats.depth), (2, MILLION as usize - 1));
+        assert!(game.applied.get() < 12 * u64::from(MILLION), "{:?}", game.applied);
+    });
+}
+
+#[test]
+fn a_beam_finds_a_greedy_play_in_linear_time() {
+    for length in [10_000, 20_000, 300_000] {
+        let game = &mut Comb::new(length, length);
+        assert_eq!(Beam::new().search(game).unwrap().proven().unwrap().unwrap().score, length);
+        assert!(game.applied.get() < 30 * u64::from(length), "{:?}", game.applied);
+    }
+}
+
+#[test]
+fn a_first_play_that_is_too_poor_to_fit_is_no_overflow() {
+    let game = &mut Ladder::<u8, false>::new(30, 2, 100);
+    let limits = || Limits::new().nodes(1000);
+    let reports =
+        [Dfs::new().limits(limits()).search(game), Beam::new().limits(limits()).search(game)];
+    for report in reports.map(Result::unwrap) {
+        assert_eq!((report.answer, report.status), (None, Status::Stopped(Limit::Nodes)));
     }
 }

@@ -42,6 +42,10 @@ impl<const MAX: bool> Graph<MAX> {
         Self { positions: Arc::new(positions), at: 0, mirrored: false, slow: false }
     }
 
+    pub fn moved_to(&self, at: usize) -> Self {
+        Self { at, ..self.clone() }
+    }
+
     /// A puzzle without cycles, with negative scores, dead ends, and often a loose bound.
     pub fn puzzle(rng: &mut Rng, size: usize) -> Self {
         let bounded = rng.u8(..4) > 0;

@@ -1,11 +1,12 @@
 //! Each limit stops each search, on one thread and on several.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use gametree::{
-    AStar, AlphaBeta, Beam, Cancel, Count, Dfs, IdaStar, Limit, Limits, Report, Search, Stats,
-    Status,
+    AStar, Aim, AlphaBeta, Beam, Cancel, Count, Dfs, GameState, IdaStar, Limit, Limits, Puzzle,
+    Report, Search, Stats, Status,
 };
 
 use crate::toys::Jungle;
@@ -101,4 +102,72 @@ fn progress_is_reported() {
     }));
     let seen = seen.lock().unwrap();
     assert!(seen[0].nodes < seen[1].nodes && seen[0].elapsed < seen[1].elapsed);
+}
+
+/// A jungle that turns slow after `fast` moves, and counts the moves from then on. The first slow
+/// move cancels the search, or outlasts its time.
+#[derive(Clone)]
+struct Swamp {
+    jungle: Jungle,
+    fast: u64,
+    applied: Arc<AtomicU64>,
+    cancel: Option<Cancel>,
+}
+
+const SWAMP_TIME: Duration = Duration::from_millis(60);
+
+impl GameState for Swamp {
+    type Move = u64;
+    type Moves = std::ops::Range<u64>;
+    type Undo = ();
+
+    fn moves(&self) -> Self::Moves {
+        self.jungle.moves()
+    }
+
+    fn apply(&mut self, mv: u64) {
+        if self.applied.fetch_add(1, Relaxed) == self.fast {
+            self.cancel.as_ref().map_or_else(|| std::thread::sleep(SWAMP_TIME), Cancel::cancel);
+        }
+        self.jungle.apply(mv);
+    }
+
+    fn undo(&mut self, mv: u64, (): ()) {
+        self.jungle.undo(mv, ());
+    }
+}
+
+impl Puzzle for Swamp {
+    type Score = i32;
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, mv: u64) -> i32 {
+        self.jungle.move_score(mv)
+    }
+
+    fn end_score(&self) -> Option<i32> {
+        Some(0)
+    }
+}
+
+#[test]
+fn a_limit_is_noticed_within_a_few_nodes_when_moves_turn_slow() {
+    for (fast, cancel) in [(20_000, None), (20_700, Some(Cancel::new())), (30_001, None)] {
+        for is_beam in [false, true] {
+            let cancel = cancel.as_ref().map(|_| Cancel::new());
+            let limits = cancel
+                .clone()
+                .map_or(Limits::new().time(SWAMP_TIME), |cancel| Limits::new().cancel(cancel));
+            let game =
+                &mut Swamp { jungle: Jungle::default(), fast, applied: Arc::default(), cancel };
+            let report = if is_beam {
+                Beam::new().limits(limits).search(game)
+            } else {
+                Dfs::new().limits(limits).search(game)
+            };
+            assert_ne!(report.unwrap().status, Status::Proven);
+            let late = game.applied.load(Relaxed).saturating_sub(fast);
+            assert!(late <= if is_beam { 260 } else { 130 }, "{late} moves late");
+        }
+    }
 }

@@ -1,13 +1,18 @@
 //! The searches and the tools, on seeded random games and on tiny games with one odd trait.
 
 mod best_play;
+mod bounds;
 mod check;
 mod compare_and_tree;
 mod counting;
 mod cycles;
+mod dense;
 mod extremes;
 mod graph;
+mod layers;
 mod limits;
+mod memory;
+mod move_list;
 mod pinned;
 mod threads;
 mod toys;
@@ -15,7 +20,7 @@ mod two_players;
 
 use gametree::Limits;
 
-/// Room for a table of one bucket.
+/// Room for a table of a dozen entries.
 fn few_slots() -> Limits {
     Limits::new().memory(400)
 }

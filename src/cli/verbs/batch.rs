@@ -1,18 +1,18 @@
 //! Many instances on many threads, with the answers in order.
 //!
 //! Quick instances are solved side by side, one on each thread. One that outlasts its first
-//! progress report starts again with all the threads, so that only one long search holds memory.
+//! progress report, or its share of the memory, starts again with all of both, so that only one long search holds memory.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::solve::{Outcome, print};
+use super::output::{Outcome, print};
 use crate::cli::plan::{Builder, Plan, Solver};
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Failure, Input, Playable};
-use crate::run::{Cancel, Limit, Status};
+use crate::run::{Cancel, Limit, Limits, Status};
 
 /// The most instances that are read ahead.
 const WINDOW: usize = 1024;
@@ -47,7 +47,9 @@ pub(super) fn run<G: Playable>(
             1 => jobs[0].tried = true,
             _ => try_side_by_side(&mut jobs, session.cli.solver, &session.plans[0]),
         }
-        while let Some(Job { mut instance, outcome, .. }) = jobs.pop_front_if(|job| job.tried) {
+        while jobs.front().is_some_and(|job| job.tried)
+            && let Some(Job { mut instance, outcome, .. }) = jobs.pop_front()
+        {
             let outcome = outcome.unwrap_or_else(|| solver.search(&mut instance.game));
             print(session, &instance, outcome)?;
             if session.console.cancel.is_cancelled() {
@@ -65,7 +67,8 @@ fn try_side_by_side<G: Playable>(jobs: &mut VecDeque<Job<G>>, builder: Builder<G
         (Mutex::new(jobs.iter_mut()), AtomicBool::new(false), Instant::now());
     let work = || {
         let too_long = Cancel::new();
-        let limits = plan.limits.clone().cancel(too_long.clone());
+        let memory = plan.limits.memory.map(|bytes| bytes / workers);
+        let limits = Limits { memory, ..plan.limits.clone().cancel(too_long.clone()) };
         let mut solver = builder(&Plan {
             threads: 1,
             limits,
@@ -75,9 +78,9 @@ fn try_side_by_side<G: Playable>(jobs: &mut VecDeque<Job<G>>, builder: Builder<G
         while !over.load(Relaxed) {
             let Some(job) = queue.lock().ok().and_then(|mut queue| queue.next()) else { break };
             let outcome = solver.search(&mut job.instance.game);
-            let long = outcome
-                .as_ref()
-                .is_ok_and(|report| report.status == Status::Stopped(Limit::Cancelled));
+            let long = outcome.as_ref().is_ok_and(|report| {
+                matches!(report.status, Status::Stopped(Limit::Cancelled | Limit::Memory))
+            });
             (job.tried, job.outcome) = (true, (!long).then_some(outcome));
             if long || start.elapsed() > ROUND {
                 over.store(true, Relaxed);

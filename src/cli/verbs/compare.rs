@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::solve::{number_or_text, stats_json};
+use super::output::{number_or_text, stats_json};
 use crate::cli::plan::{Found, Plan, Solver};
 use crate::cli::session::{Instance, Session};
 use crate::cli::{Algorithm, Failure, Playable};
@@ -19,7 +19,7 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
         };
         let comparison = compare(session, &instance, &totals)
             .map_err(|error| session.search_error(instance.line, &error))?;
-        if !comparison.agree() {
+        if comparison.disagree() {
             print(session, &comparison, 1)?;
             return Err(session.error_at(instance.line, "the searches disagree on this instance"));
         }

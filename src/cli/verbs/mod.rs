@@ -2,6 +2,7 @@
 
 mod batch;
 mod compare;
+mod output;
 mod play;
 mod replay;
 mod solve;

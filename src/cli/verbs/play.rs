@@ -4,8 +4,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::output::move_names;
 use super::replay::ending;
-use super::solve::move_names;
 use crate::cli::args::Side;
 use crate::cli::console::Patient;
 use crate::cli::plan::{Found, Solver};

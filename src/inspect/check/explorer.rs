@@ -1,58 +1,80 @@
 //! Walks a game one move at a time, and tests each step.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::fmt::Debug;
 
-pub(super) use super::findings::Finding;
-use super::findings::{Coverage, FaultKind, side_by_side};
-use super::keys::Keys;
+use super::coverage::{Coverage, Observations};
+use super::fault::{FaultKind, Finding, side_by_side};
+use super::size::{BUDGET, footprint};
 use super::view::View;
-use crate::game::{GameState, Player};
+use crate::game::{GameState, Player, snapshot};
 use crate::inspect::rules::Rules;
 
 /// How far back a repetition is looked for at every move.
 const RECENT: usize = 8;
 
+/// A game that can be checked.
+pub(super) trait Checkable: GameState + Clone + PartialEq + Debug {}
+
+impl<G: GameState + Clone + PartialEq + Debug> Checkable for G {}
+
+/// The outcome of a step of the check.
+pub(super) type Tested<G, T = ()> = Result<T, Finding<<G as GameState>::Move>>;
+
 /// A position on the current line.
-pub(super) struct Place<G: GameState> {
-    state: G,
-    view: View<G::Move>,
+#[derive(Clone, Copy)]
+struct Place {
     /// The sum of the scores on the way here.
     score: i128,
+    bound: Option<i128>,
     /// The least gain that a bound on the way here allows the whole play, and that bound's depth.
     tightest: Option<(i128, usize)>,
 }
 
-pub(super) struct Explorer<'r, G: GameState> {
-    pub(super) rules: &'r Rules<G>,
-    pub(super) game: G,
-    pub(super) coverage: Coverage,
-    pub(super) keys: Keys<G>,
-    places: Vec<Place<G>>,
-    /// A move is on the line from before its `apply` until after its `undo`, for a panic's sake.
-    pub(super) line: Vec<G::Move>,
-    undos: Vec<G::Undo>,
-    plays_end: bool,
-    cycles: bool,
-    moves_after_result: bool,
-    /// Whether a move of the second player had negative points, and positive ones.
-    second_scores: [bool; 2],
+/// What an undo is held to.
+struct Record<G: GameState> {
+    state: G,
+    view: View<G::Move>,
+    bytes: usize,
 }
 
-impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
-    pub(super) fn new(game: &G, rules: &'r Rules<G>) -> Self {
+pub(super) struct Explorer<'r, G: GameState> {
+    pub(super) rules: &'r Rules<G>,
+    pub(super) start: &'r G,
+    pub(super) game: G,
+    pub(super) coverage: Coverage,
+    pub(super) seen: Observations,
+    /// The largest footprint of a state so far.
+    pub(super) state_bytes: usize,
+    /// A move is on the line from before its `apply` until after its `undo`, for a panic's sake.
+    pub(super) line: Vec<G::Move>,
+    /// How many moves of the line have stayed since this was last set.
+    pub(super) unchanged: usize,
+    undos: Vec<G::Undo>,
+    places: Vec<Place>,
+    /// The records of the last places, as many as fit the budget.
+    records: VecDeque<Record<G>>,
+    record_bytes: usize,
+    dense_len: Option<usize>,
+}
+
+impl<'r, G: Checkable> Explorer<'r, G> {
+    pub(super) fn new(start: &'r G, rules: &'r Rules<G>) -> Self {
         Self {
             rules,
-            game: game.clone(),
+            start,
+            game: start.clone(),
             coverage: Coverage::of(rules),
-            keys: Keys::new(),
-            places: Vec::new(),
+            seen: Observations::default(),
+            state_bytes: 1,
             line: Vec::new(),
+            unchanged: 0,
             undos: Vec::new(),
-            plays_end: false,
-            cycles: false,
-            moves_after_result: false,
-            second_scores: [false; 2],
+            places: Vec::new(),
+            records: VecDeque::new(),
+            record_bytes: 0,
+            dense_len: None,
         }
     }
 
@@ -60,16 +82,18 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
         self.line.len()
     }
 
-    pub(super) fn line(&self) -> Vec<G::Move> {
-        self.line.clone()
+    /// Whether the line may grow. An undo that looks like a copy of the state is charged as one.
+    pub(super) fn has_room(&self) -> bool {
+        let undo = if snapshot::is_undo::<G>() { self.state_bytes } else { size_of::<G::Undo>() };
+        self.depth() <= BUDGET / (undo + size_of::<Place>() + size_of::<G::Move>())
     }
 
-    fn place(&self) -> &Place<G> {
-        &self.places[self.places.len() - 1]
+    fn place(&self) -> Place {
+        self.places[self.places.len() - 1]
     }
 
     pub(super) fn view(&self) -> &View<G::Move> {
-        &self.place().view
+        &self.records[self.records.len() - 1].view
     }
 
     /// The moves that a search would try.
@@ -86,8 +110,17 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
         (self.place().score + self.view().guess) * self.sign()
     }
 
+    /// The state after a line that was walked before.
+    pub(super) fn state_after(&self, line: &[G::Move]) -> G {
+        let mut state = self.start.clone();
+        for &mv in line {
+            state.apply(mv);
+        }
+        state
+    }
+
     pub(super) fn finding(&self, kind: FaultKind, detail: String) -> Finding<G::Move> {
-        Finding { kind, moves: self.line(), detail, other: None }
+        Finding { kind, advice: None, moves: self.line.clone(), detail, other: None }
     }
 
     pub(super) fn panicked(&self, panic: &(dyn Any + Send)) -> Finding<G::Move> {
@@ -96,31 +129,27 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
         self.finding(FaultKind::Panic, format!("the panic says: {text}"))
     }
 
-    pub(super) fn begin(&mut self) -> Result<(), Finding<G::Move>> {
-        self.arrive(0, None)
+    pub(super) fn begin(&mut self) -> Tested<G> {
+        self.arrive(0)
     }
 
     /// Plays one of the current moves.
-    pub(super) fn enter(&mut self, mv: G::Move) -> Result<(), Finding<G::Move>> {
+    pub(super) fn enter(&mut self, mv: G::Move) -> Tested<G> {
         let score = self.place().score + self.rules.step(&self.game, mv);
         if let Some(duel) =
             self.rules.duel.as_ref().filter(|duel| (duel.turn)(&self.game) == Player::Second)
         {
             let points = (duel.points)(&self.game, mv);
-            self.second_scores[usize::from(points > 0)] |= points != 0;
+            self.seen.second_scores[usize::from(points > 0)] |= points != 0;
         }
         self.coverage.nodes += 1;
         self.line.push(mv);
         let undo = self.game.apply(mv);
         self.undos.push(undo);
-        self.arrive(score, self.place().tightest)
+        self.arrive(score)
     }
 
-    fn arrive(
-        &mut self,
-        score: i128,
-        tightest: Option<(i128, usize)>,
-    ) -> Result<(), Finding<G::Move>> {
+    fn arrive(&mut self, score: i128) -> Tested<G> {
         let view = View::of(&self.game, self.rules);
         if let Some(difference) = view.difference(&View::of(&self.game, self.rules)) {
             return Err(
@@ -130,66 +159,158 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
         if view.duel.as_ref().is_some_and(|duel| duel.result.is_none()) && view.moves.is_empty() {
             return Err(self.finding(FaultKind::Stuck, format!("in {:?}", self.game)));
         }
+        self.test_dense_key(&view)?;
+        self.look_for_cycle(&view, score);
+        self.observe(&view, score);
+
         let own = view.bound.map(|bound| ((score + bound) * self.sign(), self.depth()));
-        let tightest = own.into_iter().chain(tightest).min_by_key(|&(allowed, _)| allowed);
-
-        let recent = self.places.iter().rev().take(RECENT);
-        let landmark = self.places.get(self.depth().next_power_of_two() / 2);
-        let repeats = |place: &Place<G>| place.view.key == view.key && place.state == self.game;
-        self.cycles = self.cycles || recent.chain(landmark).any(repeats);
-        self.plays_end |= view.end.is_some();
-        self.moves_after_result |= view.steps.len() < view.moves.len();
-        self.coverage.longest = self.coverage.longest.max(self.depth());
-
-        self.places.push(Place { state: self.game.clone(), view, score, tightest });
+        let earlier = self.places.last().and_then(|place| place.tightest);
+        let tightest = own.into_iter().chain(earlier).min_by_key(|&(allowed, _)| allowed);
+        self.places.push(Place { score, bound: view.bound, tightest });
+        self.record(view);
         self.test_bound()
     }
 
+    fn record(&mut self, view: View<G::Move>) {
+        let bytes = self.state_bytes + view.bytes();
+        self.record_bytes += bytes;
+        while self.record_bytes > BUDGET && self.records.len() > 1 {
+            self.record_bytes -= self.records.pop_front().map_or(0, |oldest| oldest.bytes);
+        }
+        self.records.push_back(Record { state: snapshot::take(&self.game).0, view, bytes });
+    }
+
+    fn look_for_cycle(&mut self, view: &View<G::Move>, score: i128) {
+        let landmark = self.depth() - self.depth().next_power_of_two() / 2;
+        for back in
+            (1..=RECENT).chain([landmark]).filter(|back| (1..=self.records.len()).contains(back))
+        {
+            let earlier = &self.records[self.records.len() - back];
+            if !self.seen.free_cycle && earlier.view.key == view.key && earlier.state == self.game {
+                self.seen.cycle = true;
+                self.seen.free_cycle =
+                    (score - self.places[self.depth() - back].score) * self.sign() >= 0;
+            }
+        }
+    }
+
+    /// Notes what is odd about a position, but need not be wrong.
+    fn observe(&mut self, view: &View<G::Move>, score: i128) {
+        let (depth, sign, seen) = (self.depth(), self.sign(), &mut self.seen);
+        if depth == 0 || depth > self.coverage.longest && depth.is_power_of_two() {
+            self.state_bytes = self.state_bytes.max(footprint(&self.game));
+        }
+        self.coverage.longest = self.coverage.longest.max(depth);
+        seen.plays_end |= view.end.is_some();
+        seen.moves_after_result |= view.steps.len() < view.moves.len();
+        seen.too_many_moves |= view.is_cut_short();
+        seen.bound |= view.bound.is_some();
+
+        if let (Some(place), Some(after), None) =
+            (self.places.last(), view.bound, &seen.broken_step)
+            && let (Some(before), step) = (place.bound, score - place.score)
+            && (step + after) * sign > before * sign
+        {
+            seen.broken_step = Some(format!(
+                "the bound breaks the step rule: it is {before} before {:?}, which scores {step}, and {after} in {:?}. \
+                 That is allowed, but is often the sign of a wrong bound",
+                self.line[depth - 1],
+                self.game
+            ));
+        }
+        if let Some(duel) = view.duel.as_ref().filter(|duel| duel.result.is_none()) {
+            let (low, high) = duel.limits();
+            seen.value_range |= low.is_some() || high.is_some();
+            let is_wild = low.is_some_and(|low| view.guess < low)
+                || high.is_some_and(|high| view.guess > high);
+            // A guess of 0 is also what a game without `evaluate` gives.
+            if is_wild
+                && view.guess != 0
+                && self.rules.puzzle.is_none()
+                && seen.wild_guess.is_none()
+            {
+                seen.wild_guess = Some(format!(
+                    "`evaluate` is {}, outside the `value_range` of {:?}, in {:?}. A search cuts it to the \
+                     range, so such guesses look alike: give results and guesses one scale",
+                    view.guess, duel.value_range, self.game
+                ));
+            }
+        }
+    }
+
+    fn test_dense_key(&mut self, view: &View<G::Move>) -> Tested<G> {
+        let Some((index, len)) = view.dense_key else { return Ok(()) };
+        let first = *self.dense_len.get_or_insert(len);
+        if index < len && len == first {
+            return Ok(());
+        }
+        let detail = format!(
+            "`dense_key` is ({index}, {len}), and its first `len` was {first}\nin {:?}",
+            self.game
+        );
+        let advice = Some(&(
+            "a `dense_key` does not fit its array",
+            "keep every index below `len`, and `len` the same for every position",
+        ));
+        Err(Finding { advice, ..self.finding(FaultKind::Key, detail) })
+    }
+
     /// Holds a play that stops here to every bound on its way.
-    fn test_bound(&self) -> Result<(), Finding<G::Move>> {
+    fn test_bound(&self) -> Tested<G> {
         let place = self.place();
-        let (Some(end), Some((allowed, depth))) = (place.view.end, place.tightest) else {
+        let (Some(end), Some((allowed, depth))) = (self.view().end, place.tightest) else {
             return Ok(());
         };
         if (place.score + end) * self.sign() <= allowed {
             return Ok(());
         }
-        let culprit = &self.places[depth];
-        let (bound, real) = (culprit.view.bound.unwrap_or(0), place.score + end - culprit.score);
+        let (culprit, moves) = (self.places[depth], self.line[..depth].to_vec());
+        let (bound, real) = (culprit.bound.unwrap_or(0), place.score + end - culprit.score);
         let play = if depth == self.depth() { "stopping at once" } else { "a play from there" };
-        Err(Finding {
-            kind: FaultKind::Bound,
-            moves: self.line[..depth].to_vec(),
-            detail: format!("`bound` is {bound}, but {play} adds {real}\nin {:?}", culprit.state),
-            other: (depth < self.depth()).then(|| ("that play, from the start", self.line())),
-        })
+        let detail = format!(
+            "`bound` is {bound}, but {play} adds {real}\nin {:?}",
+            self.state_after(&moves)
+        );
+        let other =
+            (depth < self.depth()).then(|| ("that play, from the start", self.line.clone()));
+        Err(Finding { moves, other, ..self.finding(FaultKind::Bound, detail) })
     }
 
     /// Takes moves back until `depth` are left.
-    pub(super) fn leave_to(&mut self, depth: usize) -> Result<(), Finding<G::Move>> {
+    pub(super) fn leave_to(&mut self, depth: usize) -> Tested<G> {
         while self.depth() > depth {
             let (Some(&mv), Some(undo)) = (self.line.last(), self.undos.pop()) else { break };
             self.places.pop();
+            self.record_bytes -= self.records.pop_back().map_or(0, |left| left.bytes);
             self.game.undo(mv, undo);
-            let before = self.place();
-            let states = || {
-                let (before, after) = side_by_side(&before.state, &self.game);
-                format!("before the last move: {before}\nafter its undo:       {after}")
-            };
-            if self.game != before.state {
-                return Err(self.finding(FaultKind::Undo, states()));
-            }
-            if let Some(difference) = before.view.difference(&View::of(&self.game, self.rules)) {
-                return Err(self.finding(FaultKind::Undo, format!("{difference}\n{}", states())));
+            match self.records.back() {
+                Some(before) => self.test_undo(before)?,
+                None => self.record(View::of(&self.game, self.rules)),
             }
             self.line.pop();
-            self.keys.linked.truncate(self.line.len());
+            self.unchanged = self.unchanged.min(self.line.len());
         }
         Ok(())
     }
 
+    fn test_undo(&self, before: &Record<G>) -> Tested<G> {
+        let states = || {
+            let (before, after) = side_by_side(&before.state, &self.game);
+            format!("before the last move: {before}\nafter its undo:       {after}")
+        };
+        if self.game != before.state {
+            return Err(self.finding(FaultKind::Undo, states()));
+        }
+        match before.view.difference(&View::of(&self.game, self.rules)) {
+            Some(difference) => {
+                Err(self.finding(FaultKind::Undo, format!("{difference}\n{}", states())))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Goes to the end of a line that was walked before.
-    pub(super) fn go_to(&mut self, line: &[G::Move]) -> Result<(), Finding<G::Move>> {
+    pub(super) fn go_to(&mut self, line: &[G::Move]) -> Tested<G> {
         let shared = self.line.iter().zip(line).take_while(|(here, there)| here == there).count();
         self.leave_to(shared)?;
         for &mv in &line[shared..] {
@@ -203,29 +324,10 @@ impl<'r, G: GameState + Clone + PartialEq + Debug> Explorer<'r, G> {
         Ok(())
     }
 
-    pub(super) fn into_coverage(mut self) -> Coverage {
-        let scored = self.rules.puzzle.is_some() || self.rules.duel.is_some();
-        let notes = [
-            (
-                self.cycles,
-                "moves can cycle: `Dfs` and `Count` may never end, so use `IdaStar`, `AStar` or a limit",
-            ),
-            (
-                scored && !self.plays_end,
-                "no play that was tried ends: is `end_score` or `result` ever `Some`?",
-            ),
-            (self.moves_after_result, "moves are offered after a result; searches ignore them"),
-            (
-                self.rules.key.is_some() && !self.keys.repeat,
-                "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
-            ),
-            (
-                self.second_scores == [false, true],
-                "the second player's points only ever favour the first: are they missing `turn().sign()`?",
-            ),
-        ];
-        self.coverage.notes =
-            notes.iter().filter(|note| note.0).map(|note| note.1.to_owned()).collect();
-        self.coverage
+    pub(super) fn into_coverage(self) -> Coverage {
+        let mut coverage = self.coverage;
+        coverage.notes = self.seen.notes(self.rules);
+        coverage.untested = self.seen.untested(self.rules, coverage.whole);
+        coverage
     }
 }

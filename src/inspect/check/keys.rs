@@ -4,202 +4,220 @@
 //! the names or order of the moves, which allows mirror images.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 
-use super::endgame::Future;
-use super::explorer::{Explorer, Finding};
-use super::findings::{FaultKind, side_by_side};
-use crate::game::{GameState, Player};
+use super::explorer::{Checkable, Explorer, Tested};
+use super::fault::{FaultKind, Finding, side_by_side};
+use super::future::Future;
+use super::size::BUDGET;
+use super::view::View;
+use crate::game::{GameState, Player, snapshot};
 
 /// Once this many positions, or this many moves to them, are remembered, all are forgotten.
 const MOST_WITNESSES: usize = 1 << 15;
-const MOST_LINKS: usize = 1 << 21;
+const MOST_LINKS: usize = 1 << 19;
 const MOST_SUSPECTS: usize = 16;
 
-/// The position that stands for a key.
-struct Witness<G> {
-    state: G,
-    /// The last link of the line to it.
-    link: Option<usize>,
+/// What two positions have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name {
+    KeyHash(u64),
+    DenseIndex(usize),
+}
+
+/// What a position shows without a search.
+pub(super) struct Testimony {
     end: Option<i128>,
     turn: Option<Player>,
-    /// The scores of its moves, sorted.
-    steps: Vec<i128>,
+    /// The scores of its moves, sorted. `None` if there are too many moves to know them all.
+    steps: Option<Vec<i128>>,
+}
+
+impl Testimony {
+    pub(super) fn of<M: Copy + PartialEq + std::fmt::Debug>(view: &View<M>) -> Self {
+        let mut steps = view.steps.clone();
+        steps.sort_unstable();
+        let steps = (!view.is_cut_short()).then_some(steps);
+        Self { end: view.end, turn: view.duel.as_ref().map(|duel| duel.turn), steps }
+    }
+}
+
+/// The position that stands for a name.
+struct Witness<G> {
+    /// Kept while the budget lasts, to tell a transposition from another state with the same name.
+    state: Option<G>,
+    /// The last link of the line to it.
+    link: Option<usize>,
+    testimony: Testimony,
     future: Future,
 }
 
-pub(super) struct Keys<G: GameState> {
-    witnesses: HashMap<u64, Witness<G>>,
+/// Two lines to positions with one name.
+pub(super) struct Suspect<M> {
+    name: Name,
+    pub(super) lines: [Vec<M>; 2],
+}
+
+pub(super) struct Witnesses<G: GameState> {
+    by_name: HashMap<Name, Witness<G>>,
+    /// The bytes of their states, and of their testimonies.
+    bytes: (usize, usize),
     /// A move and the link before it, so that long lines share their beginnings.
     links: Vec<(G::Move, Option<usize>)>,
     /// The link of each move of the current line, as far as it has one.
-    pub(super) linked: Vec<usize>,
-    /// Lines to different states with one key, whose futures were seen to different horizons.
-    suspects: Vec<[Vec<G::Move>; 2]>,
+    linked: Vec<usize>,
+    /// Different states whose futures were seen to different horizons.
+    suspects: Vec<Suspect<G::Move>>,
     suspects_met: usize,
-    /// Whether witnesses are held outside the map, so that no link may go.
-    settling: bool,
-    /// Whether two lines led to one key.
-    pub(super) repeat: bool,
 }
 
-impl<G: GameState> Keys<G> {
+impl<G: Checkable> Witnesses<G> {
     pub(super) fn new() -> Self {
         Self {
-            witnesses: HashMap::new(),
+            by_name: HashMap::new(),
+            bytes: (0, 0),
             links: Vec::new(),
             linked: Vec::new(),
             suspects: Vec::new(),
             suspects_met: 0,
-            settling: false,
-            repeat: false,
         }
     }
 
-    fn line(&self, witness: &Witness<G>) -> Vec<G::Move> {
-        let backwards = std::iter::successors(witness.link, |&link| self.links[link].1);
-        let mut line: Vec<_> = backwards.map(|link| self.links[link].0).collect();
-        line.reverse();
-        line
+    /// Holds the current position to the witnesses of its key and its dense key.
+    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Future) -> Tested<G> {
+        let view = explorer.view();
+        let names =
+            [view.key.map(Name::KeyHash), view.dense_key.map(|(index, _)| Name::DenseIndex(index))];
+        names.into_iter().flatten().try_for_each(|name| self.test_name(explorer, name, future))
     }
 
-    /// Ever fewer newcomers replace a suspect, which spreads the suspects over the run.
-    fn place_for_suspect(&mut self, hash: u64) -> Option<usize> {
-        self.suspects_met += 1;
-        let place = (hash.rotate_left(self.suspects_met as u32) as usize) % self.suspects_met;
-        if self.suspects.len() < MOST_SUSPECTS {
-            self.suspects.push(Default::default());
-            return Some(self.suspects.len() - 1);
-        }
-        (place < MOST_SUSPECTS).then_some(place)
-    }
-}
-
-impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
-    fn witness(&mut self, future: Future) -> Witness<G> {
-        for depth in self.keys.linked.len()..self.depth() {
-            self.keys.links.push((self.line[depth], self.keys.linked.last().copied()));
-            self.keys.linked.push(self.keys.links.len() - 1);
-        }
-        let view = self.view();
-        let mut steps = view.steps.clone();
-        steps.sort_unstable();
-        let (link, turn) =
-            (self.keys.linked.last().copied(), view.duel.as_ref().map(|duel| duel.turn));
-        Witness { state: self.game.clone(), link, end: view.end, turn, steps, future }
-    }
-
-    pub(super) fn test_key(&mut self, future: Future) -> Result<(), Finding<G::Move>> {
-        let (Some(hash), Some(key)) = (self.view().key, &self.rules.key) else { return Ok(()) };
-        self.forget_if_full();
-        let mut new = self.witness(future);
-        if let Some(old) =
-            self.keys.witnesses.remove(&hash).filter(|old| (key.same)(&old.state, &new.state))
-        {
-            self.keys.repeat = self.keys.repeat || self.keys.line(&old) != self.line;
-            self.contrast(&old, &new)?;
-            if old.state != new.state
-                && !(old.future.complete && new.future.complete)
-                && let Some(place) = self.keys.place_for_suspect(hash)
-            {
-                self.keys.suspects[place] = [self.keys.line(&old), self.line()];
+    fn test_name(&mut self, explorer: &mut Explorer<G>, name: Name, future: Future) -> Tested<G> {
+        self.forget_if_full(explorer.depth());
+        let testimony = Testimony::of(explorer.view());
+        let mut has_state = self.bytes.0 < BUDGET;
+        if let Some(old) = self.by_name.get(&name) {
+            let suspect = |links: &_| Suspect {
+                name,
+                lines: [line_of(links, old.link), explorer.line.clone()],
+            };
+            let sides = [(&old.testimony, old.future), (&testimony, future)];
+            if contrast(explorer, sides).is_some() {
+                suspect(&self.links).test(explorer, sides)?;
             }
-            if old.future.complete
-                || !new.future.complete && old.future.horizon >= new.future.horizon
-            {
-                new = old;
+            let is_settled = old.future.complete && future.complete;
+            if !is_settled && old.state.as_ref() != Some(&explorer.game) {
+                // Ever fewer newcomers replace a suspect, which spreads the suspects over the run.
+                self.suspects_met += 1;
+                let place =
+                    fastrand::Rng::with_seed(self.suspects_met as u64).usize(..self.suspects_met);
+                if self.suspects.len() < MOST_SUSPECTS {
+                    self.suspects.push(suspect(&self.links));
+                } else if place < MOST_SUSPECTS {
+                    self.suspects[place] = suspect(&self.links);
+                }
             }
+            explorer.seen.repeated_key =
+                explorer.seen.repeated_key || line_of(&self.links, old.link) != explorer.line;
+            if old.future.complete || !future.complete && old.future.horizon >= future.horizon {
+                return Ok(());
+            }
+            has_state = old.state.is_some();
+        } else {
+            self.bytes.0 += explorer.state_bytes;
+            self.bytes.1 += testimony.steps.as_deref().map_or(0, size_of_val);
         }
-        self.keys.witnesses.insert(hash, new);
+        let state = has_state.then(|| snapshot::take(&explorer.game).0);
+        let link = self.link(explorer);
+        self.by_name.insert(name, Witness { state, link, testimony, future });
         Ok(())
     }
 
-    /// Keeps a long check in bounded memory.
-    fn forget_if_full(&mut self) {
-        let keys = &mut self.keys;
-        if !keys.settling
-            && (keys.witnesses.len() > MOST_WITNESSES
-                || keys.links.len() > MOST_LINKS.max(2 * self.line.len()))
+    /// The last link of the current line.
+    fn link(&mut self, explorer: &mut Explorer<G>) -> Option<usize> {
+        self.linked.truncate(explorer.unchanged);
+        for &mv in &explorer.line[self.linked.len()..] {
+            self.links.push((mv, self.linked.last().copied()));
+            self.linked.push(self.links.len() - 1);
+        }
+        explorer.unchanged = explorer.depth();
+        self.linked.last().copied()
+    }
+
+    fn forget_if_full(&mut self, depth: usize) {
+        let most_links =
+            MOST_LINKS.min(BUDGET / size_of::<(G::Move, Option<usize>)>()).max(2 * depth);
+        if self.by_name.len() > MOST_WITNESSES
+            || self.bytes.1 > BUDGET
+            || self.links.len() > most_links
         {
-            keys.witnesses.clear();
-            keys.links.clear();
-            keys.linked.clear();
+            self.by_name.clear();
+            self.bytes = (0, 0);
+            self.links.clear();
+            self.linked.clear();
         }
     }
 
-    /// Looks equally far ahead from both positions of each suspect pair.
-    pub(super) fn settle_suspects(&mut self, nodes: u64) -> Result<(), Finding<G::Move>> {
-        let suspects = std::mem::take(&mut self.keys.suspects);
-        self.keys.settling = true;
-        let share = nodes / (2 * suspects.len().max(1) as u64);
-        for pair in &suspects {
-            let mut sides = Vec::new();
-            for line in pair {
-                self.go_to(line)?;
-                let futures = self.solve_endgame(share)?;
-                sides.push(
-                    futures.into_iter().map(|future| self.witness(future)).collect::<Vec<_>>(),
-                );
-            }
-            sides[0]
-                .iter()
-                .zip(&sides[1])
-                .try_for_each(|(one, other)| self.contrast(one, other))?;
-        }
-        self.leave_to(0)
-    }
-
-    fn contrast(&self, one: &Witness<G>, other: &Witness<G>) -> Result<(), Finding<G::Move>> {
-        let (near, far) = (&one.future, &other.future);
-        let beats = |near: &Future, far: &Future| {
-            sees_all_of(far, near) && (near.plays > far.plays || near.best > far.best)
-        };
-        let [this, that] = if one.end != other.end {
-            [one, other].map(|side| {
-                side.end.map_or("a play cannot stop".into(), |end| {
-                    format!("a play can stop, with {end}")
-                })
-            })
-        } else if one.turn != other.turn && one.end.is_none() {
-            [one, other]
-                .map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
-        } else if self.rules.duel.is_some() && (near.low > far.high || far.low > near.high) {
-            [near, far].map(Future::value)
-        } else if self.rules.puzzle.is_some() && (beats(near, far) || beats(far, near)) {
-            [near, far].map(|future| self.plays_of(future))
-        } else if one.steps != other.steps {
-            [one, other].map(|side| {
-                format!("there are {} move(s), scoring {:?}", side.steps.len(), side.steps)
-            })
-        } else {
-            return Ok(());
-        };
-        let (here, there) = side_by_side(&other.state, &one.state);
-        Err(Finding {
-            kind: FaultKind::Key,
-            moves: self.keys.line(other),
-            detail: format!("after the first, {that}: {here}\nafter the other, {this}: {there}"),
-            other: Some(("other moves to the same key", self.keys.line(one))),
-        })
-    }
-
-    fn plays_of(&self, future: &Future) -> String {
-        let within = if future.complete {
-            String::new()
-        } else {
-            format!(" within {} moves", future.horizon)
-        };
-        match future.best {
-            Some(best) => format!(
-                "{} play(s) end{within}, the best adding {}",
-                future.plays,
-                best * self.sign()
-            ),
-            None => format!("no play ends{within}"),
-        }
+    pub(super) fn take_suspects(&mut self) -> Vec<Suspect<G::Move>> {
+        std::mem::take(&mut self.suspects)
     }
 }
 
-fn sees_all_of(far: &Future, near: &Future) -> bool {
-    far.complete || far.horizon >= near.horizon
+fn line_of<M: Copy>(links: &[(M, Option<usize>)], last: Option<usize>) -> Vec<M> {
+    let backwards = std::iter::successors(last, |&link| links[link].1);
+    let mut line: Vec<_> = backwards.map(|link| links[link].0).collect();
+    line.reverse();
+    line
+}
+
+impl<M: Copy> Suspect<M> {
+    pub(super) fn test<G: Checkable<Move = M>>(
+        &self,
+        explorer: &Explorer<G>,
+        sides: [(&Testimony, Future); 2],
+    ) -> Tested<G> {
+        let Some([this, that]) = contrast(explorer, sides) else { return Ok(()) };
+        let [one, other] = self.lines.each_ref().map(|line| explorer.state_after(line));
+        let advice = match (self.name, &explorer.rules.key) {
+            // Only their hashes are equal.
+            (Name::KeyHash(_), Some(key)) if !(key.same)(&one, &other) => return Ok(()),
+            (Name::KeyHash(_), _) => None,
+            (Name::DenseIndex(_), _) => Some(&(
+                "equal indices of `dense_key` have different futures",
+                "give positions with different keys different indices",
+            )),
+        };
+        let (here, there) = side_by_side(&other, &one);
+        Err(Finding {
+            kind: FaultKind::Key,
+            advice,
+            moves: self.lines[1].clone(),
+            detail: format!("after the first, {that}: {here}\nafter the other, {this}: {there}"),
+            other: Some(("other moves to the same key", self.lines[0].clone())),
+        })
+    }
+}
+
+/// How two positions differ, in words for each.
+fn contrast<G: Checkable>(
+    explorer: &Explorer<G>,
+    [(one, near), (other, far)]: [(&Testimony, Future); 2],
+) -> Option<[String; 2]> {
+    Some(if one.end != other.end {
+        [one, other].map(|side| {
+            side.end
+                .map_or("a play cannot stop".into(), |end| format!("a play can stop, with {end}"))
+        })
+    } else if one.turn != other.turn && one.end.is_none() {
+        [one, other].map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
+    } else if explorer.rules.duel.is_some() && (near.low > far.high || far.low > near.high) {
+        [near, far].map(|future| future.value())
+    } else if explorer.rules.puzzle.is_some() && (near.beats(&far) || far.beats(&near)) {
+        [near, far].map(|future| future.plays(explorer.sign()))
+    } else if one.steps != other.steps {
+        [one, other].map(|side| match &side.steps {
+            Some(steps) => format!("there are {} move(s), scoring {steps:?}", steps.len()),
+            None => "there are thousands of moves".into(),
+        })
+    } else {
+        return None;
+    })
 }

@@ -1,9 +1,15 @@
 //! Looks for mistakes in a game's rules.
 
+mod bounds;
+mod coverage;
 mod endgame;
 mod explorer;
-mod findings;
+mod fault;
+mod future;
+mod graph;
 mod keys;
+mod playouts;
+mod size;
 mod view;
 
 use std::fmt::Debug;
@@ -13,20 +19,18 @@ use fastrand::Rng;
 
 use super::rules::Rules;
 use crate::game::GameState;
-use explorer::{Explorer, Finding};
-pub use findings::{Coverage, Fault, FaultKind};
-
-/// The lines that the scout keeps at each level.
-const SCOUTS: usize = 24;
-/// The nodes for solving one endgame.
-const ENDGAME_NODES: u64 = 400;
+pub use coverage::Coverage;
+use endgame::Surveyor;
+use explorer::{Checkable, Explorer, Tested};
+pub use fault::{Fault, FaultKind};
 
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
 /// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer) and
 /// [`Keyed`](crate::Keyed) the game has; [`FaultKind`] lists what it finds. The game must be
 /// `Clone + PartialEq + Debug`. It explores near the start, plays seeded random games and solves
-/// their endgames, within a budget that a [`Check`] as second argument can change.
+/// their endgames. It holds a bound to the best plays among the positions nearest the start. All
+/// that stays within 256 MiB, and within a budget that a [`Check`] as second argument can change.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -76,7 +80,8 @@ impl Check {
         Self { nodes: 100_000, seed: 0 }
     }
 
-    /// Applies about this many moves.
+    /// Tests about this many moves. To find the best plays for a bound, it applies up to twice as
+    /// many more.
     pub fn nodes(mut self, nodes: u64) -> Self {
         self.nodes = nodes;
         self
@@ -107,7 +112,7 @@ where
 {
     let mut explorer = Explorer::new(game, rules);
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        explorer.explore(check.nodes, &mut Rng::with_seed(check.seed))
+        explore(&mut explorer, check.nodes, &mut Rng::with_seed(check.seed))
     }));
     let finding = match outcome {
         Ok(Ok(())) => return Ok(explorer.into_coverage()),
@@ -117,98 +122,33 @@ where
     Err(finding.into_fault(game, rules))
 }
 
-impl<G: GameState + Clone + PartialEq + Debug> Explorer<'_, G> {
-    /// Short lines come first, so that a fault is found with a short line if it has one.
-    fn explore(&mut self, budget: u64, rng: &mut Rng) -> Result<(), Finding<G::Move>> {
-        self.begin()?;
-        if let Some(deepest) = self.solve_endgame(budget / 4)?.last() {
-            (self.coverage.depth, self.coverage.whole) = (deepest.horizon, deepest.complete);
-        }
-        if self.coverage.whole {
+fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
+    explorer.begin()?;
+    walk_lines(&mut Surveyor::new(explorer), budget, rng)?;
+    let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
+    if is_due && explorer.rules.puzzle.is_some() {
+        bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
+    }
+    Ok(())
+}
+
+/// Short lines come first, so that a fault is found with a short line if it has one.
+fn walk_lines<G: Checkable>(surveyor: &mut Surveyor<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
+    if let Some(deepest) = surveyor.solve_endgame(budget / 4)?.last() {
+        let coverage = &mut surveyor.explorer.coverage;
+        (coverage.depth, coverage.whole) = (deepest.horizon, deepest.complete);
+        if coverage.whole {
             return Ok(());
         }
-        self.scout(self.coverage.nodes + budget / 4)?;
-        let mut length = 16;
-        while self.coverage.nodes < budget - budget / 8 {
-            if !self.play_at_random(length, rng)? {
-                length = (length * 2).min(budget as usize / 4).max(1);
-            }
-        }
-        self.settle_suspects(budget / 8)
     }
-
-    /// Plays up to `length` moves and solves the endgames. Says whether the game ran out of moves.
-    fn play_at_random(&mut self, length: usize, rng: &mut Rng) -> Result<bool, Finding<G::Move>> {
-        // Some games lean on the first or last move, to reach the corners that chance misses. Some
-        // leave each position by its moves in turn, which sweeps a maze far faster than chance does.
-        let (habit, mut exits) = (rng.u8(..8), std::collections::HashMap::new());
-        while self.depth() < length && !self.moves().is_empty() {
-            let last = self.moves().len() - 1;
-            let index = match (habit, self.view().key) {
-                (0, _) if rng.u8(..16) > 0 => 0,
-                (1, _) if rng.u8(..16) > 0 => last,
-                (_, Some(key)) if habit > 4 || length > 1000 => {
-                    let exit = exits.entry(key).or_insert_with(|| rng.usize(..=last));
-                    *exit = (*exit + 1) % (last + 1);
-                    *exit
-                }
-                _ => rng.usize(..=last),
-            };
-            self.enter(self.moves()[index])?;
-            self.survey(0, u64::MAX)?;
-        }
-        let ended = self.moves().is_empty();
-        self.walk_back()?;
-        Ok(ended)
+    if surveyor.explorer.rules.puzzle.is_some() {
+        playouts::scout(surveyor, surveyor.explorer.coverage.nodes + budget / 4)?;
     }
-
-    /// Returns to the start, solving ever larger endgames on the way while they are small.
-    fn walk_back(&mut self) -> Result<(), Finding<G::Move>> {
-        self.coverage.games += 1;
-        let end = self.depth();
-        for back in (0..7).map(|power| 1 << power).take_while(|&back| back <= end) {
-            self.leave_to(end - back)?;
-            if !self.solve_endgame(ENDGAME_NODES)?.last().is_some_and(|future| future.complete) {
-                break;
-            }
-            self.coverage.endgames += 1;
-        }
-        self.leave_to(0)
-    }
-
-    /// Follows a puzzle's estimate to a finished play. Random moves seldom reach a goal, and only a
-    /// finished play can show that a bound is wrong.
-    fn scout(&mut self, until: u64) -> Result<(), Finding<G::Move>> {
-        let mut seen = std::collections::HashSet::new();
-        let mut lines: Vec<Vec<G::Move>> = vec![Vec::new()];
-        let mut goal = None;
-        while self.rules.puzzle.is_some() && !lines.is_empty() && self.coverage.nodes < until {
-            let mut ranked = Vec::new();
-            for line in &lines {
-                self.go_to(line)?;
-                for mv in self.moves().to_vec() {
-                    if self.coverage.nodes >= until {
-                        break;
-                    }
-                    self.enter(mv)?;
-                    if self.view().end.is_some() {
-                        goal = Some(self.line());
-                    }
-                    if self.view().key.is_none_or(|key| seen.insert(key)) {
-                        ranked.push((self.promise(), ranked.len(), self.line()));
-                    }
-                    self.leave_to(line.len())?;
-                }
-            }
-            ranked.sort_by_key(|&(promise, ..)| std::cmp::Reverse(promise));
-            ranked.truncate(SCOUTS);
-            // Neighbours in the original order share the most moves.
-            ranked.sort_by_key(|&(_, order, _)| order);
-            lines = ranked.into_iter().map(|(.., line)| line).collect();
-        }
-        match goal {
-            Some(goal) => self.go_to(&goal).and_then(|()| self.walk_back()),
-            None => self.leave_to(0),
+    let mut length = 16;
+    while surveyor.explorer.coverage.nodes < budget - budget / 8 {
+        if !playouts::play_at_random(surveyor, length, rng)? {
+            length = (length * 2).min(budget as usize / 4).max(1);
         }
     }
+    surveyor.settle_suspects(budget / 8)
 }

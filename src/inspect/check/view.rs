@@ -17,6 +17,7 @@ pub(super) struct View<M> {
     pub(super) duel: Option<DuelView>,
     /// The hash of the key.
     pub(super) key: Option<u64>,
+    pub(super) dense_key: Option<(usize, usize)>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -24,6 +25,14 @@ pub(super) struct DuelView {
     pub(super) turn: Player,
     pub(super) result: Option<i32>,
     pub(super) value_range: RangeInclusive<i32>,
+}
+
+impl DuelView {
+    /// The ends of the range that are not open.
+    pub(super) fn limits(&self) -> (Option<i128>, Option<i128>) {
+        let (low, high) = self.value_range.clone().into_inner();
+        ((low > -i32::MAX).then_some(low.into()), (high < i32::MAX).then_some(high.into()))
+    }
 }
 
 impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
@@ -47,7 +56,19 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
                 value_range: (duel.value_range)(game),
             }),
             key: rules.key.as_ref().map(|key| (key.hash)(game)),
+            dense_key: rules.key.as_ref().and_then(|key| (key.dense)(game)),
         }
+    }
+
+    /// Whether the position may have more moves than these.
+    pub(super) fn is_cut_short(&self) -> bool {
+        self.moves.len() == MOST_MOVES
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.moves.capacity() * size_of::<M>()
+            + self.steps.capacity() * size_of::<i128>()
     }
 
     /// The first thing that differs, with both values.
@@ -65,5 +86,6 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
             .or_else(|| differ("the end score", &self.end, &other.end))
             .or_else(|| differ("the bound", &self.bound, &other.bound))
             .or_else(|| differ("the hash of the key", &self.key, &other.key))
+            .or_else(|| differ("the dense key", &self.dense_key, &other.dense_key))
     }
 }

@@ -129,6 +129,10 @@ impl<G: GameState> GameState for Recorder<G> {
         self.at = at;
         self.game.undo(mv, undo);
     }
+
+    fn heap_bytes(&self) -> usize {
+        self.game.heap_bytes()
+    }
 }
 
 impl<G: Keyed> Keyed for Recorder<G> {

@@ -58,6 +58,10 @@ impl<G: GameState> GameState for Named<G> {
         self.name = name;
         self.game.undo(mv, undo);
     }
+
+    fn heap_bytes(&self) -> usize {
+        self.game.heap_bytes()
+    }
 }
 
 impl<G: TwoPlayer> TwoPlayer for Named<G> {

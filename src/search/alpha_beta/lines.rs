@@ -1,7 +1,7 @@
 //! The best lines of the open positions, as linked lists, so that a parent takes over its child's
 //! line in constant time however long it is.
 
-use crate::run::{Limit, Memory};
+use crate::run::{Limit, Memory, try_collect};
 
 pub(super) const EMPTY: u32 = u32::MAX;
 
@@ -36,9 +36,9 @@ impl<'m, M: Copy> Lines<'m, M> {
         }
     }
 
-    pub(super) fn to_vec(&self, line: u32) -> Vec<M> {
+    pub(super) fn to_vec(&self, line: u32) -> Result<Vec<M>, Limit> {
         let link_at = |index: u32| self.links.get(index as usize);
-        std::iter::successors(link_at(line), |link| link_at(link.1)).map(|link| link.0).collect()
+        try_collect(std::iter::successors(link_at(line), |link| link_at(link.1)).map(|link| link.0))
     }
 
     pub(super) fn clear(&mut self) {

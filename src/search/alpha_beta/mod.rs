@@ -6,6 +6,7 @@ mod null_window;
 mod phases;
 mod range;
 mod runner;
+mod solver;
 mod window;
 
 use std::marker::PhantomData;
@@ -109,7 +110,7 @@ impl<M, T> AlphaBeta<M, T> {
             finished_depth: 0,
             stats: Stats::default(),
         };
-        let status = status_of(phases.search(runner, self.depth))?;
+        let mut status = status_of(phases.search(runner, self.depth))?;
         let mut stats = phases.limiter.stats();
         stats.add(&phases.stats);
         let (Outcome { mut value, moves, .. }, game) = (phases.answer, phases.game);
@@ -124,8 +125,10 @@ impl<M, T> AlphaBeta<M, T> {
         }
         let verdict = Verdict::new(i32::try_from(value * sign).or(Err(Error::Overflow))?, moves);
         // A wrong key or range often shows as a line that does not lead to its value.
-        if status == Status::Proven && verdict.replay(game).is_err() {
-            return Err(Error::Inconsistent);
+        match (status == Status::Proven).then(|| verdict.replay(game)) {
+            Some(Err(Error::Stopped(limit))) => status = Status::Stopped(limit),
+            Some(Err(_)) => return Err(Error::Inconsistent),
+            _ => {}
         }
         Ok(Report::new(verdict, status, stats))
     }

@@ -1,81 +1,12 @@
-//! Solving with a table, by null-window probes that close in on the value.
-//!
-//! A probe asks only "is the value more than this?". That cuts the most and needs the least state,
-//! but pays only where a table lets each probe build on the last.
+//! A pass that asks only "is the value more than this?". That cuts the most and needs the least state.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Outcome;
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::{Player, TwoPlayer};
 use crate::parallel::Fork;
 use crate::run::Halt;
-use crate::table::Memo;
-use crate::walk::{CutoffDfs, Minimax, UndoStack};
-
-/// Finds the value and the line. If it is stopped, `answer` has the best first move so far.
-pub(super) fn solve<'m, G: TwoPlayer, M: Memo<G, Range>>(
-    dfs: &mut CutoffDfs<'m, G, NullWindow<G::Move>, M>,
-    game: &mut G,
-    walk: impl Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
-    answer: &mut Outcome<G::Move>,
-) -> Result<(), Halt> {
-    let probe = |dfs: &mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, game: &mut G, target| {
-        dfs.search.target = target;
-        walk(dfs, game)?;
-        dfs.search.outcome.take().ok_or(Halt::Dismissed)
-    };
-    let range = Range::of(game);
-    let (mut low, mut high, mut reach) = (range.low(), range.high(), 0);
-    while low < high {
-        let target = next_target(low, high, reach);
-        reach = (reach * 2 + 1).min(INFINITY / 4);
-        match probe(dfs, game, target)? {
-            (bound, mv) if bound > target => (low, answer.moves[0]) = (bound, mv),
-            (bound, _) => high = bound,
-        }
-    }
-
-    // The line follows, from each position, the move that proves its known value.
-    dfs.free_stacks();
-    let (mut line, mut value) = (UndoStack::new(), low);
-    let traced = (|| {
-        while game.result().is_none() {
-            let mut moves = game.moves().into_iter();
-            let (bound, mv) = match moves.next() {
-                Some(forced) if moves.next().is_none() => {
-                    dfs.limiter.tick().map(|()| (value, forced))?
-                }
-                _ => probe(dfs, game, value - 1)?,
-            };
-            if bound != value || low != high {
-                return Err(Halt::Inconsistent);
-            }
-            let rest = value * i64::from(game.turn().sign()) - i64::from(game.points(mv));
-            line.play(game, mv, (), dfs.memory)?;
-            value = rest * i64::from(game.turn().sign());
-        }
-        *answer = Outcome { value: low, guessed: false, moves: line.moves().collect() };
-        Ok(())
-    })();
-    line.unwind(game, 0);
-    traced
-}
-
-/// The next target, in `low..high`. An open end is approached in steps of `reach`, which doubles.
-fn next_target(low: i64, high: i64, reach: i64) -> i64 {
-    match (low > -INFINITY, high < INFINITY) {
-        (false, false) => 0,
-        (true, false) => low + reach,
-        (false, true) => high - 1 - reach,
-        // A probe far from zero is cheap, as in most games it asks about a quick win or loss.
-        (true, true) => match low + (high - low) / 2 {
-            middle if middle <= 0 => middle.min(low / 2),
-            middle => middle.max(high / 2),
-        }
-        .clamp(low, high - 1),
-    }
-}
+use crate::walk::Minimax;
 
 /// Values are from the side of the player to move, and count only what is to come.
 #[derive(Clone, Copy)]
@@ -108,10 +39,10 @@ fn target_for(turn: Player, target: i64) -> i64 {
 }
 
 pub(super) struct NullWindow<M> {
-    target: i64,
+    pub(super) target: i64,
     last_move: Option<M>,
     /// The root's `best` and last move, which is the proof if `best` is more than the target.
-    outcome: Option<(i64, M)>,
+    pub(super) outcome: Option<(i64, M)>,
     pub(super) pruned: u64,
 }
 
@@ -195,8 +126,9 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
         (seen_by(node.turn, node.best), node.known.within(found))
     }
 
-    fn finish(&mut self, root: &Node) {
+    fn finish(&mut self, root: &Node) -> Result<(), Halt> {
         self.outcome = self.last_move.map(|mv| (root.best, mv));
+        Ok(())
     }
 
     fn is_trapped(&self) -> bool {

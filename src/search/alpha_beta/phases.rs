@@ -1,8 +1,9 @@
 //! The phases of an alpha-beta search: solving outright, and ever deeper guesses.
 
 use super::Outcome;
-use super::null_window::{self, NullWindow};
+use super::null_window::NullWindow;
 use super::range::{INFINITY, Range};
+use super::solver::Solver;
 use super::window::{Entry, NO_HORIZON, Window};
 use crate::game::TwoPlayer;
 use crate::run::{DeepeningSchedule, Halt, Limit, Limiter, Limits, Memory, Stats};
@@ -87,9 +88,10 @@ impl<G: TwoPlayer> Phases<'_, G> {
         memo: M,
         walk: impl Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let mut dfs = Walker::new(NullWindow::new(), memo, self.limiter.duplicate(), memory);
-        let outcome = null_window::solve(&mut dfs, self.game, walk, &mut self.answer);
-        self.end_phase(dfs.search.pruned, dfs);
+        let dfs = Walker::new(NullWindow::new(), memo, self.limiter.duplicate(), memory);
+        let mut solver = Solver { dfs, walk };
+        let outcome = solver.solve(self.game, &mut self.answer);
+        self.end_phase(solver.dfs.search.pruned, solver.dfs);
         outcome
     }
 

@@ -249,13 +249,14 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
         )
     }
 
-    fn finish(&mut self, root: &Self::Node) {
+    fn finish(&mut self, root: &Self::Node) -> Result<(), Halt> {
         let moves = if root.line == EMPTY {
             root.best_move.into_iter().collect()
         } else {
-            self.lines.to_vec(root.line)
+            self.lines.to_vec(root.line)?
         };
         self.outcome = Some(Outcome { value: root.best, guessed: root.guessed, moves });
+        Ok(())
     }
 
     fn is_trapped(&self) -> bool {

@@ -10,11 +10,13 @@ use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{Error, Halt, Limit, Report, Settings, Solution, limit_methods, status_of};
 use crate::table::KeySource;
-use pass::BeamTree;
+use pass::{BeamTree, Pass};
 
 /// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
 /// and each pass that ends there doubles it.
 const FIRST_REACH: usize = 4096;
+/// Until the greedy line ends, wider passes apply this many moves for each of its next try.
+const WORK_A_GREEDY_MOVE: u64 = 4;
 
 /// Finds a good play of a [`Puzzle`] in a given time, and the best one given enough.
 ///
@@ -23,7 +25,7 @@ const FIRST_REACH: usize = 4096;
 /// search, or until a pass cuts no line whose [`bound`](Puzzle::bound) could beat the answer, which
 /// is then proven. One state walks the surviving lines with `apply` and `undo`, so a line costs a
 /// few bytes however large the state is. That walk is not counted as nodes, and takes longer the
-/// earlier the surviving lines part.
+/// earlier the surviving lines part. The greedy play, of width 1, always takes linear time.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -77,27 +79,50 @@ impl<M> Beam<M> {
     ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
         let mut tree = BeamTree::<G, K>::new(&memory, self.settings.limiter());
-        let status = status_of(self.widen(&mut tree, game))?;
-        let stats = tree.stats();
-        Ok(Report::new(gain::solution::<G>(tree.best.gain, tree.best.into_moves())?, status, stats))
-    }
-
-    fn widen<G: Puzzle, K: KeySource<G>>(
-        &self,
-        tree: &mut BeamTree<G, K>,
-        game: &mut G,
-    ) -> Result<(), Halt> {
-        let (mut width, mut reach) =
-            self.width.map_or((1, FIRST_REACH), |width| (width, usize::MAX));
-        loop {
-            let pass = tree.pass(game, width, reach)?;
-            if pass.best_cut <= tree.best.gain {
-                return Ok(());
-            } else if self.width.is_some() {
-                return Err(Limit::Width.into());
+        let status = status_of(match self.width {
+            Some(width) => {
+                tree.pass(game, width, usize::MAX, u64::MAX).and_then(|pass| match pass {
+                    Pass::Proves => Ok(()),
+                    _ => Err(Limit::Width.into()),
+                })
             }
-            if pass.levels == reach {
-                reach = reach.saturating_mul(2);
+            None => widen(&mut tree, game),
+        })?;
+        let stats = tree.stats();
+        Ok(Report::new(
+            gain::solution::<G>(tree.best.gain, tree.best.into_moves(), status)?,
+            status,
+            stats,
+        ))
+    }
+}
+
+/// Doubles the width until a pass cuts nothing that matters.
+///
+/// A wider pass can take quadratic time. So the greedy line, if it is too long for the first reach,
+/// is tried ever further in between.
+fn widen<G: Puzzle, K: KeySource<G>>(tree: &mut BeamTree<G, K>, game: &mut G) -> Result<(), Halt> {
+    let (mut width, mut reach, mut greedy_reach) = (2, FIRST_REACH, FIRST_REACH);
+    loop {
+        let is_unfinished = match tree.pass(game, 1, greedy_reach, u64::MAX) {
+            Ok(Pass::Proves) => return Ok(()),
+            Err(Halt::Limit(Limit::Memory)) if greedy_reach > FIRST_REACH => {
+                tree.free_stack();
+                false
+            }
+            pass => pass? == Pass::FallsShort,
+        };
+        let mut until = u64::MAX;
+        if is_unfinished {
+            (greedy_reach, reach) = (greedy_reach * 2, reach.max(2 * FIRST_REACH));
+            until = tree.work() + greedy_reach as u64 * WORK_A_GREEDY_MOVE;
+        }
+        loop {
+            match tree.pass(game, width, reach, until)? {
+                Pass::Proves => return Ok(()),
+                Pass::IsPutOff => break,
+                Pass::FallsShort => reach = reach.saturating_mul(2),
+                Pass::Cuts => {}
             }
             width = width.saturating_mul(2);
         }

@@ -36,10 +36,16 @@ pub(super) struct Visit {
     candidate: u32,
 }
 
-pub(super) struct Pass {
-    /// The best bound among the lines that were cut.
-    pub(super) best_cut: i64,
-    pub(super) levels: usize,
+/// What came of a pass.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pass {
+    /// It cut no line that could beat the best.
+    Proves,
+    Cuts,
+    /// It cut lines at its reach.
+    FallsShort,
+    /// It used up its work.
+    IsPutOff,
 }
 
 pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
@@ -58,6 +64,8 @@ pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
     ceiling: i64,
     pruned: u64,
     deepest: usize,
+    /// The moves applied to walk the tree, which are not nodes.
+    walked: u64,
     limiter: Limiter,
     memory: &'t Memory,
 }
@@ -78,6 +86,7 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
             ceiling: UNBOUNDED,
             pruned: 0,
             deepest: 0,
+            walked: 0,
             limiter,
             memory,
         }
@@ -94,14 +103,36 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
         stats
     }
 
-    /// Goes down at most `reach` levels, keeping `width` lines, and restores the game.
-    pub(super) fn pass(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
-        let pass = self.descend(game, width, reach);
+    /// The moves applied so far.
+    pub(super) fn work(&self) -> u64 {
+        self.walked + self.limiter.nodes()
+    }
+
+    pub(super) fn free_stack(&mut self) {
+        self.stack.free(self.memory);
+    }
+
+    /// Goes down at most `reach` levels, keeping `width` lines, while the work is less than `until`.
+    /// It restores the game.
+    pub(super) fn pass(
+        &mut self,
+        game: &mut G,
+        width: usize,
+        reach: usize,
+        until: u64,
+    ) -> Result<Pass, Halt> {
+        let pass = self.descend(game, width, reach, until);
         self.unwind(game, 0);
         pass
     }
 
-    fn descend(&mut self, game: &mut G, width: usize, reach: usize) -> Result<Pass, Halt> {
+    fn descend(
+        &mut self,
+        game: &mut G,
+        width: usize,
+        reach: usize,
+        until: u64,
+    ) -> Result<Pass, Halt> {
         let start = gain::start::<G>();
         let unknown = if gain::is_unscored::<G>() { start } else { UNBOUNDED };
         self.ceiling = gain::upper_bound(game, start).unwrap_or(unknown);
@@ -113,18 +144,19 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
         self.candidates.clear();
         self.expand(game, 0, start)?;
 
-        let mut pass = Pass { best_cut: NO_PLAY, levels: 1 };
-        loop {
-            let keep = if pass.levels < reach { width } else { 0 };
-            pass.best_cut = pass.best_cut.max(self.select(keep)?);
+        let (mut best_cut, mut level) = (NO_PLAY, 1);
+        while self.work() < until {
+            best_cut = best_cut.max(self.select(if level < reach { width } else { 0 })?);
             if self.candidates.is_empty() {
-                return Ok(pass);
+                let cuts = if level == reach { Pass::FallsShort } else { Pass::Cuts };
+                return Ok(if best_cut <= self.best.gain { Pass::Proves } else { cuts });
             }
-            let trunk = self.regrow(pass.levels)?;
+            let trunk = self.regrow(level)?;
             self.next_stamp()?;
-            self.expand_leaves(game, pass.levels, trunk)?;
-            pass.levels += 1;
+            self.expand_leaves(game, level, trunk)?;
+            level += 1;
         }
+        Ok(Pass::IsPutOff)
     }
 
     fn unwind(&mut self, game: &mut G, len: usize) {
@@ -155,6 +187,7 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
             }
             self.limiter.watch(index)?;
         }
+        self.walked += self.tree.len() as u64;
         self.tree.drain(..trunk);
         Ok(())
     }

@@ -12,14 +12,14 @@ use crate::walk::{BestLine, Frame, UndoStack, Walker};
 const GRACE: u64 = 10_000;
 
 #[inline]
-pub(in crate::search) fn conclude<'m, G, F, const NEEDS_BOUND: bool>(
+pub(in crate::search) fn conclude<'m, G, F>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,
     outcome: Result<(), Halt>,
 ) -> Result<Report<BestPlay<G>>, Error>
 where
     G: Puzzle,
-    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+    F: Frame<G, Search = BranchAndBound<'m, G>>,
 {
     let mut status = status_of(outcome)?;
     let mut stats = dfs.stats(dfs.search.pruned);
@@ -30,11 +30,11 @@ where
         }
     }
     let play = replace(&mut dfs.search.play, BestLine::new());
-    Ok(Report::new(gain::solution::<G>(play.gain, play.into_moves())?, status, stats))
+    Ok(Report::new(gain::solution::<G>(play.gain, play.into_moves(), status)?, status, stats))
 }
 
 /// Follows the lead past any limit for a moment, and then within the limits if need be.
-fn finish_line<'m, G, F, const NEEDS_BOUND: bool>(
+fn finish_line<'m, G, F>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,
     status: Status,
@@ -42,7 +42,7 @@ fn finish_line<'m, G, F, const NEEDS_BOUND: bool>(
 ) -> Result<(), Halt>
 where
     G: Puzzle,
-    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+    F: Frame<G, Search = BranchAndBound<'m, G>>,
 {
     // With every entry still there, following the lead only retraces searched nodes.
     let grace = dfs.limiter.grace(GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 });
@@ -59,16 +59,13 @@ where
 
 /// Searches on from the end of the lead for the play that the table promised. Moves are never
 /// read from the table, as an entry may be a mirror image's.
-fn follow_lead<'m, G, F, const NEEDS_BOUND: bool>(
-    dfs: &mut Walker<'m, G, F>,
-    game: &mut G,
-) -> Result<(), Halt>
+fn follow_lead<'m, G, F>(dfs: &mut Walker<'m, G, F>, game: &mut G) -> Result<(), Halt>
 where
     G: Puzzle,
-    F: Frame<G, Search = BranchAndBound<'m, G, NEEDS_BOUND>>,
+    F: Frame<G, Search = BranchAndBound<'m, G>>,
 {
     let (memory, promised) = (dfs.memory, dfs.search.lead.gain);
-    let follower = BranchAndBound::new(dfs.search.uses_bound, memory);
+    let follower = BranchAndBound::new(dfs.search.bounds, memory);
     let mut search = replace(&mut dfs.search, BranchAndBound { following: true, ..follower });
     dfs.search.aim(promised - 1, promised);
     dfs.free_stacks();

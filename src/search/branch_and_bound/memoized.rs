@@ -9,7 +9,7 @@ use crate::run::Halt;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::walk::Recurrence;
 
-impl<G: Puzzle, const NEEDS_BOUND: bool> Recurrence<G> for BranchAndBound<'_, G, NEEDS_BOUND> {
+impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     /// The score so far.
     type Node = i64;
     type Value = Future;
@@ -79,7 +79,7 @@ impl<G: Puzzle, const NEEDS_BOUND: bool> Recurrence<G> for BranchAndBound<'_, G,
     }
 }
 
-impl<G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'_, G, NEEDS_BOUND> {
+impl<G: Puzzle> BranchAndBound<'_, G> {
     #[cold]
     fn write_lines(&mut self, mv: G::Move, depth: usize) {
         self.play.leave(mv, depth);

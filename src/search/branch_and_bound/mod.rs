@@ -15,8 +15,16 @@ use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, Memory};
 use crate::walk::{BestLine, Visitor};
 
+/// What to do about the game's bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bounds {
+    Ignored,
+    Optional,
+    Required,
+}
+
 /// All scores are [gains](gain).
-pub(super) struct BranchAndBound<'m, G: Puzzle, const NEEDS_BOUND: bool> {
+pub(super) struct BranchAndBound<'m, G: Puzzle> {
     /// The best gain that this worker knows a play to have.
     pub(super) best: i64,
     /// A position is pruned unless its upper bound is more than this.
@@ -27,7 +35,7 @@ pub(super) struct BranchAndBound<'m, G: Puzzle, const NEEDS_BOUND: bool> {
     pub(super) frontier: i64,
     /// The gain at the root.
     start: i64,
-    uses_bound: bool,
+    bounds: Bounds,
     pruned: u64,
     /// The best play that was walked to its end.
     play: BestLine<G::Move>,
@@ -43,7 +51,7 @@ pub(super) struct BranchAndBound<'m, G: Puzzle, const NEEDS_BOUND: bool> {
     memory: &'m Memory,
 }
 
-impl<G: Puzzle, const NEEDS_BOUND: bool> Visitor<G> for BranchAndBound<'_, G, NEEDS_BOUND> {
+impl<G: Puzzle> Visitor<G> for BranchAndBound<'_, G> {
     /// The score so far.
     type Node = i64;
 
@@ -78,16 +86,16 @@ impl<G: Puzzle, const NEEDS_BOUND: bool> Visitor<G> for BranchAndBound<'_, G, NE
     }
 }
 
-impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> {
+impl<'m, G: Puzzle> BranchAndBound<'m, G> {
     #[inline]
-    pub(super) fn new(uses_bound: bool, memory: &'m Memory) -> Self {
+    pub(super) fn new(bounds: Bounds, memory: &'m Memory) -> Self {
         Self {
             best: NO_PLAY,
             bar: NO_PLAY,
             ceiling: UNBOUNDED,
             frontier: NO_PLAY,
             start: gain::start::<G>(),
-            uses_bound,
+            bounds,
             pruned: 0,
             play: BestLine::new(),
             lead: BestLine::new(),
@@ -108,7 +116,7 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
 
     #[inline(always)]
     pub(super) fn upper_bound(&self, game: &G, score_so_far: i64) -> Option<i64> {
-        if NEEDS_BOUND || self.uses_bound { gain::upper_bound(game, score_so_far) } else { None }
+        if self.bounds == Bounds::Ignored { None } else { gain::upper_bound(game, score_so_far) }
     }
 
     /// The position's upper bound, if that prunes it.
@@ -116,7 +124,7 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
     fn pruning_bound(&mut self, game: &G, score_so_far: i64) -> Result<Option<i64>, Halt> {
         match self.upper_bound(game, score_so_far) {
             Some(bound) => Ok(self.prunes(bound).then_some(bound)),
-            None if NEEDS_BOUND => Err(Halt::MissingBound),
+            None if self.bounds == Bounds::Required => Err(Halt::MissingBound),
             None => Ok(None),
         }
     }
@@ -126,9 +134,7 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
         if upper_bound > self.bar {
             return false;
         }
-        if NEEDS_BOUND {
-            self.frontier = self.frontier.max(upper_bound);
-        }
+        self.frontier = self.frontier.max(upper_bound);
         self.pruned += 1;
         true
     }
@@ -147,16 +153,11 @@ impl<'m, G: Puzzle, const NEEDS_BOUND: bool> BranchAndBound<'m, G, NEEDS_BOUND> 
     }
 }
 
-impl<G: Puzzle, const NEEDS_BOUND: bool> Fork for BranchAndBound<'_, G, NEEDS_BOUND> {
+impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
     fn fork(&mut self) -> Self {
         let shared = self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY)));
         let shared = Some(Arc::clone(shared));
-        Self {
-            bar: self.bar,
-            ceiling: self.ceiling,
-            shared,
-            ..Self::new(self.uses_bound, self.memory)
-        }
+        Self { bar: self.bar, ceiling: self.ceiling, shared, ..Self::new(self.bounds, self.memory) }
     }
 
     fn sync(&mut self) {

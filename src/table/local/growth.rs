@@ -23,7 +23,21 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
 
     /// Says whether there is room for another entry, as there is unless memory holds none at all.
     #[cold]
-    pub(super) fn make_room(&mut self, limiter: &mut Limiter) -> Result<bool, Limit> {
+    pub(super) fn make_room_for(&mut self, key: &K, limiter: &mut Limiter) -> Result<bool, Limit> {
+        if self.entries.len() >= self.room && !self.make_room(limiter)? {
+            return Ok(false);
+        }
+        let bytes = self.memory.heap_of_key(key);
+        // Evicting goes through the whole index, which a few keys do not repay.
+        if bytes > self.memory.room_for_table() && self.key_bytes >= self.index.len() {
+            self.evict_half(limiter)?;
+        }
+        let fits = bytes <= self.memory.room_for_table() && self.memory.charge(bytes).is_ok();
+        self.key_bytes += if fits { bytes } else { 0 };
+        Ok(fits)
+    }
+
+    fn make_room(&mut self, limiter: &mut Limiter) -> Result<bool, Limit> {
         let (most_slots, most_entries) = self.largest_shape();
         let len = self.entries.len();
         if len >= self.index.len() / 2 && self.index.len() < most_slots && len < most_entries {
@@ -46,10 +60,11 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
 
     /// The slots and the entries of the table that holds the most within the memory limit.
     fn largest_shape(&self) -> (usize, usize) {
-        let budget = self.bytes().saturating_add(self.memory.room_for_table());
+        let budget = (self.bytes() + self.key_bytes).saturating_add(self.memory.room_for_table());
+        let entry_bytes = Self::ENTRY_BYTES + self.key_bytes / self.entries.len().max(1);
         let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
             let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
-            (slots, fullest(slots).min(left / Self::ENTRY_BYTES))
+            (slots, fullest(slots).min(left / entry_bytes))
         });
         shapes
             .filter(|&(_, entries)| entries > 0)
@@ -121,7 +136,10 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
             limiter.watch(number)?;
         }
         self.counts.evictions += (len - kept) as u64;
-        self.entries.truncate(kept);
+        let freed = self.entries.drain(kept..).map(|(key, _)| self.memory.heap_of_key(&key));
+        let freed = freed.sum::<usize>().min(self.key_bytes);
+        self.key_bytes -= freed;
+        self.memory.give_back(freed);
         self.work[kept..].fill(0);
         self.index.clear();
         self.fill_index(limiter)

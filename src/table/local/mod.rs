@@ -25,6 +25,8 @@ pub(crate) struct Table<'m, K, V> {
     /// The [`Reservation`] of the first entry. Evicting moves entries, and raises this past all
     /// reservations that are out.
     first_reservation: u64,
+    /// The heap that the keys own, where that is counted.
+    key_bytes: usize,
     counts: Counts,
     memory: &'m Memory,
 }
@@ -46,6 +48,7 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
             work: Vec::new(),
             room: 0,
             first_reservation: 1,
+            key_bytes: 0,
             counts: Counts::default(),
             memory,
         }
@@ -91,8 +94,8 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
         entry: (K, V),
         limiter: &mut Limiter,
     ) -> Result<Option<usize>, Limit> {
-        if self.entries.len() >= self.room {
-            if !self.make_room(limiter)? {
+        if self.entries.len() >= self.room || self.memory.counts_heap_of::<K>() {
+            if !self.make_room_for(&entry.0, limiter)? {
                 return Ok(None);
             }
             vacancy = self.index.vacancy(hash);
@@ -216,6 +219,6 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for Table<'_, K, V> {
 impl<K: Eq + Hash, V: Copy> TableStats for Table<'_, K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
-        stats.table_bytes += self.bytes();
+        stats.table_bytes += self.bytes() + self.key_bytes;
     }
 }

@@ -94,14 +94,15 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
         self.entries.push((key.key, value));
     }
 
-    /// Replaces the entry of a full bucket that was cheapest to compute.
-    pub(super) fn evict(&mut self, key: Hashed<K>, value: V, work: u8) {
+    /// Replaces the entry that was cheapest to compute, and returns the key that is left out.
+    pub(super) fn evict(&mut self, key: Hashed<K>, value: V, work: u8) -> K {
         // Starting at a way that the hash picks spreads ties over the bucket.
         let ways = (0..WAYS).map(|way| (way + key.hash as usize % WAYS) % WAYS);
-        let way = ways.min_by_key(|&way| self.work_of(way)).unwrap_or(0);
+        let ways = ways.filter(|&way| way < self.entries.len());
+        let Some(way) = ways.min_by_key(|&way| self.work_of(way)) else { return key.key };
         self.tags = self.tags & !(0xff << (way * 8)) | u64::from(tag(key.hash)) << (way * 8);
         self.set_work(way, work);
-        self.entries[way] = (key.key, value);
+        std::mem::replace(&mut self.entries[way], (key.key, value)).0
     }
 
     #[inline(always)]

@@ -97,11 +97,28 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
         if self.directory.is_empty() {
             self.grow(hash);
         }
+        let (memory, table) = (self.table.memory, self.table);
         let Some(segment) = self.segment(hash) else { return Ok(()) };
-        match segment.put(Hashed { hash, key }, value, work_class(nodes)) {
-            Stored::Quietly => {}
-            Stored::Crowding => self.grow(hash),
-            Stored::Evicting => self.counts.evictions += 1,
+        let bytes = memory.heap_of_key(&key);
+        let may_add = bytes == 0 || memory.room_for_table() >= bytes;
+        if !may_add && memory.room_to_replace() < bytes || memory.charge(bytes).is_err() {
+            return Ok(());
+        }
+        let freed = match segment.put(Hashed { hash, key }, value, work_class(nodes), may_add) {
+            Stored::Updating => bytes,
+            Stored::Quietly => 0,
+            Stored::Crowding => {
+                self.grow(hash);
+                0
+            }
+            Stored::Evicting(key) => {
+                self.counts.evictions += 1;
+                memory.heap_of_key(&key)
+            }
+        };
+        memory.give_back(freed);
+        if bytes != freed {
+            table.bytes.fetch_add(bytes.wrapping_sub(freed), Relaxed);
         }
         Ok(())
     }

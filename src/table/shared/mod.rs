@@ -132,7 +132,7 @@ impl<'m, K: Eq + Hash, V: Copy> SharedTable<'m, K, V> {
             old.retired.store(true, Relaxed);
         }
         old.drain(|key, value, work| {
-            successor(slot(key.hash, 1 << DEEPEST_LEVEL)).add(key, value, work);
+            successor(slot(key.hash, 1 << DEEPEST_LEVEL)).add(key, value, work, true);
         });
         self.release(old);
     }

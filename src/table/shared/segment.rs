@@ -13,11 +13,12 @@ const LONGEST_CHAIN: usize = 32;
 /// In a table of 2^7 segments the filters no longer fit a cache either.
 const DEEPEST_FILTERED_LEVEL: u32 = 6;
 
-pub(super) enum Stored {
+pub(super) enum Stored<K> {
+    Updating,
     Quietly,
     /// A quarter of the buckets are now full, which happens at a load near 70%.
     Crowding,
-    Evicting,
+    Evicting(K),
 }
 
 pub(super) struct Segment<K, V> {
@@ -138,16 +139,17 @@ impl<K: Eq + Hash, V: Copy> Segment<K, V> {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, key: Hashed<K>, value: V, work: u8) -> Stored {
+    pub(super) fn put(&self, key: Hashed<K>, value: V, work: u8, may_add: bool) -> Stored<K> {
         match self.find(key.hash, &key.key, |bucket, way| bucket.update(way, value, work)) {
-            Some(()) => Stored::Quietly,
-            None => self.add(key, value, work),
+            Some(()) => Stored::Updating,
+            None => self.add(key, value, work, may_add),
         }
     }
 
-    /// Stores a key that is not there. Two threads may both add one; either entry is true.
+    /// Stores a key that is not there, in place of another unless it `may_add`.
+    /// Two threads may both add one; either entry is true.
     #[inline(always)]
-    pub(super) fn add(&self, key: Hashed<K>, value: V, work: u8) -> Stored {
+    pub(super) fn add(&self, key: Hashed<K>, value: V, work: u8, may_add: bool) -> Stored<K> {
         let mut index = self.home(key.hash);
         if let Some(filter) = self.filters.get(index) {
             // Bits that two threads lose only hide an entry.
@@ -156,12 +158,11 @@ impl<K: Eq + Hash, V: Copy> Segment<K, V> {
         let mut step = 1;
         loop {
             let mut bucket = lock(&self.buckets[index]);
-            if !bucket.is_full() {
+            if may_add && !bucket.is_full() {
                 bucket.push(key, value, work);
                 return if bucket.is_full() { self.count_full_bucket() } else { Stored::Quietly };
-            } else if step == LONGEST_CHAIN || self.frozen.load(Relaxed) {
-                bucket.evict(key, value, work);
-                return Stored::Evicting;
+            } else if !may_add || step == LONGEST_CHAIN || self.frozen.load(Relaxed) {
+                return Stored::Evicting(bucket.evict(key, value, work));
             }
             bucket.spill(key.hash);
             index = self.next(index, step);
@@ -169,7 +170,7 @@ impl<K: Eq + Hash, V: Copy> Segment<K, V> {
         }
     }
 
-    fn count_full_bucket(&self) -> Stored {
+    fn count_full_bucket(&self) -> Stored<K> {
         // A count that two threads lose only delays the growth, and a locked add would stall.
         let full = self.full_buckets.0.load(Relaxed) + 1;
         self.full_buckets.0.store(full, Relaxed);

@@ -1,9 +1,10 @@
-//! What a check reports.
+//! A mistake in the rules, and how it is told.
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::game::GameState;
+use super::size::{BUDGET, footprint};
+use crate::game::{GameState, snapshot};
 use crate::inspect::rules::Rules;
 
 /// Longer lines are not searched for detours, which takes quadratic time.
@@ -19,7 +20,8 @@ pub enum FaultKind {
     Unrepeatable,
     /// The rules panic.
     Panic,
-    /// Positions with equal keys have different futures.
+    /// Positions with equal keys, or equal dense keys, have different futures. Or a dense key breaks
+    /// the rules for its `len`.
     Key,
     /// Some play beats the `bound`.
     Bound,
@@ -86,6 +88,8 @@ pub(super) fn side_by_side<G: fmt::Debug>(one: &G, other: &G) -> (String, String
 /// A fault, before it is put into words.
 pub(super) struct Finding<M> {
     pub(super) kind: FaultKind,
+    /// What is wrong and what to mend, if not what the kind says.
+    pub(super) advice: Option<&'static (&'static str, &'static str)>,
     pub(super) moves: Vec<M>,
     pub(super) detail: String,
     /// A second line that the detail speaks of, with its caption.
@@ -95,9 +99,9 @@ pub(super) struct Finding<M> {
 impl<M: Copy + fmt::Debug> Finding<M> {
     pub(super) fn into_fault<G>(self, start: &G, rules: &Rules<G>) -> Fault<M>
     where
-        G: GameState<Move = M> + Clone + PartialEq,
+        G: GameState<Move = M> + Clone + PartialEq + fmt::Debug,
     {
-        let (problem, remedy) = self.kind.advice();
+        let (problem, remedy) = self.advice.copied().unwrap_or(self.kind.advice());
         // A bound's second line goes on from its first, so neither may change.
         let shorten = self.kind != FaultKind::Bound;
         let (moves, names) = retell(start, rules, &self.moves, shorten);
@@ -117,24 +121,25 @@ impl<M: Copy + fmt::Debug> Finding<M> {
 /// A line without its detours, and its moves by name. The last move may panic, so it is not played.
 fn retell<G>(start: &G, rules: &Rules<G>, line: &[G::Move], shorten: bool) -> (Vec<G::Move>, String)
 where
-    G: GameState + Clone + PartialEq,
+    G: GameState + Clone + PartialEq + fmt::Debug,
 {
     let Some((&last, way)) = line.split_last() else {
         return (Vec::new(), "(none)".into());
     };
     let retold = catch_unwind(AssertUnwindSafe(|| {
-        let (mut game, mut steps) = (start.clone(), Vec::new());
-        for &mv in way {
-            steps.push((game.clone(), mv));
+        let (mut game, mut steps, mut states) = (start.clone(), Vec::new(), Vec::new());
+        let mut shorten = shorten && line.len() <= LONGEST_SHORTENED;
+        for (index, &mv) in way.iter().enumerate() {
+            shorten &= !(index + 1).is_power_of_two() || footprint(&game) * states.len() <= BUDGET;
+            steps.push((mv, (rules.move_name)(&game, mv)));
+            states.extend(shorten.then(|| snapshot::take(&game).0));
             game.apply(mv);
-            if shorten && line.len() <= LONGEST_SHORTENED {
-                steps.truncate(
-                    steps.iter().position(|(state, _)| *state == game).unwrap_or(steps.len()),
-                );
+            if shorten && let Some(earlier) = states.iter().position(|state| *state == game) {
+                steps.truncate(earlier);
+                states.truncate(earlier);
             }
         }
-        steps.push((game, last));
-        steps.iter().map(|(state, mv)| (*mv, (rules.move_name)(state, *mv))).unzip()
+        steps.into_iter().chain([(last, (rules.move_name)(&game, last))]).unzip()
     }));
     let (moves, names): (_, Vec<_>) =
         retold.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
@@ -166,67 +171,3 @@ impl<M> fmt::Debug for Fault<M> {
 }
 
 impl<M> std::error::Error for Fault<M> {}
-
-/// What a check covered without finding a fault. It is no proof.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Coverage {
-    /// The moves applied.
-    pub nodes: u64,
-    /// Every line of up to this many moves was walked.
-    pub depth: usize,
-    /// Whether that was every line from this start.
-    pub whole: bool,
-    /// The games played out.
-    pub games: u64,
-    /// The endgames solved.
-    pub endgames: u64,
-    /// The most moves in one line.
-    pub longest: usize,
-    /// What is odd but need not be wrong, in words.
-    pub notes: Vec<String>,
-    traits: Vec<&'static str>,
-}
-
-impl Coverage {
-    pub(super) fn of<G: GameState>(rules: &Rules<G>) -> Self {
-        let traits = [
-            Some("GameState"),
-            rules.puzzle.as_ref().and(Some("Puzzle")),
-            rules.duel.as_ref().and(Some("TwoPlayer")),
-            rules.key.as_ref().and(Some("Keyed")),
-        ];
-        let traits = traits.into_iter().flatten().collect();
-        Self {
-            nodes: 0,
-            depth: 0,
-            whole: false,
-            games: 0,
-            endgames: 0,
-            longest: 0,
-            notes: Vec::new(),
-            traits,
-        }
-    }
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "no fault found in {} (not a proof): {} moves, ",
-            self.traits.join(", "),
-            self.nodes
-        )?;
-        if self.whole {
-            write!(f, "covering every line from this start")?;
-        } else {
-            let Self { depth, games, longest, endgames, .. } = self;
-            write!(
-                f,
-                "covering every line to depth {depth}, {games} games of up to {longest} moves and {endgames} endgames"
-            )?;
-        }
-        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))
-    }
-}

@@ -1,0 +1,84 @@
+//! Holds a bound to the best plays that a search without it finds.
+//!
+//! Random play is far from best play, so it seldom beats a bound that is only a little wrong.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::explorer::{Checkable, Explorer, Tested};
+use super::graph::{Graph, name_of};
+
+/// A state without a key is named by printing it, so one of this size counts for two moves.
+const BYTES_A_MOVE: usize = 2048;
+/// The plays that beat the bound in the graph and are played. The first is nearly always real.
+const MOST_TRIALS: usize = 4;
+
+pub(super) fn test_on_graph<G: Checkable>(explorer: &mut Explorer<G>, moves: u64) -> Tested<G> {
+    let (rules, state_bytes) = (explorer.rules, explorer.state_bytes);
+    let Some(puzzle) = &rules.puzzle else { return Ok(()) };
+    let cost = 1 + if rules.key.is_some() { 0 } else { state_bytes / BYTES_A_MOVE };
+    let moves = usize::try_from(moves).unwrap_or(usize::MAX) / cost;
+    let mut graph = Graph::new();
+    let grow = || graph.grow(explorer.start, (rules, puzzle), moves, state_bytes);
+    let Ok(is_whole) = catch_unwind(AssertUnwindSafe(grow)) else {
+        // The explorer meets the same panic, and knows the moves that lead to it.
+        let line = graph.line_to(graph.expanding);
+        explorer.go_to(&line)?;
+        let mut moves = explorer.moves().to_vec().into_iter();
+        return moves
+            .try_for_each(|mv| explorer.enter(mv).and_then(|()| explorer.leave_to(line.len())));
+    };
+    let is_exact = graph.find_values() && is_whole;
+
+    let seen = &mut explorer.seen;
+    seen.plays_end |= graph.positions[0].value.is_some();
+    seen.free_cycle |= graph.has_cycle(|edge| edge.gain >= 0);
+    seen.cycle |= seen.free_cycle || graph.has_cycle(|_| true);
+    if !seen.bound {
+        return Ok(());
+    }
+    explorer.coverage.positions = graph.positions.len();
+
+    // The explorer holds each play to every bound on its way, and so to that of the start too.
+    play_best(explorer, &graph, &[], 0)?;
+    let is_beaten =
+        |bound: Option<i128>, at: usize| bound.is_some() && graph.positions[at].value > bound;
+    let mut beaten = graph.edges.iter().filter(|edge| is_beaten(edge.bound, edge.to)).peekable();
+    explorer.seen.bound_is_cleared = is_exact && beaten.peek().is_none();
+    for edge in beaten.take(MOST_TRIALS) {
+        let line = [graph.line_to(edge.from), vec![edge.mv]].concat();
+        play_best(explorer, &graph, &line, edge.to)?;
+    }
+    explorer.leave_to(0)
+}
+
+/// Plays `line`, which leads to the position `at`, and then the best play from there.
+fn play_best<G: Checkable>(
+    explorer: &mut Explorer<G>,
+    graph: &Graph<G::Move>,
+    line: &[G::Move],
+    mut at: usize,
+) -> Tested<G> {
+    explorer.go_to(line)?;
+    while let Some(edge) = graph.positions[at].best.map(|edge| &graph.edges[edge])
+        && explorer.has_room()
+        && explorer.depth() < line.len() + graph.positions.len()
+    {
+        // In a mirror image the same move has another name.
+        let (depth, sign) = (explorer.depth(), explorer.sign());
+        let moves = explorer.moves().iter().zip(&explorer.view().steps);
+        let candidates: Vec<_> =
+            moves.filter(|&(_, step)| step * sign == edge.gain).map(|(&mv, _)| mv).collect();
+        for mv in candidates {
+            explorer.enter(mv)?;
+            if name_of(&explorer.game, explorer.rules) == graph.positions[edge.to].name {
+                break;
+            }
+            explorer.leave_to(depth)?;
+        }
+        if explorer.depth() == depth {
+            break;
+        }
+        at = edge.to;
+    }
+    Ok(())
+}

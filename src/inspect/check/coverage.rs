@@ -1,0 +1,154 @@
+//! What a check that found nothing has to say.
+
+use std::fmt;
+
+use crate::game::GameState;
+use crate::inspect::rules::Rules;
+
+/// What a check covered without finding a fault. It is no proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The moves applied.
+    pub nodes: u64,
+    /// Every line of up to this many moves was walked.
+    pub depth: usize,
+    /// Whether that was every line from this start.
+    pub whole: bool,
+    /// The games played out.
+    pub games: u64,
+    /// The endgames solved.
+    pub endgames: u64,
+    /// The most moves in one line.
+    pub longest: usize,
+    /// The positions near the start that were searched for the best play, to test a bound.
+    pub positions: usize,
+    /// What is odd but need not be wrong, in words.
+    pub notes: Vec<String>,
+    /// What could not be tested, in words.
+    pub untested: Vec<String>,
+    traits: Vec<&'static str>,
+}
+
+impl Coverage {
+    pub(super) fn of<G: GameState>(rules: &Rules<G>) -> Self {
+        let traits = [
+            Some("GameState"),
+            rules.puzzle.as_ref().and(Some("Puzzle")),
+            rules.duel.as_ref().and(Some("TwoPlayer")),
+            rules.key.as_ref().and(Some("Keyed")),
+        ];
+        let traits = traits.into_iter().flatten().collect();
+        Self {
+            nodes: 0,
+            depth: 0,
+            whole: false,
+            games: 0,
+            endgames: 0,
+            longest: 0,
+            positions: 0,
+            notes: Vec::new(),
+            untested: Vec::new(),
+            traits,
+        }
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "no fault found in {} (not a proof): {} moves, ",
+            self.traits.join(", "),
+            self.nodes
+        )?;
+        if self.whole {
+            write!(f, "covering every line from this start")?;
+        } else {
+            let Self { depth, games, longest, endgames, .. } = self;
+            write!(
+                f,
+                "covering every line to depth {depth}, {games} games of up to {longest} moves and {endgames} endgames"
+            )?;
+        }
+        if self.positions > 0 {
+            write!(f, ", and the best plays among {} positions", self.positions)?;
+        }
+        self.untested.iter().try_for_each(|what| write!(f, "\n  not tested: {what}"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))
+    }
+}
+
+/// What a check has met on its way.
+#[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub(super) struct Observations {
+    pub(super) plays_end: bool,
+    pub(super) cycle: bool,
+    /// A cycle that loses no score.
+    pub(super) free_cycle: bool,
+    pub(super) moves_after_result: bool,
+    pub(super) too_many_moves: bool,
+    /// Whether a move of the second player had negative points, and positive ones.
+    pub(super) second_scores: [bool; 2],
+    /// Whether two lines led to one key.
+    pub(super) repeated_key: bool,
+    pub(super) bound: bool,
+    /// Whether the bound was held to the exact value of every position.
+    pub(super) bound_is_cleared: bool,
+    pub(super) value_range: bool,
+    /// The first move that broke the step rule, and the first guess outside the range, in words.
+    pub(super) broken_step: Option<String>,
+    pub(super) wild_guess: Option<String>,
+}
+
+impl Observations {
+    pub(super) fn notes<G: GameState>(&self, rules: &Rules<G>) -> Vec<String> {
+        let cycle = match (&rules.puzzle, self.free_cycle) {
+            (None, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
+            (_, true) => {
+                "moves can cycle at no cost, which traps any depth-first search: use `AStar` or a limit"
+            }
+            _ => {
+                "moves can cycle: `Dfs` and `Count` may never end, so use `IdaStar`, `AStar` or a limit"
+            }
+        };
+        let no_play = if self.bound {
+            "no play was found, so the bound is untested: is `end_score` ever `Some`?"
+        } else {
+            "no play that was tried ends: is `end_score` or `result` ever `Some`?"
+        };
+        let mut notes = those_that_hold([
+            (self.cycle, cycle),
+            ((rules.puzzle.is_some() || rules.duel.is_some()) && !self.plays_end, no_play),
+            (self.moves_after_result, "moves are offered after a result; searches ignore them"),
+            (
+                rules.key.is_some() && !self.repeated_key,
+                "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
+            ),
+            (
+                self.second_scores == [false, true],
+                "the second player's points only ever favour the first: are they missing `turn().sign()`?",
+            ),
+        ]);
+        notes.extend([&self.broken_step, &self.wild_guess].into_iter().flatten().cloned());
+        notes
+    }
+
+    pub(super) fn untested<G: GameState>(&self, rules: &Rules<G>, whole: bool) -> Vec<String> {
+        those_that_hold([
+            (self.bound && !self.plays_end, "the bound"),
+            (
+                self.bound && self.plays_end && !whole && !self.bound_is_cleared,
+                "the bound against best play; the plays that were found may be poor ones",
+            ),
+            (rules.key.is_some() && !self.repeated_key, "that equal keys have equal futures"),
+            (self.value_range && !whole, "`value_range`, but near the end of a game"),
+            (self.too_many_moves, "the moves of a position after its first 4096"),
+        ])
+    }
+}
+
+fn those_that_hold<const N: usize>(remarks: [(bool, &str); N]) -> Vec<String> {
+    remarks.iter().filter(|(holds, _)| *holds).map(|&(_, text)| text.to_owned()).collect()
+}
