@@ -9,5 +9,6 @@ fn main() -> std::process::ExitCode {
         .offer(Algorithm::IdaStar)
         .offer_memoized(Algorithm::AStar)
         .offer_memoized(Algorithm::Beam)
+        .flag("blank-first", "Aim for the goal that has the blank before the tiles")
         .run()
 }

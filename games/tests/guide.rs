@@ -85,6 +85,18 @@ fn main() -> std::process::ExitCode {
     Cli::<Shelf>::keyed_puzzle("cellar").run()
 }
 
+#[allow(dead_code)]
+fn with_its_own() -> std::process::ExitCode {
+    Cli::<Shelf>::keyed_puzzle("cellar")
+        .flag("greedy", "Keep one line in `quick`, not a hundred")
+        .offer_memoized(gametree::cli::Algorithm::Dfs)
+        .offer_search("quick", |plan| {
+            let width = if plan.flag("greedy") { 1 } else { 100 };
+            gametree::Beam::new().width(width).limits(plan.limits())
+        })
+        .run()
+}
+
 use gametree::{AlphaBeta, Player, TwoPlayer};
 
 impl TwoPlayer for Shelf {
@@ -184,6 +196,7 @@ fn the_guide_has_no_other_code() {
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/guide.md")).unwrap();
     let here = include_str!("guide.rs")
         .replace("fn solve()", "fn main()")
+        .replace("fn with_its_own()", "fn main()")
         .replace("fn compare()", "fn main()");
     let blocks: Vec<_> =
         guide.split("```rust").skip(1).filter_map(|rest| rest.split("```").next()).collect();

@@ -5,34 +5,6 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
-/// A search that a command line can offer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// [`Dfs`](crate::Dfs), as `--search dfs`. A game that offers it also gets `count`.
-    Dfs,
-    /// [`IdaStar`](crate::IdaStar), as `--search ida`.
-    IdaStar,
-    /// [`AStar`](crate::AStar), as `--search astar`.
-    AStar,
-    /// [`Beam`](crate::Beam), as `--search beam`.
-    Beam,
-    /// [`AlphaBeta`](crate::AlphaBeta), as `--search alpha-beta`.
-    AlphaBeta,
-}
-
-impl Algorithm {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Dfs => "dfs",
-            Self::IdaStar => "ida",
-            Self::AStar => "astar",
-            Self::Beam => "beam",
-            Self::AlphaBeta => "alpha-beta",
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Verb {
     Solve,
@@ -68,6 +40,12 @@ pub(super) enum Side {
     Second,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub(super) bytes: usize,
+    has_unit: bool,
+}
+
 #[derive(Parser)]
 #[allow(clippy::struct_excessive_bools, reason = "one for each flag")]
 pub(super) struct Args {
@@ -98,7 +76,7 @@ pub(super) struct Args {
     pub(super) nodes: Option<u64>,
     /// Memory for each instance, such as 256MiB [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub(super) memory: Option<usize>,
+    pub(super) memory: Option<Size>,
     /// Look at most this many moves ahead (alpha-beta)
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
@@ -180,6 +158,22 @@ impl Args {
             .find(|(_, given, verbs)| *given && !verbs.contains(&verb))
             .map(|option| option.0)
     }
+
+    /// What is allowed, but is unlikely to be what the user means.
+    pub(super) fn notes(&self, verb: Verb) -> Vec<String> {
+        let idle = [
+            ("--threads", self.threads != 1 && matches!(verb, Verb::Check | Verb::Tree)),
+            ("--no-bound", self.no_bound && (verb == Verb::Count || self.count)),
+        ];
+        let idle = idle.iter().filter(|option| option.1);
+        let mut notes: Vec<_> =
+            idle.map(|(name, _)| format!("{name} does nothing for `{}`", verb.name())).collect();
+        if let Some(Size { bytes: bytes @ 1..65_536, has_unit: false }) = self.memory {
+            notes
+                .push(format!("--memory {bytes} is {bytes} bytes; for mebibytes write {bytes}MiB"));
+        }
+        notes
+    }
 }
 
 /// A bare number is seconds.
@@ -190,7 +184,8 @@ fn parse_time(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "write a time such as 2s, 150ms or 1m".into())
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
+fn parse_size(text: &str) -> Result<Size, String> {
     let size = text.parse::<bytesize::ByteSize>().or(Err("write a size such as 256MiB or 2GiB"))?;
-    Ok(usize::try_from(size.as_u64()).unwrap_or(usize::MAX))
+    let bytes = usize::try_from(size.as_u64()).unwrap_or(usize::MAX);
+    Ok(Size { bytes, has_unit: text.contains(char::is_alphabetic) })
 }

@@ -1,51 +1,54 @@
-//! The terminal: buffered output, the progress line, and Ctrl-C.
+//! The terminal: buffered output, and the progress line.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Read, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anstream::{AutoStream, ColorChoice};
+use anstream::AutoStream;
 
-use super::Failure;
+use super::failure::Failure;
+use super::signals;
 use crate::run::{Cancel, Progress};
 
 /// A shorter search shows no progress line.
 const QUIET_FOR: Duration = Duration::from_millis(500);
 
 pub(super) struct Console {
-    out: Mutex<BufWriter<Stdout>>,
-    colour: bool,
+    out: Mutex<BufWriter<Box<dyn Write + Send>>>,
+    is_terminal: bool,
     progress_shown: AtomicBool,
-    /// Whether the program waits for input, with nothing left to print.
-    waiting: AtomicBool,
+    /// Whether the program has nothing to lose by ending at once.
+    idle: Arc<AtomicBool>,
     pub(super) cancel: Cancel,
 }
 
 impl Console {
     pub(super) fn open() -> Arc<Self> {
-        let console = Arc::new(Self {
-            out: Mutex::new(BufWriter::new(io::stdout())),
-            colour: io::stdout().is_terminal()
-                && AutoStream::choice(&io::stdout()) != ColorChoice::Never,
-            progress_shown: AtomicBool::new(false),
-            waiting: AtomicBool::new(false),
-            cancel: Cancel::new(),
-        });
-        let handle = Arc::clone(&console);
-        // If the program has a handler of its own, that one stays.
-        let _ = ctrlc::set_handler(move || {
-            let again = handle.cancel.is_cancelled();
-            handle.cancel.cancel();
-            if again || handle.waiting.load(SeqCst) {
-                std::process::exit(Failure::Stopped.status().into());
-            }
-        });
-        console
+        let (is_terminal, idle, cancel) =
+            (io::stdout().is_terminal(), Arc::default(), Cancel::new());
+        signals::listen(&cancel, &idle);
+        // It turns colour on where a terminal needs that, and leaves it out where it is unwelcome.
+        let out: Box<dyn Write + Send> = if is_terminal {
+            Box::new(AutoStream::auto(io::stdout()))
+        } else {
+            Box::new(io::stdout())
+        };
+        let out = Mutex::new(BufWriter::new(out));
+        Arc::new(Self { out, is_terminal, progress_shown: AtomicBool::new(false), idle, cancel })
     }
 
-    fn out(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
+    /// Lets out all answers, and then does work that a signal may end at once.
+    pub(super) fn idly<T>(&self, work: impl FnOnce() -> T) -> Result<T, Failure> {
+        self.flush()?;
+        self.idle.store(true, SeqCst);
+        let outcome = (!self.cancel.is_cancelled()).then(work);
+        self.idle.store(false, SeqCst);
+        outcome.ok_or(Failure::Stopped)
+    }
+
+    fn out(&self) -> MutexGuard<'_, BufWriter<Box<dyn Write + Send>>> {
         self.out.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -58,7 +61,7 @@ impl Console {
     /// Prints a drawing, in colour if that is welcome.
     pub(super) fn draw(&self, drawing: &str) -> Result<(), Failure> {
         let drawing = drawing.trim_end();
-        if self.colour {
+        if self.is_terminal {
             self.print(drawing)
         } else {
             self.print(anstream::adapter::strip_str(drawing))
@@ -83,13 +86,15 @@ impl Console {
 
     /// Lets out the answers that wait behind a long search, and shows how far it has come.
     pub(super) fn progress(&self, progress: Progress) {
-        let _ = self.out().flush();
+        if self.out().flush().is_err() {
+            self.cancel.cancel();
+        }
         if progress.elapsed >= QUIET_FOR && io::stderr().is_terminal() {
             self.progress_shown.store(true, SeqCst);
             let (seconds, millions) = (progress.elapsed.as_secs_f64(), progress.nodes as f64 / 1e6);
             let _ = write!(
                 io::stderr(),
-                "\r\x1b[K{seconds:.1} s, {millions:.1} million nodes; Ctrl-C prints the best so far"
+                "\r{seconds:.1} s, {millions:.1} million nodes; Ctrl-C prints the best so far"
             );
         }
     }
@@ -97,7 +102,7 @@ impl Console {
     fn hide_progress(&self) {
         if self.progress_shown.load(SeqCst) {
             self.progress_shown.store(false, SeqCst);
-            let _ = write!(io::stderr(), "\r\x1b[K");
+            let _ = write!(io::stderr(), "\r{:78}\r", "");
         }
     }
 }
@@ -108,14 +113,21 @@ pub(super) fn note(line: impl Display) {
 }
 
 /// A source that lets out all answers before it waits for more input.
-pub(super) struct Patient<R>(pub(super) R, pub(super) Arc<Console>);
+pub(super) struct Patient<'a, R> {
+    pub(super) source: R,
+    pub(super) console: &'a Console,
+    /// Finishes the work in hand, and says whether to go on.
+    pub(super) may_read: &'a dyn Fn() -> bool,
+}
 
-impl<R: Read> Read for Patient<R> {
+impl<R: Read> Read for Patient<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let _ = self.1.flush();
-        self.1.waiting.store(true, SeqCst);
-        let outcome = self.0.read(buffer);
-        self.1.waiting.store(false, SeqCst);
-        outcome
+        if (self.may_read)()
+            && let Ok(outcome) = self.console.idly(|| self.source.read(buffer))
+        {
+            return outcome;
+        }
+        self.console.cancel.cancel();
+        Err(io::Error::other("the program is stopping"))
     }
 }

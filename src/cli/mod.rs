@@ -9,40 +9,44 @@
 mod args;
 mod console;
 mod failure;
+mod flags;
+mod found;
 mod input;
+mod instances;
 mod plan;
+mod planning;
 mod playable;
+mod position;
+mod program;
+mod registry;
 mod session;
+mod signals;
+mod stand_in;
 mod verbs;
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, ValueEnum};
-
-pub use args::Algorithm;
+pub use found::Found;
 pub use input::{Input, InputError, Row};
+pub use plan::Plan;
 pub use playable::{Playable, highlight};
+pub use registry::Algorithm;
 
 use crate::game::{Keyed, Puzzle, TwoPlayer};
-use crate::inspect::Recorder;
 use crate::inspect::rules::Rules;
-use args::{Args, Verb};
-use console::Console;
-use failure::Failure;
-use plan::{Builder, builder};
-use session::Session;
+use crate::search::Search;
+use flags::OwnFlag;
+use position::Typed;
+use program::Program;
+use registry::{COUNT, Entry, Spec, entries, runner};
 
 /// The command line of one game.
 ///
 /// ```no_run
 #[doc = include_str!("../doc_games/stairs.txt")]
 #[doc = include_str!("../doc_games/stairs_key.txt")]
-/// # impl gametree::cli::Playable for Stairs {
-/// #     const FORMAT: &str = "";
-/// #     const EXAMPLE: &str = "7";
-/// #     fn read(_: &mut gametree::cli::Input) -> Result<Self, gametree::cli::InputError> { Ok(Stairs { left: 7 }) }
-/// # }
+#[doc = include_str!("../doc_games/stairs_text.txt")]
 /// use gametree::cli::Cli;
 ///
 /// fn main() -> std::process::ExitCode {
@@ -51,31 +55,22 @@ use session::Session;
 /// ```
 #[must_use]
 pub struct Cli<G: Playable> {
-    name: String,
-    about: String,
-    rules: Rules<G>,
-    solver: Builder<G>,
-    recorder: Builder<Recorder<G>>,
-    /// Each search, and whether it is memoized by default. The first is the default search.
-    offers: Vec<(Algorithm, bool)>,
+    program: Program,
+    typed: Typed<G>,
 }
 
 impl<G: Playable> Cli<G> {
-    fn new(
-        name: &str,
-        rules: Rules<G>,
-        solver: Builder<G>,
-        recorder: Builder<Recorder<G>>,
-    ) -> Self {
-        let rules = Rules { move_name: G::move_name, ..rules };
-        Self {
+    fn new(name: &str, rules: Rules<G>, entries: Vec<Entry<G>>) -> Self {
+        let program = Program {
             name: name.into(),
             about: String::new(),
-            rules,
-            solver,
-            recorder,
+            input: (G::FORMAT, G::EXAMPLE),
+            nature: rules.kind().nature(),
+            searches: entries.iter().map(|entry| entry.spec.clone()).collect(),
             offers: Vec::new(),
-        }
+            flags: Vec::new(),
+        };
+        Self { program, typed: Typed { rules: rules.naming_moves(G::move_name), entries } }
     }
 
     /// For a puzzle without a key.
@@ -83,12 +78,9 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle,
     {
-        Self::new(
-            name,
-            Rules::new().with_puzzle(),
-            builder!(puzzle[threads][]),
-            builder!(puzzle[][]),
-        )
+        let mut entries = Vec::from(entries!(puzzle [threads] []));
+        entries.push(entries!(count [threads] []));
+        Self::new(name, Rules::new().with_puzzle(), entries)
     }
 
     /// For a puzzle with a key, which adds `--memo` and `--search astar`.
@@ -96,8 +88,9 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle + Keyed<Key: Send + Sync>,
     {
-        let rules = Rules::new().with_puzzle().with_key();
-        Self::new(name, rules, builder!(puzzle[threads][memoized]), builder!(puzzle[][memoized]))
+        let mut entries = Vec::from(entries!(puzzle[threads][memoized]));
+        entries.push(entries!(count[threads][memoized]));
+        Self::new(name, Rules::new().with_puzzle().with_key(), entries)
     }
 
     /// For a two-player game without a key.
@@ -105,7 +98,7 @@ impl<G: Playable> Cli<G> {
     where
         G: TwoPlayer,
     {
-        Self::new(name, Rules::new().with_duel(), builder!(duel[threads][]), builder!(duel[][]))
+        Self::new(name, Rules::new().with_duel(), entries!(two_player [threads] []).into())
     }
 
     /// For a two-player game with a key, which adds `--memo`.
@@ -114,12 +107,12 @@ impl<G: Playable> Cli<G> {
         G: TwoPlayer + Keyed<Key: Send + Sync>,
     {
         let rules = Rules::new().with_duel().with_key();
-        Self::new(name, rules, builder!(duel[threads][memoized]), builder!(duel[][memoized]))
+        Self::new(name, rules, entries!(two_player[threads][memoized]).into())
     }
 
     /// Sets the first line of `--help`.
     pub fn about(mut self, about: &str) -> Self {
-        self.about = about.into();
+        self.program.about = about.into();
         self
     }
 
@@ -128,13 +121,62 @@ impl<G: Playable> Cli<G> {
     /// The first one offered is the default. A game that offers none gets every search that its
     /// traits allow, memoized if it has a key; one that its traits do not allow is left out.
     pub fn offer(mut self, algorithm: Algorithm) -> Self {
-        self.offers.push((algorithm, false));
+        self.program.offer(&algorithm.spec().name, false);
         self
     }
 
     /// Like [`offer`](Self::offer), but memoized unless the user says `--no-memo`.
     pub fn offer_memoized(mut self, algorithm: Algorithm) -> Self {
-        self.offers.push((algorithm, self.rules.key.is_some()));
+        self.program.offer(&algorithm.spec().name, true);
+        self
+    }
+
+    /// Offers a search of your own as `--search NAME`. `build` makes it for each instance.
+    ///
+    /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it.
+    ///
+    /// ```no_run
+    #[doc = include_str!("../doc_games/stairs.txt")]
+    #[doc = include_str!("../doc_games/stairs_text.txt")]
+    /// use gametree::Beam;
+    /// use gametree::cli::{Algorithm, Cli};
+    ///
+    /// let cli = Cli::<Stairs>::puzzle("stairs").offer(Algorithm::Dfs);
+    /// let status = cli.offer_search("greedy", |plan| Beam::new().width(1).limits(plan.limits())).run();
+    /// ```
+    pub fn offer_search<S>(
+        mut self,
+        name: &str,
+        build: impl Fn(&Plan) -> S + Send + Sync + 'static,
+    ) -> Self
+    where
+        S: Search<G, Answer: Into<Found<G::Move>>>,
+    {
+        let entry = Entry::new(
+            Spec { is_own: true, ..Spec::named(name.to_owned().into()) },
+            Some(runner(build)),
+            None,
+        );
+        self.program.searches.push(entry.spec.clone());
+        self.typed.entries.push(entry);
+        self.program.offer(name, false);
+        self
+    }
+
+    /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then tell of.
+    pub fn flag(mut self, name: &str, help: &str) -> Self {
+        self.program.declare(OwnFlag { name: name.into(), value: None, help: help.into() });
+        self
+    }
+
+    /// Declares `--NAME VALUE`, which [`Input::option`] and [`Plan::option`] then give. `value` is
+    /// what `--help` calls it.
+    pub fn option(mut self, name: &str, value: &str, help: &str) -> Self {
+        self.program.declare(OwnFlag {
+            name: name.into(),
+            value: Some(value.into()),
+            help: help.into(),
+        });
         self
     }
 
@@ -142,104 +184,16 @@ impl<G: Playable> Cli<G> {
     /// input, a failed check or searches that disagree; 2 for bad usage; 3 if stopped.
     #[must_use = "return it from `main`"]
     pub fn run(mut self) -> ExitCode {
-        self.settle_offers();
-        let mut command = self.command();
-        let args = match command
-            .try_get_matches_from_mut(std::env::args_os())
-            .and_then(|matches| Args::from_arg_matches(&matches))
-        {
-            Ok(args) => args,
-            Err(error) => return exit_with(&error),
-        };
-        let console = Console::open();
-        let outcome =
-            Session::start(&self, args, &console).and_then(|mut session| verbs::run(&mut session));
-        match (outcome, console.flush()) {
-            (Ok(()), Ok(())) => ExitCode::SUCCESS,
-            (Err(Failure::Usage(message)), _) => {
-                exit_with(&command.error(clap::error::ErrorKind::InvalidValue, message))
-            }
-            (Ok(()) | Err(Failure::Stopped), Err(failure)) | (Err(failure), _) => {
-                if let Failure::Error(message) = &failure {
-                    console::note(message);
-                }
-                failure.status().into()
-            }
-        }
+        self.program.settle_offers();
+        session::run(&self.program, &self.typed, verbs::run)
     }
-
-    fn settle_offers(&mut self) {
-        let keyed = self.rules.key.is_some();
-        let allowed: &[_] = match (&self.rules.puzzle, keyed) {
-            (None, _) => &[Algorithm::AlphaBeta],
-            (_, false) => &[Algorithm::Dfs, Algorithm::IdaStar, Algorithm::Beam],
-            (_, true) => &[Algorithm::Dfs, Algorithm::IdaStar, Algorithm::AStar, Algorithm::Beam],
-        };
-        self.offers.retain(|(algorithm, _)| allowed.contains(algorithm));
-        if self.offers.is_empty() {
-            self.offers = allowed.iter().map(|&algorithm| (algorithm, keyed)).collect();
-        }
-    }
-
-    /// Whether `Dfs` is offered, and memoized by default. Counting needs plays that end, as it does.
-    fn counting(&self) -> Option<bool> {
-        self.offers
-            .iter()
-            .find(|(algorithm, _)| *algorithm == Algorithm::Dfs)
-            .map(|&(_, memo)| memo)
-    }
-
-    fn command(&self) -> clap::Command {
-        let mut verbs = String::from("Verbs:");
-        for verb in Verb::value_variants()
-            .iter()
-            .filter(|&&verb| verb != Verb::Count || self.counting().is_some())
-        {
-            let _ = write!(verbs, "\n  {:<9}{}", verb.name(), verb.help());
-        }
-        let indented = |text: &str| text.trim_end().replace('\n', "\n  ");
-        let (name, format, example) = (&self.name, indented(G::FORMAT), indented(G::EXAMPLE));
-        let (default, memo) = self.offers[0];
-        let searches: Vec<_> = self.offers.iter().map(|(algorithm, _)| algorithm.name()).collect();
-        let duel = self.rules.duel.is_some();
-        let unused = [
-            ("memo", self.rules.key.is_none()),
-            ("no_memo", self.rules.key.is_none()),
-            ("no_bound", self.counting().is_none()),
-            ("count", self.counting().is_none()),
-            ("width", !searches.contains(&Algorithm::Beam.name())),
-            ("depth", !duel),
-            ("side", !duel),
-        ];
-        Args::command()
-            .name(name)
-            .about(&self.about)
-            .override_usage(format!("{name} [VERB] [FILE] [OPTIONS]\n\n{verbs}"))
-            .mut_args(|arg| match arg.get_id().as_str() {
-                "search" => arg.value_parser(searches.clone()),
-                id if unused.contains(&(id, true)) => arg.hide(true),
-                _ => arg,
-            })
-            .after_help(format!(
-                "The default is --search {}{}. Without FILE, standard input is read.\n\n\
-                 Input, which may hold many instances:\n  {format}\n\nExample:\n  {example}\n\n\
-                 Exit status: 0 done and proven, 1 bad input or a fault, 2 bad usage, 3 stopped.",
-                default.name(),
-                if memo { " --memo" } else { "" },
-            ))
-    }
-}
-
-fn exit_with(error: &clap::Error) -> ExitCode {
-    let _ = error.print();
-    ExitCode::from(error.exit_code() as u8)
 }
 
 impl<G: Playable> fmt::Debug for Cli<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cli")
-            .field("name", &self.name)
-            .field("offers", &self.offers)
+            .field("name", &self.program.name)
+            .field("offers", &self.program.offers)
             .finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use super::{Input, InputError};
+use super::input::{Input, InputError, Row};
 use crate::game::GameState;
 
 /// How a game is read and shown. Only `FORMAT`, `EXAMPLE` and `read` are required.
@@ -42,6 +42,10 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
     /// like a title, and a `#` among them starts no comment. The default is those of the example.
     const SYMBOLS: &'static str = Self::EXAMPLE;
 
+    /// Whether a picture may also have `#` in it. A `#` then starts a comment only if something
+    /// other than [`SYMBOLS`](Self::SYMBOLS) follows.
+    const MAY_DRAW_HASH: bool = false;
+
     /// Reads one instance. The input has at least one more row.
     ///
     /// # Errors
@@ -58,10 +62,9 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
         let mut input = Input::new(text.as_bytes());
         match (input.instance()?, input.peek()?) {
             (Some(game), None) => Ok(game),
-            (_, row) => Err(InputError::new(
-                row.map_or(1, super::Row::line),
-                "expected exactly one instance",
-            )),
+            (_, row) => {
+                Err(InputError::new(row.map_or(1, Row::line), "expected exactly one instance"))
+            }
         }
     }
 
@@ -89,6 +92,12 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
     fn legal_moves(&self) -> Vec<Self::Move> {
         self.moves().into_iter().take(1 << 16).collect()
     }
+
+    /// Forgets how the position was reached. It is called after each move that a person makes.
+    ///
+    /// Write it if `moves` leaves out a move because of the last one, such as taking it back. That
+    /// holds within a best line, but the person's move need not be part of one.
+    fn start_afresh(&mut self) {}
 
     /// The stages of a move, each a caption and a drawing, for `replay --steps`.
     fn steps(&self, mv: Self::Move) -> Vec<(String, String)> {

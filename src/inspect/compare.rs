@@ -110,7 +110,7 @@ impl Comparison {
         self.add_row(name, search.search(game))
     }
 
-    fn add_row<M>(
+    pub(crate) fn add_row<M>(
         &mut self,
         name: &str,
         outcome: Result<Report<impl Answer<M>>, Error>,
@@ -158,8 +158,17 @@ impl Comparison {
         game: &mut G,
     ) -> Result<(), Error> {
         let with_table = memoized.search(game);
+        self.add_pair(name, || plain.search(game), with_table)
+    }
+
+    pub(crate) fn add_pair<M, A: Answer<M>>(
+        &mut self,
+        name: &str,
+        plain: impl FnOnce() -> Result<Report<A>, Error>,
+        with_table: Result<Report<impl Answer<M>>, Error>,
+    ) -> Result<(), Error> {
         let is_trapped = matches!(with_table, Err(Error::Cycle));
-        self.add_row(name, if is_trapped { Err(Error::Cycle) } else { plain.search(game) })?;
+        self.add_row(name, if is_trapped { Err(Error::Cycle) } else { plain() })?;
         self.add_row(&format!("{name} + table"), with_table)?;
         self.pairs.push(self.rows.len() - 2);
         Ok(())

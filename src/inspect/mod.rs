@@ -3,6 +3,7 @@
 mod answer;
 pub(crate) mod check;
 mod compare;
+pub(crate) mod kind;
 pub(crate) mod rules;
 mod tree;
 

@@ -3,29 +3,9 @@
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::marker::PhantomData;
-use std::ops::RangeInclusive;
 
-use crate::game::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
-
-pub(crate) struct PuzzleRules<G: GameState> {
-    /// 1 to maximize, and -1 to minimize.
-    pub(crate) sign: i128,
-    #[cfg(feature = "cli")]
-    pub(crate) scored: bool,
-    pub(crate) move_score: fn(&G, G::Move) -> i128,
-    pub(crate) end_score: fn(&G) -> Option<i128>,
-    /// `None` also for the bound that means "no idea".
-    pub(crate) bound: fn(&G) -> Option<i128>,
-    pub(crate) estimate: fn(&G) -> i128,
-}
-
-pub(crate) struct DuelRules<G: GameState> {
-    pub(crate) turn: fn(&G) -> Player,
-    pub(crate) points: fn(&G, G::Move) -> i32,
-    pub(crate) result: fn(&G) -> Option<i32>,
-    pub(crate) value_range: fn(&G) -> RangeInclusive<i32>,
-    pub(crate) evaluate: fn(&G) -> i32,
-}
+use super::kind::{AsPuzzle, AsTwoPlayer, Kind, OnlyMoves};
+use crate::game::{GameState, Keyed, Puzzle, TwoPlayer};
 
 pub(crate) struct KeyRules<G> {
     pub(crate) hash: fn(&G) -> u64,
@@ -39,34 +19,21 @@ pub(crate) fn key_hash<G: Keyed>(game: &G) -> u64 {
 
 /// The traits that a game has.
 pub struct Rules<G: GameState> {
-    pub(crate) puzzle: Option<PuzzleRules<G>>,
-    pub(crate) duel: Option<DuelRules<G>>,
+    kinds: Vec<Box<dyn Kind<G>>>,
     pub(crate) key: Option<KeyRules<G>>,
     pub(crate) move_name: fn(&G, G::Move) -> String,
 }
 
 impl<G: GameState> Rules<G> {
     pub(crate) fn new() -> Self {
-        Self { puzzle: None, duel: None, key: None, move_name: |_, mv| format!("{mv:?}") }
+        Self { kinds: Vec::new(), key: None, move_name: |_, mv| format!("{mv:?}") }
     }
 
     pub(crate) fn with_puzzle(mut self) -> Self
     where
         G: Puzzle,
     {
-        self.puzzle = Some(PuzzleRules {
-            sign: if G::AIM == Aim::Maximize { 1 } else { -1 },
-            #[cfg(feature = "cli")]
-            scored: G::Score::GREATEST != 0,
-            move_score: |game, mv| game.move_score(mv).to_wide(),
-            end_score: |game| game.end_score().map(Widen::to_wide),
-            bound: |game| {
-                game.bound()
-                    .map(Widen::to_wide)
-                    .filter(|&bound| !G::AIM.knows_nothing::<G::Score>(bound))
-            },
-            estimate: |game| game.estimate().to_wide(),
-        });
+        self.kinds.push(Box::new(AsPuzzle));
         self
     }
 
@@ -74,13 +41,7 @@ impl<G: GameState> Rules<G> {
     where
         G: TwoPlayer,
     {
-        self.duel = Some(DuelRules {
-            turn: G::turn,
-            points: G::points,
-            result: G::result,
-            value_range: G::value_range,
-            evaluate: G::evaluate,
-        });
+        self.kinds.push(Box::new(AsTwoPlayer));
         self
     }
 
@@ -96,27 +57,18 @@ impl<G: GameState> Rules<G> {
         self
     }
 
-    /// What `mv` adds: a puzzle's move score, or else a two-player game's points.
-    pub(crate) fn step(&self, game: &G, mv: G::Move) -> i128 {
-        match (&self.puzzle, &self.duel) {
-            (Some(puzzle), _) => (puzzle.move_score)(game, mv),
-            (_, Some(duel)) => (duel.points)(game, mv).into(),
-            _ => 0,
-        }
+    #[cfg(feature = "cli")]
+    pub(crate) fn naming_moves(self, move_name: fn(&G, G::Move) -> String) -> Self {
+        Self { move_name, ..self }
     }
 
-    /// What stopping here adds, if a play may.
-    pub(crate) fn end(&self, game: &G) -> Option<i128> {
-        match (&self.puzzle, &self.duel) {
-            (Some(puzzle), _) => (puzzle.end_score)(game),
-            (_, Some(duel)) => (duel.result)(game).map(i128::from),
-            _ => None,
-        }
+    /// The first kind that the game is.
+    pub(crate) fn kind(&self) -> &dyn Kind<G> {
+        self.kinds.first().map_or(&OnlyMoves, |kind| &**kind)
     }
 
-    /// Whether a two-player game has ended, whatever moves it lists.
-    pub(crate) fn is_over(&self, game: &G) -> bool {
-        self.puzzle.is_none() && self.end(game).is_some()
+    pub(crate) fn other_kinds(&self) -> impl Iterator<Item = &dyn Kind<G>> {
+        self.kinds.iter().skip(1).map(|kind| &**kind)
     }
 }
 

@@ -89,7 +89,7 @@ impl Default for Limits {
 /// # Ok::<(), gametree::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(pub(crate) Arc<AtomicBool>);
 
 impl Cancel {
     /// A handle that is not cancelled.

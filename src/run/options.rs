@@ -9,6 +9,13 @@ macro_rules! limit_methods {
             self
         }
 
+        #[cfg(feature = "cli")]
+        #[allow(dead_code, reason = "not every search is on the command line")]
+        pub(crate) fn with_settings(mut self, settings: &$crate::run::Settings) -> Self {
+            self.settings.clone_from(settings);
+            self
+        }
+
         /// Calls `callback` on the calling thread, about ten times a second.
         pub fn progress(
             mut self,

@@ -22,6 +22,7 @@ impl Playable for ConnectFour {
         {
             return Err(row.error("the columns are separated; write them together, as in 4453"));
         }
+        let (line, is_doubtful) = (row.line(), more.len() == 2);
         let mut game = Self::new();
         let columns = row.words().next().filter(|&word| word != "-").unwrap_or("");
         for (number, character) in (1..).zip(columns.chars()) {
@@ -37,9 +38,15 @@ impl Playable for ConnectFour {
                     game.apply(column);
                     continue;
                 }
+                '0' => {
+                    "is not a column; they count from 1, so if yours count from 0, add 1 to each"
+                }
                 _ => "is not a column; write 1 to 7",
             };
             return Err(row.error(format_args!("move {number}, {character:?}, {refusal}")));
+        }
+        if is_doubtful {
+            input.note(line, "what follows the first space is ignored; if those are columns too, write them together");
         }
         Ok(game)
     }

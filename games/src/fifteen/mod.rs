@@ -12,14 +12,16 @@ use crate::Bits;
 #[derive(PartialEq)]
 struct Frame {
     side: usize,
+    /// Whether the goal has the blank before the tiles, and not after them.
+    blank_first: bool,
     neighbours: [u32; 16],
     /// By tile and cell: how far the tile is from home, and 0 for the blank.
     distances: [[u8; 16]; 16],
 }
 
 impl Frame {
-    const fn new(side: usize) -> Self {
-        let mut frame = Self { side, neighbours: [0; 16], distances: [[0; 16]; 16] };
+    const fn new(side: usize, blank_first: bool) -> Self {
+        let mut frame = Self { side, blank_first, neighbours: [0; 16], distances: [[0; 16]; 16] };
         let (cells, mut pair) = (side * side, 0);
         while pair < cells * cells {
             let (home, cell) = (pair / cells, pair % cells);
@@ -28,8 +30,9 @@ impl Frame {
             if distance == 1 {
                 frame.neighbours[home] |= 1 << cell;
             }
-            if home + 1 < cells {
-                frame.distances[home + 1][cell] = distance as u8;
+            let tile = if blank_first { home } else { (home + 1) % cells };
+            if tile > 0 {
+                frame.distances[tile][cell] = distance as u8;
             }
             pair += 1;
         }
@@ -37,9 +40,13 @@ impl Frame {
     }
 }
 
-static FRAMES: [Frame; 2] = [Frame::new(3), Frame::new(4)];
+static FRAMES: [Frame; 4] =
+    [Frame::new(3, false), Frame::new(4, false), Frame::new(3, true), Frame::new(4, true)];
 
 /// A board. A move is the cell, counted row by row from 0, whose tile slides into the blank.
+///
+/// A move bars the one that takes it back. To search on after moves of your own, first call
+/// [`start_afresh`](gametree::cli::Playable::start_afresh).
 #[derive(Clone, Copy, PartialEq)]
 pub struct Fifteen {
     /// Four bits a cell.
@@ -59,13 +66,25 @@ impl Fifteen {
     /// The goal has them in order, with the blank last.
     #[must_use]
     pub fn new(tiles: &[u8]) -> Option<Self> {
-        let frame = FRAMES.iter().find(|frame| frame.side * frame.side == tiles.len())?;
+        Self::towards(false, tiles)
+    }
+
+    /// Like [`new`](Self::new), for the goal that has the blank first, as in Korf's instances.
+    #[must_use]
+    pub fn with_blank_first(tiles: &[u8]) -> Option<Self> {
+        Self::towards(true, tiles)
+    }
+
+    fn towards(blank_first: bool, tiles: &[u8]) -> Option<Self> {
+        let frame = FRAMES
+            .iter()
+            .find(|frame| (frame.side.pow(2), frame.blank_first) == (tiles.len(), blank_first))?;
         let blank = tiles.iter().position(|&tile| tile == 0)?;
         if !(0..tiles.len() as u8).all(|tile| tiles.contains(&tile)) {
             return None;
         }
         // A move swaps two cells and takes the blank one step, so the sum of the parities stays.
-        let rank = |tile: u8| tile.wrapping_sub(1);
+        let rank = |tile: u8| tile.wrapping_sub((!blank_first).into());
         let inversions = (0..tiles.len()).flat_map(|cell| {
             tiles[..cell].iter().filter(move |&&earlier| rank(earlier) > rank(tiles[cell]))
         });

@@ -1,9 +1,47 @@
 //! Reading and drawing sliding puzzles.
 
-use gametree::cli::{Input, InputError, Playable};
+use gametree::cli::{Input, InputError, Playable, Row};
 
 use super::Fifteen;
 use crate::{Bits, grid};
+
+const SHAPES: &str = "write 16 or 9 on a line, or 4 rows of 4, or 3 rows of 3";
+
+fn tile(row: Row, word: &str, cells: usize) -> Result<u8, InputError> {
+    match word {
+        "_" | "." | "-" | "*" | "x" | "X" => Ok(0),
+        _ => row.number(word, "a tile", 0..=cells as u8 - 1),
+    }
+}
+
+/// Skips a first row such as `4` or `4 4`, and returns the cells that it announces.
+fn take_size(input: &mut Input) -> Result<Option<usize>, InputError> {
+    let words: Vec<_> = input.peek()?.into_iter().flat_map(Row::words).collect();
+    let cells = match words[..] {
+        ["3"] | ["3", "3"] => 9,
+        ["4"] | ["4", "4"] => 16,
+        _ => return Ok(None),
+    };
+    input.row("the size").map(|_| Some(cells))
+}
+
+/// A row's words, without the number that a list of boards gives it.
+fn tiles_of(row: Row<'_>) -> Result<Vec<&str>, InputError> {
+    let mut words: Vec<_> = row.words().collect();
+    if matches!(words.len(), 10 | 17) {
+        if words.first() == words.last() {
+            return Err(row.error(format_args!(
+                "either the first number or the last is not a tile; {SHAPES}"
+            )));
+        }
+        let rest: Option<Vec<_>> =
+            words[1..].iter().map(|word| tile(row, word, words.len() - 1).ok()).collect();
+        if rest.is_some_and(|rest| Fifteen::new(&rest).is_some()) {
+            words.remove(0);
+        }
+    }
+    Ok(words)
+}
 
 impl Playable for Fifteen {
     const FORMAT: &str = "16 or 9 numbers on a line, or as rows; 0 is the blank.\n\
@@ -11,16 +49,19 @@ impl Playable for Fifteen {
     const EXAMPLE: &str = "5 1 7 3\n9 2 11 4\n13 6 15 8\n0 10 14 12";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        let width = input.peek()?.map_or(0, |row| row.words().count());
-        let cells = if matches!(width, 3 | 9) { 9 } else { 16 };
+        let announced = take_size(input)?;
+        let width = input.peek()?.map_or(Ok(0), |row| tiles_of(row).map(|words| words.len()))?;
+        let cells = announced.unwrap_or(if matches!(width, 3 | 9) { 9 } else { 16 });
         let (mut tiles, mut lines) = (Vec::new(), Vec::new());
         while tiles.len() < cells {
             let row =
                 input.row(format_args!("row {} of the board", tiles.len() / width.max(1) + 1))?;
-            let found = row.numbers("a tile", 0..=cells as u8 - 1)?;
-            if found.len() != width || !matches!(width, 3 | 4 | 9 | 16) {
-                let count = found.len();
-                return Err(row.error(format_args!("this row has {count} number(s); write 16 or 9 on a line, or 4 rows of 4, or 3 rows of 3")));
+            let found = tiles_of(row)?.into_iter().map(|word| tile(row, word, cells));
+            let found = found.collect::<Result<Vec<_>, _>>()?;
+            if found.len() != width || width != cells && width * width != cells {
+                return Err(
+                    row.error(format_args!("this row has {} number(s); {SHAPES}", found.len()))
+                );
             }
             for tile in found {
                 if let Some(first) = tiles.iter().position(|&earlier| earlier == tile) {
@@ -31,7 +72,19 @@ impl Playable for Fifteen {
                 lines.push(row.line());
             }
         }
-        Self::new(&tiles).ok_or_else(|| InputError::new(lines[0], "these tiles make no board"))
+        let boards = Self::new(&tiles).zip(Self::with_blank_first(&tiles));
+        let (last, first) =
+            boards.ok_or_else(|| InputError::new(lines[0], "these tiles make no board"))?;
+        if input.flag("blank-first") {
+            return Ok(first);
+        }
+        if first.solvable != 0 && (last.solvable == 0 || 2 * first.distance < last.distance) {
+            input.note(
+                lines[0],
+                "the goal is taken to have the blank last; for the blank first, give --blank-first",
+            );
+        }
+        Ok(last)
     }
 
     fn draw(&self) -> String {
@@ -44,6 +97,10 @@ impl Playable for Fifteen {
 
     fn move_name(&self, cell: u8) -> String {
         self.tile(cell).to_string()
+    }
+
+    fn start_afresh(&mut self) {
+        self.useful = self.frame.neighbours[self.blank as usize] & self.solvable;
     }
 
     fn legal_moves(&self) -> Vec<u8> {

@@ -2,6 +2,7 @@
 //!
 //! The items are taken or skipped one by one, best value per weight first.
 
+mod reader;
 mod text;
 
 use std::iter::Copied;

@@ -18,7 +18,7 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
     };
     let hole = |(column, cell): (usize, &str)| match cell {
         "o" | "O" => Ok((column, 'o')),
-        "." | "+" | "*" => Ok((column, char::from(cell.as_bytes()[0]))),
+        "." | "+" | "*" | "#" => Ok((column, char::from(cell.as_bytes()[0]))),
         _ if cell.chars().count() > 1 => Err(row.error(
             "a tab, comma, semicolon or bar must have one hole on each side; indent with spaces",
         )),
@@ -29,12 +29,30 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
     cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
 }
 
+/// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a comment.
+fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
+    let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, sign)| sign == '#'));
+    let Some((line, first)) = walled else { return Ok(()) };
+    let columns = |holes: &[(usize, char)]| holes.iter().map(|hole| hole.0).collect::<Vec<_>>();
+    if rows.iter().any(|(_, holes)| columns(holes) != columns(first)) {
+        return Err(InputError::new(
+            *line,
+            "this `#` may be a comment or a place with no hole; remove it, or draw every such place with `#`",
+        ));
+    }
+    for (_, holes) in rows {
+        holes.retain(|&(_, sign)| sign != '#');
+    }
+    Ok(())
+}
+
 impl Playable for PegSolitaire {
-    const FORMAT: &str = "A picture of up to 8x8: `o` is a peg, `.` an empty hole, and a space no hole.\n\
+    const FORMAT: &str = "A picture of up to 8x8: `o` is a peg, `.` an empty hole, and a space or `#` no hole.\n\
         `+` (empty) or `*` (with a peg) marks where the last peg must end; else it may end anywhere.\n\
         A blank line ends a board. A move is d2-d4: columns are letters, and rows count from the top.";
     const EXAMPLE: &str = "  ...\n  .o.\n..ooo..\n...*...\n...o...\n  ...\n  ...";
     const SYMBOLS: &str = "oO.+*";
+    const MAY_DRAW_HASH: bool = true;
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let mut rows = Vec::new();
@@ -51,11 +69,12 @@ impl Playable for PegSolitaire {
             ));
         }
 
+        take_out_walls(&mut rows)?;
         let columns = || rows.iter().flat_map(|(_, holes)| holes).map(|&(column, _)| column);
         let margin = columns().min().unwrap_or(0);
         // With a space after every hole, no two would be neighbours.
         let spacing = if columns().all(|column| (column - margin) % 2 == 0) { 2 } else { 1 };
-        let (mut holes, mut pegs, mut targets) = (0, 0, 0);
+        let (mut holes, mut pegs, mut targets) = (0, 0_u64, 0);
         for (row, (line, row_holes)) in rows.iter().enumerate() {
             for &(column, sign) in row_holes {
                 let column = (column - margin) / spacing;
@@ -76,6 +95,9 @@ impl Playable for PegSolitaire {
                 rows.first().map_or(1, |row| row.0),
                 "the board has no peg; draw one as `o`",
             ));
+        }
+        if (pegs & targets).count_ones() > 1 {
+            input.note(rows[0].0, "each `*` is read as a place where the last peg must end; if it means a peg, draw `o`");
         }
         Ok(Self::new(holes, pegs, if targets == 0 { holes } else { targets }))
     }

@@ -1,4 +1,5 @@
-//! Sudoku, filling the cell with the fewest candidates first. It shows a [`Trail`] as the undo.
+//! Sudoku, branching where the choice is smallest: on a cell's digits, or on a digit's places in a
+//! row, column or box. It shows a [`Trail`] as the undo.
 
 mod text;
 
@@ -24,6 +25,19 @@ const PEERS: [[u8; 20]; 81] = {
         pair += 1;
     }
     peers
+};
+
+/// The cells of each row, column and box.
+const UNITS: [[u8; 9]; 27] = {
+    let (mut units, mut cell) = ([[0; 9]; 27], 0);
+    while cell < 81 {
+        let (row, column) = (cell / 9, cell % 9);
+        units[row][column] = cell as u8;
+        units[9 + column][row] = cell as u8;
+        units[18 + row / 3 * 3 + column / 3][row % 3 * 3 + column % 3] = cell as u8;
+        cell += 1;
+    }
+    units
 };
 
 /// Writing a digit into a cell.
@@ -55,6 +69,24 @@ impl Sudoku {
         (0..81).filter(|&cell| self.cells[usize::from(cell)] & FILLED == 0)
     }
 
+    /// The digits that have at least two places in a unit, at least three, and that are written in.
+    fn digit_counts(&self, unit: &[u8; 9]) -> [u16; 3] {
+        let [mut once, mut twice, mut thrice, mut written] = [0; 4];
+        for &cell in unit {
+            let digits = self.cells[usize::from(cell)];
+            thrice |= twice & digits;
+            twice |= once & digits;
+            once |= digits;
+            written |= digits * (digits & FILLED);
+        }
+        [twice, thrice, written].map(|digits| digits & ANY_DIGIT)
+    }
+
+    fn places(&self, unit: &[u8; 9], digit: u8) -> impl Iterator<Item = Placement> {
+        let has_digit = move |&&cell: &&u8| self.cells[usize::from(cell)] & 1 << digit != 0;
+        unit.iter().filter(has_digit).map(move |&cell| Placement { cell, digit })
+    }
+
     fn placements(&self, cell: u8) -> impl Iterator<Item = Placement> + use<> {
         Bits::new(self.cells[usize::from(cell)].into()).map(move |digit| Placement { cell, digit })
     }
@@ -66,9 +98,28 @@ impl GameState for Sudoku {
     type Undo = Mark;
 
     fn moves(&self) -> Self::Moves {
-        let tightest =
-            self.empty_cells().min_by_key(|&cell| self.cells[usize::from(cell)].count_ones());
-        tightest.map_or_else(MoveList::new, |cell| self.placements(cell).collect())
+        let mut tightest = (u32::MAX, 0);
+        for cell in self.empty_cells() {
+            let candidates = self.cells[usize::from(cell)];
+            if candidates & candidates.wrapping_sub(1) == 0 {
+                return self.placements(cell).collect();
+            }
+            tightest = tightest.min((candidates.count_ones(), cell));
+        }
+        let mut with_two_places = None;
+        for unit in &UNITS {
+            let [twice, thrice, written] = self.digit_counts(unit);
+            if let Some(digit) = Bits::new((ANY_DIGIT & !(twice | written)).into()).next() {
+                return self.places(unit, digit).collect();
+            }
+            with_two_places = with_two_places
+                .or(Bits::new((twice & !thrice).into()).next().map(|digit| (unit, digit)));
+        }
+        match (tightest, with_two_places) {
+            ((u32::MAX, _), _) => MoveList::new(),
+            ((3.., _), Some((unit, digit))) => self.places(unit, digit).collect(),
+            ((_, cell), _) => self.placements(cell).collect(),
+        }
     }
 
     fn apply(&mut self, Placement { cell, digit }: Placement) -> Mark {

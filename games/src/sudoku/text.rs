@@ -6,21 +6,79 @@ use gametree::cli::{Input, InputError, Playable, Row};
 use super::{ANY_DIGIT, PEERS, Placement, Sudoku};
 use crate::grid;
 
-/// A line drawn between the boxes.
+const EMPTY_SIGNS: &str = ".xX*_-?";
+/// What stands between the boxes of a row, beside the bar that any input may have.
+const BARS: &str = "│┃║!";
+
+/// A line drawn between the boxes, or round them.
 fn is_ruler(row: Row) -> bool {
-    row.words().flat_map(str::chars).all(|character| "-+=".contains(character))
+    let is_line = |c: char| "-+=".contains(c) || ('─'..='╬').contains(&c) && !BARS.contains(c);
+    let mut signs = row.words().flat_map(str::chars);
+    signs.all(|c| is_line(c) || "*.:'".contains(c))
+        && row.text().chars().filter(|&c| is_line(c)).count() * 2
+            > row.words().map(|word| word.chars().count()).sum()
 }
 
-/// The digits of a row, with 0 for an empty cell, each with its line.
-fn cells_of(row: Row) -> Result<Vec<(u8, u64)>, InputError> {
-    let cell = |character: char| match character {
-        '.' => Ok((0, row.line())),
-        '0'..='9' => Ok((character as u8 - b'0', row.line())),
-        _ => Err(row.error(format_args!(
-            "{character:?} is not a cell; write 1 to 9, or `.` or 0 for an empty one"
-        ))),
+fn cell(character: char) -> Option<u8> {
+    character.to_digit(10).map(|digit| digit as u8).or(EMPTY_SIGNS.contains(character).then_some(0))
+}
+
+/// The digits of a row, with 0 for an empty cell. In a table of grids, the other fields are ignored:
+/// a name, a rating, a solution.
+fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
+    let whole_grid = |word: &str| {
+        word.chars().map(cell).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 81)
     };
-    row.words().flat_map(str::chars).map(cell).collect()
+    let mut grids: Vec<_> = row.words().filter_map(whole_grid).collect();
+    grids.sort_by_key(|cells| !cells.contains(&0));
+    if grids.get(1).is_some_and(|second| second.contains(&0)) {
+        return Err(row.error("this row has two unfinished grids; write one a line"));
+    }
+    if let Some(cells) = grids.into_iter().next() {
+        return Ok(cells);
+    }
+    // A spreadsheet writes 7 as 7.0. Nine such words are too many signs for a row.
+    let is_numeric = matches!(row.words().count(), 9 | 81);
+    let words = row.words().map(|word| {
+        word.strip_suffix(".0").filter(|digit| is_numeric && digit.len() == 1).unwrap_or(word)
+    });
+    let not_a_cell = |character| {
+        row.error(format_args!(
+            "{character:?} is not a cell; write 1 to 9, or `.` or 0 for an empty one"
+        ))
+    };
+    let signs = words.flat_map(str::chars).filter(|&c| !BARS.contains(c));
+    signs.map(|character| cell(character).ok_or_else(|| not_a_cell(character))).collect()
+}
+
+/// The cells of one grid, each with its line.
+fn read_cells(input: &mut Input) -> Result<Vec<(u8, u64)>, InputError> {
+    let (mut cells, mut is_framed, mut dashes, mut has_dash) = (Vec::new(), false, None, false);
+    while cells.len() < 81 {
+        let row = input.row(format_args!("row {} of the grid", cells.len() / 9 + 1))?;
+        if is_ruler(row) {
+            is_framed = true;
+            dashes = dashes.or(row.words().flat_map(str::chars).eq(['-'; 9]).then_some(row.line()));
+        } else {
+            let found = cells_of(row)?;
+            if found.len() != 9 && (found.len() != 81 || !cells.is_empty()) {
+                let count = found.len();
+                return Err(row.error(format_args!("this row has {count} cell(s); write 81 on a line or 9 rows of 9, with `.` or 0 for an empty cell")));
+            }
+            has_dash |= found.len() == 9 && row.text().contains('-');
+            cells.extend(found.into_iter().map(|digit| (digit, row.line())));
+        }
+        if let Some(line) = dashes.filter(|_| has_dash) {
+            return Err(InputError::new(
+                line,
+                "these dashes may be a ruler or an empty row; write `.` for an empty cell",
+            ));
+        }
+    }
+    if is_framed && input.peek()?.is_some_and(is_ruler) {
+        input.row("the last ruler")?;
+    }
+    Ok(cells)
 }
 
 fn cell_name(cell: u8) -> String {
@@ -34,24 +92,7 @@ impl Playable for Sudoku {
     const SYMBOLS: &str = ".";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        let (mut cells, mut ruled) = (Vec::new(), false);
-        while cells.len() < 81 {
-            let row = input.row(format_args!("row {} of the grid", cells.len() / 9 + 1))?;
-            if is_ruler(row) {
-                ruled = true;
-                continue;
-            }
-            let found = cells_of(row)?;
-            if found.len() != 9 && (found.len() != 81 || !cells.is_empty()) {
-                let count = found.len();
-                return Err(row.error(format_args!("this row has {count} cell(s); write 81 on a line or 9 rows of 9, with `.` or 0 for an empty cell")));
-            }
-            cells.extend(found);
-        }
-        if ruled && input.peek()?.is_some_and(is_ruler) {
-            input.row("the last ruler")?;
-        }
-
+        let cells = read_cells(input)?;
         let mut sudoku = Self { cells: vec![ANY_DIGIT; 81].into() };
         for (cell, &(digit, line)) in (0..).zip(&cells).filter(|(_, (digit, _))| *digit != 0) {
             if let Some(&peer) = PEERS[usize::from(cell)]

@@ -1,6 +1,8 @@
 //! The example binaries, run as a user runs them.
 
+mod after;
 mod options;
+mod own_program;
 mod streams;
 mod verbs;
 

@@ -126,3 +126,27 @@ fn help_shows_the_format_and_an_example() {
             && !help.contains("--depth")
     );
 }
+
+#[test]
+fn what_could_mean_two_things_gets_a_note() {
+    for (line, input, answer, note) in [
+        ("knapsack", "3 9\n4 50\n5 60\n6 70", "0\n", "--weight-first"),
+        ("fifteen", "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "none\n", "--blank-first"),
+        ("peg-solitaire count", "**.", "0\n", "each `*`"),
+        ("connect-four --nodes 0", "44 33 55", "0\n", "together"),
+        ("queens count --memory 256", "4", "2\n", "256MiB"),
+        ("queens count --no-bound", "4", "2\n", "--no-bound does nothing"),
+    ] {
+        let ran = run(line, input);
+        assert!(
+            ran.out == answer && ran.err.contains("note: ") && ran.err.contains(note),
+            "{ran:?}"
+        );
+    }
+    assert!(run("queens tree --threads 2", "4").err.contains("--threads does nothing"));
+    assert_eq!(out("knapsack --weight-first", "3 9\n4 50\n5 60\n6 70"), "110\n");
+    assert_eq!(
+        out("fifteen --blank-first", "1 2 0 3 4 5 6 7 8 9 10 11 12 13 14 15\n3 1 2 0 4 5 6 7 8"),
+        "2\n1\n"
+    );
+}

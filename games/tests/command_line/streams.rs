@@ -35,22 +35,65 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!((ran.status, ran.err.as_str()), (0, ""));
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_prints_the_best_so_far() {
-    let mut child = start("queens count");
-    child.stdin.take().unwrap().write_all(b"4\n20\n4\n").unwrap();
-    // The first answer comes out once the second search is under way.
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_eq!(answers.next().unwrap(), "2");
-    std::thread::sleep(std::time::Duration::from_millis(200));
-    let kill = format!("kill -INT {}", child.id());
+fn an_answer_does_not_wait_for_an_instance_that_is_half_sent() {
+    let mut child = start("knapsack --threads 2");
+    child.stdin.as_ref().unwrap().write_all(b"1 5\n7 2\n1 5\n8 2\n3 9\n1 1\n").unwrap();
+    let answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(answers.take(2).collect::<Vec<_>>(), ["7", "8"]);
+    assert_eq!(finish(child).status, 1);
+}
+
+#[cfg(target_os = "linux")]
+fn send(signal: &str, child: &std::process::Child) {
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    let rest: Vec<_> = answers.collect();
-    assert!(rest.len() == 1 && rest[0].parse::<u64>().is_ok(), "{rest:?}");
-    let ran = finish(child);
-    assert_eq!(
-        (ran.status, ran.err.as_str()),
-        (3, "<stdin>:2: not proven: stopped by cancellation\n")
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_prints_the_best_so_far_and_every_finished_answer() {
+    for (signal, threads, after) in [("INT", 1, 1), ("TERM", 1, 1), ("INT", 2, 3)] {
+        let mut child = start(&format!("queens count --threads {threads}"));
+        child.stdin.take().unwrap().write_all(b"4\n20\n4\n5\n").unwrap();
+        // The first answer comes out once the second search is under way.
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(answers.next().unwrap(), "2");
+        send(signal, &child);
+        let rest: Vec<_> = answers.collect();
+        assert!(
+            rest[0].parse::<u64>().is_ok() && rest[1..] == ["2", "10"][..after - 1],
+            "{rest:?}"
+        );
+        let ran = finish(child);
+        assert_eq!(
+            (ran.status, ran.err.as_str()),
+            (3, "<stdin>:2: not proven: stopped by cancellation\n")
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_first_ctrl_c_ends_a_check() {
+    let mut child = start("queens check --nodes 9000000000");
+    child.stdin.take().unwrap().write_all(b"1\n30\n").unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    send("INT", &child);
+    assert_eq!(finish(child).status, 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_stops_the_search() {
+    let mut command = std::process::Command::new("sh");
+    command
+        .args(["-c", "printf '4\n30\n' | \"$0\" count > /dev/full"])
+        .arg(&crate::EXAMPLES["queens"]);
+    let ran = command.output().unwrap();
+    assert!(
+        ran.status.code() == Some(1)
+            && String::from_utf8_lossy(&ran.stderr).contains("cannot write")
     );
 }

@@ -6,8 +6,8 @@ use crate::{EXAMPLES, TANK, out, run};
 
 #[test]
 fn every_verb_works_on_every_game() {
-    assert_eq!(EXAMPLES.len(), 7);
-    for game in EXAMPLES.keys() {
+    assert_eq!(EXAMPLES.len(), 8);
+    for game in EXAMPLES.keys().filter(|&game| game != "stairs") {
         let help = out(&format!("{game} --help"), "");
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
         for (verb, sign) in [

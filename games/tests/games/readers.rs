@@ -107,6 +107,62 @@ fn other_spellings_of_an_instance() {
     assert_reads_as::<ConnectFour>(b"4453 -2 anything else", "4453");
 }
 
+#[test]
+fn the_forms_of_public_collections() {
+    let sack = "3 9\n10 2\n30 4\n50 6";
+    for form in [
+        "3\n9\n\n10 2\n30 4\n50 6",
+        "Weight,Value\n3,9\n2,10\n4,30\n6,50",
+        "3 9\nitem;weight (kg);profit\na;2;10\nb;4;30\nc;6;50",
+        "set_1_3\nn 3\nc 9\nz 60\ntime 0.00\n1,10,2,1\n2,30,4,0\n3,50,6,1\n-----\n",
+    ] {
+        assert_reads_as::<Knapsack>(form.as_bytes(), sack);
+    }
+    let board = "1 2 3 4 0 5 7 8 6";
+    for form in ["3\n1 2 3\n4 _ 5\n7 8 6", "3 3\n1 2 3 4 x 5 7 8 6", "41 1 2 3 4 0 5 7 8 6"] {
+        assert_reads_as::<Fifteen>(form.as_bytes(), board);
+    }
+    for picture in ["#oo\noo+", "# o o\no o +", "####\n##oo # a comment\n#oo+"] {
+        assert_reads_as::<PegSolitaire>(picture.as_bytes(), " oo\noo+");
+    }
+    let line = Sudoku::EXAMPLE.replace('\n', "");
+    let spreadsheet = Sudoku::EXAMPLE
+        .replace('.', "0")
+        .chars()
+        .map(|c| if c == '\n' { "\n".into() } else { format!("{c}.0,") })
+        .collect();
+    let framed = format!("*-----*\n{}\n*-----*", Sudoku::EXAMPLE);
+    let full = "1".repeat(81);
+    for form in [
+        line.replace('.', "x"),
+        line.replace('.', "-"),
+        format!("ab12 {line} 2.5"),
+        format!("{full},{line}"),
+        spreadsheet,
+        framed,
+    ] {
+        assert_reads_as::<Sudoku>(form.as_bytes(), Sudoku::EXAMPLE);
+    }
+}
+
+#[test]
+fn a_header_of_ones_is_no_selection() {
+    let count = |text: &str| read_all::<Knapsack>(text.as_bytes()).unwrap().len();
+    assert_eq!(count("2 10\n5 5\n6 6\n1 1\n2 1\n1 5\n7 2"), 3);
+    assert_eq!(count("2 10\n5 5\n6 6\n0 1\n1 5\n7 2"), 2);
+    assert_eq!(count("1\n5\n2 2\n1\n6\n3 3\n1"), 2);
+}
+
+#[test]
+fn data_in_another_encoding_asks_for_utf_8() {
+    for bytes in
+        [&b"1\xa1\xa11\xa1\xa12\xa1\xa11\n3 1 4 1"[..], b"\x82\x50 \x82\x50\n1 1 2 1\n3 1 4 1"]
+    {
+        let error = read_all::<TeenShark>(bytes).unwrap_err().to_string();
+        assert!(error.starts_with("1: ") && error.contains("UTF-8"), "{error}");
+    }
+}
+
 fn assert_refuses<G: Playable>(cases: &[(&str, &str)]) {
     for (text, message) in cases {
         let error = read_all::<G>(text.as_bytes()).unwrap_err().to_string();
@@ -131,7 +187,8 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
     assert_refuses::<Knapsack>(&[
         ("2 10\n1 1", "2: the input ends here; add item 2 of the 2"),
         ("1 10\n1,000 5", "2: this row has 3 value(s)"),
-        ("1 10\n1.5 5", "2: `1.5` is not a value"),
+        ("1 10\n1.5 5", "2: `1.5` is not a value; multiply"),
+        ("2\n0 7 3\n1 9 4\n5", "2: the capacity is missing"),
     ]);
     assert_refuses::<Queens>(&[
         ("4\neight", "2: `eight` is not"),
@@ -146,7 +203,8 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
     assert_refuses::<Sudoku>(&[
         (&clash, "1: the 5 at r1c9 clashes with the one at r1c1"),
         ("12345678", "1: this row has 8"),
-        ("12x456789", "1: 'x' is not a cell"),
+        ("12y456789", "1: 'y' is not a cell"),
+        ("---------\n12-4-6789", "1: these dashes may be"),
     ]);
     assert_refuses::<PegSolitaire>(&[
         ("oxo\noo.", "1: \"x\" is not a hole"),
@@ -155,11 +213,15 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("\tooo\noo.", "1: a tab"),
         ("oooooooo.", "1: this row reaches column 9"),
         ("...", "1: the board has no peg"),
+        ("--XX--\noo.", "1: \"-\" is not a hole"),
+        (" oo.\n# ooo\n oo.", "2: this `#` may be a comment"),
     ]);
     assert_refuses::<Fifteen>(&[
         ("1 2 3\n4 5 6\n7 2 0", "3: tile 2 appears twice"),
         ("1 2 3\n4 5 9", "2: `9` is not a tile"),
         ("1 2", "1: this row has 2"),
+        ("4\n1 2 3 4 5 6 7 8 0", "2: this row has 9"),
+        ("1 2 3 4 5 6 7 8 0 1", "1: either the first number"),
     ]);
     assert_refuses::<ConnectFour>(&[
         ("1111111", "1: move 7, '1', is into a full column"),
@@ -167,6 +229,9 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("448", "1: move 3, '8', is not a column"),
         ("4,453", "1: the columns are separated"),
         ("4 4 5", "1: the columns are separated"),
+        ("3302", "1: move 3, '0', is not a column; they count from 1"),
+        ("x,b,b,o,b,b,b\n44", "1: move 1, 'x'"),
+        ("dcefg\nabcde\n44", "1: move 1, 'd'"),
     ]);
 }
 

@@ -100,3 +100,11 @@ fn a_table_without_memory_is_no_evidence() {
         .unwrap();
     assert!(comparison.verdict().contains("too little memory"), "{comparison}");
 }
+
+#[test]
+fn a_label_stays_within_the_limit_of_graphviz() {
+    let searched = tree(&Ladder::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
+    assert!(
+        searched.labels(|_| "&".repeat(50_000)).to_string().lines().all(|line| line.len() < 16_384)
+    );
+}

@@ -27,11 +27,6 @@ impl<'a> Lines<'a> {
         Self { reader, sniffed: false, returns: 0, ended: false, number: 0 }
     }
 
-    /// Whether something can be read without waiting.
-    pub(super) fn is_ready(&self) -> bool {
-        !self.reader.buffer().trim_ascii_start().is_empty()
-    }
-
     /// Tells UTF-16 from UTF-8 by its byte order mark, or by a zero in its first character.
     fn sniff(&mut self) -> io::Result<()> {
         self.sniffed = true;
@@ -72,7 +67,7 @@ impl<'a> Lines<'a> {
             .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
         if !plain {
             if text.contains('\0') {
-                return Err(io::Error::other("this is not text; save it as UTF-8 or UTF-16"));
+                return Err(io::Error::other("this is not text; save it as UTF-8"));
             }
             let visible = text.chars().filter(|c| {
                 !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')

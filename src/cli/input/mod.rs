@@ -2,6 +2,7 @@
 
 mod lines;
 mod row;
+mod titles;
 
 use std::fmt::{self, Display};
 use std::io::Read;
@@ -10,15 +11,13 @@ pub(super) use row::excerpt;
 pub use row::{InputError, Row};
 
 use super::Playable;
+use super::flags::Flags;
 use lines::Lines;
 use row::is_separator;
+use titles::{LONGEST_TITLE, SPREADSHEET_ERRORS};
 
 const LARGEST_INSTANCE: usize = 16 << 20;
-const LONGEST_TITLE: u32 = 5;
-/// What programs write for a missing value, which must not pass for a title or a comment.
-const MISSING: [&str; 5] = ["nan", "inf", "n/a", "na", "null"];
-const SPREADSHEET_ERRORS: [&str; 7] =
-    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+const NOT_TEXT: &str = "this line is not valid text; save the file as UTF-8";
 
 /// The lines skipped before a row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +28,19 @@ enum Gap {
     Blank,
 }
 
+/// A row without its comment.
+struct Fetched {
+    text: String,
+    line: u64,
+    gap: Gap,
+}
+
+type OnNote<'a> = Box<dyn Fn(u64, &str) + 'a>;
+
 /// The rows of a file, for [`Playable::read`].
 ///
-/// It takes UTF-8 and UTF-16, any line end and any Unicode space, and skips blank lines and `#`
+/// It takes UTF-8, or UTF-16 that begins with a byte order mark or an ASCII character. It takes any
+/// line end and any Unicode space, and skips blank lines and `#`
 /// comments. A line may have 1 MiB, and an instance 16 MiB.
 ///
 /// ```
@@ -44,22 +53,25 @@ enum Gap {
 /// ```
 pub struct Input<'a> {
     lines: Lines<'a>,
-    /// The current row, without its comment.
-    text: String,
-    line: u64,
-    gap: Gap,
+    current: Fetched,
     /// Whether the current row is yet to be taken.
     peeked: bool,
+    /// The row after it, if that has been looked at.
+    following: Option<Fetched>,
     symbols: &'static str,
+    may_draw_hash: bool,
     /// The first line of the current instance, and its bytes so far.
     start: u64,
     size: usize,
     instances: u64,
     /// Whether the first instance had a title, so that later ones may.
     titled: bool,
-    /// Is given the name, the line and the text of each note.
-    pub(super) on_note: fn(&str, u64, fmt::Arguments),
-    pub(super) name: String,
+    /// The first row of the instance that is not valid text.
+    garbled: Option<u64>,
+    /// The last note, which is not given twice running.
+    noted: String,
+    pub(super) on_note: OnNote<'a>,
+    pub(super) flags: Flags,
 }
 
 impl<'a> Input<'a> {
@@ -67,17 +79,19 @@ impl<'a> Input<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
         Self {
             lines: Lines::new(source),
-            text: String::new(),
-            line: 1,
-            gap: Gap::None,
+            current: Fetched { text: String::new(), line: 1, gap: Gap::None },
             peeked: false,
+            following: None,
             symbols: "",
+            may_draw_hash: false,
             start: 1,
             size: 0,
             instances: 0,
             titled: false,
-            on_note: |_, _, _| (),
-            name: String::new(),
+            garbled: None,
+            noted: String::new(),
+            on_note: Box::new(|_, _| ()),
+            flags: Flags::default(),
         }
     }
 
@@ -90,12 +104,12 @@ impl<'a> Input<'a> {
     pub fn row(&mut self, expected: impl Display) -> Result<Row<'_>, InputError> {
         if self.peek()?.is_none() {
             return Err(InputError::new(
-                self.line,
+                self.current.line,
                 format_args!("the input ends here; add {expected}"),
             ));
         }
         self.peeked = false;
-        self.size += self.text.len();
+        self.size += self.current.text.len();
         if self.size > LARGEST_INSTANCE {
             return Err(self
                 .current()
@@ -111,27 +125,81 @@ impl<'a> Input<'a> {
     /// If the input cannot be read, or a line is past its limit.
     pub fn peek(&mut self) -> Result<Option<Row<'_>>, InputError> {
         if !self.peeked {
-            self.gap = Gap::None;
-        }
-        while !self.peeked {
-            if !self
-                .lines
-                .read(&mut self.text)
-                .map_err(|error| InputError::new(self.lines.number.max(1), error))?
-            {
+            let text = std::mem::take(&mut self.current.text);
+            let Some(row) =
+                self.following.take().map_or_else(|| self.fetch(text), |row| Ok(Some(row)))?
+            else {
                 return Ok(None);
+            };
+            (self.current, self.peeked) = (row, true);
+        }
+        Ok(Some(self.current()))
+    }
+
+    /// The row after the next, without taking either.
+    ///
+    /// # Errors
+    ///
+    /// As [`peek`](Self::peek).
+    pub fn peek_second(&mut self) -> Result<Option<Row<'_>>, InputError> {
+        if self.peek()?.is_some() && self.following.is_none() {
+            self.following = self.fetch(String::new())?;
+        }
+        Ok(self.following.as_ref().map(|row| Row { text: &row.text, line: row.line }))
+    }
+
+    /// Reads on to a line that holds something.
+    fn fetch(&mut self, mut text: String) -> Result<Option<Fetched>, InputError> {
+        let mut gap = Gap::None;
+        while self
+            .lines
+            .read(&mut text)
+            .map_err(|error| InputError::new(self.lines.number.max(1), error))?
+        {
+            let (comment, line) = (self.comment(&text), self.lines.number);
+            text.truncate(comment.unwrap_or(text.len()));
+            if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
+                self.garbled.get_or_insert(line);
             }
-            let comment = self.comment();
-            self.text.truncate(comment.unwrap_or(self.text.len()));
-            self.peeked = !self.text.bytes().all(is_separator);
-            if !self.peeked && comment.is_none() {
-                let gap =
-                    if self.text.is_empty() { Gap::Blank } else { Gap::Padding(self.lines.number) };
-                self.gap = self.gap.max(gap);
+            if !text.bytes().all(is_separator) {
+                return Ok(Some(Fetched { text, line, gap }));
+            } else if comment.is_none() {
+                gap = gap.max(if text.is_empty() { Gap::Blank } else { Gap::Padding(line) });
             }
         }
-        self.line = self.lines.number;
-        Ok(Some(self.current()))
+        Ok(None)
+    }
+
+    /// Tells the user how a doubtful line was read. The command line prints it on standard error.
+    pub fn note(&mut self, line: u64, text: impl Display) {
+        let text = text.to_string();
+        if text != self.noted {
+            (self.on_note)(line, &text);
+            self.noted = text;
+        }
+    }
+
+    /// Whether a [`flag`](super::Cli::flag) of the program's own is on.
+    ///
+    /// ```
+    /// let mut input = gametree::cli::Input::new("4 5".as_bytes());
+    /// input.set_flag("swapped", true);
+    /// assert!(input.flag("swapped") && input.option("size").is_none());
+    /// ```
+    #[must_use]
+    pub fn flag(&self, name: &str) -> bool {
+        self.option(name).is_some()
+    }
+
+    /// The value of an [`option`](super::Cli::option) of the program's own.
+    #[must_use]
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.flags.get(name)
+    }
+
+    /// Turns a flag on or off for the rest of the input, as a header row may.
+    pub fn set_flag(&mut self, name: &str, on: bool) {
+        self.flags.set(name, on.then_some(""));
     }
 
     /// Takes the next row of a picture, or gives `None` at the blank line or end of input after it.
@@ -140,16 +208,12 @@ impl<'a> Input<'a> {
     ///
     /// As [`row`](Self::row), and for a line of only spaces, which may or may not end the picture.
     pub fn picture_row(&mut self) -> Result<Option<Row<'_>>, InputError> {
-        match (self.peek()?.is_some(), if self.size == 0 { Gap::None } else { self.gap }) {
+        match (self.peek()?.is_some(), if self.size == 0 { Gap::None } else { self.current.gap }) {
             (false, _) => Ok(None),
             (_, Gap::Blank) => {
                 // A stray blank line would else turn one picture into two without a word.
                 if self.instances == 0 {
-                    (self.on_note)(
-                        &self.name,
-                        self.line,
-                        format_args!("after the blank line, a new picture starts here"),
-                    );
+                    self.note(self.current.line, "after the blank line, a new picture starts here");
                 }
                 Ok(None)
             }
@@ -161,99 +225,105 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Where the current line's comment starts. The fence round a Markdown block counts as one.
+    /// Where a line's comment starts. The fence round a Markdown block counts as one.
     #[inline]
-    fn comment(&self) -> Option<usize> {
-        if self.text.starts_with("```") {
+    fn comment(&self, text: &str) -> Option<usize> {
+        if text.starts_with("```") {
             return Some(0);
         }
-        let at = self.text.find('#').filter(|_| !self.symbols.contains('#'))?;
-        let (before, comment) = self.text.split_at(at);
-        let is_value = SPREADSHEET_ERRORS.iter().any(|error| comment.starts_with(error));
-        (before.bytes().next_back().is_none_or(is_separator) && !is_value).then_some(at)
+        let starts_word = |&at: &usize| text[..at].bytes().next_back().is_none_or(is_separator);
+        if self.may_draw_hash {
+            let is_drawn = |c: char| {
+                c == '#' || self.symbols.contains(c) || c.is_ascii() && is_separator(c as u8)
+            };
+            let Some(other) = text.find(|c| !is_drawn(c)) else {
+                return (!text.contains(|c| self.symbols.contains(c))).then(|| text.find('#'))?;
+            };
+            let mut hashes = text[..other].match_indices('#').map(|(at, _)| at).filter(starts_word);
+            return if text.trim_start().starts_with("# ") {
+                hashes.next()
+            } else {
+                hashes.next_back()
+            };
+        }
+        let at = text.find('#').filter(|_| !self.symbols.contains('#')).filter(starts_word)?;
+        (!SPREADSHEET_ERRORS.iter().any(|error| text[at..].starts_with(error))).then_some(at)
     }
 
     fn current(&self) -> Row<'_> {
-        Row { text: &self.text, line: self.line }
+        Row { text: &self.current.text, line: self.current.line }
     }
 
     /// Reads the next instance, or `None` after the last.
     ///
-    /// A row that the game refuses is skipped as a title if it is mostly letters, and stands above
-    /// the first instance, or above a later one when the first had a title too.
+    /// A row that the game refuses is skipped as a title if it reads like words and not like data,
+    /// and stands above the first instance, or above a later one when the first had a title too.
     ///
     /// # Errors
     ///
     /// The game's error. An input with no instance at all is one too.
     pub fn instance<G: Playable>(&mut self) -> Result<Option<G>, InputError> {
-        self.symbols = G::SYMBOLS;
-        let (mut titles, mut refusal) = (0, None);
-        while let Some(row) = self.peek()? {
-            (self.start, self.size) = (row.line, 0);
-            match G::read(self) {
-                Ok(_) if self.size == 0 => {
-                    return Err(self
-                        .current()
-                        .error("the game read nothing; its `read` must take a row"));
-                }
-                Ok(game) => {
-                    self.instances += 1;
-                    return Ok(Some(game));
-                }
-                Err(error)
-                    if titles < LONGEST_TITLE
-                        && error.line() == self.start
-                        && self.is_at_title() =>
-                {
-                    (self.on_note)(
-                        &self.name,
-                        self.line,
-                        format_args!("skipped the title `{}`", excerpt(&self.text)),
-                    );
-                    (self.titled, self.peeked, titles) = (true, false, titles + 1);
-                    refusal = refusal.or(Some(error));
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        match refusal {
-            Some(error) => Err(error),
-            None if self.instances == 0 => {
-                Err(InputError::new(1, "the input is empty; --help shows the format"))
-            }
-            None => Ok(None),
-        }
+        (self.symbols, self.may_draw_hash) = (G::SYMBOLS, G::MAY_DRAW_HASH);
+        let mut game = None;
+        self.read_instance(&mut |input| G::read(input).map(|read| game = Some(read)))?;
+        Ok(game)
     }
 
-    fn is_at_title(&self) -> bool {
-        let is_data = |c: &char| c.is_numeric() || !c.is_whitespace() && self.symbols.contains(*c);
-        let is_letter =
-            |c: &char| (c.is_alphabetic() || *c == char::REPLACEMENT_CHARACTER) && !is_data(c);
-        let wordy =
-            self.text.chars().filter(is_letter).count() > self.text.chars().filter(is_data).count();
-        let is_missing = |word: &str| {
-            SPREADSHEET_ERRORS.contains(&word)
-                || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
+    fn read_instance(
+        &mut self,
+        read: &mut dyn FnMut(&mut Self) -> Result<(), InputError>,
+    ) -> Result<(), InputError> {
+        let mut titles: Vec<(String, InputError)> = Vec::new();
+        let outcome = loop {
+            let Some(row) = self.peek()? else {
+                let empty = || InputError::new(1, "the input is empty; --help shows the format");
+                let refusal = titles.into_iter().next().map(|(_, error)| error);
+                return refusal.or_else(|| (self.instances == 0).then(empty)).map_or(Ok(()), Err);
+            };
+            (self.start, self.size) = (row.line, 0);
+            let Err(error) = read(self) else { break Ok(()) };
+            let (row, may_be_title) = (self.current(), self.instances == 0 || self.titled);
+            let is_first_row = error.line() == self.start && row.line == self.start;
+            if !(is_first_row
+                && may_be_title
+                && titles.len() < LONGEST_TITLE
+                && titles::is_title(row, self.symbols))
+            {
+                let is_garbled =
+                    error.line() == row.line && row.text.contains(char::REPLACEMENT_CHARACTER);
+                break Err(if is_garbled { row.error(NOT_TEXT) } else { error });
+            }
+            if let Some((_, refusal)) =
+                titles.last().filter(|(above, _)| titles::have_one_shape(above, row))
+            {
+                return Err(refusal.clone());
+            }
+            titles.push((row.text.into(), error));
+            self.peeked = false;
         };
-        wordy
-            && !self.current().words().any(is_missing)
-            && self.line == self.start
-            && (self.instances == 0 || self.titled)
+        for (title, refusal) in titles {
+            self.titled = true;
+            (self.on_note)(refusal.line(), &format!("skipped the title `{}`", excerpt(&title)));
+        }
+        outcome?;
+        if self.size == 0 {
+            return Err(self.current().error("the game read nothing; its `read` must take a row"));
+        }
+        if let Some(line) = self.garbled.take() {
+            self.note(line, NOT_TEXT);
+        }
+        self.instances += 1;
+        Ok(())
     }
 
     /// The first line of the last instance.
     pub(super) fn start(&self) -> u64 {
         self.start
     }
-
-    /// Whether more can be read without waiting.
-    pub(super) fn is_ready(&self) -> bool {
-        self.peeked || self.lines.is_ready()
-    }
 }
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input").field("line", &self.line).finish_non_exhaustive()
+        f.debug_struct("Input").field("line", &self.current.line).finish_non_exhaustive()
     }
 }

@@ -1,22 +1,22 @@
 //! `compare`: the game's searches side by side, totalled over all instances.
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::output::{number_or_text, stats_json};
-use crate::cli::plan::{Found, Plan, Solver};
-use crate::cli::session::{Instance, Session};
-use crate::cli::{Algorithm, Failure, Playable};
-use crate::inspect::{Comparison, PATIENCE};
-use crate::run::{Error, Report};
-use crate::search::Search;
+use super::for_each;
+use super::output::{JsonAnswer, JsonStats, print_json};
+use crate::cli::failure::Failure;
+use crate::cli::found::Found;
+use crate::cli::instances::Instance;
+use crate::cli::plan::Plan;
+use crate::cli::registry::Outcome;
+use crate::cli::session::Session;
+use crate::inspect::{Comparison, ComparisonRow, PATIENCE};
+use crate::run::Error;
 
-pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
-    let (mut totals, mut instances) = (Comparison::new(), 0);
-    let ending = loop {
-        let instance = match session.next() {
-            Ok(Some(instance)) => instance,
-            other => break other.map(|_| ()),
-        };
+pub(super) fn run(session: &Session) -> Result<(), Failure> {
+    let (mut totals, mut instances, mut is_aborted) = (Comparison::new(), 0, false);
+    let ending = for_each(session, &mut |instance| {
+        is_aborted = true;
         let comparison = compare(session, &instance, &totals)
             .map_err(|error| session.search_error(instance.line, &error))?;
         if comparison.disagree() {
@@ -24,9 +24,10 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
             return Err(session.error_at(instance.line, "the searches disagree on this instance"));
         }
         totals.merge(comparison);
-        instances += 1;
-    };
-    if instances > 0 {
+        (instances, is_aborted) = (instances + 1, false);
+        Ok(())
+    });
+    if instances > 0 && !is_aborted {
         print(session, &totals, instances)?;
     }
     // A stopped row is a finding. Only a table without a finished row lacks its answer.
@@ -34,88 +35,88 @@ pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> 
     ending.and(if finished { Ok(()) } else { Err(Failure::Stopped) })
 }
 
-fn compare<G: Playable>(
-    session: &Session<G>,
-    instance: &Instance<G>,
+fn compare(
+    session: &Session,
+    instance: &Instance,
     totals: &Comparison,
 ) -> Result<Comparison, Error> {
-    let (rules, game) = (&session.cli.rules, &mut instance.game.clone());
-    let bounded = rules.puzzle.as_ref().is_some_and(|puzzle| (puzzle.bound)(game).is_some());
+    let has_bound = instance.position.has_bound();
     let mut rows = Vec::new();
     for plan in &session.plans {
-        match plan.algorithm {
-            Some(Algorithm::Dfs) => {
-                rows.push(("dfs", Plan { bound: false, ..plan.clone() }));
-                rows.extend((bounded && plan.bound).then(|| ("dfs + bound", plan.clone())));
-            }
-            Some(Algorithm::IdaStar | Algorithm::AStar)
-                if !bounded && session.args.search.is_empty() => {}
-            algorithm => rows.push((algorithm.map_or("count", Algorithm::name), plan.clone())),
+        let spec = &session.program.searches[plan.search];
+        if spec.options.contains(&"no-bound") {
+            rows.push((spec.name.to_string(), Plan { bound: false, ..plan.clone() }));
+            rows.extend(
+                (has_bound && plan.bound).then(|| (format!("{} + bound", spec.name), plan.clone())),
+            );
+        } else if has_bound || !spec.needs_bound || !session.args.search.is_empty() {
+            rows.push((spec.name.to_string(), plan.clone()));
         }
     }
     let mut comparison = Comparison::new();
     for (name, plan) in rows {
-        let row = comparison.rows().len();
-        let solver = |row: usize, memo: bool| {
+        let (row, spec) = (comparison.rows().len(), &session.program.searches[plan.search]);
+        let search = |row: usize, memo: bool| {
             let mut plan = Plan { memo, ..plan.clone() };
-            if plan.limits.time.is_none() && plan.limits.nodes.is_none() {
+            if plan.is_open_ended() {
                 let spent = totals.rows().get(row).map(|row| row.stats.elapsed).unwrap_or_default();
-                plan.limits.time = Some(PATIENCE.saturating_sub(spent));
+                plan.settings.limits.time = Some(PATIENCE.saturating_sub(spent));
             }
-            AsSolved { solver: (session.cli.solver)(&plan), instance }
+            as_solved(instance, &plan)
         };
-        if rules.key.is_some() && plan.algorithm != Some(Algorithm::AStar) {
-            comparison.run_pair(name, solver(row, false), solver(row + 1, true), game)?;
+        if spec.plain && spec.memoized {
+            comparison.add_pair(&name, || search(row, false), search(row + 1, true))?;
         } else {
-            comparison.run(name, solver(row, false), game)?;
+            comparison.add_row(&name, search(row, spec.memoized))?;
         }
     }
     Ok(comparison)
 }
 
-/// A search whose scores are those that `solve` prints.
-struct AsSolved<'a, G: Playable> {
-    solver: Solver<G>,
-    instance: &'a Instance<G>,
-}
-
-impl<G: Playable> Search<G> for AsSolved<'_, G> {
-    type Answer = Found<G::Move>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let mut report = self.solver.search(game)?;
-        self.instance.prepend_opening(&mut report.answer);
-        if let Found::Line(Some(score), moves) = &mut report.answer {
-            let printed = self.instance.origin().0.answer(*score, moves);
-            *score = printed.and_then(|text| text.parse().ok()).unwrap_or(*score);
-        }
-        Ok(report)
+/// A search's outcome, with the score that `solve` prints.
+fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<()> {
+    let mut instance = instance.duplicate();
+    let mut report = instance.position.search(plan)?;
+    instance.go_back(&mut report.answer);
+    if let Found::Line(Some(score), _) = &mut report.answer {
+        *score =
+            instance.position.answer(*score).and_then(|text| text.parse().ok()).unwrap_or(*score);
     }
+    Ok(report)
 }
 
-fn print<G: Playable>(
-    session: &Session<G>,
-    comparison: &Comparison,
+#[derive(Serialize)]
+struct JsonTable<'a> {
     instances: u64,
-) -> Result<(), Failure> {
+    agree: bool,
+    verdict: String,
+    rows: Vec<JsonRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonRow<'a> {
+    search: &'a str,
+    answer: Option<JsonAnswer>,
+    proven: bool,
+    stopped: u64,
+    stats: JsonStats,
+}
+
+fn print<'a>(session: &Session, comparison: &'a Comparison, instances: u64) -> Result<(), Failure> {
     if !session.args.json {
         return session.console.print(comparison);
     }
-    let row_json = |row: &crate::ComparisonRow| {
-        let answer = if instances > 1 || row.answer == "none" {
-            "null".into()
-        } else {
-            number_or_text(&row.answer)
-        };
-        let (name, proven, stats) = (json!(row.name), row.stopped == 0, stats_json(&row.stats));
-        format!(
-            r#"{{"search":{name},"answer":{answer},"proven":{proven},"stopped":{},"stats":{stats}}}"#,
-            row.stopped
-        )
+    let json = |row: &'a ComparisonRow| JsonRow {
+        search: &row.name,
+        answer: (instances == 1 && row.answer != "none")
+            .then(|| JsonAnswer::of(row.answer.clone())),
+        proven: row.stopped == 0,
+        stopped: row.stopped,
+        stats: JsonStats::of(&row.stats),
     };
-    let rows = comparison.rows().iter().map(row_json).collect::<Vec<_>>().join(",");
-    let (agree, verdict) = (comparison.agree(), json!(comparison.verdict()));
-    session.console.print(format_args!(
-        r#"{{"instances":{instances},"agree":{agree},"verdict":{verdict},"rows":[{rows}]}}"#
-    ))
+    let rows = comparison.rows().iter().map(json).collect();
+    print_json(
+        session,
+        &JsonTable { instances, agree: comparison.agree(), verdict: comparison.verdict(), rows },
+    )
 }

@@ -5,51 +5,41 @@ mod compare;
 mod output;
 mod play;
 mod replay;
-mod solve;
+mod tree;
 
 use super::args::Verb;
+use super::failure::Failure;
+use super::instances::{self, Instance};
 use super::session::Session;
-use super::{Failure, Playable};
-use crate::inspect::check::run_check;
-use crate::inspect::{Check, tree};
+use crate::inspect::Check;
 
-pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
+pub(super) fn run(session: &Session) -> Result<(), Failure> {
     match session.verb {
-        Verb::Solve | Verb::Count => solve::run(session),
+        Verb::Solve | Verb::Count if session.plans[0].threads() > 1 => batch::run(session),
+        Verb::Solve | Verb::Count => for_each(session, &mut |instance| solve(session, instance)),
         Verb::Compare => compare::run(session),
-        Verb::Check => check(session),
+        Verb::Check => for_each(session, &mut |instance| check(session, &instance)),
         Verb::Replay => replay::run(session),
-        Verb::Tree => draw_tree(session),
+        Verb::Tree => for_each(session, &mut |instance| tree::draw(session, &instance)),
         Verb::Play => play::run(session),
-    }?;
-    session.finish()
+    }
 }
 
-fn check<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
+fn for_each<'a>(
+    session: &Session<'a>,
+    each: &mut dyn FnMut(Instance<'a>) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    instances::for_each(session, &|| Ok(()), each)
+}
+
+fn solve(session: &Session, mut instance: Instance) -> Result<(), Failure> {
+    let outcome = instance.position.search(&session.plans[0]);
+    output::print(session, instance, outcome)
+}
+
+fn check(session: &Session, instance: &Instance) -> Result<(), Failure> {
     let check = Check::new().seed(session.args.seed.unwrap_or(0));
     let check = session.args.nodes.map_or(check.clone(), |nodes| check.nodes(nodes));
-    while let Some(instance) = session.next()? {
-        let coverage = run_check(check.clone(), &instance.game, &session.cli.rules);
-        session.console.print(coverage.map_err(|fault| session.error_at(instance.line, fault))?)?;
-        session.console.flush()?;
-    }
-    Ok(())
-}
-
-fn draw_tree<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
-    while let Some(instance) = session.next()? {
-        let searched = tree(&instance.game, (session.cli.recorder)(&session.plans[0]));
-        let mut tree = searched
-            .map_err(|error| session.search_error(instance.line, &error))?
-            .move_names(G::move_name);
-        if let Some(max_nodes) = session.args.max_nodes {
-            tree = tree.max_nodes(max_nodes);
-        }
-        if session.args.boards {
-            tree = tree.labels(|game| anstream::adapter::strip_str(&game.draw()).to_string());
-        }
-        session.console.print(&tree)?;
-        session.note_status(instance.line, tree.status());
-    }
-    Ok(())
+    let coverage = session.console.idly(|| instance.position.check(check))?;
+    session.console.print(coverage.map_err(|fault| session.error_at(instance.line, fault))?)
 }

@@ -1,36 +1,41 @@
 //! Printing an answer, bare or as JSON, and its statistics.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::cli::plan::Found;
-use crate::cli::session::{Instance, Session};
-use crate::cli::{Failure, Playable};
+use crate::cli::failure::Failure;
+use crate::cli::found::Found;
+use crate::cli::instances::Instance;
+use crate::cli::position::AnyPosition;
+use crate::cli::registry::Outcome;
+use crate::cli::session::Session;
 use crate::inspect::{Answer, bytes};
-use crate::run::{Error, Report, Stats, Status};
+use crate::run::{Report, Stats, Status};
 
-pub(super) type Outcome<M> = Result<Report<Found<M>>, Error>;
-
-pub(super) fn print<G: Playable>(
-    session: &mut Session<G>,
-    instance: &Instance<G>,
-    outcome: Outcome<G::Move>,
+pub(super) fn print(
+    session: &Session,
+    mut instance: Instance,
+    outcome: Outcome<()>,
 ) -> Result<(), Failure> {
     let Report { mut answer, status, stats } =
         outcome.map_err(|error| session.search_error(instance.line, &error))?;
-    instance.prepend_opening(&mut answer);
-    let start = instance.origin().0;
-    let text = text_of(start, &answer, status);
+    instance.go_back(&mut answer);
+    let text = text_of(&instance.position, &answer, status);
     if session.args.json {
-        let answer_json = match answer {
-            Found::Nothing => Value::Null.to_string(),
-            Found::Line(None, _) => json!(text).to_string(),
-            _ => number_or_text(&text),
+        let (moves, answer) = match answer {
+            Found::Nothing => (Vec::new(), None),
+            Found::Line(None, _) => (move_names(&instance.position), Some(JsonAnswer::Text(text))),
+            Found::Line(..) => (move_names(&instance.position), Some(JsonAnswer::of(text))),
+            Found::Count(count) => (Vec::new(), Some(JsonAnswer::Count(count))),
         };
-        let (moves, proven) = (json!(move_names(start, answer.line())), status == Status::Proven);
-        let stats = stats_json(&stats);
-        session.console.print(format_args!(
-            r#"{{"answer":{answer_json},"moves":{moves},"proven":{proven},"stats":{stats}}}"#
-        ))?;
+        print_json(
+            session,
+            &JsonLine {
+                answer,
+                moves,
+                proven: status == Status::Proven,
+                stats: JsonStats::of(&stats),
+            },
+        )?;
     } else {
         session.console.print(text)?;
     }
@@ -45,12 +50,12 @@ pub(super) fn print<G: Playable>(
     Ok(())
 }
 
-fn text_of<G: Playable>(start: &G, answer: &Found<G::Move>, status: Status) -> String {
+fn text_of(start: &AnyPosition, answer: &Found<()>, status: Status) -> String {
     match answer {
         Found::Nothing if status != Status::Proven => "unknown".into(),
         Found::Line(score, moves) => {
-            start.answer(score.unwrap_or(0), moves).unwrap_or_else(|| match score {
-                None if !moves.is_empty() => move_names(start, moves).join(" "),
+            start.answer(score.unwrap_or(0)).unwrap_or_else(|| match score {
+                None if !moves.is_empty() => move_names(start).join(" "),
                 _ => answer.summary(),
             })
         }
@@ -58,39 +63,15 @@ fn text_of<G: Playable>(start: &G, answer: &Found<G::Move>, status: Status) -> S
     }
 }
 
-pub(super) fn move_names<G: Playable>(start: &G, moves: &[G::Move]) -> Vec<String> {
-    let mut game = start.clone();
-    let name_and_play = |&mv| {
-        let name = game.move_name(mv);
-        game.apply(mv);
+/// The names of the listed line.
+pub(super) fn move_names(start: &AnyPosition) -> Vec<String> {
+    let mut position = start.duplicate();
+    let name_and_play = |mv| {
+        let name = position.move_name(mv);
+        position.play(mv);
         name
     };
-    moves.iter().map(name_and_play).collect()
-}
-
-/// JSON for an answer. A count may have 128 bits, which is more than a `Value` holds.
-pub(super) fn number_or_text(text: &str) -> String {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let is_number = digits.parse::<u128>().is_ok_and(|number| number.to_string() == digits);
-    if is_number { text.into() } else { json!(text).to_string() }
-}
-
-pub(super) fn stats_json(stats: &Stats) -> String {
-    let Stats {
-        nodes,
-        depth,
-        pruned,
-        table_probes,
-        table_hits,
-        table_evictions,
-        table_bytes,
-        bytes,
-        ..
-    } = stats;
-    let seconds = stats.elapsed.as_secs_f64();
-    format!(
-        r#"{{"nodes":{nodes},"seconds":{seconds},"depth":{depth},"pruned":{pruned},"table_probes":{table_probes},"table_hits":{table_hits},"table_evictions":{table_evictions},"table_bytes":{table_bytes},"bytes":{bytes}}}"#
-    )
+    (0..start.listed()).map(name_and_play).collect()
 }
 
 fn stats_text(stats: &Stats) -> String {
@@ -104,4 +85,76 @@ fn stats_text(stats: &Stats) -> String {
     format!(
         "{search}; table: {table_hits} hits in {table_probes} probes, {table_evictions} evictions, {size}"
     )
+}
+
+pub(super) fn print_json(session: &Session, value: &impl Serialize) -> Result<(), Failure> {
+    session.console.print(serde_json::to_string(value).map_err(std::io::Error::from)?)
+}
+
+#[derive(Serialize)]
+struct JsonLine {
+    answer: Option<JsonAnswer>,
+    moves: Vec<String>,
+    proven: bool,
+    stats: JsonStats,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum JsonAnswer {
+    Score(i128),
+    Count(u128),
+    Text(String),
+}
+
+impl JsonAnswer {
+    /// A number, if the text is exactly one.
+    pub(super) fn of(text: String) -> Self {
+        match (text.parse::<i128>(), text.parse::<u128>()) {
+            (Ok(score), _) if score.to_string() == text => Self::Score(score),
+            (_, Ok(count)) if count.to_string() == text => Self::Count(count),
+            _ => Self::Text(text),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct JsonStats {
+    nodes: u64,
+    seconds: f64,
+    depth: usize,
+    pruned: u64,
+    table_probes: u64,
+    table_hits: u64,
+    table_evictions: u64,
+    table_bytes: usize,
+    bytes: usize,
+}
+
+impl JsonStats {
+    pub(super) fn of(stats: &Stats) -> Self {
+        let Stats {
+            nodes,
+            elapsed,
+            depth,
+            pruned,
+            table_probes,
+            table_hits,
+            table_evictions,
+            table_bytes,
+            bytes,
+        } = *stats;
+        let seconds = elapsed.as_secs_f64();
+        Self {
+            nodes,
+            seconds,
+            depth,
+            pruned,
+            table_probes,
+            table_hits,
+            table_evictions,
+            table_bytes,
+            bytes,
+        }
+    }
 }

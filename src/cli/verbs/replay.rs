@@ -1,68 +1,66 @@
 //! `replay`: a line, board by board.
 
-use crate::cli::plan::Found;
-use crate::cli::session::{Instance, Session};
-use crate::cli::{Failure, Playable};
+use super::for_each;
+use crate::cli::failure::Failure;
+use crate::cli::found::Found;
+use crate::cli::position::AnyPosition;
+use crate::cli::session::Session;
 use crate::run::Status;
 
-pub(super) fn run<G: Playable>(session: &mut Session<G>) -> Result<(), Failure> {
-    let mut solver = (session.cli.solver)(&session.plans[0]);
+pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let mut first = true;
-    while let Some(mut instance) = session.next()? {
+    for_each(session, &mut |mut instance| {
         if !std::mem::take(&mut first) {
             session.console.print("")?;
         }
-        if instance.opening.is_some() {
-            show(session, &instance, instance.origin().1)?;
-            continue;
+        if session.args.after.is_some() {
+            instance.position.clear_list();
+            instance.position.go_back();
+            return show(session, instance.position);
         }
-        let report = solver
-            .search(&mut instance.game)
-            .map_err(|error| session.search_error(instance.line, &error))?;
-        match &report.answer {
-            Found::Line(_, moves) => show(session, &instance, moves)?,
+        let report = instance.position.search(&session.plans[0]);
+        let report = report.map_err(|error| session.search_error(instance.line, &error))?;
+        match report.answer {
+            Found::Line(..) => show(session, instance.position)?,
             _ if report.status == Status::Proven => session.console.print("no play ends")?,
             _ => session.console.print("no play was found")?,
         }
         session.note_status(instance.line, report.status);
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
-fn show<G: Playable>(
-    session: &Session<G>,
-    instance: &Instance<G>,
-    moves: &[G::Move],
-) -> Result<(), Failure> {
-    let (console, rules) = (session.console, &session.cli.rules);
-    let (mut game, mut score) = (instance.origin().0.clone(), 0);
+/// Shows the listed line.
+fn show(session: &Session, mut position: AnyPosition) -> Result<(), Failure> {
+    let (console, nature, mut score) = (session.console, session.program.nature, 0);
     console.print("start")?;
-    console.draw(&game.draw())?;
-    for (number, &mv) in (1..).zip(moves) {
-        let (name, step) = (game.move_name(mv), rules.step(&game, mv));
+    console.draw(&position.draw())?;
+    for mv in 0..position.listed() {
+        let (number, name) = (mv + 1, position.move_name(mv));
         if session.args.steps {
-            for (caption, drawing) in game.steps(mv) {
+            for (caption, drawing) in position.stages(mv) {
                 console.print(format_args!("\n  during move {number}: {caption}"))?;
                 console.draw(&format!("  {}", drawing.trim_end().replace('\n', "\n  ")))?;
             }
         }
+        let step = position.play(mv);
         score += step;
-        game.apply(mv);
-        let shown = rules.puzzle.as_ref().map_or(step != 0 || score != 0, |puzzle| puzzle.scored);
+        let shown = if nature.players == 1 { nature.is_scored } else { step != 0 || score != 0 };
         let scores = if shown { format!("  ({step:+}, score {score})") } else { String::new() };
         console.print(format_args!("\nmove {number}: {name}{scores}"))?;
-        console.draw(&game.draw())?;
+        console.draw(&position.draw())?;
     }
-    console.print(format_args!("\n{}", ending(session, &game, score)))
+    console.print(format_args!("\n{}", ending(session, &mut position, score)))
 }
 
-/// How a line ends, if it stops at `game` with `score` so far.
-pub(super) fn ending<G: Playable>(session: &Session<G>, game: &G, score: i128) -> String {
-    match (session.cli.rules.end(game), &session.cli.rules.puzzle) {
-        (None, _) if session.legal_moves(game).is_empty() => "dead end".into(),
-        (None, _) => "the game goes on".into(),
-        (Some(_), Some(puzzle)) if !puzzle.scored => "solved".into(),
-        (Some(end), Some(_)) => format!("final score {}", score + end),
-        (Some(end), None) => format!("final value {} for the first player", score + end),
+/// How a line ends, if it stops at `position` with `score` so far.
+pub(super) fn ending(session: &Session, position: &mut AnyPosition, score: i128) -> String {
+    let nature = session.program.nature;
+    match position.end() {
+        None if position.list_legal_moves().is_empty() => "dead end".into(),
+        None => "the game goes on".into(),
+        Some(_) if !nature.is_scored => "solved".into(),
+        Some(end) if nature.players == 1 => format!("final score {}", score + end),
+        Some(end) => format!("final value {} for the first player", score + end),
     }
 }

@@ -14,11 +14,10 @@ const MOST_TRIALS: usize = 4;
 
 pub(super) fn test_on_graph<G: Checkable>(explorer: &mut Explorer<G>, moves: u64) -> Tested<G> {
     let (rules, state_bytes) = (explorer.rules, explorer.state_bytes);
-    let Some(puzzle) = &rules.puzzle else { return Ok(()) };
     let cost = 1 + if rules.key.is_some() { 0 } else { state_bytes / BYTES_A_MOVE };
     let moves = usize::try_from(moves).unwrap_or(usize::MAX) / cost;
     let mut graph = Graph::new();
-    let grow = || graph.grow(explorer.start, (rules, puzzle), moves, state_bytes);
+    let grow = || graph.grow(explorer.start, (rules, explorer.kind), moves, state_bytes);
     let Ok(is_whole) = catch_unwind(AssertUnwindSafe(grow)) else {
         // The explorer meets the same panic, and knows the moves that lead to it.
         let line = graph.line_to(graph.expanding);

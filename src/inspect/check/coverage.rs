@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::game::GameState;
-use crate::inspect::rules::Rules;
+use crate::inspect::kind::Nature;
 
 /// What a check covered without finding a fault. It is no proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,14 +30,10 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn of<G: GameState>(rules: &Rules<G>) -> Self {
-        let traits = [
-            Some("GameState"),
-            rules.puzzle.as_ref().and(Some("Puzzle")),
-            rules.duel.as_ref().and(Some("TwoPlayer")),
-            rules.key.as_ref().and(Some("Keyed")),
-        ];
-        let traits = traits.into_iter().flatten().collect();
+    pub(super) fn of(nature: Nature, is_keyed: bool) -> Self {
+        let mut traits = vec!["GameState", nature.name];
+        traits.dedup();
+        traits.extend(is_keyed.then_some("Keyed"));
         Self {
             nodes: 0,
             depth: 0,
@@ -51,6 +46,22 @@ impl Coverage {
             untested: Vec::new(),
             traits,
         }
+    }
+
+    /// Adds the check of the same game as another kind.
+    pub(super) fn add(&mut self, other: Self) {
+        fn unite<T: PartialEq>(all: &mut Vec<T>, mut more: Vec<T>) {
+            more.retain(|item| !all.contains(item));
+            all.extend(more);
+        }
+        self.nodes += other.nodes;
+        self.games += other.games;
+        self.endgames += other.endgames;
+        self.whole &= other.whole;
+        (self.depth, self.longest) = (self.depth.min(other.depth), self.longest.max(other.longest));
+        unite(&mut self.traits, other.traits);
+        unite(&mut self.notes, other.notes);
+        unite(&mut self.untested, other.untested);
     }
 }
 
@@ -103,9 +114,9 @@ pub(super) struct Observations {
 }
 
 impl Observations {
-    pub(super) fn notes<G: GameState>(&self, rules: &Rules<G>) -> Vec<String> {
-        let cycle = match (&rules.puzzle, self.free_cycle) {
-            (None, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
+    pub(super) fn notes(&self, nature: Nature, is_keyed: bool) -> Vec<String> {
+        let cycle = match (nature.players, self.free_cycle) {
+            (2, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
             (_, true) => {
                 "moves can cycle at no cost, which traps any depth-first search: use `AStar` or a limit"
             }
@@ -120,10 +131,10 @@ impl Observations {
         };
         let mut notes = those_that_hold([
             (self.cycle, cycle),
-            ((rules.puzzle.is_some() || rules.duel.is_some()) && !self.plays_end, no_play),
+            (nature.players > 0 && !self.plays_end, no_play),
             (self.moves_after_result, "moves are offered after a result; searches ignore them"),
             (
-                rules.key.is_some() && !self.repeated_key,
+                is_keyed && !self.repeated_key,
                 "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
             ),
             (
@@ -135,14 +146,14 @@ impl Observations {
         notes
     }
 
-    pub(super) fn untested<G: GameState>(&self, rules: &Rules<G>, whole: bool) -> Vec<String> {
+    pub(super) fn untested(&self, is_keyed: bool, whole: bool) -> Vec<String> {
         those_that_hold([
             (self.bound && !self.plays_end, "the bound"),
             (
                 self.bound && self.plays_end && !whole && !self.bound_is_cleared,
                 "the bound against best play; the plays that were found may be poor ones",
             ),
-            (rules.key.is_some() && !self.repeated_key, "that equal keys have equal futures"),
+            (is_keyed && !self.repeated_key, "that equal keys have equal futures"),
             (self.value_range && !whole, "`value_range`, but near the end of a game"),
             (self.too_many_moves, "the moves of a position after its first 4096"),
         ])

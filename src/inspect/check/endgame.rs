@@ -39,8 +39,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
     pub(super) fn survey(&mut self, horizon: usize, until: u64) -> Tested<G, Option<Future>> {
         let (depth, sign, view) =
             (self.explorer.depth(), self.explorer.sign(), self.explorer.view());
-        let (turn, result) =
-            view.duel.as_ref().map_or((Player::First, None), |duel| (duel.turn, duel.result));
+        let (turn, result) = (view.turn.unwrap_or_default(), view.turn.and(view.end));
         let tried = if horizon == 0 { 0 } else { view.steps.len() };
         let cut_short = tried > 0 && view.is_cut_short();
         let complete = tried == view.steps.len() && !cut_short;
@@ -57,8 +56,6 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
                 return Ok(None);
             };
             let step = explorer.view().steps[index];
-            let duel = explorer.rules.duel.as_ref();
-            let points = duel.map_or(0, |duel| i128::from((duel.points)(&explorer.game, mv)));
             explorer.enter(mv)?;
             let Some(next) = self.survey(horizon - 1, until)? else { return Ok(None) };
             self.explorer.leave_to(depth)?;
@@ -67,11 +64,11 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
             future.cut_short |= next.cut_short;
             future.plays += next.plays;
             future.best = future.best.max(next.best.map(|best| best + step * sign));
-            future.low = better(future.low, next.low + points);
-            future.high = better(future.high, next.high + points);
+            future.low = better(future.low, next.low + step);
+            future.high = better(future.high, next.high + step);
         }
         if let Some(result) = result {
-            (future.low, future.high) = (result.into(), result.into());
+            (future.low, future.high) = (result, result);
         }
         self.test_range(&future)?;
         self.witnesses.test(self.explorer, future)?;
@@ -79,10 +76,9 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
     }
 
     fn test_range(&self, future: &Future) -> Tested<G> {
-        let Some(duel) = &self.explorer.view().duel else { return Ok(()) };
-        let (low, high) = duel.limits();
+        let (low, high) = self.explorer.view().value_limits();
         if high.is_some_and(|high| future.low > high) || low.is_some_and(|low| future.high < low) {
-            let (range, game) = (&duel.value_range, &self.explorer.game);
+            let (range, game) = (&self.explorer.view().value_range, &self.explorer.game);
             let detail = format!("`value_range` is {range:?}, but {}\nin {game:?}", future.value());
             return Err(self.explorer.finding(FaultKind::ValueRange, detail));
         }

@@ -9,6 +9,7 @@ use super::fault::{FaultKind, Finding, side_by_side};
 use super::size::{BUDGET, footprint};
 use super::view::View;
 use crate::game::{GameState, Player, snapshot};
+use crate::inspect::kind::{Kind, Nature};
 use crate::inspect::rules::Rules;
 
 /// How far back a repetition is looked for at every move.
@@ -41,6 +42,8 @@ struct Record<G: GameState> {
 
 pub(super) struct Explorer<'r, G: GameState> {
     pub(super) rules: &'r Rules<G>,
+    pub(super) kind: &'r dyn Kind<G>,
+    pub(super) nature: Nature,
     pub(super) start: &'r G,
     pub(super) game: G,
     pub(super) coverage: Coverage,
@@ -60,12 +63,14 @@ pub(super) struct Explorer<'r, G: GameState> {
 }
 
 impl<'r, G: Checkable> Explorer<'r, G> {
-    pub(super) fn new(start: &'r G, rules: &'r Rules<G>) -> Self {
+    pub(super) fn new(start: &'r G, rules: &'r Rules<G>, kind: &'r dyn Kind<G>) -> Self {
         Self {
             rules,
+            kind,
+            nature: kind.nature(),
             start,
             game: start.clone(),
-            coverage: Coverage::of(rules),
+            coverage: Coverage::of(kind.nature(), rules.key.is_some()),
             seen: Observations::default(),
             state_bytes: 1,
             line: Vec::new(),
@@ -88,6 +93,10 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         self.depth() <= BUDGET / (undo + size_of::<Place>() + size_of::<G::Move>())
     }
 
+    fn look(&self) -> View<G::Move> {
+        View::of(&self.game, self.rules, self.kind)
+    }
+
     fn place(&self) -> Place {
         self.places[self.places.len() - 1]
     }
@@ -102,7 +111,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     }
 
     pub(super) fn sign(&self) -> i128 {
-        self.rules.puzzle.as_ref().map_or(1, |puzzle| puzzle.sign)
+        self.nature.sign
     }
 
     /// What a puzzle's estimate expects the whole play to gain.
@@ -135,28 +144,25 @@ impl<'r, G: Checkable> Explorer<'r, G> {
 
     /// Plays one of the current moves.
     pub(super) fn enter(&mut self, mv: G::Move) -> Tested<G> {
-        let score = self.place().score + self.rules.step(&self.game, mv);
-        if let Some(duel) =
-            self.rules.duel.as_ref().filter(|duel| (duel.turn)(&self.game) == Player::Second)
-        {
-            let points = (duel.points)(&self.game, mv);
-            self.seen.second_scores[usize::from(points > 0)] |= points != 0;
+        let step = self.kind.step(&self.game, mv);
+        if self.view().turn == Some(Player::Second) {
+            self.seen.second_scores[usize::from(step > 0)] |= step != 0;
         }
         self.coverage.nodes += 1;
         self.line.push(mv);
         let undo = self.game.apply(mv);
         self.undos.push(undo);
-        self.arrive(score)
+        self.arrive(self.place().score + step)
     }
 
     fn arrive(&mut self, score: i128) -> Tested<G> {
-        let view = View::of(&self.game, self.rules);
-        if let Some(difference) = view.difference(&View::of(&self.game, self.rules)) {
+        let view = self.look();
+        if let Some(difference) = view.difference(&self.look()) {
             return Err(
                 self.finding(FaultKind::Unrepeatable, format!("{difference}\nin {:?}", self.game))
             );
         }
-        if view.duel.as_ref().is_some_and(|duel| duel.result.is_none()) && view.moves.is_empty() {
+        if view.turn.is_some() && view.end.is_none() && view.moves.is_empty() {
             return Err(self.finding(FaultKind::Stuck, format!("in {:?}", self.game)));
         }
         self.test_dense_key(&view)?;
@@ -218,21 +224,17 @@ impl<'r, G: Checkable> Explorer<'r, G> {
                 self.game
             ));
         }
-        if let Some(duel) = view.duel.as_ref().filter(|duel| duel.result.is_none()) {
-            let (low, high) = duel.limits();
+        if view.end.is_none() {
+            let (low, high) = view.value_limits();
             seen.value_range |= low.is_some() || high.is_some();
             let is_wild = low.is_some_and(|low| view.guess < low)
                 || high.is_some_and(|high| view.guess > high);
             // A guess of 0 is also what a game without `evaluate` gives.
-            if is_wild
-                && view.guess != 0
-                && self.rules.puzzle.is_none()
-                && seen.wild_guess.is_none()
-            {
+            if is_wild && view.guess != 0 && seen.wild_guess.is_none() {
                 seen.wild_guess = Some(format!(
                     "`evaluate` is {}, outside the `value_range` of {:?}, in {:?}. A search cuts it to the \
                      range, so such guesses look alike: give results and guesses one scale",
-                    view.guess, duel.value_range, self.game
+                    view.guess, view.value_range, self.game
                 ));
             }
         }
@@ -285,7 +287,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             self.game.undo(mv, undo);
             match self.records.back() {
                 Some(before) => self.test_undo(before)?,
-                None => self.record(View::of(&self.game, self.rules)),
+                None => self.record(self.look()),
             }
             self.line.pop();
             self.unchanged = self.unchanged.min(self.line.len());
@@ -301,7 +303,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         if self.game != before.state {
             return Err(self.finding(FaultKind::Undo, states()));
         }
-        match before.view.difference(&View::of(&self.game, self.rules)) {
+        match before.view.difference(&self.look()) {
             Some(difference) => {
                 Err(self.finding(FaultKind::Undo, format!("{difference}\n{}", states())))
             }
@@ -325,9 +327,9 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     }
 
     pub(super) fn into_coverage(self) -> Coverage {
-        let mut coverage = self.coverage;
-        coverage.notes = self.seen.notes(self.rules);
-        coverage.untested = self.seen.untested(self.rules, coverage.whole);
+        let (mut coverage, is_keyed) = (self.coverage, self.rules.key.is_some());
+        coverage.notes = self.seen.notes(self.nature, is_keyed);
+        coverage.untested = self.seen.untested(is_keyed, coverage.whole);
         coverage
     }
 }

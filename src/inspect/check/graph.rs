@@ -11,7 +11,8 @@ use super::explorer::Checkable;
 use super::size::BUDGET;
 use super::view::MOST_MOVES;
 use crate::game::snapshot;
-use crate::inspect::rules::{PuzzleRules, Rules};
+use crate::inspect::kind::Kind;
+use crate::inspect::rules::Rules;
 
 /// A cycle that gains would improve values for ever. Others settle in a few visits an edge.
 const MOST_VISITS_AN_EDGE: usize = 32;
@@ -74,13 +75,14 @@ impl<M: Copy> Graph<M> {
     pub(super) fn grow<G: Checkable<Move = M>>(
         &mut self,
         start: &G,
-        (rules, puzzle): (&Rules<G>, &PuzzleRules<G>),
+        (rules, kind): (&Rules<G>, &dyn Kind<G>),
         moves: usize,
         state_bytes: usize,
     ) -> bool {
+        let sign = kind.nature().sign;
         let most_edges = moves.min(2 * BUDGET / size_of::<(Edge<M>, Position)>());
         let position = |game: &G, name, parent| {
-            let value = (puzzle.end_score)(game).map(|end| end * puzzle.sign);
+            let value = kind.end(game).map(|end| end * sign);
             Position { name, parent, last_in: None, value, best: None }
         };
         self.positions.push(position(start, name_of(start, rules), None));
@@ -93,7 +95,7 @@ impl<M: Copy> Graph<M> {
                     return false;
                 }
                 is_whole &= index + 1 < MOST_MOVES;
-                let gain = (puzzle.move_score)(&game, mv) * puzzle.sign;
+                let gain = kind.step(&game, mv) * sign;
                 let undo = game.apply(mv);
                 let name = name_of(&game, rules);
                 let to = *numbers.entry(name).or_insert(self.positions.len());
@@ -103,7 +105,7 @@ impl<M: Copy> Graph<M> {
                     waiting.extend(has_room.then(|| (to, snapshot::take(&game).0)));
                     is_whole &= has_room;
                 }
-                let bound = (puzzle.bound)(&game).map(|bound| bound * puzzle.sign);
+                let bound = kind.bound(&game).map(|bound| bound * sign);
                 let previous_in = self.positions[to].last_in.replace(self.edges.len());
                 self.edges.push(Edge { from, to, mv, gain, bound, previous_in });
                 game.undo(mv, undo);

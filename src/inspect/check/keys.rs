@@ -37,7 +37,7 @@ impl Testimony {
         let mut steps = view.steps.clone();
         steps.sort_unstable();
         let steps = (!view.is_cut_short()).then_some(steps);
-        Self { end: view.end, turn: view.duel.as_ref().map(|duel| duel.turn), steps }
+        Self { end: view.end, turn: view.turn, steps }
     }
 }
 
@@ -208,9 +208,9 @@ fn contrast<G: Checkable>(
         })
     } else if one.turn != other.turn && one.end.is_none() {
         [one, other].map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
-    } else if explorer.rules.duel.is_some() && (near.low > far.high || far.low > near.high) {
+    } else if explorer.nature.players == 2 && (near.low > far.high || far.low > near.high) {
         [near, far].map(|future| future.value())
-    } else if explorer.rules.puzzle.is_some() && (near.beats(&far) || far.beats(&near)) {
+    } else if explorer.nature.players == 1 && (near.beats(&far) || far.beats(&near)) {
         [near, far].map(|future| future.plays(explorer.sign()))
     } else if one.steps != other.steps {
         [one, other].map(|side| match &side.steps {

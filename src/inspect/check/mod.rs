@@ -17,6 +17,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 
+use super::kind::Kind;
 use super::rules::Rules;
 use crate::game::GameState;
 pub use coverage::Coverage;
@@ -110,11 +111,23 @@ pub fn run_check<G>(check: Check, game: &G, rules: &Rules<G>) -> Result<Coverage
 where
     G: GameState + Clone + PartialEq + Debug,
 {
-    let mut explorer = Explorer::new(game, rules);
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        explore(&mut explorer, check.nodes, &mut Rng::with_seed(check.seed))
-    }));
-    let finding = match outcome {
+    let mut coverage = check_as(rules.kind(), &check, game, rules)?;
+    for kind in rules.other_kinds() {
+        coverage.add(check_as(kind, &check, game, rules)?);
+    }
+    Ok(coverage)
+}
+
+fn check_as<G: Checkable>(
+    kind: &dyn Kind<G>,
+    check: &Check,
+    game: &G,
+    rules: &Rules<G>,
+) -> Result<Coverage, Fault<G::Move>> {
+    let mut explorer = Explorer::new(game, rules, kind);
+    let rng = &mut Rng::with_seed(check.seed);
+    let finding = match catch_unwind(AssertUnwindSafe(|| explore(&mut explorer, check.nodes, rng)))
+    {
         Ok(Ok(())) => return Ok(explorer.into_coverage()),
         Ok(Err(finding)) => finding,
         Err(panic) => explorer.panicked(&*panic),
@@ -126,7 +139,7 @@ fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng)
     explorer.begin()?;
     walk_lines(&mut Surveyor::new(explorer), budget, rng)?;
     let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
-    if is_due && explorer.rules.puzzle.is_some() {
+    if is_due && explorer.nature.players == 1 {
         bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
     }
     Ok(())
@@ -141,7 +154,7 @@ fn walk_lines<G: Checkable>(surveyor: &mut Surveyor<G>, budget: u64, rng: &mut R
             return Ok(());
         }
     }
-    if surveyor.explorer.rules.puzzle.is_some() {
+    if surveyor.explorer.nature.players == 1 {
         playouts::scout(surveyor, surveyor.explorer.coverage.nodes + budget / 4)?;
     }
     let mut length = 16;

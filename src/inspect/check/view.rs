@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::game::{GameState, Player};
+use crate::inspect::kind::Kind;
 use crate::inspect::rules::Rules;
 
 /// A game's iterator may be endless.
@@ -14,50 +15,38 @@ pub(super) struct View<M> {
     pub(super) end: Option<i128>,
     pub(super) bound: Option<i128>,
     pub(super) guess: i128,
-    pub(super) duel: Option<DuelView>,
+    pub(super) turn: Option<Player>,
+    pub(super) value_range: RangeInclusive<i32>,
     /// The hash of the key.
     pub(super) key: Option<u64>,
     pub(super) dense_key: Option<(usize, usize)>,
 }
 
-#[derive(Debug, PartialEq)]
-pub(super) struct DuelView {
-    pub(super) turn: Player,
-    pub(super) result: Option<i32>,
-    pub(super) value_range: RangeInclusive<i32>,
-}
-
-impl DuelView {
-    /// The ends of the range that are not open.
-    pub(super) fn limits(&self) -> (Option<i128>, Option<i128>) {
-        let (low, high) = self.value_range.clone().into_inner();
-        ((low > -i32::MAX).then_some(low.into()), (high < i32::MAX).then_some(high.into()))
-    }
-}
-
 impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
-    pub(super) fn of<G: GameState<Move = M>>(game: &G, rules: &Rules<G>) -> Self {
+    pub(super) fn of<G: GameState<Move = M>>(
+        game: &G,
+        rules: &Rules<G>,
+        kind: &dyn Kind<G>,
+    ) -> Self {
         let moves: Vec<_> = game.moves().into_iter().take(MOST_MOVES).collect();
-        let over = rules.is_over(game);
-        let guess = match (&rules.puzzle, &rules.duel) {
-            (Some(puzzle), _) => (puzzle.estimate)(game),
-            (_, Some(duel)) if !over => (duel.evaluate)(game).into(),
-            _ => 0,
-        };
+        let playable = if kind.is_over(game) { &[] } else { &moves[..] };
         Self {
-            steps: moves.iter().filter(|_| !over).map(|&mv| rules.step(game, mv)).collect(),
+            steps: playable.iter().map(|&mv| kind.step(game, mv)).collect(),
             moves,
-            end: rules.end(game),
-            bound: rules.puzzle.as_ref().and_then(|puzzle| (puzzle.bound)(game)),
-            guess,
-            duel: rules.duel.as_ref().map(|duel| DuelView {
-                turn: (duel.turn)(game),
-                result: (duel.result)(game),
-                value_range: (duel.value_range)(game),
-            }),
+            end: kind.end(game),
+            bound: kind.bound(game),
+            guess: kind.guess(game),
+            turn: kind.turn(game),
+            value_range: kind.value_range(game),
             key: rules.key.as_ref().map(|key| (key.hash)(game)),
             dense_key: rules.key.as_ref().and_then(|key| (key.dense)(game)),
         }
+    }
+
+    /// The ends of the value range that are not open.
+    pub(super) fn value_limits(&self) -> (Option<i128>, Option<i128>) {
+        let (low, high) = self.value_range.clone().into_inner();
+        ((low > -i32::MAX).then_some(low.into()), (high < i32::MAX).then_some(high.into()))
     }
 
     /// Whether the position may have more moves than these.
@@ -82,8 +71,9 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
         }
         differ("the moves", &self.moves, &other.moves)
             .or_else(|| differ("the scores of the moves", &self.steps, &other.steps))
-            .or_else(|| differ("the turn, result or range", &self.duel, &other.duel))
-            .or_else(|| differ("the end score", &self.end, &other.end))
+            .or_else(|| differ("the turn", &self.turn, &other.turn))
+            .or_else(|| differ("the value range", &self.value_range, &other.value_range))
+            .or_else(|| differ("the end score or result", &self.end, &other.end))
             .or_else(|| differ("the bound", &self.bound, &other.bound))
             .or_else(|| differ("the hash of the key", &self.key, &other.key))
             .or_else(|| differ("the dense key", &self.dense_key, &other.dense_key))

@@ -48,6 +48,7 @@ where
         best,
         status,
         max_nodes,
+        sign: 1,
         label: None,
         move_name: |_, mv| format!("{mv:?}"),
     })
@@ -67,6 +68,8 @@ pub struct Tree<G: GameState> {
     best: Vec<usize>,
     status: Status,
     max_nodes: usize,
+    /// -1 if the game's scores are the negatives of those to show.
+    pub(crate) sign: i128,
     label: Option<fn(&G) -> String>,
     move_name: fn(&G, G::Move) -> String,
 }
@@ -116,8 +119,9 @@ struct Drawing<'a, G: GameState> {
 impl<G: GameState + Clone> Drawing<'_, G> {
     fn node(&mut self, f: &mut fmt::Formatter<'_>, id: usize, game: G, score: i128) -> fmt::Result {
         let visit = &self.tree.log.visits[id];
-        let mut text =
-            (score + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0)).to_string();
+        let mut text = ((score + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0))
+            * self.tree.sign)
+            .to_string();
         if let Some(label) = self.tree.label {
             text = format!("{}\nscore {text}\n", label(&game).trim_end());
         }
@@ -228,7 +232,9 @@ struct Quoted<'a>(&'a str);
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("\"")?;
-        for character in self.0.chars() {
+        // Graphviz refuses a string of more than 16 KiB, and a character takes up to five bytes.
+        let mut characters = self.0.chars();
+        for character in characters.by_ref().take(3200) {
             match character {
                 '"' | '\\' => write!(f, "\\{character}"),
                 '&' => f.write_str("&amp;"),
@@ -237,6 +243,6 @@ impl fmt::Display for Quoted<'_> {
                 _ => write!(f, "{character}"),
             }?;
         }
-        f.write_str("\"")
+        f.write_str(if characters.next().is_some() { "…\"" } else { "\"" })
     }
 }

@@ -1,0 +1,199 @@
+//! The forms in which knapsacks are published.
+
+use gametree::cli::{Input, InputError, Row};
+
+const MOST_ITEMS: usize = 1_000_000;
+const WEIGHT_FIRST: &str = "weight-first";
+
+/// A value and a weight.
+type Item = (u32, u32);
+
+/// Where the value and the weight stand in a row of `width` words.
+#[derive(Clone, Copy)]
+struct Columns {
+    width: usize,
+    value: usize,
+    weight: usize,
+}
+
+impl Columns {
+    /// The columns of a row that names them, such as `item,weight (kg),value`.
+    fn named_by(row: Row) -> Option<Self> {
+        let words = row.words().filter(|word| !word.starts_with('('));
+        let names: Vec<_> = words.map(str::to_ascii_lowercase).collect();
+        let place = |known: &[&str]| {
+            let stem = |name: &String| {
+                name.split(|c: char| !c.is_alphabetic()).next().unwrap_or("").to_owned()
+            };
+            names.iter().position(|name| {
+                known.iter().any(|&known| stem(name) == known || stem(name) == format!("{known}s"))
+            })
+        };
+        let value = place(&["value", "profit", "price", "worth", "val", "v", "p"])?;
+        let weight = place(&["weight", "size", "mass", "wt", "w"])?;
+        (names.len() <= 4).then_some(Self { width: names.len(), value, weight })
+    }
+}
+
+/// The capacity and the items of one instance.
+pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
+    let is_name =
+        |row: Row| row.words().count() == 1 && row.text().starts_with(char::is_alphabetic);
+    if input.peek()?.is_some_and(is_name)
+        && input.peek_second()?.is_some_and(|row| labelled(row, "n").is_some())
+    {
+        input.row("a name")?;
+    }
+    if input.peek()?.is_some_and(|row| labelled(row, "n").is_some()) {
+        return read_labelled(input);
+    }
+
+    let named = take_header(input)?;
+    let (first, count, capacity) = read_sizes(input)?;
+    let named = take_header(input)?.or(named);
+    let weight = usize::from(!input.flag(WEIGHT_FIRST));
+    let pair = Columns { width: 2, value: 1 - weight, weight };
+    let items = read_items(input, (first, count), named.unwrap_or(pair), pair)?;
+    if named.is_none() && !input.flag(WEIGHT_FIRST) && fits_better_swapped(capacity, &items) {
+        input.note(
+            first,
+            "the rows are read as `value weight`; if the weight is first, give --weight-first",
+        );
+    }
+    skip_selection(input, capacity, &items)?;
+    Ok((capacity, items))
+}
+
+/// A row that names the columns holds for the rest of the input.
+fn take_header(input: &mut Input) -> Result<Option<Columns>, InputError> {
+    let named = input.peek()?.and_then(Columns::named_by);
+    if let Some(columns) = named {
+        input.row("the header")?;
+        input.set_flag(WEIGHT_FIRST, columns.weight < columns.value);
+    }
+    Ok(named)
+}
+
+/// The line of the count, the count and the capacity, from one row or two.
+fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
+    let row = input.row("`count capacity`")?;
+    let (line, words) = (row.line(), row.words().collect::<Vec<_>>());
+    if words.len() > 2 {
+        return Err(row
+            .error(format_args!("this row has {} value(s); write `count capacity`", words.len())));
+    }
+    let count = row.number(words[0], "a count of items", 0..=MOST_ITEMS)?;
+    if let [_, capacity] = words[..] {
+        return Ok((line, count, number(row, capacity, "a capacity", u64::MAX)?));
+    }
+    let row = input.row("the capacity")?;
+    match row.words().collect::<Vec<_>>()[..] {
+        [capacity] => Ok((line, count, number(row, capacity, "a capacity", u64::MAX)?)),
+        _ => Err(row.error(
+            "the capacity is missing; write `count capacity`, then `value weight` for each item",
+        )),
+    }
+}
+
+/// A row may have the `columns`, or be just a `pair`.
+fn read_items(
+    input: &mut Input,
+    (first, count): (u64, usize),
+    columns: Columns,
+    pair: Columns,
+) -> Result<Vec<Item>, InputError> {
+    let item = |place| {
+        let row =
+            input.row(format_args!("item {place} of the {count} that line {first} announces"))?;
+        let words: Vec<_> = row.words().collect();
+        let Some(columns) =
+            [columns, pair].into_iter().find(|columns| columns.width == words.len())
+        else {
+            let wanted = if pair.value == 0 { "`value weight`" } else { "`weight value`" };
+            return Err(
+                row.error(format_args!("this row has {} value(s); write {wanted}", words.len()))
+            );
+        };
+        let read = |at: usize, what| {
+            number(row, words[at], what, u32::MAX.into()).map(|number| number as u32)
+        };
+        Ok((read(columns.value, "a value")?, read(columns.weight, "a weight")?))
+    };
+    (1..=count).map(item).collect()
+}
+
+fn number(row: Row, word: &str, what: &str, most: u64) -> Result<u64, InputError> {
+    row.number(word, what, 0..=most).map_err(|error| match word.parse::<f64>() {
+        Ok(real) if real > 0.0 && real.is_finite() && word.contains('.') && word.len() < 40 => row.error(format_args!(
+            "`{word}` is not {what}; multiply the values, or the weights and the capacity, by a power of ten to make whole numbers"
+        )),
+        _ => error,
+    })
+}
+
+/// The value of a row such as `n 50`.
+fn labelled<'a>(row: Row<'a>, label: &str) -> Option<&'a str> {
+    let mut words = row.words();
+    let value = words.next().filter(|&word| word == label).and(words.next())?;
+    (words.next().is_none() && value.starts_with(|c: char| c.is_ascii_digit())).then_some(value)
+}
+
+/// Pisinger's form: `n`, `c`, `z` and `time`, rows of `number,value,weight,chosen`, and a rule.
+fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
+    let mut take = |label, what, most| {
+        let row = input.row(format_args!("`{label}` and {what}"))?;
+        let word = labelled(row, label)
+            .ok_or_else(|| row.error(format_args!("{what} is missing; write `{label}` and it")))?;
+        Ok::<_, InputError>((row.line(), number(row, word, what, most)?))
+    };
+    let ((first, count), (_, capacity)) =
+        (take("n", "a count of items", MOST_ITEMS as u64)?, take("c", "a capacity", u64::MAX)?);
+    while input.peek()?.is_some_and(|row| labelled(row, "z").or(labelled(row, "time")).is_some()) {
+        input.row("the published answer")?;
+    }
+    let columns = Columns { width: 4, value: 1, weight: 2 };
+    let items =
+        read_items(input, (first, count as usize), columns, Columns { width: 3, ..columns })?;
+    if input.peek()?.is_some_and(|row| row.text().trim().bytes().all(|byte| byte == b'-')) {
+        input.row("the rule")?;
+    }
+    Ok((capacity, items))
+}
+
+/// Whether the instance is trivial or has items that cannot fit, and would not if its columns were swapped.
+fn fits_better_swapped(capacity: u64, items: &[Item]) -> bool {
+    let is_proper = |weight: fn(&Item) -> u32| {
+        let weights = || items.iter().map(|item| u64::from(weight(item)));
+        weights().all(|weight| weight <= capacity) && weights().sum::<u64>() > capacity
+    };
+    !is_proper(|item| item.1) && is_proper(|item| item.0)
+}
+
+/// Skips a last row that has a 0 or 1 for each item. For two items such a row could also be the
+/// next `count capacity`, which it is unless it is the best selection.
+fn skip_selection(input: &mut Input, capacity: u64, items: &[Item]) -> Result<(), InputError> {
+    let bit = |word| ["0", "1"].iter().position(|&bit| bit == word);
+    let Some(row) = input.peek()? else { return Ok(()) };
+    let (line, bits) = (row.line(), row.words().map(bit).collect::<Option<Vec<_>>>());
+    let Some(bits) = bits.filter(|bits| bits.len() == items.len()) else { return Ok(()) };
+    if let (&[one, other], &[a, b]) = (items, &bits[..])
+        && (a == 0 || input.peek_second()?.is_some())
+    {
+        let worth = |[a, b]: [usize; 2]| {
+            let sum = |of: fn(Item) -> u32| {
+                u64::from(of(one)) * a as u64 + u64::from(of(other)) * b as u64
+            };
+            (sum(|item| item.1) <= capacity).then(|| sum(|item| item.0))
+        };
+        if [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().any(|rival| worth(rival) > worth([a, b])) {
+            return Ok(());
+        } else if input.peek_second()?.is_some() {
+            input.note(line, "this row is taken as the best selection, not as `count capacity`; if it starts an instance, write count and capacity on two lines");
+        }
+    }
+    // With one item, a lone 0 or 1 above another lone number is the next count.
+    if items.len() != 1 || input.peek_second()?.is_none_or(|row| row.words().count() != 1) {
+        input.row("the selection")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! A program with a search and flags of its own: `tests/programs/stairs.rs`.
+
+use crate::{out, run};
+
+#[test]
+fn a_program_offers_its_own_search() {
+    assert_eq!(run("stairs --search first", "9").out, "9\n");
+    assert_eq!(run("stairs --search first --stride 2 --after 1", "9").out, "5\n");
+    let table = out("stairs compare", "9");
+    assert!(table.contains("dfs") && table.contains("first"), "{table}");
+    assert!(out("stairs --help", "").contains("[possible values: dfs, first]"));
+    for line in
+        ["stairs tree --search first", "stairs --search first --width 3", "stairs --search beam"]
+    {
+        assert_eq!(run(line, "9").status, 2, "{line}");
+    }
+}
+
+#[test]
+fn its_flags_reach_its_reader_and_take_the_name_of_a_built_in_one() {
+    assert_eq!(out("stairs", "6") + &out("stairs --steps", "6"), "3\n6\n");
+    assert!(out("stairs --help", "").contains("--stride <N>"));
+}
+
+#[test]
+fn a_panic_keeps_the_earlier_answers() {
+    for threads in [1, 2] {
+        let ran = run(&format!("stairs --threads {threads}"), "2\n4\n13\n6");
+        assert_eq!((ran.status, ran.out.as_str()), (101, "1\n2\n"), "{ran:?}");
+    }
+}

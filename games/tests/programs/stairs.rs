@@ -1,0 +1,74 @@
+//! A program for the tests of the command line. It panics on a staircase of 13.
+
+use gametree::cli::{Algorithm, Cli, Input, InputError, Playable};
+use gametree::{Aim, Error, GameState, Limit, Puzzle, Report, Search, Solution, Stats, Status};
+
+#[derive(Clone, Debug, PartialEq)]
+struct Stairs(u32);
+
+impl GameState for Stairs {
+    type Move = u32;
+    type Moves = std::ops::RangeInclusive<u32>;
+    type Undo = ();
+
+    fn moves(&self) -> Self::Moves {
+        assert!(self.0 != 13, "an unlucky staircase");
+        1..=self.0.min(2)
+    }
+
+    fn apply(&mut self, up: u32) {
+        self.0 -= up;
+    }
+
+    fn undo(&mut self, up: u32, (): ()) {
+        self.0 += up;
+    }
+}
+
+impl Puzzle for Stairs {
+    type Score = u32;
+    const AIM: Aim = Aim::Minimize;
+
+    fn move_score(&self, _: u32) -> u32 {
+        1
+    }
+
+    fn end_score(&self) -> Option<u32> {
+        (self.0 == 0).then_some(0)
+    }
+}
+
+impl Playable for Stairs {
+    const FORMAT: &str = "The number of stairs.";
+    const EXAMPLE: &str = "7";
+
+    fn read(input: &mut Input) -> Result<Self, InputError> {
+        let factor = if input.flag("steps") { 2 } else { 1 };
+        Ok(Self(input.row("the stairs")?.numbers("a number of stairs", 0..=99)?[0] * factor))
+    }
+}
+
+/// Always takes the same stride.
+struct Even(u32);
+
+impl Search<Stairs> for Even {
+    type Answer = Option<Solution<u32, u32>>;
+
+    fn search(&mut self, stairs: &mut Stairs) -> Result<Report<Self::Answer>, Error> {
+        let strides = stairs.0 / self.0;
+        let play = stairs
+            .0
+            .is_multiple_of(self.0)
+            .then(|| Solution::new(strides, vec![self.0; strides as usize]));
+        Ok(Report::new(play, Status::Stopped(Limit::Width), Stats::default()))
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    Cli::<Stairs>::puzzle("stairs")
+        .offer(Algorithm::Dfs)
+        .offer_search("first", |plan| Even(if plan.option("stride") == Some("2") { 2 } else { 1 }))
+        .flag("steps", "Read double steps")
+        .option("stride", "N", "The stride of `first`")
+        .run()
+}

@@ -1,0 +1,69 @@
+//! The answer of any search.
+
+use crate::game::Score;
+use crate::inspect::Answer;
+use crate::run::{Solution, Verdict};
+
+/// What a search on the command line answers. The answers of the built-in searches convert to it.
+///
+/// ```
+/// use gametree::{Solution, cli::Found};
+///
+/// assert_eq!(Found::from(Some(Solution::new(7, vec!['a']))), Found::Line(Some(7), vec!['a']));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Found<M> {
+    /// No play.
+    Nothing,
+    /// A line, with its score or value if the game has scores.
+    Line(Option<i128>, Vec<M>),
+    /// A number of plays.
+    Count(u128),
+}
+
+impl<M> Found<M> {
+    /// The answer with a line of the same length that holds nothing, and its moves.
+    pub(super) fn split(self) -> (Found<()>, Vec<M>) {
+        match self {
+            Self::Nothing => (Found::Nothing, Vec::new()),
+            Self::Line(score, moves) => (Found::Line(score, vec![(); moves.len()]), moves),
+            Self::Count(count) => (Found::Count(count), Vec::new()),
+        }
+    }
+}
+
+impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
+    fn from(play: Option<Solution<M, S>>) -> Self {
+        play.map_or(Self::Nothing, |play| {
+            Self::Line((S::GREATEST != 0).then(|| play.score.to_wide()), play.moves)
+        })
+    }
+}
+
+impl<M> From<Verdict<M>> for Found<M> {
+    fn from(verdict: Verdict<M>) -> Self {
+        Self::Line(Some(verdict.value.into()), verdict.moves)
+    }
+}
+
+impl<M> From<u128> for Found<M> {
+    fn from(count: u128) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl<M> Answer<M> for Found<M> {
+    fn summary(&self) -> String {
+        match self {
+            Self::Nothing => "none".into(),
+            Self::Line(None, _) => "solved".into(),
+            Self::Line(Some(score), _) => score.to_string(),
+            Self::Count(count) => count.to_string(),
+        }
+    }
+
+    fn line(&self) -> &[M] {
+        if let Self::Line(_, moves) = self { moves } else { &[] }
+    }
+}

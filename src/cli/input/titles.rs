@@ -1,0 +1,42 @@
+//! Tells a title from data in a form that the game does not know.
+
+use std::collections::BTreeSet;
+
+use super::row::Row;
+
+/// The most titles above one instance.
+pub(super) const LONGEST_TITLE: usize = 5;
+/// What programs write for a missing value, which must not pass for a title or a comment.
+const MISSING: [&str; 5] = ["nan", "inf", "n/a", "na", "null"];
+pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+/// A longer run of ASCII letters and digits is no word of any language.
+const LONGEST_WORD: usize = 30;
+
+/// `symbols` are what the game is drawn with.
+pub(super) fn is_title(row: Row, symbols: &str) -> bool {
+    // Bytes that are not text may be digits or spaces in another encoding.
+    let is_data = |c: char| {
+        c.is_numeric()
+            || c == char::REPLACEMENT_CHARACTER
+            || !c.is_whitespace() && symbols.contains(c)
+    };
+    let letters = || row.text.chars().filter(|&c| c.is_alphabetic() && !is_data(c));
+    let is_wordy = letters().count() > row.text.chars().filter(|&c| is_data(c)).count();
+
+    // A board drawn with letters uses a few of them many times.
+    let kinds = letters().map(|c| c.to_ascii_lowercase()).collect::<BTreeSet<_>>().len();
+    let is_drawing = kinds <= 3 && letters().count() >= (2 * kinds).max(3);
+    let is_code =
+        row.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() > LONGEST_WORD);
+    let is_missing = |word: &str| {
+        SPREADSHEET_ERRORS.contains(&word)
+            || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
+    };
+    is_wordy && !is_drawing && !is_code && !row.words().any(is_missing)
+}
+
+/// Whether two rows have words of the same lengths, as the rows of a table do and titles do not.
+pub(super) fn have_one_shape(above: &str, row: Row) -> bool {
+    Row { text: above, ..row }.words().map(str::len).eq(row.words().map(str::len))
+}

@@ -1,0 +1,128 @@
+//! The input of a session, as positions to search.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+
+use super::console::{self, Patient};
+use super::failure::Failure;
+use super::found::Found;
+use super::input::{Input, InputError, excerpt};
+use super::position::AnyPosition;
+use super::session::Session;
+
+pub(super) struct Instance<'a> {
+    /// The position after the moves of `--after`.
+    pub(super) position: AnyPosition<'a>,
+    pub(super) line: u64,
+    /// The score of those moves.
+    pub(super) score: i128,
+}
+
+impl Instance<'_> {
+    pub(super) fn duplicate(&self) -> Self {
+        Self { position: self.position.duplicate(), ..*self }
+    }
+
+    /// Goes back to the position that was read, and makes an answer count from there.
+    pub(super) fn go_back(&mut self, answer: &mut Found<()>) {
+        self.position.go_back();
+        if let Found::Line(score, moves) = answer {
+            *score = score.map(|score| score + self.score);
+            moves.resize(self.position.listed(), ());
+        }
+    }
+}
+
+type Each<'a, 'f> = &'f mut dyn FnMut(Instance<'a>) -> Result<(), Failure>;
+
+/// Gives every instance to `each`. `catch_up` is called before each wait for more input.
+pub(super) fn for_each<'a>(
+    session: &Session<'a>,
+    catch_up: &dyn Fn() -> Result<(), Failure>,
+    each: Each<'a, '_>,
+) -> Result<(), Failure> {
+    let failure = Cell::new(None);
+    let may_read = || catch_up().map_err(|why| failure.set(Some(why))).is_ok();
+    let mut input = open(session, &may_read)?;
+    loop {
+        let read = session.game.read(&mut input);
+        failure.take().map_or(Ok(()), Err)?;
+        if session.console.cancel.is_cancelled() {
+            return Err(Failure::Stopped);
+        }
+        match read.map_err(|error| refusal(session, &error))? {
+            Some(position) => each(play_opening(session, position, input.start())?)?,
+            None => return Ok(()),
+        }
+    }
+}
+
+/// The first instance of the file or, without one, the game's opening.
+pub(super) fn first<'a>(session: &Session<'a>) -> Result<Option<Instance<'a>>, Failure> {
+    let (read, line) = if session.file.is_some() {
+        let mut input = open(session, &|| true)?;
+        (session.game.read(&mut input), input.start())
+    } else {
+        (session.game.opening().map(Some), 1)
+    };
+    let position = read.map_err(|error| refusal(session, &error))?;
+    position.map(|position| play_opening(session, position, line)).transpose()
+}
+
+fn refusal(session: &Session, error: &InputError) -> Failure {
+    Failure::Error(format!("{}:{error}", session.source_name()))
+}
+
+fn open<'s>(session: &'s Session, may_read: &'s dyn Fn() -> bool) -> Result<Input<'s>, Failure> {
+    let name = session.source_name();
+    let source: Box<dyn Read> = if let Some(path) = session.file {
+        let missing =
+            |error| Failure::Error(format!("{name}: {error}; give a verb or an existing file"));
+        Box::new(File::open(path).map_err(missing)?)
+    } else {
+        if io::stdin().is_terminal() {
+            console::note(
+                "Reading from the terminal: type an instance, and Ctrl-D to end. --help shows the format.",
+            );
+        }
+        Box::new(io::stdin())
+    };
+    let mut input = Input::new(Patient { source, console: session.console, may_read });
+    input.flags = (*session.flags).clone();
+    input.on_note =
+        Box::new(move |line, text| console::note(format_args!("{name}:{line}: note: {text}")));
+    Ok(input)
+}
+
+/// Plays the moves of `--after`.
+fn play_opening<'a>(
+    session: &Session,
+    position: AnyPosition<'a>,
+    line: u64,
+) -> Result<Instance<'a>, Failure> {
+    let mut instance = Instance { position, line, score: 0 };
+    for (number, name) in
+        (1..).zip(session.args.after.iter().flat_map(|after| after.split_whitespace()))
+    {
+        let mv = find_move(&instance.position.list_legal_moves(), name).map_err(|why| {
+            session.error_at(line, format_args!("move {number} of --after: {why}"))
+        })?;
+        instance.score += instance.position.play(mv);
+    }
+    Ok(instance)
+}
+
+/// The place of the move with this name, or else a message that lists them all.
+pub(super) fn find_move(names: &[String], name: &str) -> Result<usize, String> {
+    let exact = names.iter().position(|legal| legal == name);
+    exact.or_else(|| names.iter().position(|legal| legal.eq_ignore_ascii_case(name))).ok_or_else(
+        || {
+            if names.is_empty() {
+                format!("`{}` comes after the end of the game", excerpt(name))
+            } else {
+                format!("`{}` is not legal here; the moves are: {}", excerpt(name), names.join(" "))
+            }
+        },
+    )
+}

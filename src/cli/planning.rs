@@ -1,0 +1,87 @@
+//! From the options to the searches that they ask for, or why they make no sense.
+
+use std::sync::Arc;
+
+use super::args::{Args, Verb};
+use super::console::Console;
+use super::flags::Flags;
+use super::plan::Plan;
+use super::program::{Offer, Program};
+use crate::run::{Limits, Settings, workers};
+
+pub(super) fn plans(
+    program: &Program,
+    (args, flags): (&Args, &Arc<Flags>),
+    verb: Verb,
+    console: &Arc<Console>,
+) -> Result<Vec<Plan>, String> {
+    if let Some(option) = args.idle_option(verb) {
+        return Err(format!("{option} does nothing for `{}`", verb.name()));
+    }
+    let mut settings = Settings::new();
+    let (memory, cancel) = (args.memory.map(|size| size.bytes), Some(console.cancel.clone()));
+    settings.limits = Limits { time: args.time, nodes: args.nodes, memory, cancel };
+    settings.threads = workers(args.threads);
+    let watched = Arc::clone(console);
+    settings.report_to(move |progress| watched.progress(progress));
+
+    let plan = |offer: Offer| Plan {
+        search: offer.search,
+        memo: program.spec(offer).memoized && (args.memo || offer.memo && !args.no_memo),
+        bound: !args.no_bound,
+        depth: args.depth,
+        width: args.width.map(usize::from),
+        settings: settings.clone(),
+        flags: Arc::clone(flags),
+    };
+    Ok(choose(program, args, verb)?.into_iter().map(plan).collect())
+}
+
+fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, String> {
+    let (mut chosen, compares) = (program.offers.clone(), verb == Verb::Compare);
+    if !args.search.is_empty() {
+        chosen.retain(|&offer| args.search.iter().any(|name| *name == program.spec(offer).name));
+    } else if !compares {
+        chosen.truncate(1);
+    }
+    if !compares && chosen.len() > 1 {
+        return Err("only `compare` takes several searches".into());
+    }
+    let would_count = compares && !program.nature.is_scored && args.search.is_empty();
+    let counts = verb == Verb::Count || args.count || would_count && program.counting().is_some();
+    if counts {
+        let counting = program.counting().ok_or("this game's plays cannot be counted")?;
+        if !args.search.is_empty() && !args.search.iter().any(|name| name == "dfs") {
+            return Err("counting is always depth-first; leave out --search".into());
+        }
+        chosen = vec![counting];
+    }
+
+    let specs = || chosen.iter().map(|&offer| program.spec(offer));
+    let given = [
+        ("no-bound", args.no_bound && !counts),
+        ("width", args.width.is_some()),
+        ("depth", args.depth.is_some()),
+    ];
+    for (option, _) in given.into_iter().filter(|option| option.1) {
+        if !specs().any(|spec| spec.options.contains(&option)) {
+            return Err(match program.offered().find(|spec| spec.options.contains(&option)) {
+                Some(spec) => format!("--{option} is for --search {}", spec.name),
+                None => format!("no search of this game takes --{option}"),
+            });
+        }
+    }
+    if args.side.is_some() && program.nature.players < 2 {
+        Err("--side is for two-player games".into())
+    } else if let Some(spec) = specs().find(|spec| verb == Verb::Tree && spec.is_own) {
+        Err(format!("`tree` cannot draw {}; give another --search", spec.name))
+    } else if args.memo && !program.searches.iter().any(|spec| spec.memoized) {
+        Err("--memo needs a key, and this game has none".into())
+    } else if let Some(spec) = specs().find(|spec| args.memo && !spec.memoized) {
+        Err(format!("{} has no table; leave out --memo", spec.name))
+    } else if let Some(spec) = specs().find(|spec| args.no_memo && !spec.plain) {
+        Err(format!("{} always uses the table; leave out --no-memo", spec.name))
+    } else {
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,161 @@
+//! The verbs' view of a game. They are compiled once, with this library, and not for each game.
+
+use super::input::{Input, InputError};
+use super::plan::Plan;
+use super::playable::Playable;
+use super::registry::{Entry, Outcome};
+use super::stand_in::{StandIn, Stepper};
+use crate::game::Player;
+use crate::inspect::check::run_check;
+use crate::inspect::rules::Rules;
+use crate::inspect::{Check, Coverage};
+use crate::run::{Error, Report};
+
+pub(super) type AnyPosition<'a> = Box<dyn Position<'a> + 'a>;
+
+/// A position, and a list of moves. A move is named by its place in the list.
+pub(super) trait Position<'a>: Send {
+    fn duplicate(&self) -> AnyPosition<'a>;
+    fn draw(&self) -> String;
+    fn end(&self) -> Option<i128>;
+    fn turn(&self) -> Option<Player>;
+    fn has_bound(&self) -> bool;
+
+    /// Lists the moves that a person may make, and returns their names.
+    fn list_legal_moves(&mut self) -> Vec<String>;
+    /// Lists the line that a search finds.
+    fn search(&mut self, plan: &Plan) -> Outcome<()>;
+    /// Goes back to the position that was read, and puts the moves since in front of the list.
+    fn go_back(&mut self);
+    fn listed(&self) -> usize;
+    fn clear_list(&mut self);
+
+    fn move_name(&self, mv: usize) -> String;
+    fn stages(&self, mv: usize) -> Vec<(String, String)>;
+    /// Plays a move, and returns its score.
+    fn play(&mut self, mv: usize) -> i128;
+    /// The game's own words for the listed line.
+    fn answer(&self, score: i128) -> Option<String>;
+
+    fn check(&self, check: Check) -> Result<Coverage, String>;
+    fn stand_in(&self) -> StandIn<'a>;
+}
+
+/// Where positions come from.
+pub(super) trait Game: Sync {
+    fn read<'a>(&'a self, input: &mut Input) -> Result<Option<AnyPosition<'a>>, InputError>;
+    fn opening(&self) -> Result<AnyPosition<'_>, InputError>;
+}
+
+/// All that depends on the game's type.
+pub(super) struct Typed<G: Playable> {
+    pub(super) rules: Rules<G>,
+    pub(super) entries: Vec<Entry<G>>,
+}
+
+impl<G: Playable> Typed<G> {
+    fn position(&self, game: G) -> AnyPosition<'_> {
+        Box::new(Placed { typed: self, game, origin: None, played: Vec::new(), list: Vec::new() })
+    }
+}
+
+impl<G: Playable> Game for Typed<G> {
+    fn read<'a>(&'a self, input: &mut Input) -> Result<Option<AnyPosition<'a>>, InputError> {
+        Ok(input.instance()?.map(|game| self.position(game)))
+    }
+
+    fn opening(&self) -> Result<AnyPosition<'_>, InputError> {
+        Ok(self.position(G::opening()?))
+    }
+}
+
+#[derive(Clone)]
+struct Placed<'a, G: Playable> {
+    typed: &'a Typed<G>,
+    game: G,
+    /// The position that was read, once a move has been played.
+    origin: Option<Box<G>>,
+    played: Vec<G::Move>,
+    list: Vec<G::Move>,
+}
+
+impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
+    fn duplicate(&self) -> AnyPosition<'a> {
+        Box::new(self.clone())
+    }
+
+    fn draw(&self) -> String {
+        self.game.draw()
+    }
+
+    fn end(&self) -> Option<i128> {
+        self.typed.rules.kind().end(&self.game)
+    }
+
+    fn turn(&self) -> Option<Player> {
+        self.typed.rules.kind().turn(&self.game)
+    }
+
+    fn has_bound(&self) -> bool {
+        self.typed.rules.kind().bound(&self.game).is_some()
+    }
+
+    fn list_legal_moves(&mut self) -> Vec<String> {
+        let is_over = self.typed.rules.kind().is_over(&self.game);
+        self.list = if is_over { Vec::new() } else { self.game.legal_moves() };
+        (0..self.list.len()).map(|mv| self.move_name(mv)).collect()
+    }
+
+    fn search(&mut self, plan: &Plan) -> Outcome<()> {
+        let outcome = self.typed.entries[plan.search].run(plan, &mut self.game);
+        let Report { answer, status, stats } = outcome.ok_or(Error::Inconsistent)??;
+        let found;
+        (found, self.list) = answer.split();
+        Ok(Report::new(found, status, stats))
+    }
+
+    fn go_back(&mut self) {
+        if let Some(origin) = self.origin.take() {
+            self.played.append(&mut self.list);
+            (self.game, self.list) = (*origin, std::mem::take(&mut self.played));
+        }
+    }
+
+    fn listed(&self) -> usize {
+        self.list.len()
+    }
+
+    fn clear_list(&mut self) {
+        self.list.clear();
+    }
+
+    fn move_name(&self, mv: usize) -> String {
+        self.game.move_name(self.list[mv])
+    }
+
+    fn stages(&self, mv: usize) -> Vec<(String, String)> {
+        self.game.steps(self.list[mv])
+    }
+
+    fn play(&mut self, mv: usize) -> i128 {
+        let mv = self.list[mv];
+        self.origin.get_or_insert_with(|| Box::new(self.game.clone()));
+        self.played.push(mv);
+        let score = self.typed.rules.kind().step(&self.game, mv);
+        self.game.apply(mv);
+        self.game.start_afresh();
+        score
+    }
+
+    fn answer(&self, score: i128) -> Option<String> {
+        self.game.answer(score, &self.list)
+    }
+
+    fn check(&self, check: Check) -> Result<Coverage, String> {
+        run_check(check, &self.game, &self.typed.rules).map_err(|fault| fault.to_string())
+    }
+
+    fn stand_in(&self) -> StandIn<'a> {
+        Stepper::stand_in(self.game.clone(), &self.typed.rules)
+    }
+}

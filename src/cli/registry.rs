@@ -1,0 +1,145 @@
+//! Every search of the command line. Help, refusals and `compare` all come from here.
+
+use std::borrow::Cow;
+
+use super::found::Found;
+use super::plan::Plan;
+use crate::game::GameState;
+use crate::run::{Error, Report};
+use crate::search::Search;
+
+/// A search that a command line can offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// [`Dfs`](crate::Dfs), as `--search dfs`. A game that offers it also gets `count`.
+    Dfs,
+    /// [`IdaStar`](crate::IdaStar), as `--search ida`.
+    IdaStar,
+    /// [`AStar`](crate::AStar), as `--search astar`.
+    AStar,
+    /// [`Beam`](crate::Beam), as `--search beam`.
+    Beam,
+    /// [`AlphaBeta`](crate::AlphaBeta), as `--search alpha-beta`.
+    AlphaBeta,
+}
+
+impl Algorithm {
+    pub(super) fn spec(self) -> Spec {
+        let spec = |name: &'static str, options| Spec { options, ..Spec::named(name.into()) };
+        match self {
+            Self::Dfs => spec("dfs", &["no-bound"]),
+            Self::IdaStar => Spec { needs_bound: true, ..spec("ida", &[]) },
+            Self::AStar => Spec { needs_bound: true, ends_on_cycles: true, ..spec("astar", &[]) },
+            Self::Beam => spec("beam", &["width"]),
+            Self::AlphaBeta => spec("alpha-beta", &["depth"]),
+        }
+    }
+}
+
+/// The name of the entry behind `count`. A game has it if it offers `Dfs`, whose plays must end too.
+pub(super) const COUNT: &str = "count";
+
+/// The entries that a game's traits allow. Its `$threads` and `$memoized` are the methods of those
+/// names, if it allows them: they change a search's type, so they cannot be values.
+macro_rules! entries {
+    (puzzle $threads:tt $memoized:tt) => {
+        [
+            entries!(@entry Algorithm::Dfs.spec(), $threads $memoized |plan| crate::Dfs::new().use_bound(plan.bound)),
+            entries!(@entry Algorithm::IdaStar.spec(), $threads $memoized |plan| crate::IdaStar::new()),
+            entries!(@keyed Algorithm::AStar.spec(), $memoized |plan| crate::AStar::new()),
+            entries!(@entry Algorithm::Beam.spec(), [] $memoized |plan| {
+                plan.width.map_or(crate::Beam::new(), |width| crate::Beam::new().width(width))
+            }),
+        ]
+    };
+    (count $threads:tt $memoized:tt) => {
+        entries!(@entry Spec::named(COUNT.into()), $threads $memoized |plan| crate::Count::new())
+    };
+    (two_player $threads:tt $memoized:tt) => {
+        [entries!(@entry Algorithm::AlphaBeta.spec(), $threads $memoized |plan| {
+            plan.depth.map_or(crate::AlphaBeta::new(), |depth| crate::AlphaBeta::new().depth(depth))
+        })]
+    };
+    (@entry $spec:expr, $threads:tt [$($memoized:ident)?] |$plan:ident| $search:expr) => {
+        Entry::new($spec, entries!(@run $threads |$plan| $search), None $(.or(entries!(@run $threads |$plan| $search.$memoized())))?)
+    };
+    (@keyed $spec:expr, [] |$plan:ident| $search:expr) => {
+        Entry::new($spec, None, None)
+    };
+    (@keyed $spec:expr, [memoized] |$plan:ident| $search:expr) => {
+        Entry::new($spec, None, entries!(@run [] |$plan| $search))
+    };
+    (@run [$($threads:ident)?] |$plan:ident| $search:expr) => {
+        Some(runner(|$plan: &Plan| $search.with_settings(&$plan.settings)$(.$threads($plan.threads()))?))
+    };
+}
+
+pub(super) use entries;
+
+/// What the command line knows of a search, whatever the game.
+#[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
+pub(super) struct Spec {
+    pub(super) name: Cow<'static, str>,
+    /// The options that it takes and some others do not.
+    pub(super) options: &'static [&'static str],
+    pub(super) needs_bound: bool,
+    pub(super) ends_on_cycles: bool,
+    /// Whether it is the program's own, which runs on the program's game alone.
+    pub(super) is_own: bool,
+    /// Whether it runs without a table, and with one, on this game.
+    pub(super) plain: bool,
+    pub(super) memoized: bool,
+}
+
+impl Spec {
+    pub(super) fn named(name: Cow<'static, str>) -> Self {
+        Self {
+            name,
+            options: &[],
+            needs_bound: false,
+            ends_on_cycles: false,
+            is_own: false,
+            plain: true,
+            memoized: false,
+        }
+    }
+}
+
+pub(super) type Outcome<M> = Result<Report<Found<M>>, Error>;
+type Runner<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Send + Sync>;
+
+pub(super) fn runner<G, S>(build: impl Fn(&Plan) -> S + Send + Sync + 'static) -> Runner<G>
+where
+    G: GameState,
+    S: Search<G, Answer: Into<Found<G::Move>>>,
+{
+    Box::new(move |plan, game| {
+        let Report { answer, status, stats } = build(plan).search(game)?;
+        Ok(Report::new(answer.into(), status, stats))
+    })
+}
+
+/// A search for games of one type.
+pub(super) struct Entry<G: GameState> {
+    pub(super) spec: Spec,
+    plain: Option<Runner<G>>,
+    memoized: Option<Runner<G>>,
+}
+
+impl<G: GameState> Entry<G> {
+    pub(super) fn new(spec: Spec, plain: Option<Runner<G>>, memoized: Option<Runner<G>>) -> Self {
+        Self {
+            spec: Spec { plain: plain.is_some(), memoized: memoized.is_some(), ..spec },
+            plain,
+            memoized,
+        }
+    }
+
+    /// `None` if the game's traits do not allow the plan.
+    pub(super) fn run(&self, plan: &Plan, game: &mut G) -> Option<Outcome<G::Move>> {
+        let runner = if plan.memo { &self.memoized } else { &self.plain };
+        runner.as_ref().map(|run| run(plan, game))
+    }
+}

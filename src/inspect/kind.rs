@@ -1,0 +1,121 @@
+//! What differs between kinds of game, for the tools that work on any. A new kind is one impl.
+
+use std::ops::RangeInclusive;
+
+use crate::game::{Aim, GameState, Player, Puzzle, TwoPlayer, Widen};
+
+/// What holds for every game of a kind and type.
+#[derive(Clone, Copy)]
+pub(crate) struct Nature {
+    /// The trait that makes it this kind.
+    pub(crate) name: &'static str,
+    /// 0 for a game that has only moves.
+    pub(crate) players: usize,
+    /// 1 if the first or only player maximizes, and else -1.
+    pub(crate) sign: i128,
+    pub(crate) is_scored: bool,
+}
+
+/// Scores are the game's own, widened. The defaults are those of a game that has only moves.
+pub(crate) trait Kind<G: GameState>: Send + Sync {
+    fn nature(&self) -> Nature;
+
+    /// What `mv` adds.
+    fn step(&self, _game: &G, _mv: G::Move) -> i128 {
+        0
+    }
+
+    /// What stopping here adds, if a play may.
+    fn end(&self, _game: &G) -> Option<i128> {
+        None
+    }
+
+    /// Whether the game has ended, whatever moves it lists.
+    fn is_over(&self, _game: &G) -> bool {
+        false
+    }
+
+    /// `None` if there is only one player.
+    fn turn(&self, _game: &G) -> Option<Player> {
+        None
+    }
+
+    /// `None` also for the bound that means "no idea".
+    fn bound(&self, _game: &G) -> Option<i128> {
+        None
+    }
+
+    fn value_range(&self, _game: &G) -> RangeInclusive<i32> {
+        -i32::MAX..=i32::MAX
+    }
+
+    /// A guess at what is still to come.
+    fn guess(&self, _game: &G) -> i128 {
+        0
+    }
+}
+
+pub(crate) struct OnlyMoves;
+
+impl<G: GameState> Kind<G> for OnlyMoves {
+    fn nature(&self) -> Nature {
+        Nature { name: "GameState", players: 0, sign: 1, is_scored: false }
+    }
+}
+
+pub(crate) struct AsPuzzle;
+
+impl<G: Puzzle> Kind<G> for AsPuzzle {
+    fn nature(&self) -> Nature {
+        let sign = if G::AIM == Aim::Maximize { 1 } else { -1 };
+        Nature { name: "Puzzle", players: 1, sign, is_scored: G::Score::GREATEST != 0 }
+    }
+
+    fn step(&self, game: &G, mv: G::Move) -> i128 {
+        game.move_score(mv).to_wide()
+    }
+
+    fn end(&self, game: &G) -> Option<i128> {
+        game.end_score().map(Widen::to_wide)
+    }
+
+    fn bound(&self, game: &G) -> Option<i128> {
+        game.bound().map(Widen::to_wide).filter(|&bound| !G::AIM.knows_nothing::<G::Score>(bound))
+    }
+
+    fn guess(&self, game: &G) -> i128 {
+        game.estimate().to_wide()
+    }
+}
+
+pub(crate) struct AsTwoPlayer;
+
+impl<G: TwoPlayer> Kind<G> for AsTwoPlayer {
+    fn nature(&self) -> Nature {
+        Nature { name: "TwoPlayer", players: 2, sign: 1, is_scored: true }
+    }
+
+    fn step(&self, game: &G, mv: G::Move) -> i128 {
+        game.points(mv).into()
+    }
+
+    fn end(&self, game: &G) -> Option<i128> {
+        game.result().map(i128::from)
+    }
+
+    fn is_over(&self, game: &G) -> bool {
+        game.result().is_some()
+    }
+
+    fn turn(&self, game: &G) -> Option<Player> {
+        Some(game.turn())
+    }
+
+    fn value_range(&self, game: &G) -> RangeInclusive<i32> {
+        game.value_range()
+    }
+
+    fn guess(&self, game: &G) -> i128 {
+        if game.result().is_some() { 0 } else { game.evaluate().into() }
+    }
+}
