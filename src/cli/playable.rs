@@ -42,8 +42,8 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
     /// like a title, and a `#` among them starts no comment. The default is those of the example.
     const SYMBOLS: &'static str = Self::EXAMPLE;
 
-    /// Whether a picture may also have `#` in it. A `#` then starts a comment only if something
-    /// other than [`SYMBOLS`](Self::SYMBOLS) follows.
+    /// Whether a picture may also have `#` in it. A `#` then starts a comment only where the
+    /// line does not look like a row of [`SYMBOLS`](Self::SYMBOLS).
     const MAY_DRAW_HASH: bool = false;
 
     /// Reads one instance. The input has at least one more row.

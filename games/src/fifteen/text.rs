@@ -26,21 +26,16 @@ fn take_size(input: &mut Input) -> Result<Option<usize>, InputError> {
 }
 
 /// A row's words, without the number that a list of boards gives it.
-fn tiles_of(row: Row<'_>) -> Result<Vec<&str>, InputError> {
+fn tiles_of(row: Row<'_>) -> Vec<&str> {
     let mut words: Vec<_> = row.words().collect();
     if matches!(words.len(), 10 | 17) {
-        if words.first() == words.last() {
-            return Err(row.error(format_args!(
-                "either the first number or the last is not a tile; {SHAPES}"
-            )));
-        }
         let rest: Option<Vec<_>> =
             words[1..].iter().map(|word| tile(row, word, words.len() - 1).ok()).collect();
         if rest.is_some_and(|rest| Fifteen::new(&rest).is_some()) {
             words.remove(0);
         }
     }
-    Ok(words)
+    words
 }
 
 impl Playable for Fifteen {
@@ -50,13 +45,21 @@ impl Playable for Fifteen {
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let announced = take_size(input)?;
-        let width = input.peek()?.map_or(Ok(0), |row| tiles_of(row).map(|words| words.len()))?;
+        let width = input.peek()?.map_or(0, |row| tiles_of(row).len());
+        let is_doubtful =
+            |row: &Row| row.words().count() > width && row.words().next() == row.words().last();
+        if let Some(line) = input.peek()?.filter(is_doubtful).map(Row::line) {
+            input.note(
+                line,
+                "the first number is taken to number the board; if it is a tile, remove the last",
+            );
+        }
         let cells = announced.unwrap_or(if matches!(width, 3 | 9) { 9 } else { 16 });
         let (mut tiles, mut lines) = (Vec::new(), Vec::new());
         while tiles.len() < cells {
             let row =
                 input.row(format_args!("row {} of the board", tiles.len() / width.max(1) + 1))?;
-            let found = tiles_of(row)?.into_iter().map(|word| tile(row, word, cells));
+            let found = tiles_of(row).into_iter().map(|word| tile(row, word, cells));
             let found = found.collect::<Result<Vec<_>, _>>()?;
             if found.len() != width || width != cells && width * width != cells {
                 return Err(
@@ -78,7 +81,7 @@ impl Playable for Fifteen {
         if input.flag("blank-first") {
             return Ok(first);
         }
-        if first.solvable != 0 && (last.solvable == 0 || 2 * first.distance < last.distance) {
+        if first.solvable != 0 && (last.solvable == 0 || 3 * first.distance < 2 * last.distance) {
             input.note(
                 lines[0],
                 "the goal is taken to have the blank last; for the blank first, give --blank-first",

@@ -16,22 +16,34 @@ struct Columns {
     weight: usize,
 }
 
+const VALUE_NAMES: [&str; 10] =
+    ["value", "profit", "price", "worth", "benefit", "utility", "cost", "val", "v", "p"];
+const WEIGHT_NAMES: [&str; 5] = ["weight", "size", "mass", "wt", "w"];
+const OTHER_NAMES: [&str; 9] = ["id", "item", "name", "index", "number", "no", "i", "chosen", "x"];
+
 impl Columns {
-    /// The columns of a row that names them, such as `item,weight (kg),value`.
+    /// The columns of a row that holds only their names, such as `item,weight (kg),item_value`.
     fn named_by(row: Row) -> Option<Self> {
         let words = row.words().filter(|word| !word.starts_with('('));
         let names: Vec<_> = words.map(str::to_ascii_lowercase).collect();
-        let place = |known: &[&str]| {
-            let stem = |name: &String| {
-                name.split(|c: char| !c.is_alphabetic()).next().unwrap_or("").to_owned()
+        let is_among = |name: &str, known: &[&str]| {
+            let is_known = |part: &str| {
+                known.contains(&part)
+                    || part.strip_suffix('s').is_some_and(|one| known.contains(&one))
             };
-            names.iter().position(|name| {
-                known.iter().any(|&known| stem(name) == known || stem(name) == format!("{known}s"))
-            })
+            !name.contains(char::is_numeric)
+                && name.split(|c: char| !c.is_alphabetic()).any(is_known)
         };
-        let value = place(&["value", "profit", "price", "worth", "val", "v", "p"])?;
-        let weight = place(&["weight", "size", "mass", "wt", "w"])?;
-        (names.len() <= 4).then_some(Self { width: names.len(), value, weight })
+        let place = |known: &[&str]| names.iter().position(|name| is_among(name, known));
+        let (value, weight) = (place(&VALUE_NAMES)?, place(&WEIGHT_NAMES)?);
+        let is_name = |(at, name): (usize, &String)| {
+            at == value || at == weight || is_among(name, &OTHER_NAMES)
+        };
+        (value != weight && names.iter().enumerate().all(is_name)).then_some(Self {
+            width: names.len(),
+            value,
+            weight,
+        })
     }
 }
 
@@ -95,25 +107,29 @@ fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
     }
 }
 
-/// A row may have the `columns`, or be just a `pair`.
+/// The rows have the `columns`, or else are all just a `pair`.
 fn read_items(
     input: &mut Input,
     (first, count): (u64, usize),
     columns: Columns,
     pair: Columns,
 ) -> Result<Vec<Item>, InputError> {
+    let is_pair = input.peek()?.is_some_and(|row| row.words().count() != columns.width);
+    let columns = if is_pair { pair } else { columns };
     let item = |place| {
         let row =
             input.row(format_args!("item {place} of the {count} that line {first} announces"))?;
         let words: Vec<_> = row.words().collect();
-        let Some(columns) =
-            [columns, pair].into_iter().find(|columns| columns.width == words.len())
-        else {
-            let wanted = if pair.value == 0 { "`value weight`" } else { "`weight value`" };
+        if words.len() != columns.width {
+            let wanted = match columns {
+                Columns { width: 2, value: 0, .. } => "`value weight`",
+                Columns { width: 2, .. } => "`weight value`",
+                _ => "one in every column",
+            };
             return Err(
                 row.error(format_args!("this row has {} value(s); write {wanted}", words.len()))
             );
-        };
+        }
         let read = |at: usize, what| {
             number(row, words[at], what, u32::MAX.into()).map(|number| number as u32)
         };
@@ -160,13 +176,14 @@ fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     Ok((capacity, items))
 }
 
-/// Whether the instance is trivial or has items that cannot fit, and would not if its columns were swapped.
+/// Whether more items would fit if the columns were swapped, or all fit together only as they are.
 fn fits_better_swapped(capacity: u64, items: &[Item]) -> bool {
-    let is_proper = |weight: fn(&Item) -> u32| {
+    let measure = |weight: fn(&Item) -> u32| {
         let weights = || items.iter().map(|item| u64::from(weight(item)));
-        weights().all(|weight| weight <= capacity) && weights().sum::<u64>() > capacity
+        (weights().filter(|&weight| weight > capacity).count(), weights().sum::<u64>() <= capacity)
     };
-    !is_proper(|item| item.1) && is_proper(|item| item.0)
+    let ((too_heavy, all_fit), swapped) = (measure(|item| item.1), measure(|item| item.0));
+    too_heavy > swapped.0 || all_fit && swapped == (0, false)
 }
 
 /// Skips a last row that has a 0 or 1 for each item. For two items such a row could also be the

@@ -29,6 +29,10 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
     cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
 }
 
+fn is_wall(holes: &[(usize, char)]) -> bool {
+    holes.iter().all(|&(_, sign)| sign == '#')
+}
+
 /// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a comment.
 fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
     let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, sign)| sign == '#'));
@@ -57,10 +61,17 @@ impl Playable for PegSolitaire {
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let mut rows = Vec::new();
         while let Some(row) = input.picture_row()? {
-            if rows.len() == 8 {
+            let holes = holes_of(row)?;
+            if rows.len() >= 8 && !is_wall(&holes) {
                 return Err(row.error(format_args!("this is a ninth row; {SIZE_RULE}")));
             }
-            rows.push((row.line(), holes_of(row)?));
+            rows.push((row.line(), holes));
+        }
+        while rows.pop_if(|(_, holes)| is_wall(holes)).is_some() {}
+        let starts_with_hash =
+            |(_, holes): &(_, Vec<_>)| holes.iter().rposition(|&(_, sign)| sign == '#') == Some(0);
+        if let Some((line, _)) = rows.first().filter(|_| rows.iter().all(starts_with_hash)) {
+            input.note(*line, "each `#` is read as a place with no hole; to comment a board out, follow it with a word");
         }
         if rows.len() == 1 && input.peek()?.is_some() {
             return Err(InputError::new(

@@ -6,6 +6,7 @@ use gametree::cli::{Input, InputError, Playable, Row};
 use super::{ANY_DIGIT, PEERS, Placement, Sudoku};
 use crate::grid;
 
+const FEWEST_CLUES: usize = 17;
 const EMPTY_SIGNS: &str = ".xX*_-?";
 /// What stands between the boxes of a row, beside the bar that any input may have.
 const BARS: &str = "│┃║!";
@@ -34,7 +35,13 @@ fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
     if grids.get(1).is_some_and(|second| second.contains(&0)) {
         return Err(row.error("this row has two unfinished grids; write one a line"));
     }
+    let whole = 81 * grids.len();
     if let Some(cells) = grids.into_iter().next() {
+        let is_damaged =
+            row.words().flat_map(str::chars).filter_map(cell).count() >= whole + FEWEST_CLUES;
+        if is_damaged && !cells.contains(&0) {
+            return Err(row.error("only the solution in this row is a whole grid; give the puzzle 81 cells, with `.` or 0 for an empty one"));
+        }
         return Ok(cells);
     }
     // A spreadsheet writes 7 as 7.0. Nine such words are too many signs for a row.

@@ -38,8 +38,16 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
         ["\u{a0}", "\u{3000}", "\u{2009}", "\u{200b} "].map(|space| text.replace(' ', space)),
     );
     texts.extend(
-        ["\u{feff}", "\n \n", "# a comment\n", "Sample input 1\n", "예제 입력 1\n\n"]
-            .map(|top| format!("{top}{text}")),
+        [
+            "\u{feff}",
+            "\n \n",
+            "# a comment\n",
+            "Sample input 1\n",
+            "예제 입력 1\n\n",
+            "Puzzle\nMedium\n",
+            "a,b,a,b,a,b,a,b\n",
+        ]
+        .map(|top| format!("{top}{text}")),
     );
     texts.extend([
         text.trim_end().to_owned(),
@@ -112,6 +120,8 @@ fn the_forms_of_public_collections() {
     let sack = "3 9\n10 2\n30 4\n50 6";
     for form in [
         "3\n9\n\n10 2\n30 4\n50 6",
+        "Size 3 v2\n3 9\n10 2\n30 4\n50 6",
+        "item_weight,item_cost\n3 9\n2 10\n4 30\n6 50",
         "Weight,Value\n3,9\n2,10\n4,30\n6,50",
         "3 9\nitem;weight (kg);profit\na;2;10\nb;4;30\nc;6;50",
         "set_1_3\nn 3\nc 9\nz 60\ntime 0.00\n1,10,2,1\n2,30,4,0\n3,50,6,1\n-----\n",
@@ -119,10 +129,12 @@ fn the_forms_of_public_collections() {
         assert_reads_as::<Knapsack>(form.as_bytes(), sack);
     }
     let board = "1 2 3 4 0 5 7 8 6";
-    for form in ["3\n1 2 3\n4 _ 5\n7 8 6", "3 3\n1 2 3 4 x 5 7 8 6", "41 1 2 3 4 0 5 7 8 6"] {
+    for form in ["3\n1 2 3\n4 _ 5\n7 8 6", "3 3\n1 2 3 4 x 5 7 8 6", "6 1 2 3 4 0 5 7 8 6"] {
         assert_reads_as::<Fifteen>(form.as_bytes(), board);
     }
-    for picture in ["#oo\noo+", "# o o\no o +", "####\n##oo # a comment\n#oo+"] {
+    for picture in
+        ["#oo\noo+", "# o o\no o +", "####\n##oo # a comment\n#oo+\n####", "# .....\n oo # o\noo+"]
+    {
         assert_reads_as::<PegSolitaire>(picture.as_bytes(), " oo\noo+");
     }
     let line = Sudoku::EXAMPLE.replace('\n', "");
@@ -188,6 +200,7 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("2 10\n1 1", "2: the input ends here; add item 2 of the 2"),
         ("1 10\n1,000 5", "2: this row has 3 value(s)"),
         ("1 10\n1.5 5", "2: `1.5` is not a value; multiply"),
+        ("2 9\nid,weight,value\n1,5,4\n2,,6", "4: this row has 2"),
         ("2\n0 7 3\n1 9 4\n5", "2: the capacity is missing"),
     ]);
     assert_refuses::<Queens>(&[
@@ -201,6 +214,8 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
     ]);
     let clash = format!("5.......5{}", ".".repeat(72));
     assert_refuses::<Sudoku>(&[
+        (&format!("12o45.....9876543210,{}", "1".repeat(81)), "1: only the solution"),
+        ("##5#1##9#", "1: '#' is not a cell"),
         (&clash, "1: the 5 at r1c9 clashes with the one at r1c1"),
         ("12345678", "1: this row has 8"),
         ("12y456789", "1: 'y' is not a cell"),
@@ -214,14 +229,14 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("oooooooo.", "1: this row reaches column 9"),
         ("...", "1: the board has no peg"),
         ("--XX--\noo.", "1: \"-\" is not a hole"),
-        (" oo.\n# ooo\n oo.", "2: this `#` may be a comment"),
+        (" oo.\n#ooo\n oo.", "2: this `#` may be a comment"),
+        (".o.\n###\n...\n#0#", "4: \"0\" is not a hole"),
     ]);
     assert_refuses::<Fifteen>(&[
         ("1 2 3\n4 5 6\n7 2 0", "3: tile 2 appears twice"),
         ("1 2 3\n4 5 9", "2: `9` is not a tile"),
         ("1 2", "1: this row has 2"),
         ("4\n1 2 3 4 5 6 7 8 0", "2: this row has 9"),
-        ("1 2 3 4 5 6 7 8 0 1", "1: either the first number"),
     ]);
     assert_refuses::<ConnectFour>(&[
         ("1111111", "1: move 7, '1', is into a full column"),

@@ -1,5 +1,6 @@
 //! Reading instances: what all games share.
 
+mod comments;
 mod lines;
 mod row;
 mod titles;
@@ -14,7 +15,7 @@ use super::Playable;
 use super::flags::Flags;
 use lines::Lines;
 use row::is_separator;
-use titles::{LONGEST_TITLE, SPREADSHEET_ERRORS};
+use titles::LONGEST_TITLE;
 
 const LARGEST_INSTANCE: usize = 16 << 20;
 const NOT_TEXT: &str = "this line is not valid text; save the file as UTF-8";
@@ -156,7 +157,7 @@ impl<'a> Input<'a> {
             .read(&mut text)
             .map_err(|error| InputError::new(self.lines.number.max(1), error))?
         {
-            let (comment, line) = (self.comment(&text), self.lines.number);
+            let (comment, line) = (self.comment(&text, gap), self.lines.number);
             text.truncate(comment.unwrap_or(text.len()));
             if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
                 self.garbled.get_or_insert(line);
@@ -227,27 +228,16 @@ impl<'a> Input<'a> {
 
     /// Where a line's comment starts. The fence round a Markdown block counts as one.
     #[inline]
-    fn comment(&self, text: &str) -> Option<usize> {
+    fn comment(&self, text: &str, gap: Gap) -> Option<usize> {
         if text.starts_with("```") {
-            return Some(0);
+            Some(0)
+        } else if !text.contains('#') || self.symbols.contains('#') {
+            None
+        } else if self.may_draw_hash {
+            comments::start_in_picture(text, self.symbols, self.size > 0 && gap == Gap::None)
+        } else {
+            comments::start(text)
         }
-        let starts_word = |&at: &usize| text[..at].bytes().next_back().is_none_or(is_separator);
-        if self.may_draw_hash {
-            let is_drawn = |c: char| {
-                c == '#' || self.symbols.contains(c) || c.is_ascii() && is_separator(c as u8)
-            };
-            let Some(other) = text.find(|c| !is_drawn(c)) else {
-                return (!text.contains(|c| self.symbols.contains(c))).then(|| text.find('#'))?;
-            };
-            let mut hashes = text[..other].match_indices('#').map(|(at, _)| at).filter(starts_word);
-            return if text.trim_start().starts_with("# ") {
-                hashes.next()
-            } else {
-                hashes.next_back()
-            };
-        }
-        let at = text.find('#').filter(|_| !self.symbols.contains('#')).filter(starts_word)?;
-        (!SPREADSHEET_ERRORS.iter().any(|error| text[at..].starts_with(error))).then_some(at)
     }
 
     fn current(&self) -> Row<'_> {

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::comments::SPREADSHEET_ERRORS;
 use super::row::Row;
 
 /// The most titles above one instance.
 pub(super) const LONGEST_TITLE: usize = 5;
-/// What programs write for a missing value, which must not pass for a title or a comment.
+/// What programs write for a missing value, which must not pass for a title.
 const MISSING: [&str; 5] = ["nan", "inf", "n/a", "na", "null"];
-pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
-    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 /// A longer run of ASCII letters and digits is no word of any language.
 const LONGEST_WORD: usize = 30;
 
@@ -24,11 +23,18 @@ pub(super) fn is_title(row: Row, symbols: &str) -> bool {
     let letters = || row.text.chars().filter(|&c| c.is_alphabetic() && !is_data(c));
     let is_wordy = letters().count() > row.text.chars().filter(|&c| is_data(c)).count();
 
-    // A board drawn with letters uses a few of them many times.
+    // A board drawn with letters uses a few of them many times, but not in turn as a header does.
     let kinds = letters().map(|c| c.to_ascii_lowercase()).collect::<BTreeSet<_>>().len();
-    let is_drawing = kinds <= 3 && letters().count() >= (2 * kinds).max(3);
-    let is_code =
-        row.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() > LONGEST_WORD);
+    let alternates =
+        kinds == 2 && letters().zip(letters().skip(2)).all(|(one, other)| one == other);
+    let is_drawing = letters().all(|c| "xXoO".contains(c))
+        || kinds == 1 && row.text.contains(['-', '.', '_', '#'])
+        || kinds <= 4 && letters().count() >= 4 * kinds && !alternates;
+    // So does a list of moves that names columns by letters.
+    let is_moves = row.text.trim().len() > 4
+        && row.text.trim().bytes().all(|byte| (b'a'..=b'h').contains(&byte));
+    let is_code = is_moves
+        || row.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() > LONGEST_WORD);
     let is_missing = |word: &str| {
         SPREADSHEET_ERRORS.contains(&word)
             || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
@@ -36,7 +42,8 @@ pub(super) fn is_title(row: Row, symbols: &str) -> bool {
     is_wordy && !is_drawing && !is_code && !row.words().any(is_missing)
 }
 
-/// Whether two rows have words of the same lengths, as the rows of a table do and titles do not.
+/// Whether two rows have three or more words of the same lengths, as the rows of a table do and titles do not.
 pub(super) fn have_one_shape(above: &str, row: Row) -> bool {
-    Row { text: above, ..row }.words().map(str::len).eq(row.words().map(str::len))
+    row.words().count() > 2
+        && Row { text: above, ..row }.words().map(str::len).eq(row.words().map(str::len))
 }

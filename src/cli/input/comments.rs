@@ -1,0 +1,50 @@
+//! Tells a comment from data that has a `#` in it.
+
+use super::row::Row;
+
+pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+/// No row of a picture is longer, which keeps the search for its end short.
+const WIDEST_PICTURE: usize = 256;
+
+fn hashes_that_start_a_word(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let starts_word =
+        |&at: &usize| text[..at].bytes().next_back().is_none_or(super::row::is_separator);
+    text.match_indices('#').map(|(at, _)| at).filter(starts_word)
+}
+
+/// Where the comment of a line starts, for a game that is not drawn with `#`.
+#[inline]
+pub(super) fn start(text: &str) -> Option<usize> {
+    let at = hashes_that_start_a_word(text).next()?;
+    let rest = text[at..].trim_end();
+    let is_cells = rest.matches('#').count() > 2
+        && rest.contains(|c: char| c.is_ascii_digit())
+        && rest.chars().all(|c| c == '#' || c.is_ascii_digit());
+    (!is_cells && !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error))).then_some(at)
+}
+
+/// The same for a game whose pictures have `symbols`, and may have `#`. A line of only `#` is a row
+/// if it `continues` a picture.
+pub(super) fn start_in_picture(text: &str, symbols: &str, continues: bool) -> Option<usize> {
+    let is_row = |text: &str| {
+        let words = || Row { text, line: 0 }.words();
+        let is_tight = words().count() == 1;
+        let is_walled =
+            is_tight && words().all(|word| word.starts_with('#') && word.ends_with('#'));
+        let mut signs = words().flat_map(str::chars).filter(|&sign| sign != '#').peekable();
+        match signs.peek() {
+            None => continues && text.matches('#').count() > 1,
+            Some(_) if is_walled => true,
+            Some(_) => {
+                (is_tight || words().all(|word| word.len() == 1))
+                    && signs.all(|sign| symbols.contains(sign))
+            }
+        }
+    };
+    if is_row(text) {
+        return None;
+    }
+    let mut ends = hashes_that_start_a_word(text).filter(|&at| at < WIDEST_PICTURE);
+    ends.rfind(|&at| is_row(&text[..at])).or_else(|| start(text))
+}
