@@ -13,6 +13,8 @@ pub(crate) enum Halt {
     Paused,
     /// Another worker is inside this position, so the move should wait. It never leaves a walk.
     Busy,
+    /// A game rewound a snapshot to before it was taken, so the search must keep whole copies.
+    NeedsJournal,
     Limit(Limit),
     Overflow,
     Cycle,
@@ -39,7 +41,7 @@ pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
         Err(Halt::Cycle) => Err(Error::Cycle),
         Err(Halt::MissingBound) => Err(Error::MissingBound),
         Err(Halt::Stuck) => Err(Error::Stuck),
-        Err(Halt::Inconsistent) => Err(Error::Inconsistent),
+        Err(Halt::Inconsistent | Halt::NeedsJournal) => Err(Error::Inconsistent),
         Err(Halt::DenseKey) => Err(Error::DenseKey),
     }
 }

@@ -11,7 +11,7 @@ use crate::game::GameState;
 
 const DEFAULT_BUDGET: usize = 1 << 30;
 /// The start of each list is not charged, so that a tiny budget means a tiny table.
-const FREE_BYTES: usize = 16 << 10;
+pub(crate) const FREE_BYTES: usize = 16 << 10;
 /// Keeps an index within 32 bits, and a sum of that many 32-bit scores within 64.
 pub(crate) const MOST_ITEMS: usize = 1 << 30;
 
@@ -55,18 +55,25 @@ impl Memory {
         }
     }
 
-    /// The heap behind an iterator that is too small to hold its items.
+    /// Whether an iterator of this type looks like that of a `Vec`, and is charged for its heap.
+    #[inline]
+    pub(crate) fn counts_iterator<I>(&self) -> bool {
+        self.counts_heap_of::<I>() && size_of::<I>() == size_of::<std::vec::IntoIter<u8>>()
+    }
+
     pub(crate) fn heap_of_iterator<I: Iterator>(&self, items: &I) -> usize {
-        let bytes = items.size_hint().0.saturating_add(1).saturating_mul(size_of::<I::Item>());
-        let is_boxed =
-            self.counts_heap_of::<I>() && size_of::<I>() <= size_of::<std::vec::IntoIter<u8>>();
-        if is_boxed { bytes.min(1 << 20) + LIST_BYTES } else { 0 }
+        match items.size_hint() {
+            (len @ ..MOST_ITEMS, most) if most == Some(len) && self.counts_iterator::<I>() => {
+                (len + 1).saturating_mul(size_of::<I::Item>()).saturating_add(LIST_BYTES)
+            }
+            _ => 0,
+        }
     }
 
     /// Pays for heap that the user's code has allocated.
     #[inline(always)]
     pub(crate) fn charge(&self, bytes: usize) -> Result<(), Limit> {
-        if bytes == 0 { Ok(()) } else { self.allocate(bytes, || Some(())) }
+        if bytes == 0 { Ok(()) } else { self.pay_for(bytes, &mut || true) }
     }
 
     #[inline]
@@ -99,7 +106,7 @@ impl Memory {
         if len <= list.capacity() {
             return Ok(());
         }
-        self.grow::<T>(list.capacity(), len, |capacity| {
+        self.grow(size_of::<T>(), list.capacity(), len, &mut |capacity| {
             list.try_reserve_exact(capacity - list.len())
         })
     }
@@ -114,62 +121,51 @@ impl Memory {
     /// Pays for a list with room for `old` items to hold `least`, and has `allocate` give it its
     /// new capacity: twice the old or, near the end of the budget, half of what is left.
     #[cold]
-    pub(crate) fn grow<T>(
+    pub(crate) fn grow(
         &self,
+        item_bytes: usize,
         old: usize,
         least: usize,
-        allocate: impl FnOnce(usize) -> Result<(), TryReserveError>,
+        allocate: &mut dyn FnMut(usize) -> Result<(), TryReserveError>,
     ) -> Result<(), Limit> {
-        let (new, bytes) = self.next_capacity(size_of::<T>(), old, least)?;
-        self.allocate(bytes, || allocate(new).ok())
-    }
-
-    /// The capacity to grow to, and its price.
-    fn next_capacity(
-        &self,
-        size: usize,
-        old: usize,
-        least: usize,
-    ) -> Result<(usize, usize), Limit> {
+        let size = item_bytes.max(1);
         let extra = match old {
-            0 => (2048 / size.max(1)).min(32),
-            _ => old.min((self.room() / 2 + FREE_BYTES.saturating_sub(old * size)) / size.max(1)),
+            0 => (2048 / size).min(32),
+            _ => old.min((self.room() / 2 + FREE_BYTES.saturating_sub(old * size)) / size),
         };
         let new = least.max(old + extra);
         if new > MOST_ITEMS {
-            Err(Limit::Memory)
-        } else {
-            Ok((new, price(size, new) - price(size, old)))
+            return Err(Limit::Memory);
         }
+        self.pay_for(price(item_bytes, new) - price(item_bytes, old), &mut || allocate(new).is_ok())
     }
 
     /// Pays `bytes` for what `allocate` makes, unless the system has no memory to give.
     pub(crate) fn allocate<T>(
         &self,
         bytes: usize,
-        allocate: impl FnOnce() -> Option<T>,
+        mut allocate: impl FnMut() -> Option<T>,
     ) -> Result<T, Limit> {
-        let used = self.take(bytes)?;
-        let allocation = allocate();
-        self.settle(bytes, allocation.is_some().then_some(used));
+        let mut allocation = None;
+        self.pay_for(bytes, &mut || {
+            allocation = allocate();
+            allocation.is_some()
+        })?;
         allocation.ok_or(Limit::Memory)
     }
 
-    /// Returns the bytes in use with these.
-    fn take(&self, bytes: usize) -> Result<usize, Limit> {
-        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget);
-        let before =
-            if bytes == 0 { Ok(0) } else { self.used.fetch_update(Relaxed, Relaxed, fits) };
-        Ok(before.or(Err(Limit::Memory))? + bytes)
-    }
-
-    /// Notes a new peak, or gives back what was taken for an allocation that failed.
-    fn settle(&self, bytes: usize, used: Option<usize>) {
-        match used {
-            Some(0) => {}
-            Some(used) => _ = self.peak.fetch_max(used, Relaxed),
-            None => self.give_back(bytes),
+    fn pay_for(&self, bytes: usize, allocate: &mut dyn FnMut() -> bool) -> Result<(), Limit> {
+        if bytes == 0 {
+            return allocate().then_some(()).ok_or(Limit::Memory);
         }
+        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget);
+        let before = self.used.fetch_update(Relaxed, Relaxed, fits).or(Err(Limit::Memory))?;
+        if !allocate() {
+            self.give_back(bytes);
+            return Err(Limit::Memory);
+        }
+        self.peak.fetch_max(before + bytes, Relaxed);
+        Ok(())
     }
 
     #[inline(always)]

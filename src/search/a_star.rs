@@ -52,8 +52,7 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let report = self.solve(game, true);
-        if snapshot::missed_history() { self.solve(game, false) } else { report }
+        self.solve(game, self.settings.limiter(), true)
     }
 }
 
@@ -61,6 +60,7 @@ impl AStar {
     fn solve<G: Puzzle + Keyed + Clone>(
         &self,
         game: &G,
+        limiter: Limiter,
         takes_snapshots: bool,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
@@ -74,11 +74,17 @@ impl AStar {
             gains: Table::new(&memory),
             best: (NO_PLAY, ROOT),
             takes_snapshots,
-            limiter: self.settings.limiter(),
+            limiter,
             memory: &memory,
             stats: Stats::default(),
         };
-        let mut status = status_of(search.expand_all(game))?;
+        let outcome = search.expand_all(game);
+        if outcome == Err(Halt::NeedsJournal) && takes_snapshots {
+            let limiter = search.limiter.duplicate();
+            drop(search);
+            return self.solve(game, limiter, false);
+        }
+        let mut status = status_of(outcome)?;
         let mut stats = Stats { bytes: memory.peak(), ..search.limiter.stats() };
         stats.add(&search.stats);
         search.gains.count_into(&mut stats);
@@ -137,6 +143,7 @@ struct BestFirst<'t, G: Puzzle + Keyed> {
 
 impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
     fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
+        snapshot::missed_history();
         self.reach(start, gain::start::<G>(), None, 0)?;
         for turn in 0.. {
             let Some(ticket) = self.next_ticket() else { break };
@@ -162,6 +169,9 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
                 self.limiter.tick()?;
                 let gain = gain::add::<G>(gain, game.move_score(mv))?;
                 let undo = game.apply(mv);
+                if std::mem::needs_drop::<G>() && snapshot::missed_history() {
+                    return Err(Halt::NeedsJournal);
+                }
                 self.reach(&game, gain, Some((mv, link)), depth + 1)?;
                 game.undo(mv, undo);
             }
@@ -232,8 +242,9 @@ impl<G: Puzzle + Keyed + Clone> BestFirst<'_, G> {
         }
         if self.open.len() == self.open.capacity() {
             let len = self.open.len();
-            self.memory
-                .grow::<Ticket>(len, len + 1, |room| self.open.try_reserve_exact(room - len))?;
+            self.memory.grow(size_of::<Ticket>(), len, len + 1, &mut |room| {
+                self.open.try_reserve_exact(room - len)
+            })?;
         }
         self.open.push(ticket);
         Ok(())

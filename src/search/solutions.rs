@@ -3,7 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::game::Puzzle;
+use crate::game::{Puzzle, snapshot};
 use crate::run::{
     Error, Halt, Limiter, Memory, Report, Settings, Solution, Stats, Status, gain, limit_methods,
     status_of, try_collect,
@@ -77,6 +77,8 @@ impl<G: Puzzle> Solutions<'_, G> {
             if let Some(mv) = rest.next() {
                 limiter.tick()?;
                 arrived = Some(gain::add::<G>(gain, self.game.move_score(mv))?);
+                let undo = if snapshot::is_undo::<G>() { self.game.heap_bytes() } else { 0 };
+                self.stack.charge_heap(undo + memory.heap_of_iterator(&rest), memory)?;
                 self.stack.play(self.game, mv, (rest, gain), memory)?;
                 self.deepest = self.deepest.max(self.stack.len());
             } else {

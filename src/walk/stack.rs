@@ -1,13 +1,13 @@
 //! The undo stack: moves that are applied, and what it takes to go back.
 
-use crate::game::GameState;
-use crate::run::{Limit, Memory};
+use crate::game::{GameState, snapshot};
+use crate::run::{FREE_BYTES, Limit, Memory};
 
 /// `F` is what a search remembers about the position before each move.
 pub(crate) struct UndoStack<G: GameState, F> {
     frames: Vec<(G::Move, F)>,
     undos: Vec<G::Undo>,
-    /// The levels whose heap is paid for, and the bytes paid.
+    /// The levels whose heap is counted, and their bytes.
     heap: (usize, usize),
 }
 
@@ -39,14 +39,15 @@ impl<G: GameState, F> UndoStack<G, F> {
     }
 
     /// Pays for the heap of each level that is reached for the first time.
-    pub(super) fn charge_heap(
+    pub(crate) fn charge_heap(
         &mut self,
         bytes_a_level: usize,
         memory: &Memory,
     ) -> Result<(), Limit> {
         let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
-        memory.charge(bytes)?;
-        self.heap = (self.heap.0.max(self.len()), self.heap.1 + bytes);
+        let total = self.heap.1.saturating_add(bytes);
+        memory.charge(total.saturating_sub(FREE_BYTES) - self.heap.1.saturating_sub(FREE_BYTES))?;
+        self.heap = (self.heap.0.max(self.len()), total);
         Ok(())
     }
 
@@ -66,6 +67,9 @@ impl<G: GameState, F> UndoStack<G, F> {
         frame: F,
         memory: &Memory,
     ) -> Result<(), Limit> {
+        if snapshot::is_undo::<G>() {
+            self.charge_heap(game.heap_bytes(), memory)?;
+        }
         self.reserve(self.len() + 1, memory)?;
         self.push(mv, game.apply(mv), frame);
         Ok(())
@@ -114,6 +118,6 @@ impl<G: GameState, F> UndoStack<G, F> {
     pub(crate) fn free(&mut self, memory: &Memory) {
         memory.free(std::mem::take(&mut self.frames));
         memory.free(std::mem::take(&mut self.undos));
-        memory.give_back(std::mem::take(&mut self.heap).1);
+        memory.give_back(std::mem::take(&mut self.heap).1.saturating_sub(FREE_BYTES));
     }
 }

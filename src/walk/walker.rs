@@ -5,6 +5,7 @@
 //! the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it stopped, and
 //! resumes the frames one by one.
 
+use super::Untried;
 use super::cycle::FIRST_CYCLE_CHECK;
 use super::gauge::DepthGauge;
 use super::pending::PendingMoves;
@@ -93,6 +94,8 @@ pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
     next_cycle_check: usize,
+    /// The depth from which the heap of the line is next counted.
+    next_heap_check: usize,
     /// Whether to pause at the next node, and whether at every check of the limits.
     must_pause: bool,
     polls: bool,
@@ -108,6 +111,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         limiter: Limiter,
         memory: &'m Memory,
     ) -> Self {
+        let has_heap = snapshot::is_undo::<G>() || memory.counts_iterator::<Untried<G>>();
         Self {
             search,
             memo,
@@ -119,6 +123,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             pending: PendingMoves::new(),
             gauge: DepthGauge::new(),
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
+            next_heap_check: if has_heap { 4 } else { usize::MAX },
             must_pause: false,
             polls: false,
             paused: None,
@@ -185,7 +190,9 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             let (own, key) = frame.heap_bytes(game, self.memory);
             let undo =
                 if snapshot::is_undo::<G>() { self.memory.heap_of_state(game, || key) } else { 0 };
-            self.stack.charge_heap(own + undo, self.memory)?;
+            self.stack.charge_heap(own.saturating_add(undo), self.memory)?;
+            self.next_heap_check =
+                self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
         }
         let Some(on_poll) = on_poll else { return Ok(None) };
         on_poll(self)?;
@@ -203,7 +210,9 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     #[cold]
     #[inline(never)]
     fn measure_depth(&mut self, depth: usize) {
-        if !self.gauge.measure(depth, self.memory) || depth >= self.next_cycle_check {
+        if !self.gauge.measure(depth, self.memory)
+            || depth >= self.next_cycle_check.min(self.next_heap_check)
+        {
             self.must_pause = true;
             self.limiter.interrupt();
         }

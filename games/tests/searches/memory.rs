@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use allocation_counter::measure;
 use gametree::{
-    AStar, Aim, AlphaBeta, Beam, Check, Count, Dfs, GameState, IdaStar, Keyed, Limit, Limits, Mark,
-    Puzzle, Search, Status, Trail, check,
+    AStar, Aim, AlphaBeta, Beam, Check, Count, Dfs, Error, GameState, IdaStar, Keyed, Limit,
+    Limits, Mark, Puzzle, Search, Status, Trail, check, solutions,
 };
 
 use crate::toys::{Jungle, Ladder};
@@ -214,6 +214,55 @@ impl GameState for Diary {
     fn undo(&mut self, _: u64, before: Self) {
         *self = before;
     }
+}
+
+/// An endless line of large states, which declare their heap.
+#[derive(Clone)]
+struct Heavy(Vec<u8>);
+
+impl GameState for Heavy {
+    type Move = u8;
+    type Moves = Range<u8>;
+    type Undo = Self;
+
+    fn moves(&self) -> Range<u8> {
+        0..1
+    }
+
+    fn apply(&mut self, _: u8) -> Self {
+        self.clone()
+    }
+
+    fn undo(&mut self, _: u8, before: Self) {
+        *self = before;
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Puzzle for Heavy {
+    type Score = ();
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, _: u8) {}
+
+    fn end_score(&self) -> Option<()> {
+        None
+    }
+}
+
+#[test]
+fn the_declared_heap_of_undos_is_counted() {
+    let (game, limits) = (&mut Heavy(vec![1; 100_000]), || Limits::new().memory(LIMIT).nodes(1000));
+    let peak = peak_of(|| {
+        let full = Error::Stopped(Limit::Memory);
+        assert_eq!(Count::new().limits(limits()).search(game).unwrap().proven(), Err(full.clone()));
+        assert_eq!(Beam::new().limits(limits()).search(game).unwrap().proven(), Err(full.clone()));
+        assert_eq!(solutions(game).limits(limits()).next(), Some(Err(full)));
+    });
+    assert!(peak < LIMIT * 3 / 2, "{peak} bytes");
 }
 
 #[test]

@@ -62,14 +62,7 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
     fn largest_shape(&self) -> (usize, usize) {
         let budget = (self.bytes() + self.key_bytes).saturating_add(self.memory.room_for_table());
         let entry_bytes = Self::ENTRY_BYTES + self.key_bytes / self.entries.len().max(1);
-        let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
-            let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
-            (slots, fullest(slots).min(left / entry_bytes))
-        });
-        shapes
-            .filter(|&(_, entries)| entries > 0)
-            .max_by_key(|&(_, entries)| entries)
-            .unwrap_or((0, 0))
+        largest_shape(budget, entry_bytes)
     }
 
     fn grow_index(&mut self, slots: usize, limiter: &mut Limiter) -> Result<(), Limit> {
@@ -113,17 +106,7 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
     fn evict_half(&mut self, limiter: &mut Limiter) -> Result<(), Limit> {
         let len = self.entries.len();
         self.first_reservation += len as u64;
-        let mut doomed = [0; u8::MAX as usize + 1];
-        for (number, &work) in self.work[..len].iter().enumerate() {
-            doomed[usize::from(work)] += 1;
-            limiter.watch(number)?;
-        }
-        let mut quota = len.div_ceil(2);
-        for count in &mut doomed {
-            *count = quota.min(*count);
-            quota -= *count;
-        }
-
+        let mut doomed = cheapest_half(&self.work[..len], limiter)?;
         let mut kept = 0;
         for number in 0..len {
             if let count @ 1.. = &mut doomed[usize::from(self.work[number])] {
@@ -149,4 +132,27 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
 /// The most entries for an index that cannot grow. One that can is at most half full.
 fn fullest(slots: usize) -> usize {
     slots / 4 * 3
+}
+
+fn largest_shape(budget: usize, entry_bytes: usize) -> (usize, usize) {
+    let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
+        let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
+        (slots, fullest(slots).min(left / entry_bytes))
+    });
+    shapes.filter(|&(_, entries)| entries > 0).max_by_key(|&(_, entries)| entries).unwrap_or((0, 0))
+}
+
+/// How many entries of each class of work make up the half that took the least.
+fn cheapest_half(work: &[u8], limiter: &Limiter) -> Result<[usize; 256], Limit> {
+    let mut counts = [0; 256];
+    for (number, &class) in work.iter().enumerate() {
+        counts[usize::from(class)] += 1;
+        limiter.watch(number)?;
+    }
+    let mut quota = work.len().div_ceil(2);
+    for count in &mut counts {
+        *count = quota.min(*count);
+        quota -= *count;
+    }
+    Ok(counts)
 }

@@ -18,7 +18,7 @@ pub(crate) use handle::TableHandle;
 
 use crate::run::Memory;
 use crate::run::system::HUGE_PAGE;
-use segment::Segment;
+use segment::{Segment, Stored};
 
 const FEWEST_BUCKETS: usize = 4;
 /// The hash has this many bits for the directory.
@@ -132,13 +132,19 @@ impl<'m, K: Eq + Hash, V: Copy> SharedTable<'m, K, V> {
             old.retired.store(true, Relaxed);
         }
         old.drain(|key, value, work| {
-            successor(slot(key.hash, 1 << DEEPEST_LEVEL)).add(key, value, work, true);
+            let segment = successor(slot(key.hash, 1 << DEEPEST_LEVEL));
+            if let Stored::Evicting(key) = segment.add(key, value, work, true) {
+                self.release_bytes(self.memory.heap_of_key(&key));
+            }
         });
         self.release(old);
     }
 
     fn release(&self, segment: &Segment<K, V>) {
-        let bytes = Segment::<K, V>::bytes(segment.len(), segment.level);
+        self.release_bytes(Segment::<K, V>::bytes(segment.len(), segment.level));
+    }
+
+    fn release_bytes(&self, bytes: usize) {
         self.memory.give_back(bytes);
         self.bytes.fetch_sub(bytes, Relaxed);
     }
