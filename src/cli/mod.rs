@@ -70,7 +70,7 @@ impl<G: Playable> Cli<G> {
             offers: Vec::new(),
             flags: Vec::new(),
         };
-        Self { program, typed: Typed { rules: rules.naming_moves(G::move_name), entries } }
+        Self { program, typed: Typed { rules, entries } }
     }
 
     /// For a puzzle without a key.

@@ -75,7 +75,7 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         Err("--side is for two-player games".into())
     } else if let Some(spec) = specs().find(|spec| verb == Verb::Tree && spec.is_own) {
         Err(format!("`tree` cannot draw {}; give another --search", spec.name))
-    } else if args.memo && !program.searches.iter().any(|spec| spec.memoized) {
+    } else if args.memo && !program.is_keyed() {
         Err("--memo needs a key, and this game has none".into())
     } else if let Some(spec) = specs().find(|spec| args.memo && !spec.memoized) {
         Err(format!("{} has no table; leave out --memo", spec.name))

@@ -4,11 +4,9 @@ use super::input::{Input, InputError};
 use super::plan::Plan;
 use super::playable::Playable;
 use super::registry::{Entry, Outcome};
-use super::stand_in::{StandIn, Stepper};
+use super::stand_in::{Concrete, Original};
 use crate::game::Player;
-use crate::inspect::check::run_check;
 use crate::inspect::rules::Rules;
-use crate::inspect::{Check, Coverage};
 use crate::run::{Error, Report};
 
 pub(super) type AnyPosition<'a> = Box<dyn Position<'a> + 'a>;
@@ -37,8 +35,8 @@ pub(super) trait Position<'a>: Send {
     /// The game's own words for the listed line.
     fn answer(&self, score: i128) -> Option<String>;
 
-    fn check(&self, check: Check) -> Result<Coverage, String>;
-    fn stand_in(&self) -> StandIn<'a>;
+    /// What a stand-in for this position is made from.
+    fn original(&self) -> Box<dyn Original<'a> + 'a>;
 }
 
 /// Where positions come from.
@@ -151,11 +149,7 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
         self.game.answer(score, &self.list)
     }
 
-    fn check(&self, check: Check) -> Result<Coverage, String> {
-        run_check(check, &self.game, &self.typed.rules).map_err(|fault| fault.to_string())
-    }
-
-    fn stand_in(&self) -> StandIn<'a> {
-        Stepper::stand_in(self.game.clone(), &self.typed.rules)
+    fn original(&self) -> Box<dyn Original<'a> + 'a> {
+        Box::new(Concrete::new(self.game.clone(), &self.typed.rules))
     }
 }

@@ -55,6 +55,10 @@ impl Program {
         }
     }
 
+    pub(super) fn is_keyed(&self) -> bool {
+        self.searches.iter().any(|spec| spec.memoized)
+    }
+
     pub(super) fn spec(&self, offer: Offer) -> &Spec {
         &self.searches[offer.search]
     }

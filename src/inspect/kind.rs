@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Aim, GameState, Player, Puzzle, TwoPlayer, Widen};
+use crate::game::{Aim, GameState, Player, Puzzle, TwoPlayer, Widen, snapshot};
 
 /// What holds for every game of a kind and type.
 #[derive(Clone, Copy)]
@@ -13,7 +13,25 @@ pub(crate) struct Nature {
     pub(crate) players: usize,
     /// 1 if the first or only player maximizes, and else -1.
     pub(crate) sign: i128,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line asks"))]
     pub(crate) is_scored: bool,
+    /// The size of a state, and of an undo unless that looks like a copy of a state with a heap.
+    pub(crate) state_bytes: usize,
+    pub(crate) undo_bytes: Option<usize>,
+}
+
+impl Nature {
+    fn of<G: GameState>(name: &'static str, players: usize) -> Self {
+        let undo_bytes = (!snapshot::is_undo::<G>()).then_some(size_of::<G::Undo>());
+        Self {
+            name,
+            players,
+            sign: 1,
+            is_scored: players > 0,
+            state_bytes: size_of::<G>(),
+            undo_bytes,
+        }
+    }
 }
 
 /// Scores are the game's own, widened. The defaults are those of a game that has only moves.
@@ -59,7 +77,7 @@ pub(crate) struct OnlyMoves;
 
 impl<G: GameState> Kind<G> for OnlyMoves {
     fn nature(&self) -> Nature {
-        Nature { name: "GameState", players: 0, sign: 1, is_scored: false }
+        Nature::of::<G>("GameState", 0)
     }
 }
 
@@ -68,7 +86,7 @@ pub(crate) struct AsPuzzle;
 impl<G: Puzzle> Kind<G> for AsPuzzle {
     fn nature(&self) -> Nature {
         let sign = if G::AIM == Aim::Maximize { 1 } else { -1 };
-        Nature { name: "Puzzle", players: 1, sign, is_scored: G::Score::GREATEST != 0 }
+        Nature { sign, is_scored: G::Score::GREATEST != 0, ..Nature::of::<G>("Puzzle", 1) }
     }
 
     fn step(&self, game: &G, mv: G::Move) -> i128 {
@@ -92,7 +110,7 @@ pub(crate) struct AsTwoPlayer;
 
 impl<G: TwoPlayer> Kind<G> for AsTwoPlayer {
     fn nature(&self) -> Nature {
-        Nature { name: "TwoPlayer", players: 2, sign: 1, is_scored: true }
+        Nature::of::<G>("TwoPlayer", 2)
     }
 
     fn step(&self, game: &G, mv: G::Move) -> i128 {

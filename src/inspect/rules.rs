@@ -58,8 +58,12 @@ impl<G: GameState> Rules<G> {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn naming_moves(self, move_name: fn(&G, G::Move) -> String) -> Self {
-        Self { move_name, ..self }
+    pub(crate) fn of(
+        kind: Box<dyn Kind<G>>,
+        key: Option<KeyRules<G>>,
+        move_name: fn(&G, G::Move) -> String,
+    ) -> Self {
+        Self { kinds: vec![kind], key, move_name }
     }
 
     /// The first kind that the game is.

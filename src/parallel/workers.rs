@@ -2,6 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -66,40 +67,39 @@ impl Workers<'_> {
     {
         let (mut start, memory) = (Some(game.clone()), leader.memory);
         let due = leader.limiter.stats().elapsed + START_AFTER;
-        thread::scope(|scope| {
-            let mut helpers = Vec::new();
-            let stop = StopOnDrop(self.stop);
-            let mut outcome = lead(leader, game, &mut |leader| {
+        let (ended, mut lead, mut outcome) = (&Mutex::new(Vec::new()), Some(lead), Ok(()));
+        with_threads(&mut |spawn| {
+            let _stop = StopOnDrop(self.stop);
+            let Some(lead) = lead.take() else { return };
+            outcome = lead(leader, game, &mut |leader| {
                 let Some(start) = start.take_if(|_| leader.limiter.checked_at() >= due) else {
                     return Ok(());
                 };
                 for worker in 1..self.count {
                     let (mut game, search) = (start.clone(), leader.search.fork());
                     let limiter = leader.limiter.fork(self.stride);
-                    // If the system refuses a thread, the others do its share.
-                    helpers.extend(thread::Builder::new().spawn_scoped(scope, move || {
+                    spawn(Box::new(move || {
                         let _stop = StopOnDrop(self.stop);
                         let mut helper = Walker::new(search, new_memo(), limiter, memory);
                         helper.worker = worker;
                         let ending = help(&mut helper, &mut game);
                         helper.free_stacks();
-                        (ending, helper.stats(0), helper.search)
+                        let end = (ending, helper.stats(0), helper.search);
+                        ended.lock().unwrap_or_else(PoisonError::into_inner).push(end);
                     }));
                 }
                 Ok(())
             });
-            drop(stop);
-            for helper in helpers {
-                let (ending, stats, found) =
-                    helper.join().unwrap_or_else(|panic| resume_unwind(panic));
-                leader.limiter.join(stats.nodes);
-                leader.helpers.add_but_limiter(&stats);
-                let joined = leader.search.join(found, self.overlap);
-                outcome =
-                    joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));
-            }
-            outcome
-        })
+        });
+        while let Some((ending, stats, found)) =
+            ended.lock().unwrap_or_else(PoisonError::into_inner).pop()
+        {
+            leader.limiter.join(stats.nodes);
+            leader.helpers.add_but_limiter(&stats);
+            let joined = leader.search.join(found, self.overlap);
+            outcome = joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));
+        }
+        outcome
     }
 
     /// Which worker's ending is the walk's.
@@ -113,4 +113,18 @@ impl Workers<'_> {
             Err(_) => 5,
         }
     }
+}
+
+type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>);
+
+/// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build time.
+fn with_threads<'env>(lead: &mut dyn FnMut(Spawn<'_, 'env>)) {
+    thread::scope(|scope| {
+        let mut threads = Vec::new();
+        // If the system refuses a thread, the others do its share.
+        lead(&mut |job| threads.extend(thread::Builder::new().spawn_scoped(scope, job)));
+        for thread in threads {
+            thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        }
+    });
 }

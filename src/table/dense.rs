@@ -69,7 +69,7 @@ impl<'m, V: Compact> DenseTable<'m, V> {
     #[inline(always)]
     pub(super) fn put(&mut self, index: usize, value: V) {
         match value.encode() {
-            code if code < INLINE.into() => self.cells[index] = code as u32 + INLINE,
+            code if code < u64::from(INLINE) => self.cells[index] = code as u32 + INLINE,
             _ => self.put_wide(index, value),
         }
     }

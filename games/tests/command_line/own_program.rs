@@ -29,3 +29,13 @@ fn a_panic_keeps_the_earlier_answers() {
         assert_eq!((ran.status, ran.out.as_str()), (101, "1\n2\n"), "{ran:?}");
     }
 }
+
+#[test]
+fn check_names_the_moves_to_a_fault() {
+    assert!(out("stairs check", "9").contains("covering every line"));
+    for (stairs, words) in [("99", ["moves: 1\n", "Stairs(98)"]), ("15", ["moves: 2\n", "unlucky"])]
+    {
+        let ran = run("stairs check", stairs);
+        assert!(ran.status == 1 && words.iter().all(|words| ran.err.contains(words)), "{ran:?}");
+    }
+}

@@ -1,4 +1,5 @@
-//! A program for the tests of the command line. It panics on a staircase of 13.
+//! A program for the tests of the command line. It panics on a staircase of 13, and its `undo` is
+//! wrong on one of 99.
 
 use gametree::cli::{Algorithm, Cli, Input, InputError, Playable};
 use gametree::{Aim, Error, GameState, Limit, Puzzle, Report, Search, Solution, Stats, Status};
@@ -21,7 +22,7 @@ impl GameState for Stairs {
     }
 
     fn undo(&mut self, up: u32, (): ()) {
-        self.0 += up;
+        self.0 = (self.0 + up).min(98);
     }
 }
 

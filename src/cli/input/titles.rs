@@ -27,9 +27,10 @@ pub(super) fn is_title(row: Row, symbols: &str) -> bool {
     let kinds = letters().map(|c| c.to_ascii_lowercase()).collect::<BTreeSet<_>>().len();
     let alternates =
         kinds == 2 && letters().zip(letters().skip(2)).all(|(one, other)| one == other);
+    let is_cells = letters().count() > kinds + 2 && row.words().all(|word| word.len() == 1);
     let is_drawing = letters().all(|c| "xXoO".contains(c))
         || kinds == 1 && row.text.contains(['-', '.', '_', '#'])
-        || kinds <= 4 && letters().count() >= 4 * kinds && !alternates;
+        || kinds <= 4 && !alternates && (letters().count() >= 4 * kinds || is_cells);
     // So does a list of moves that names columns by letters.
     let is_moves = row.text.trim().len() > 4
         && row.text.trim().bytes().all(|byte| (b'a'..=b'h').contains(&byte));

@@ -11,7 +11,9 @@ use super::args::Verb;
 use super::failure::Failure;
 use super::instances::{self, Instance};
 use super::session::Session;
+use super::stand_in::StandIn;
 use crate::inspect::Check;
+use crate::inspect::check::run_check;
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     match session.verb {
@@ -40,6 +42,8 @@ fn solve(session: &Session, mut instance: Instance) -> Result<(), Failure> {
 fn check(session: &Session, instance: &Instance) -> Result<(), Failure> {
     let check = Check::new().seed(session.args.seed.unwrap_or(0));
     let check = session.args.nodes.map_or(check.clone(), |nodes| check.nodes(nodes));
-    let coverage = session.console.idly(|| instance.position.check(check))?;
+    let game = StandIn::for_check(instance.position.original(), session.program.nature);
+    let rules = game.rules(session.program.is_keyed());
+    let coverage = session.console.idly(|| run_check(check, &game, &rules))?;
     session.console.print(coverage.map_err(|fault| session.error_at(instance.line, fault))?)
 }

@@ -6,7 +6,7 @@ use crate::cli::instances::Instance;
 use crate::cli::plan::Plan;
 use crate::cli::registry::{Algorithm, Entry, Outcome, entries, runner};
 use crate::cli::session::Session;
-use crate::cli::stand_in::StandIn;
+use crate::cli::stand_in::{Label, StandIn};
 use crate::inspect::{Recorder, tree};
 use crate::run::Error;
 use crate::search::Search;
@@ -16,9 +16,9 @@ type Recorded<'a> = Recorder<StandIn<'a>>;
 struct Planned<'p, 'a>(&'p Entry<Recorded<'a>>, Plan);
 
 impl<'a> Search<Recorded<'a>> for Planned<'_, 'a> {
-    type Answer = Found<usize>;
+    type Answer = Found<Label>;
 
-    fn search(&mut self, game: &mut Recorded<'a>) -> Outcome<usize> {
+    fn search(&mut self, game: &mut Recorded<'a>) -> Outcome<Label> {
         self.0.run(&self.1, game).ok_or(Error::Inconsistent)?
     }
 }
@@ -38,7 +38,9 @@ pub(super) fn draw(session: &Session, instance: &Instance) -> Result<(), Failure
         .find(|entry| entry.spec.name == spec.name)
         .ok_or_else(|| fail(Error::Inconsistent))?;
 
-    let searched = tree(&instance.position.stand_in(), Planned(&entry, plan)).map_err(fail)?;
+    let searched =
+        tree(&StandIn::for_search(instance.position.original(), nature), Planned(&entry, plan))
+            .map_err(fail)?;
     let mut tree = searched.move_names(StandIn::move_name);
     tree.sign = nature.sign;
     if let Some(max_nodes) = session.args.max_nodes {

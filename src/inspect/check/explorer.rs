@@ -72,7 +72,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             game: start.clone(),
             coverage: Coverage::of(kind.nature(), rules.key.is_some()),
             seen: Observations::default(),
-            state_bytes: 1,
+            state_bytes: kind.nature().state_bytes.max(1),
             line: Vec::new(),
             unchanged: 0,
             undos: Vec::new(),
@@ -89,7 +89,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
 
     /// Whether the line may grow. An undo that looks like a copy of the state is charged as one.
     pub(super) fn has_room(&self) -> bool {
-        let undo = if snapshot::is_undo::<G>() { self.state_bytes } else { size_of::<G::Undo>() };
+        let undo = self.nature.undo_bytes.unwrap_or(self.state_bytes).max(size_of::<G::Undo>());
         self.depth() <= BUDGET / (undo + size_of::<Place>() + size_of::<G::Move>())
     }
 

@@ -24,6 +24,8 @@ pub use coverage::Coverage;
 use endgame::Surveyor;
 use explorer::{Checkable, Explorer, Tested};
 pub use fault::{Fault, FaultKind};
+#[cfg(feature = "cli")]
+pub(crate) use view::MOST_MOVES;
 
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///

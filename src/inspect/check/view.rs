@@ -7,7 +7,7 @@ use crate::inspect::kind::Kind;
 use crate::inspect::rules::Rules;
 
 /// A game's iterator may be endless.
-pub(super) const MOST_MOVES: usize = 4096;
+pub(crate) const MOST_MOVES: usize = 4096;
 
 pub(super) struct View<M> {
     pub(super) moves: Vec<M>,

@@ -1,0 +1,151 @@
+//! One game type that stands in for any, so that `check` and `tree` are compiled once, with this
+//! library. It is slower, which they can afford.
+
+mod original;
+mod searchable;
+
+use std::fmt::{self, Debug, Write};
+use std::ops::RangeInclusive;
+
+use arrayvec::ArrayString;
+
+pub(super) use original::{Concrete, Original};
+
+use crate::game::{GameState, Player};
+use crate::inspect::kind::{Kind, Nature};
+use crate::inspect::rules::{KeyRules, Rules};
+
+pub(super) struct StandIn<'a> {
+    original: Box<dyn Original<'a> + 'a>,
+    nature: Nature,
+    /// How many of a position's moves are listed.
+    most_moves: usize,
+    /// The least that a copy is taken to own.
+    least_bytes: usize,
+}
+
+/// A move's place in its list, and the start of how it prints.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Label(usize, ArrayString<36>);
+
+impl Debug for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.1)
+    }
+}
+
+impl<'a> StandIn<'a> {
+    pub(super) fn for_check(original: Box<dyn Original<'a> + 'a>, nature: Nature) -> Self {
+        Self { original, nature, most_moves: crate::inspect::check::MOST_MOVES, least_bytes: 0 }
+    }
+
+    pub(super) fn for_search(original: Box<dyn Original<'a> + 'a>, nature: Nature) -> Self {
+        Self { original, nature, most_moves: usize::MAX, least_bytes: 256 + nature.state_bytes }
+    }
+
+    pub(super) fn rules(&self, is_keyed: bool) -> Rules<Self> {
+        let key = KeyRules {
+            hash: |game: &Self| game.original.key_hash(),
+            same: |one, other| one.matches(other, true),
+            dense: |game| game.original.dense_key(),
+        };
+        Rules::of(Box::new(AsOriginal(self.nature)), is_keyed.then_some(key), Self::move_name)
+    }
+
+    fn matches(&self, other: &Self, by_key: bool) -> bool {
+        other.original.put_forward();
+        self.original.matches(by_key)
+    }
+
+    pub(super) fn draw(&self) -> String {
+        anstream::adapter::strip_str(&self.original.draw()).to_string()
+    }
+
+    pub(super) fn move_name(&self, mv: Label) -> String {
+        self.original.move_name(mv.0)
+    }
+}
+
+impl Clone for StandIn<'_> {
+    fn clone(&self) -> Self {
+        Self { original: self.original.duplicate(), ..*self }
+    }
+}
+
+impl PartialEq for StandIn<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.matches(other, false)
+    }
+}
+
+impl Debug for StandIn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.original.fmt(f)
+    }
+}
+
+impl GameState for StandIn<'_> {
+    type Move = Label;
+    type Moves = Vec<Label>;
+    /// About as large as what it stands for, so that a long line meets the memory limit.
+    type Undo = [u64; 32];
+
+    fn moves(&self) -> Vec<Label> {
+        let mut labels = Vec::new();
+        self.original.list_moves(self.most_moves, &mut |mv| {
+            let mut text = ArrayString::new();
+            let _ = write!(text, "{mv:?}");
+            labels.push(Label(labels.len(), text));
+        });
+        labels
+    }
+
+    fn apply(&mut self, mv: Label) -> Self::Undo {
+        self.original.apply(mv.0);
+        [0; 32]
+    }
+
+    fn undo(&mut self, _: Label, _: Self::Undo) {
+        self.original.undo();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.least_bytes + self.original.heap_bytes()
+    }
+}
+
+struct AsOriginal(Nature);
+
+impl Kind<StandIn<'_>> for AsOriginal {
+    fn nature(&self) -> Nature {
+        self.0
+    }
+
+    fn step(&self, game: &StandIn, mv: Label) -> i128 {
+        game.original.step(mv.0)
+    }
+
+    fn end(&self, game: &StandIn) -> Option<i128> {
+        game.original.end()
+    }
+
+    fn is_over(&self, game: &StandIn) -> bool {
+        game.original.is_over()
+    }
+
+    fn turn(&self, game: &StandIn) -> Option<Player> {
+        game.original.turn()
+    }
+
+    fn bound(&self, game: &StandIn) -> Option<i128> {
+        game.original.bound()
+    }
+
+    fn value_range(&self, game: &StandIn) -> RangeInclusive<i32> {
+        game.original.value_range()
+    }
+
+    fn guess(&self, game: &StandIn) -> i128 {
+        game.original.guess()
+    }
+}
