@@ -23,6 +23,8 @@ impl Playable for ConnectFour {
             return Err(row.error("the columns are separated; write them together, as in 4453"));
         }
         let (line, is_doubtful) = (row.line(), more.len() == 2);
+        let is_shifted =
+            row.text().starts_with([',', ';']) && row.words().all(|word| word.len() <= 2);
         let mut game = Self::new();
         let columns = row.words().next().filter(|&word| word != "-").unwrap_or("");
         for (number, character) in (1..).zip(columns.chars()) {
@@ -45,7 +47,9 @@ impl Playable for ConnectFour {
             };
             return Err(row.error(format_args!("move {number}, {character:?}, {refusal}")));
         }
-        if is_doubtful {
+        if is_shifted {
+            input.note(line, "the first cell is empty, so the next is read as the columns; write `-` for the empty board");
+        } else if is_doubtful {
             input.note(line, "what follows the first space is ignored; if those are columns too, write them together");
         }
         Ok(game)

@@ -134,6 +134,7 @@ fn what_could_mean_two_things_gets_a_note() {
         ("fifteen", "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "none\n", "--blank-first"),
         ("peg-solitaire count", "**.", "0\n", "each `*`"),
         ("connect-four --nodes 0", "44 33 55", "0\n", "together"),
+        ("connect-four --nodes 0", ",3", "0\n", "first cell is empty"),
         ("queens count --memory 256", "4", "2\n", "256MiB"),
         ("queens count --no-bound", "4", "2\n", "--no-bound does nothing"),
     ] {

@@ -236,6 +236,7 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("1 2 3\n4 5 6\n7 2 0", "3: tile 2 appears twice"),
         ("1 2 3\n4 5 9", "2: `9` is not a tile"),
         ("1 2", "1: this row has 2"),
+        ("about 1 2 3\n4 5 6\n7 8 0", "1: `about` is not a tile"),
         ("4\n1 2 3 4 5 6 7 8 0", "2: this row has 9"),
     ]);
     assert_refuses::<ConnectFour>(&[

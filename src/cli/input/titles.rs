@@ -36,11 +36,13 @@ pub(super) fn is_title(row: Row, symbols: &str) -> bool {
         && row.text.trim().bytes().all(|byte| (b'a'..=b'h').contains(&byte));
     let is_code = is_moves
         || row.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() > LONGEST_WORD);
+    let numbers = row.words().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit())).count();
+    let is_numbers = numbers > 2 && 2 * numbers > row.words().count();
     let is_missing = |word: &str| {
         SPREADSHEET_ERRORS.contains(&word)
             || MISSING.iter().any(|missing| word.eq_ignore_ascii_case(missing))
     };
-    is_wordy && !is_drawing && !is_code && !row.words().any(is_missing)
+    is_wordy && !is_drawing && !is_code && !is_numbers && !row.words().any(is_missing)
 }
 
 /// Whether two rows have three or more words of the same lengths, as the rows of a table do and titles do not.
