@@ -1,5 +1,7 @@
 //! Depth-first search with undo.
 
+use std::mem::needs_drop;
+
 use super::walker::unrolls;
 use super::{Frame, Untried, Walker};
 use crate::game::GameState;
@@ -26,7 +28,8 @@ pub(crate) trait Visitor<G: GameState> {
 pub(crate) type PlainDfs<'m, G, V> = Walker<'m, G, PlainFrame<G, V>>;
 
 impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
-    /// Searches the current position, which is `depth` moves from the start.
+    /// Searches the current position, which is `depth` moves from the start. `INLINE` only saves a
+    /// call: every other level of the recursion is a copy within `expand`.
     #[inline(always)]
     fn visit<const INLINE: bool>(
         &mut self,
@@ -38,9 +41,28 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
             Ok(())
         } else if const { INLINE && unrolls::<G>() } {
             self.try_moves::<false>(game, game.moves().into_iter(), node, depth)
+        } else if const { size_of::<Untried<G>>() <= 16 && !needs_drop::<Untried<G>>() } {
+            // Moves that fit in registers are listed before the call, which spares a leaf the call.
+            match game.moves().into_iter() {
+                untried if untried.size_hint().1 != Some(0) => {
+                    self.go_on(game, untried, node, depth)
+                }
+                mut none => none.next().map_or(Ok(()), |_| Err(Halt::Inconsistent)),
+            }
         } else {
             self.expand(game, node, depth)
         }
+    }
+
+    #[inline(never)]
+    fn go_on(
+        &mut self,
+        game: &mut G,
+        untried: Untried<G>,
+        node: V::Node,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        self.try_moves::<true>(game, untried, node, depth)
     }
 
     #[inline(never)]

@@ -73,10 +73,11 @@ pub(crate) type OnPoll<'a, W> = &'a mut dyn FnMut(&mut W) -> Result<(), Halt>;
 type Start<'a, W, G, V> = &'a dyn Fn(&mut W, &mut G) -> Result<V, Halt>;
 
 /// Whether a loop inlines every other level of its recursion, which halves the calls. That doubles
-/// its code and its frame, so it is only for optimized builds and small undos.
+/// its code and its frame, so it is only for small frames: in a debug build, those with no undo.
 #[inline(always)]
 pub(super) const fn unrolls<G: GameState>() -> bool {
-    !cfg!(debug_assertions) && size_of::<G::Undo>() + size_of::<G::Moves>() <= 512
+    let undo = size_of::<G::Undo>();
+    (undo == 0 || !cfg!(debug_assertions)) && undo + size_of::<G::Moves>() <= 512
 }
 
 /// One worker of a depth-first search.

@@ -7,7 +7,6 @@ use fastrand::Rng;
 use gametree::{Aim, Check, FaultKind, GameState, Keyed, Player, Puzzle, TwoPlayer, check};
 
 use crate::graph::Graph;
-use crate::toys::Ladder;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Bug {
@@ -301,14 +300,14 @@ fn an_item_left_out_of_the_key_is_found_far_from_the_start() {
 }
 
 /// Hides one of the two roles of a graph.
-fn check_puzzle(
+pub fn check_puzzle(
     game: &(impl Puzzle + Keyed + Clone + PartialEq + std::fmt::Debug),
     budget: Check,
 ) -> Vec<String> {
     check!(game, budget).unwrap().notes
 }
 
-fn check_duel(
+pub fn check_duel(
     game: &(impl TwoPlayer + Keyed + Clone + PartialEq + std::fmt::Debug),
     budget: Check,
 ) -> Vec<String> {
@@ -323,109 +322,4 @@ fn sound_games_raise_no_alarm() {
         check_puzzle(&Graph::<false>::maze(rng, 12, 0), budget());
         check_duel(&Graph::<true>::duel(rng, 30), budget());
     }
-}
-
-#[test]
-fn oddities_are_noted() {
-    let notes = check_puzzle(&Ladder::<i32> { wrap: true, ..Ladder::new(3, 2, 0) }, Check::new())
-        .join("\n");
-    assert!(notes.contains("cycle") && notes.contains("no play"), "{notes}");
-    let notes = check_puzzle(&crate::toys::Jungle::default(), Check::new()).join("\n");
-    assert!(notes.contains("running score"), "{notes}");
-    let duels = (0..50).map(|seed| Graph::<true>::duel(&mut Rng::with_seed(seed), 30));
-    assert!(
-        duels
-            .flat_map(|game| check_duel(&game, Check::new().nodes(999)))
-            .any(|note| note.contains("after a result"))
-    );
-}
-
-fn says(remarks: &[String], words: &str) -> bool {
-    remarks.iter().any(|remark| remark.contains(words))
-}
-
-#[test]
-fn only_a_cycle_that_costs_something_gets_ida_star() {
-    for cost in [0, 1] {
-        let ring = Ladder::<i32, false> { wrap: true, bound: Some(0), ..Ladder::new(40, 2, cost) };
-        let coverage = check!(ring, Check::new().nodes(5000)).unwrap();
-        assert!(says(&coverage.notes, "cycle"), "{coverage}");
-        assert_eq!(says(&coverage.notes, "IdaStar"), cost > 0, "{coverage}");
-        assert!(says(&coverage.notes, "the bound is untested"), "{coverage}");
-    }
-}
-
-#[test]
-fn it_says_how_far_a_bound_was_tested() {
-    let ladder = Ladder::<i32, false> { bound: Some(0), ..Ladder::new(40, 2, 1) };
-    let coverage = check!(ladder, Check::new().nodes(5000)).unwrap();
-    assert!(coverage.positions == 41 && coverage.untested.is_empty(), "{coverage}");
-    let coverage = check!(Ladder { length: 9000, ..ladder }, Check::new().nodes(5000)).unwrap();
-    assert!(coverage.to_string().contains("not tested: the bound"), "{coverage}");
-
-    let mazes = (0..20).map(|seed| Graph::<false>::maze(&mut Rng::with_seed(seed), 12, 1));
-    assert!(
-        mazes
-            .map(|maze| check_puzzle(&maze, Check::new().nodes(999)))
-            .any(|notes| says(&notes, "step rule"))
-    );
-}
-
-#[test]
-fn a_guess_outside_the_range_is_noted() {
-    let duels = (0..20).map(|seed| Graph::<true>::duel(&mut Rng::with_seed(seed), 30));
-    assert!(
-        duels
-            .map(|duel| check_duel(&duel, Check::new().nodes(999)))
-            .any(|notes| says(&notes, "`evaluate` is"))
-    );
-}
-
-/// Pick a side, which the key leaves out, and then one of 5000 numbers, in that side's order.
-#[derive(Clone, Debug, PartialEq)]
-struct Mirror(Vec<u32>);
-
-impl GameState for Mirror {
-    type Move = u32;
-    type Moves = std::ops::Range<u32>;
-    type Undo = ();
-
-    fn moves(&self) -> Self::Moves {
-        0..[2, 5000, 0][self.0.len()]
-    }
-
-    fn apply(&mut self, mv: u32) {
-        self.0.push(mv);
-    }
-
-    fn undo(&mut self, _: u32, (): ()) {
-        self.0.pop();
-    }
-}
-
-impl Keyed for Mirror {
-    type Key = usize;
-
-    fn key(&self) -> usize {
-        self.0.len()
-    }
-}
-
-impl Puzzle for Mirror {
-    type Score = u32;
-    const AIM: Aim = Aim::Maximize;
-
-    fn move_score(&self, mv: u32) -> u32 {
-        self.0.first().map_or(0, |&side| if side == 0 { mv } else { 4999 - mv })
-    }
-
-    fn end_score(&self) -> Option<u32> {
-        (self.0.len() == 2).then_some(0)
-    }
-}
-
-#[test]
-fn mirror_images_with_thousands_of_moves_raise_no_alarm() {
-    let coverage = check!(Mirror(Vec::new()), Check::new().nodes(40_000)).unwrap();
-    assert!(says(&coverage.untested, "4096"), "{coverage}");
 }

@@ -3,6 +3,7 @@
 mod best_play;
 mod bounds;
 mod check;
+mod check_notes;
 mod compare_and_tree;
 mod counting;
 mod cycles;
