@@ -98,7 +98,8 @@ fn try_side_by_side(jobs: &mut VecDeque<Job>, plan: &Plan, cancel: &Cancel) {
     let mut plan = plan.clone();
     plan.settings.threads = 1;
     plan.settings.report_to(|_| ());
-    plan.settings.limits.memory = plan.settings.limits.memory.map(|bytes| bytes / workers);
+    // The allocator keeps what a thread has used, beside the whole limit of a long instance.
+    plan.settings.limits.memory = plan.settings.limits.memory.map(|bytes| bytes / workers / 4);
     plan.settings.limits.cancel = Some(too_long.clone());
 
     let (queue, is_over) = (Mutex::new(jobs.iter_mut()), AtomicBool::new(false));
