@@ -1,6 +1,8 @@
 //! Write a game's rules once, in place. Get a solver as fast as a hand-written one, which says
 //! whether its answer is proven and finds the mistakes in your rules.
 //!
+//! For a quick answer, give [`minimize`] or [`maximize`] two closures. To play in place:
+//!
 //! 1. Implement [`GameState`]: `moves`, `apply` and `undo`.
 //! 2. Add [`Puzzle`] for one player, or [`TwoPlayer`] for two. [`Keyed`] turns on memoization.
 //! 3. Put [`check!`] in a test.
@@ -8,9 +10,10 @@
 //!
 //! | Search | Finds |
 //! |---|---|
-//! | [`Dfs`] | the best play, where every play ends |
+//! | [`Dfs`] | the best play, where every play ends; or the [`Top`] k |
 //! | [`Count`], [`solutions`] | how many plays there are, and each of them |
-//! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle |
+//! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle; or all the [`BestPlays`] |
+//! | [`positions`] | each position that can be reached |
 //! | [`Beam`] | a good play in a given time |
 //! | [`AlphaBeta`] | the value and best line for two players |
 //!
@@ -27,8 +30,8 @@ mod table;
 mod walk;
 
 pub use game::{
-    Aim, Bits, GameState, Keyed, Mark, MoveList, MoveListIter, Player, Puzzle, Score, Trail,
-    TwoPlayer,
+    Aim, Bits, Dominance, FnPuzzle, FnRules, GameState, Keyed, Mark, MoveList, MoveListIter,
+    Player, Puzzle, Score, Steps, Trail, TwoPlayer, maximize, minimize,
 };
 pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
@@ -37,7 +40,10 @@ pub use inspect::{
 pub use run::{
     Cancel, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats, Status, Verdict, mode,
 };
-pub use search::{AStar, AlphaBeta, Beam, Count, Dfs, IdaStar, Search, Solutions, solutions};
+pub use search::{
+    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, IdaStar, Positions, Search, Solutions,
+    Top, positions, solutions,
+};
 
 /// What `check!` expands to. It is not part of the API.
 #[doc(hidden)]
@@ -49,3 +55,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+struct Recipes;

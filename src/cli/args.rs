@@ -64,6 +64,12 @@ pub(super) struct Args {
     /// Search without the bound (dfs)
     #[arg(long)]
     pub(super) no_bound: bool,
+    /// Drop the positions that others dominate (astar, beam)
+    #[arg(long)]
+    pub(super) dominance: bool,
+    /// Print the K best plays, each with its moves (dfs)
+    #[arg(long, value_name = "K")]
+    pub(super) top: Option<std::num::NonZeroUsize>,
     /// Threads to use, or 0 for one per core
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) threads: usize,
@@ -135,11 +141,13 @@ impl Args {
     pub(super) fn idle_option(&self, verb: Verb) -> Option<&'static str> {
         use Verb::{Check, Compare, Count, Play, Replay, Solve, Tree};
         let searching = &[Solve, Count, Compare, Replay, Tree, Play];
-        let options: [(_, _, &[Verb]); 16] = [
+        let options: [(_, _, &[Verb]); 18] = [
             ("--search", !self.search.is_empty(), searching),
             ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-bound", self.no_bound, searching),
+            ("--dominance", self.dominance, &[Solve, Replay, Play]),
+            ("--top", self.top.is_some(), &[Solve]),
             ("--time", self.time.is_some(), searching),
             ("--memory", self.memory.is_some(), searching),
             ("--depth", self.depth.is_some(), searching),

@@ -20,15 +20,30 @@ pub enum Found<M> {
     Line(Option<i128>, Vec<M>),
     /// A number of plays.
     Count(u128),
+    /// Several lines, the best first.
+    Lines(Vec<(Option<i128>, Vec<M>)>),
 }
 
 impl<M> Found<M> {
-    /// The answer with a line of the same length that holds nothing, and its moves.
+    /// The same answer, with no more than one line.
+    pub(super) fn into_best(self) -> Self {
+        let Self::Lines(lines) = self else { return self };
+        lines.into_iter().next().map_or(Self::Nothing, |(score, moves)| Self::Line(score, moves))
+    }
+
+    /// The answer with lines of the same lengths that hold nothing, and their moves, one after another.
     pub(super) fn split(self) -> (Found<()>, Vec<M>) {
         match self {
             Self::Nothing => (Found::Nothing, Vec::new()),
             Self::Line(score, moves) => (Found::Line(score, vec![(); moves.len()]), moves),
             Self::Count(count) => (Found::Count(count), Vec::new()),
+            Self::Lines(lines) => {
+                let shapes = lines.iter().map(|(score, moves)| (*score, vec![(); moves.len()]));
+                (
+                    Found::Lines(shapes.collect()),
+                    lines.into_iter().flat_map(|line| line.1).collect(),
+                )
+            }
         }
     }
 }
@@ -38,6 +53,14 @@ impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
         play.map_or(Self::Nothing, |play| {
             Self::Line((S::GREATEST != 0).then(|| play.score.to_wide()), play.moves)
         })
+    }
+}
+
+impl<M, S: Score> From<Vec<Solution<M, S>>> for Found<M> {
+    fn from(plays: Vec<Solution<M, S>>) -> Self {
+        let line =
+            |play: Solution<M, S>| ((S::GREATEST != 0).then(|| play.score.to_wide()), play.moves);
+        Self::Lines(plays.into_iter().map(line).collect())
     }
 }
 
@@ -60,10 +83,18 @@ impl<M> Answer<M> for Found<M> {
             Self::Line(None, _) => "solved".into(),
             Self::Line(Some(score), _) => score.to_string(),
             Self::Count(count) => count.to_string(),
+            Self::Lines(lines) => match lines.first() {
+                Some(&(score, _)) => Self::Line(score, Vec::new()).summary(),
+                None => Self::Nothing.summary(),
+            },
         }
     }
 
     fn line(&self) -> &[M] {
-        if let Self::Line(_, moves) = self { moves } else { &[] }
+        match self {
+            Self::Line(_, moves) => moves,
+            Self::Lines(lines) => lines.first().map_or(&[], |line| &line.1),
+            _ => &[],
+        }
     }
 }

@@ -33,13 +33,13 @@ pub use plan::Plan;
 pub use playable::{Playable, highlight};
 pub use registry::Algorithm;
 
-use crate::game::{Keyed, Puzzle, TwoPlayer};
+use crate::game::{Dominance, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::rules::Rules;
 use crate::search::Search;
 use flags::OwnFlag;
 use position::Typed;
 use program::Program;
-use registry::{COUNT, Entry, Spec, entries, runner};
+use registry::{COUNT, Entry, Spec, Variant, entries, runner};
 
 /// The command line of one game.
 ///
@@ -73,6 +73,15 @@ impl<G: Playable> Cli<G> {
         Self { program, typed: Typed { rules, entries } }
     }
 
+    fn with(mut self, algorithm: Algorithm, variant: Variant<G>) -> Self {
+        let mut searches = self.typed.entries.iter_mut().zip(&mut self.program.searches);
+        if let Some((entry, spec)) = searches.find(|(_, spec)| spec.name == algorithm.spec().name) {
+            entry.add(variant);
+            spec.clone_from(&entry.spec);
+        }
+        self
+    }
+
     /// For a puzzle without a key.
     pub fn puzzle(name: &str) -> Self
     where
@@ -80,7 +89,7 @@ impl<G: Playable> Cli<G> {
     {
         let mut entries = Vec::from(entries!(puzzle [threads] []));
         entries.push(entries!(count [threads] []));
-        Self::new(name, Rules::new().with_puzzle(), entries)
+        Self::new(name, Rules::new().with_puzzle(), entries).with(Algorithm::Dfs, entries!(top []))
     }
 
     /// For a puzzle with a key, which adds `--memo` and `--search astar`.
@@ -91,6 +100,7 @@ impl<G: Playable> Cli<G> {
         let mut entries = Vec::from(entries!(puzzle[threads][memoized]));
         entries.push(entries!(count[threads][memoized]));
         Self::new(name, Rules::new().with_puzzle().with_key(), entries)
+            .with(Algorithm::Dfs, entries!(top[memoized]))
     }
 
     /// For a two-player game without a key.
@@ -108,6 +118,20 @@ impl<G: Playable> Cli<G> {
     {
         let rules = Rules::new().with_duel().with_key();
         Self::new(name, rules, entries!(two_player[threads][memoized]).into())
+    }
+
+    /// For a puzzle with a [`Dominance`]: `check` tests it, and `astar` and `beam` take `--dominance`.
+    pub fn dominance(mut self) -> Self
+    where
+        G: Puzzle + Dominance,
+    {
+        self.typed.rules = self.typed.rules.with_dominance();
+        let variant = |plain| Variant { option: "dominance", plain, memoized: None };
+        self.with(
+            Algorithm::AStar,
+            variant(entries!(@run [] |plan| crate::AStar::new().dominance())),
+        )
+        .with(Algorithm::Beam, variant(entries!(@run [] |plan| plan.beam().dominance())))
     }
 
     /// Sets the first line of `--help`.

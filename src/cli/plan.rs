@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::flags::Flags;
 use crate::run::{Limits, Settings};
+use crate::search::Beam;
 
 /// What the user asks of a search that is offered with [`Cli::offer_search`](super::Cli::offer_search).
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Plan {
     pub(super) bound: bool,
     pub(super) depth: Option<usize>,
     pub(super) width: Option<usize>,
+    pub(super) top: Option<usize>,
+    pub(super) dominance: bool,
     pub(super) settings: Settings,
     pub(super) flags: Arc<Flags>,
 }
@@ -40,6 +43,23 @@ impl Plan {
     #[must_use]
     pub fn option(&self, name: &str) -> Option<&str> {
         self.flags.get(name)
+    }
+
+    /// Whether an option is given that picks a variant of a search.
+    pub(super) fn has(&self, option: &str) -> bool {
+        match option {
+            "top" => self.top.is_some(),
+            "dominance" => self.dominance,
+            _ => false,
+        }
+    }
+
+    pub(super) fn lists_lines(&self) -> bool {
+        self.top.is_some()
+    }
+
+    pub(super) fn beam(&self) -> Beam {
+        self.width.map_or(Beam::new(), |width| Beam::new().width(width))
     }
 
     /// Whether the user has set no limit of time or nodes.

@@ -31,6 +31,8 @@ pub(super) fn plans(
         bound: !args.no_bound,
         depth: args.depth,
         width: args.width.map(usize::from),
+        top: args.top.map(usize::from),
+        dominance: args.dominance,
         settings: settings.clone(),
         flags: Arc::clone(flags),
     };
@@ -62,6 +64,8 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         ("no-bound", args.no_bound && !counts),
         ("width", args.width.is_some()),
         ("depth", args.depth.is_some()),
+        ("top", args.top.is_some()),
+        ("dominance", args.dominance),
     ];
     for (option, _) in given.into_iter().filter(|option| option.1) {
         if !specs().any(|spec| spec.options.contains(&option)) {
@@ -79,7 +83,7 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         Err("--memo needs a key, and this game has none".into())
     } else if let Some(spec) = specs().find(|spec| args.memo && !spec.memoized) {
         Err(format!("{} has no table; leave out --memo", spec.name))
-    } else if let Some(spec) = specs().find(|spec| args.no_memo && !spec.plain) {
+    } else if let Some(spec) = specs().find(|spec| args.no_memo && !spec.plain && !args.dominance) {
         Err(format!("{} always uses the table; leave out --no-memo", spec.name))
     } else {
         Ok(chosen)

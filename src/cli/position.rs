@@ -1,5 +1,7 @@
 //! The verbs' view of a game. They are compiled once, with this library, and not for each game.
 
+use std::ops::Range;
+
 use super::input::{Input, InputError};
 use super::plan::Plan;
 use super::playable::Playable;
@@ -27,6 +29,8 @@ pub(super) trait Position<'a>: Send {
     fn go_back(&mut self);
     fn listed(&self) -> usize;
     fn clear_list(&mut self);
+    /// A duplicate that lists only these of the moves.
+    fn with_listed(&self, moves: Range<usize>) -> AnyPosition<'a>;
 
     fn move_name(&self, mv: usize) -> String;
     fn stages(&self, mv: usize) -> Vec<(String, String)>;
@@ -108,7 +112,8 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
         let outcome = self.typed.entries[plan.search].run(plan, &mut self.game);
         let Report { answer, status, stats } = outcome.ok_or(Error::Inconsistent)??;
         let found;
-        (found, self.list) = answer.split();
+        // Only a plan that asks for several lines has a way to show them.
+        (found, self.list) = if plan.lists_lines() { answer } else { answer.into_best() }.split();
         Ok(Report::new(found, status, stats))
     }
 
@@ -121,6 +126,11 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
 
     fn listed(&self) -> usize {
         self.list.len()
+    }
+
+    fn with_listed(&self, moves: Range<usize>) -> AnyPosition<'a> {
+        let (game, origin, played) = (self.game.clone(), self.origin.clone(), self.played.clone());
+        Box::new(Self { typed: self.typed, game, origin, played, list: self.list[moves].to_vec() })
     }
 
     fn clear_list(&mut self) {

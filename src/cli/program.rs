@@ -59,6 +59,11 @@ impl Program {
         self.searches.iter().any(|spec| spec.memoized)
     }
 
+    /// Whether some search of the game takes this option, offered or not.
+    pub(super) fn takes(&self, option: &str) -> bool {
+        self.searches.iter().any(|spec| spec.options.contains(&option))
+    }
+
     pub(super) fn spec(&self, offer: Offer) -> &Spec {
         &self.searches[offer.search]
     }
@@ -90,7 +95,7 @@ impl Program {
             "memo" | "no-memo" => !self.offered().any(|spec| spec.memoized),
             "count" => self.counting().is_none(),
             "side" => self.nature.players < 2,
-            "no-bound" | "width" | "depth" => {
+            "no-bound" | "width" | "depth" | "top" | "dominance" => {
                 !self.offered().any(|spec| spec.options.contains(&option))
             }
             _ => false,

@@ -26,7 +26,10 @@ pub enum Algorithm {
 
 impl Algorithm {
     pub(super) fn spec(self) -> Spec {
-        let spec = |name: &'static str, options| Spec { options, ..Spec::named(name.into()) };
+        let spec = |name: &'static str, options: &[_]| Spec {
+            options: options.to_vec(),
+            ..Spec::named(name.into())
+        };
         match self {
             Self::Dfs => spec("dfs", &["no-bound"]),
             Self::IdaStar => Spec { needs_bound: true, ..spec("ida", &[]) },
@@ -48,10 +51,17 @@ macro_rules! entries {
             entries!(@entry Algorithm::Dfs.spec(), $threads $memoized |plan| crate::Dfs::new().use_bound(plan.bound)),
             entries!(@entry Algorithm::IdaStar.spec(), $threads $memoized |plan| crate::IdaStar::new()),
             entries!(@keyed Algorithm::AStar.spec(), $memoized |plan| crate::AStar::new()),
-            entries!(@entry Algorithm::Beam.spec(), [] $memoized |plan| {
-                plan.width.map_or(crate::Beam::new(), |width| crate::Beam::new().width(width))
-            }),
+            entries!(@entry Algorithm::Beam.spec(), [] $memoized |plan| plan.beam()),
         ]
+    };
+    (top [$($memoized:ident)?]) => {
+        Variant {
+            option: "top",
+            plain: entries!(@run [] |plan| crate::Dfs::new().use_bound(plan.bound).top(plan.top.unwrap_or(1))),
+            memoized: None $(.or(entries!(@run [] |plan| {
+                crate::Dfs::new().use_bound(plan.bound).$memoized().top(plan.top.unwrap_or(1))
+            })))?,
+        }
     };
     (count $threads:tt $memoized:tt) => {
         entries!(@entry Spec::named(COUNT.into()), $threads $memoized |plan| crate::Count::new())
@@ -83,7 +93,7 @@ pub(super) use entries;
 pub(super) struct Spec {
     pub(super) name: Cow<'static, str>,
     /// The options that it takes and some others do not.
-    pub(super) options: &'static [&'static str],
+    pub(super) options: Vec<&'static str>,
     pub(super) needs_bound: bool,
     pub(super) ends_on_cycles: bool,
     /// Whether it is the program's own, which runs on the program's game alone.
@@ -97,7 +107,7 @@ impl Spec {
     pub(super) fn named(name: Cow<'static, str>) -> Self {
         Self {
             name,
-            options: &[],
+            options: Vec::new(),
             needs_bound: false,
             ends_on_cycles: false,
             is_own: false,
@@ -121,25 +131,41 @@ where
     })
 }
 
+/// What runs a search when an option is given that changes its type.
+pub(super) struct Variant<G: GameState> {
+    pub(super) option: &'static str,
+    pub(super) plain: Option<Runner<G>>,
+    /// `None` if the table makes no difference to it.
+    pub(super) memoized: Option<Runner<G>>,
+}
+
 /// A search for games of one type.
 pub(super) struct Entry<G: GameState> {
     pub(super) spec: Spec,
     plain: Option<Runner<G>>,
     memoized: Option<Runner<G>>,
+    variants: Vec<Variant<G>>,
 }
 
 impl<G: GameState> Entry<G> {
     pub(super) fn new(spec: Spec, plain: Option<Runner<G>>, memoized: Option<Runner<G>>) -> Self {
-        Self {
-            spec: Spec { plain: plain.is_some(), memoized: memoized.is_some(), ..spec },
-            plain,
-            memoized,
-        }
+        let spec = Spec { plain: plain.is_some(), memoized: memoized.is_some(), ..spec };
+        Self { spec, plain, memoized, variants: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, variant: Variant<G>) {
+        self.spec.options.push(variant.option);
+        self.variants.push(variant);
     }
 
     /// `None` if the game's traits do not allow the plan.
     pub(super) fn run(&self, plan: &Plan, game: &mut G) -> Option<Outcome<G::Move>> {
-        let runner = if plan.memo { &self.memoized } else { &self.plain };
+        let runner = match self.variants.iter().find(|variant| plan.has(variant.option)) {
+            Some(Variant { memoized, .. }) if plan.memo && memoized.is_some() => memoized,
+            Some(variant) => &variant.plain,
+            None if plan.memo => &self.memoized,
+            None => &self.plain,
+        };
         runner.as_ref().map(|run| run(plan, game))
     }
 }

@@ -1,6 +1,8 @@
 //! What a user implements, and the helpers for doing so.
 
 mod bits;
+mod closures;
+mod dominance;
 mod move_list;
 mod puzzle;
 mod score;
@@ -10,6 +12,8 @@ mod trail;
 mod two_player;
 
 pub use bits::Bits;
+pub use closures::{FnPuzzle, FnRules, Steps, maximize, minimize};
+pub use dominance::Dominance;
 pub use move_list::{MoveList, MoveListIter};
 pub use puzzle::{Aim, Puzzle};
 pub use score::Score;

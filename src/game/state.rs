@@ -62,6 +62,24 @@ pub trait GameState {
     fn heap_bytes(&self) -> usize {
         0
     }
+
+    /// For a puzzle from closures: the bytes of the steps that it keeps for each move of its line,
+    /// if one state owns `heap`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn closure_bytes(&self, _heap: usize) -> Option<usize> {
+        None
+    }
+
+    /// Becomes `copy`. A puzzle from closures keeps its own list of steps, which is allocated.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn closure_adopt(&mut self, copy: Self)
+    where
+        Self: Sized,
+    {
+        *self = copy;
+    }
 }
 
 /// Names a position, which turns on memoization.
@@ -86,6 +104,7 @@ pub trait GameState {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no key, which memoizing and `AStar` need",
     note = "implement `gametree::Keyed` for `{Self}`, with a `Key` that names the position",
+    note = "a puzzle from closures is keyed if its state is `Eq + Hash`, or after `.with_key(..)`",
     note = "what needs no key: a search without `.memoized()`, `Cli::puzzle` and `Cli::two_player`"
 )]
 pub trait Keyed: GameState {
@@ -116,4 +135,16 @@ pub trait Keyed: GameState {
     fn dense_key(&self) -> Option<(usize, usize)> {
         None
     }
+
+    /// For a puzzle from closures whose state is its key: that state, with no copy made.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn closure_key(&self) -> Option<&Self::Key> {
+        None
+    }
+
+    /// Makes such a puzzle start from the state that is `key`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn closure_go_to(&mut self, _key: &Self::Key) {}
 }

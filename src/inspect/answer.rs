@@ -1,7 +1,10 @@
 //! What the tools need from any search's answer.
 
+use std::hash::Hash;
+
 use crate::game::Score;
 use crate::run::{Solution, Verdict};
+use crate::search::BestPlays;
 
 /// An answer that [`Comparison`](crate::Comparison) can compare and [`tree`](crate::tree) can draw,
 /// for a game whose moves are `M`.
@@ -24,15 +27,32 @@ pub trait Answer<M> {
 
 impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
     fn summary(&self) -> String {
-        match self {
-            None => "none".into(),
-            Some(_) if S::GREATEST == 0 => "solved".into(),
-            Some(play) => play.score.to_wide().to_string(),
-        }
+        self.as_ref().map_or("none".into(), |play| score_text(play.score))
     }
 
     fn line(&self) -> &[M] {
         self.as_ref().map_or(&[], |play| &play.moves)
+    }
+}
+
+fn score_text<S: Score>(score: S) -> String {
+    if S::GREATEST == 0 { "solved".into() } else { score.to_wide().to_string() }
+}
+
+impl<M, S: Score> Answer<M> for Vec<Solution<M, S>> {
+    fn summary(&self) -> String {
+        let scores: Vec<_> = self.iter().map(|play| score_text(play.score)).collect();
+        if scores.is_empty() { "none".into() } else { scores.join(" ") }
+    }
+
+    fn line(&self) -> &[M] {
+        self.first().map_or(&[], |play| &play.moves)
+    }
+}
+
+impl<M, K: Eq + Hash, S: Score> Answer<M> for Option<BestPlays<K, S>> {
+    fn summary(&self) -> String {
+        self.as_ref().map_or("none".into(), |best| score_text(best.score))
     }
 }
 

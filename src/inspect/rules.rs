@@ -1,11 +1,11 @@
 //! Whichever traits a game has, as values, for the tools that work on any game.
 
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::marker::PhantomData;
 
 use super::kind::{AsPuzzle, AsTwoPlayer, Kind, OnlyMoves};
-use crate::game::{GameState, Keyed, Puzzle, TwoPlayer};
+use crate::game::{Dominance, GameState, Keyed, Puzzle, TwoPlayer};
 
 pub(crate) struct KeyRules<G> {
     pub(crate) hash: fn(&G) -> u64,
@@ -13,20 +13,32 @@ pub(crate) struct KeyRules<G> {
     pub(crate) dense: fn(&G) -> Option<(usize, usize)>,
 }
 
+pub(crate) struct DominanceRules<G> {
+    /// The hash of the class.
+    pub(crate) class: fn(&G) -> u64,
+    /// Whether the first is of the second's class, and dominates it.
+    pub(crate) dominates: fn(&G, &G) -> bool,
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
 pub(crate) fn key_hash<G: Keyed>(game: &G) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(game.key())
+    hash_of(game.key())
 }
 
 /// The traits that a game has.
 pub struct Rules<G: GameState> {
     kinds: Vec<Box<dyn Kind<G>>>,
     pub(crate) key: Option<KeyRules<G>>,
+    pub(crate) dominance: Option<DominanceRules<G>>,
     pub(crate) move_name: fn(&G, G::Move) -> String,
 }
 
 impl<G: GameState> Rules<G> {
     pub(crate) fn new() -> Self {
-        Self { kinds: Vec::new(), key: None, move_name: |_, mv| format!("{mv:?}") }
+        Self { kinds: Vec::new(), key: None, dominance: None, move_name: |_, mv| format!("{mv:?}") }
     }
 
     pub(crate) fn with_puzzle(mut self) -> Self
@@ -57,13 +69,26 @@ impl<G: GameState> Rules<G> {
         self
     }
 
+    pub(crate) fn with_dominance(mut self) -> Self
+    where
+        G: Dominance,
+    {
+        self.dominance = Some(DominanceRules {
+            class: |game| hash_of(game.class()),
+            dominates: |a, b| {
+                a.class() == b.class() && G::dominates(&a.resources(), &b.resources())
+            },
+        });
+        self
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn of(
         kind: Box<dyn Kind<G>>,
         key: Option<KeyRules<G>>,
         move_name: fn(&G, G::Move) -> String,
     ) -> Self {
-        Self { kinds: vec![kind], key, move_name }
+        Self { kinds: vec![kind], key, dominance: None, move_name }
     }
 
     /// The first kind that the game is.
@@ -113,7 +138,7 @@ macro_rules! detect {
     };
 }
 
-detect!(puzzle: Puzzle => with_puzzle, duel: TwoPlayer => with_duel, key: Keyed => with_key);
+detect!(puzzle: Puzzle => with_puzzle, duel: TwoPlayer => with_duel, key: Keyed => with_key, dominance: Dominance => with_dominance);
 
 impl<G: GameState> Lacks<G> for Detect<G> {}
 

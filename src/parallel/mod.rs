@@ -21,6 +21,19 @@ pub(crate) trait Fork: Sized {
     /// Exchanges what the workers have found so far.
     fn sync(&mut self) {}
 
-    /// Takes in what another worker found. They `overlap` if each walked the whole tree.
-    fn join(&mut self, other: Self, overlap: bool) -> Result<(), Halt>;
+    /// Takes in what another worker found, which is `part` of the tree.
+    fn join(&mut self, other: Self, part: Part) -> Result<(), Halt>;
+}
+
+/// What another worker has walked.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    /// Subtrees of its own.
+    Disjoint,
+    /// The whole tree.
+    Whole,
+    /// Some of the tree that this worker walked to its end.
+    Needless,
+    /// Some of the tree, as did this worker.
+    Overlapping,
 }

@@ -142,7 +142,7 @@ fn replay<G: GameState, V: Visitor<G>>(
     dfs.limiter.tick()?;
     task.iter().enumerate().try_fold(dfs.search.root(), |node, (index, &mv)| {
         dfs.limiter.watch(index)?;
-        let child = V::child(game, node, mv)?;
+        let child = dfs.search.child(game, node, mv)?;
         dfs.stack.play(game, mv, PlainFrame { untried: None, node }, dfs.memory)?;
         Ok(child)
     })

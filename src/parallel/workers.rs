@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::Fork;
+use super::{Fork, Part};
 use crate::game::GameState;
 use crate::run::Halt;
 use crate::walk::{Frame, OnPoll, Walker};
@@ -96,7 +96,13 @@ impl Workers<'_> {
         {
             leader.limiter.join(stats.nodes);
             leader.helpers.add_but_limiter(&stats);
-            let joined = leader.search.join(found, self.overlap);
+            let part = match (outcome, ending) {
+                _ if !self.overlap => Part::Disjoint,
+                (Ok(()), _) => Part::Needless,
+                (_, Ok(())) => Part::Whole,
+                _ => Part::Overlapping,
+            };
+            let joined = leader.search.join(found, part);
             outcome = joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));
         }
         outcome

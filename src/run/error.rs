@@ -12,7 +12,7 @@ pub enum Error {
     Stopped(Limit),
     /// A sum passed 64 bits, a count passed 128, or the answer does not fit its type.
     Overflow,
-    /// The search is caught in a line that repeats a position.
+    /// The search is caught in a line that repeats a position, or such lines make a count endless.
     Cycle,
     /// The search needs [`Puzzle::bound`](crate::Puzzle::bound), which returned `None`.
     MissingBound,
@@ -41,6 +41,10 @@ pub enum Error {
     /// [`Keyed::dense_key`](crate::Keyed::dense_key) gave an index that is not below its `len`, or
     /// two different `len`s.
     DenseKey,
+    /// A [weighted](crate::Count::weighted) count met a negative score.
+    NegativeWeight,
+    /// A count was asked for [modulo](crate::Count::modulo) 0.
+    ZeroModulus,
 }
 
 impl fmt::Display for Error {
@@ -52,12 +56,14 @@ impl fmt::Display for Error {
                  its type; use a wider `Score` or smaller numbers",
             ),
             Self::Cycle => f.write_str(
-                "the search is caught in a cycle of moves; use `AStar`, give a two-player search a \
-                 depth or time limit, or put a count of moves left in the state and its key",
+                "a cycle of moves makes the lines endless; find one best play with `AStar`, give a \
+                 two-player search a depth or time limit, or put a count of moves left in the state \
+                 and its key",
             ),
             Self::MissingBound => f.write_str(
                 "this search needs `Puzzle::bound` at every position; when minimizing scores that \
-                 are never negative, write `fn bound(&self) -> Option<Self::Score> { Some(0) }`",
+                 are never negative, write `fn bound(&self) -> Option<Self::Score> { Some(0) }` \
+                 or, with closures, give the scores an unsigned type (`1u32`) or call `with_bound`",
             ),
             Self::Stuck => f.write_str(
                 "a position has no move and no result; return `Some` from `result`, or offer a pass",
@@ -73,6 +79,10 @@ impl fmt::Display for Error {
             Self::WrongScore { claimed, replayed } => {
                 write!(f, "the line claims {claimed} but scores {replayed}")
             }
+            Self::NegativeWeight => f.write_str(
+                "a weighted count met a negative score; each score is a number of ways, 0 or more",
+            ),
+            Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
             Self::DenseKey => f.write_str(
                 "`dense_key` must give an index below `len`, and the same `len` at every \
                  position; run `check` to find where it does not",

@@ -22,6 +22,7 @@ pub(crate) enum Halt {
     Stuck,
     Inconsistent,
     DenseKey,
+    NegativeWeight,
 }
 
 impl From<Limit> for Halt {
@@ -43,5 +44,6 @@ pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
         Err(Halt::Stuck) => Err(Error::Stuck),
         Err(Halt::Inconsistent | Halt::NeedsJournal) => Err(Error::Inconsistent),
         Err(Halt::DenseKey) => Err(Error::DenseKey),
+        Err(Halt::NegativeWeight) => Err(Error::NegativeWeight),
     }
 }

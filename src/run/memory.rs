@@ -111,6 +111,14 @@ impl Memory {
         })
     }
 
+    /// A charged list of `len` copies of `item`.
+    pub(crate) fn filled<T: Clone>(&self, len: usize, item: T) -> Result<Vec<T>, Limit> {
+        let mut list = Vec::new();
+        self.reserve(&mut list, len)?;
+        list.resize(len, item);
+        Ok(list)
+    }
+
     #[inline]
     pub(crate) fn push<T>(&self, list: &mut Vec<T>, item: T) -> Result<(), Limit> {
         self.reserve(list, list.len() + 1)?;
@@ -175,6 +183,11 @@ impl Memory {
         }
     }
 
+    /// For a search that starts again, and has dropped all that it held.
+    pub(crate) fn give_back_all(&self) {
+        self.used.store(0, Relaxed);
+    }
+
     /// Frees a charged list before the search ends.
     pub(crate) fn free<T>(&self, list: Vec<T>) {
         let bytes = price(size_of::<T>(), list.capacity());
@@ -196,4 +209,15 @@ pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T
 
 fn price(size: usize, capacity: usize) -> usize {
     capacity.saturating_mul(size).saturating_sub(FREE_BYTES)
+}
+
+/// The moves of the line that ends at `end`, given the way `back` from each place on it.
+pub(crate) fn line_from<M, P: Copy>(
+    end: P,
+    back: impl Fn(P) -> Option<(M, P)>,
+) -> Result<Vec<M>, Limit> {
+    let backwards = std::iter::successors(back(end), |&(_, before)| back(before));
+    let mut moves = try_collect(backwards.map(|(mv, _)| mv))?;
+    moves.reverse();
+    Ok(moves)
 }

@@ -21,7 +21,7 @@ pub use error::Error;
 pub(crate) use halt::{Halt, status_of};
 pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
-pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, try_collect};
+pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, line_from, try_collect};
 pub(crate) use options::{limit_methods, mode_methods};
 pub use report::{Progress, Report, Stats, Status};
 pub(crate) use settings::{Settings, workers};

@@ -1,6 +1,6 @@
-//! The type parameters of a search: plain or memoized, on one thread or several.
+//! The type parameters of a search: plain or memoized, on one thread or several, and so on.
 //!
-//! `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
+//! Methods such as `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
 
 /// Marks a search without a table.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,3 +22,14 @@ pub struct OneThread;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Threads;
+
+/// Marks a search that drops dominated positions. It needs a game with a
+/// [`Dominance`](crate::Dominance).
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Dominating;
+
+/// Marks a count with weights, a modulus or both.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Weighted;

@@ -29,11 +29,11 @@ macro_rules! limit_methods {
 
 /// `memoized` and `threads`, for a `$search<M, T>` of `settings`, `mode` and the listed fields.
 macro_rules! mode_methods {
-    ($search:ident { $($field:ident),* }) => {
+    ($search:ident $(<$extra:ident>)? { $($field:ident),* }) => {
         /// Remembers positions in a table, for the length of one search. The game must be
         /// [`Keyed`](crate::Keyed).
         #[inline]
-        pub fn memoized(self) -> $search<$crate::run::mode::Memoized, T> {
+        pub fn memoized(self) -> $search<$crate::run::mode::Memoized, T $(, $extra)?> {
             $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
         }
 
@@ -42,7 +42,7 @@ macro_rules! mode_methods {
         ///
         /// The game must be `Clone + Send`, and its moves and keys `Send + Sync`.
         #[inline]
-        pub fn threads(mut self, threads: usize) -> $search<M, $crate::run::mode::Threads> {
+        pub fn threads(mut self, threads: usize) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
             self.settings.threads = $crate::run::workers(threads);
             $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
         }

@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::Search;
 use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
 use super::modes::other_modes;
+use super::{Search, Top};
 use crate::game::Puzzle;
-use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
+use crate::run::gain::{BestPlay, NO_PLAY};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods};
 use crate::walk::{Frame, PlainDfs, Walker};
@@ -75,14 +75,16 @@ impl<M, T> Dfs<M, T> {
     ) -> Result<Report<BestPlay<G>>, Error> {
         let search = BranchAndBound::new(self.bounds, memory);
         let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
-        let start = gain::start::<G>();
-        let ceiling = match dfs.search.upper_bound(game, start) {
-            _ if gain::is_unscored::<G>() => start,
-            bound => bound.unwrap_or(UNBOUNDED),
-        };
-        dfs.search.aim(NO_PLAY, ceiling);
+        dfs.search.aim(NO_PLAY, self.bounds.ceiling(game));
         let outcome = walk(&mut dfs, game);
         conclude(&mut dfs, game, outcome)
+    }
+}
+
+impl<M> Dfs<M> {
+    /// Finds the `k` best plays instead of one. See [`Top`].
+    pub fn top(self, k: usize) -> Top<M> {
+        Top::new(self.settings, self.bounds, k)
     }
 }
 
@@ -95,4 +97,4 @@ impl<G: Puzzle> Search<G> for Dfs {
     }
 }
 
-other_modes!(Dfs, Option<Solution<G::Move, G::Score>>);
+other_modes!(Dfs, BranchAndBound<'_, G>, Option<Solution<G::Move, G::Score>>);

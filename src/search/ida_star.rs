@@ -97,4 +97,4 @@ impl<G: Puzzle> Search<G> for IdaStar {
     }
 }
 
-other_modes!(IdaStar, Option<Solution<G::Move, G::Score>>);
+other_modes!(IdaStar, BranchAndBound<'_, G>, Option<Solution<G::Move, G::Score>>);

@@ -8,15 +8,19 @@ mod count;
 mod dfs;
 mod ida_star;
 mod modes;
+mod positions;
 mod solutions;
+mod top;
 
-pub use a_star::AStar;
+pub use a_star::{AStar, AllBest, BestPlays};
 pub use alpha_beta::AlphaBeta;
 pub use beam::Beam;
 pub use count::Count;
 pub use dfs::Dfs;
 pub use ida_star::IdaStar;
+pub use positions::{Positions, positions};
 pub use solutions::{Solutions, solutions};
+pub use top::Top;
 
 use crate::game::GameState;
 use crate::run::{Error, Report};
@@ -52,7 +56,8 @@ use crate::run::{Error, Report};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot search `{G}`",
     note = "`AlphaBeta` needs `TwoPlayer`, and the other searches need `Puzzle`",
-    note = "`.memoized()` and `AStar` need `Keyed`; `.threads(n)` needs `Clone + Send`"
+    note = "`.memoized()` and `AStar` need `Keyed`; `.threads(n)` needs `Clone + Send`",
+    note = "the state of a puzzle from closures must be `Clone`, and `Eq + Hash` to be its key"
 )]
 pub trait Search<G: GameState> {
     /// What the search finds.

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use ahash::{AHasher, RandomState};
 
 /// Fixed seeds make node counts repeatable.
-const SEEDS: RandomState = RandomState::with_seeds(
+pub(crate) const SEEDS: RandomState = RandomState::with_seeds(
     0x6761_6d65_7472_6565,
     0x9e37_79b9_7f4a_7c15,
     0xc2b2_ae3d_27d4_eb4f,

@@ -8,11 +8,14 @@
 //! | [`SharedTable`] | several threads |
 //! | [`Forgetful`] | searches that need not remember cheap positions, in front of another table |
 //!
-//! A depth-first loop sees any of them as a [`Memo`].
+//! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level or
+//! best first, keeps its [`Arrivals`] instead.
 
+mod arrivals;
 mod by_key;
 mod dense;
 mod forgetful;
+mod fronts;
 mod hash;
 mod keys;
 mod local;
@@ -21,11 +24,14 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use arrivals::{Admission, Arrivals, BestArrivals};
 pub(crate) use by_key::{ByKey, Store};
 pub(crate) use dense::Compact;
 pub(crate) use forgetful::Forgetful;
+pub(crate) use fronts::Fronts;
+pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;
-pub(crate) use local::Table;
+pub(crate) use local::{HashTable, Table};
 pub(crate) use one_thread::OneThreadMemo;
 pub(crate) use shared::{BusyFlags, SharedTable, TableHandle};
 

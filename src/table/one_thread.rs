@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::dense::{Compact, DenseTable};
+use super::hash::neighbourly;
 use super::local::{Reservation, Table};
 use super::{Memo, Store, TableStats};
 use crate::game::Keyed;
@@ -27,7 +28,7 @@ impl<'m, K: Eq + Hash, V: Compact> OneThreadMemo<'m, K, V> {
         game: &G,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Halt> {
-        let (value, reservation) = self.hashed.reserve(game.key(), V::BLANK, limiter)?;
+        let (value, reservation) = self.hashed.reserve_position(game, V::BLANK, limiter)?;
         Ok((value.filter(|value| !value.is_blank()), reservation))
     }
 
@@ -112,7 +113,10 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<'_, G::Key, V> {
 
     #[inline(always)]
     fn prefetch(&self, game: &G) -> u64 {
-        let hash = Table::<_, V>::hash(&game.key());
+        let hash = match game.closure_key() {
+            Some(key) => neighbourly(key),
+            None => neighbourly(&game.key()),
+        };
         self.hashed.prefetch(hash);
         hash
     }

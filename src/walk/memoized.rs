@@ -21,7 +21,7 @@ pub(crate) trait Recurrence<G: GameState> {
     fn root(&self) -> Self::Node;
 
     /// The node after `mv`, asked before it is applied.
-    fn child(game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
+    fn child(&self, game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
 
     /// The value of a position that is not worth a look at the table.
     fn prune(&mut self, game: &G, node: Self::Node) -> Result<Option<Self::Value>, Halt>;
@@ -43,6 +43,7 @@ pub(crate) trait Recurrence<G: GameState> {
 
     /// Adds what a child came to.
     fn combine(
+        &self,
         parent: (Self::Node, Self::Value),
         child: (Self::Node, Self::Value),
     ) -> Result<Self::Value, Halt>;
@@ -119,7 +120,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
             self.pending.next(M::SHARED || is_drawn, depth, &mut untried)
         {
             self.watch_depth(depth);
-            let child = R::child(game, node, mv)?;
+            let child = self.search.child(game, node, mv)?;
             let undo = game.apply(mv);
             let outcome = match self.count_node(child, depth + 1) {
                 Ok(()) if INLINE => self.visit(game, child, depth + 1, may_wait),
@@ -130,7 +131,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
                 Ok(future) => {
                     game.undo(mv, undo);
                     self.search.leave(mv, depth);
-                    value = R::combine((node, value), (child, future))?;
+                    value = self.search.combine((node, value), (child, future))?;
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
@@ -207,7 +208,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
         outcome: Result<R::Value, Halt>,
     ) -> Result<R::Value, Halt> {
         dfs.search.leave(mv, depth);
-        let value = R::combine((self.node, self.value), (self.child, outcome?))?;
+        let value = dfs.search.combine((self.node, self.value), (self.child, outcome?))?;
         dfs.try_moves::<false>(game, (self.untried, true), (self.node, value), self.ticket, depth)
     }
 

@@ -7,11 +7,14 @@
 //! | [`cutoff`] | `AlphaBeta` |
 //!
 //! Each is a recursion, and a method of [`Walker`], which holds what all of them need.
+//! Iterators, which must return in the middle of a walk, use [`LazyWalk`].
 
 mod best_line;
 mod cutoff;
 mod cycle;
 mod gauge;
+mod lazy;
+mod line_tree;
 mod memoized;
 mod pending;
 mod plain;
@@ -21,6 +24,8 @@ mod walker;
 pub(crate) use best_line::BestLine;
 pub(crate) use cutoff::{CutoffDfs, Minimax};
 pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
+pub(crate) use lazy::LazyWalk;
+pub(crate) use line_tree::{LineId, LineTree};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
 pub(crate) use stack::UndoStack;

@@ -15,7 +15,7 @@ pub(crate) trait Visitor<G: GameState> {
     fn root(&self) -> Self::Node;
 
     /// The node after `mv`, asked before it is applied.
-    fn child(game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
+    fn child(&self, game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
 
     /// Looks at a position, and says whether to try its moves.
     fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
@@ -80,7 +80,7 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
     ) -> Result<(), Halt> {
         while let Some(mv) = untried.next() {
             self.watch_depth(depth);
-            let child = V::child(game, node, mv)?;
+            let child = self.search.child(game, node, mv)?;
             let undo = game.apply(mv);
             let outcome = match self.count_node(child, depth + 1) {
                 Ok(()) => self.visit::<INLINE>(game, child, depth + 1),

@@ -51,6 +51,12 @@ impl<G: GameState, F> UndoStack<G, F> {
         Ok(())
     }
 
+    /// What a move that stays applied is known to hold on the heap, in games where it holds some.
+    #[inline]
+    pub(super) fn heap_of_move(game: &G) -> Option<usize> {
+        if snapshot::is_undo::<G>() { Some(game.heap_bytes()) } else { game.closure_bytes(0) }
+    }
+
     /// Records a move that is applied, and for which there is room.
     #[inline]
     pub(super) fn push(&mut self, mv: G::Move, undo: G::Undo, frame: F) {
@@ -67,8 +73,8 @@ impl<G: GameState, F> UndoStack<G, F> {
         frame: F,
         memory: &Memory,
     ) -> Result<(), Limit> {
-        if snapshot::is_undo::<G>() {
-            self.charge_heap(game.heap_bytes(), memory)?;
+        if let Some(bytes) = Self::heap_of_move(game) {
+            self.charge_heap(bytes, memory)?;
         }
         self.reserve(self.len() + 1, memory)?;
         self.push(mv, game.apply(mv), frame);

@@ -144,6 +144,9 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         mut on_poll: Option<OnPoll<Self>>,
     ) -> Result<(), Halt> {
         self.polls = on_poll.is_some();
+        if self.next_heap_check == usize::MAX && game.closure_bytes(0).is_some() {
+            self.next_heap_check = FIRST_CYCLE_CHECK;
+        }
         let mut base = self.stack.len();
         self.gauge.begin(base);
         let mut outcome = start(self, game);
@@ -191,7 +194,8 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             let (own, key) = frame.heap_bytes(game, self.memory);
             let undo =
                 if snapshot::is_undo::<G>() { self.memory.heap_of_state(game, || key) } else { 0 };
-            self.stack.charge_heap(own.saturating_add(undo), self.memory)?;
+            let steps = game.closure_bytes(key).unwrap_or(0);
+            self.stack.charge_heap(own.saturating_add(undo).saturating_add(steps), self.memory)?;
             self.next_heap_check =
                 self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
         }

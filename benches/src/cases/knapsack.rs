@@ -68,7 +68,7 @@ fn by_hand_with_a_map(sack: &mut Knapsack, known: &mut AHashMap<(usize, u64), u6
 }
 
 /// Our knapsack's model and bound, for `rpid`. With `DOMINANCE` it also knows that more room is
-/// better, which gametree cannot be told.
+/// better, which our `Dfs` does without.
 #[derive(Clone)]
 struct Model<const DOMINANCE: bool> {
     capacity: i64,

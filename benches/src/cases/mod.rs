@@ -1,6 +1,7 @@
 //! The cases, by game.
 
 mod beam;
+mod closures;
 mod connect_four;
 mod fifteen;
 mod knapsack;
@@ -22,6 +23,7 @@ use crate::{Case, Run, Side, Target};
 pub fn all() -> Vec<Case> {
     let groups = [
         ordinary::cases(),
+        closures::cases(),
         teen_shark::cases(),
         knapsack::cases(),
         queens::cases(),

@@ -9,7 +9,7 @@ use std::iter::Copied;
 use std::slice;
 use std::sync::Arc;
 
-use gametree::{Aim, GameState, Keyed, Puzzle};
+use gametree::{Aim, Dominance, GameState, Keyed, Puzzle};
 
 /// What to do with the next item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,5 +133,26 @@ impl Keyed for Knapsack {
     #[inline]
     fn key(&self) -> Self::Key {
         (self.next, self.room)
+    }
+}
+
+/// With the same items to come, more room is never worse.
+impl Dominance for Knapsack {
+    type Class = usize;
+    type Resources = u64;
+
+    #[inline]
+    fn class(&self) -> usize {
+        self.next
+    }
+
+    #[inline]
+    fn resources(&self) -> u64 {
+        self.room
+    }
+
+    #[inline]
+    fn dominates(room: &u64, other_room: &u64) -> bool {
+        room >= other_room
     }
 }

@@ -151,3 +151,28 @@ fn what_could_mean_two_things_gets_a_note() {
         "2\n1\n"
     );
 }
+
+#[test]
+fn top_lists_the_best_plays_with_their_moves() {
+    let sack = "2 10\n5 4\n3 4\n";
+    let lines = out("knapsack --top 3", sack);
+    let scores: Vec<_> = lines.lines().map(|line| line.split('\t').next().unwrap()).collect();
+    assert_eq!(scores, ["8", "5", "3", ""]);
+    let second = lines.lines().nth(1).unwrap().split('\t').nth(1).unwrap().replace(' ', "_");
+    assert_eq!(out(&format!("knapsack --after {second}"), sack), "5\n");
+
+    let first = second.split('_').next().unwrap();
+    let json = out(&format!("knapsack --top 9 --no-memo --json --after {first}"), sack);
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!((&json["answer"], &json["lines"][1]["answer"]), (&8.into(), &5.into()));
+    assert_eq!(
+        (json["lines"].as_array().unwrap().len(), &json["lines"][1]["moves"][0]),
+        (2, &first.into())
+    );
+
+    for refused in ["--top 0", "count --top 2", "--top 2 --search beam", "--dominance"] {
+        assert_eq!(run(&format!("knapsack {refused}"), sack).status, 2, "{refused}");
+    }
+    assert_eq!(out("knapsack --search astar --dominance", sack), "8\n");
+    assert!(out("knapsack check", sack).contains("Dominance"));
+}

@@ -21,6 +21,8 @@ fn run<A>(mut search: impl Search<Jungle, Answer = A>) -> (Status, Stats) {
 fn run_all(limits: impl Fn() -> Limits) -> Vec<(Status, Stats)> {
     let mut runs = vec![
         run(AStar::new().limits(limits())),
+        run(AStar::new().all_best().limits(limits())),
+        run(Dfs::new().memoized().top(3).limits(limits())),
         run(Beam::new().limits(limits())),
         run(Beam::new().memoized().limits(limits())),
     ];

@@ -1,13 +1,16 @@
 //! The searches and the tools, on seeded random games and on tiny games with one odd trait.
 
+mod all_best;
 mod best_play;
 mod bounds;
 mod check;
 mod check_notes;
+mod closures;
 mod compare_and_tree;
 mod counting;
 mod cycles;
 mod dense;
+mod dominance;
 mod extremes;
 mod graph;
 mod layers;
@@ -15,9 +18,12 @@ mod limits;
 mod memory;
 mod move_list;
 mod pinned;
+mod positions;
 mod threads;
+mod top;
 mod toys;
 mod two_players;
+mod weights;
 
 use gametree::Limits;
 

@@ -13,7 +13,8 @@ pub(super) use original::{Concrete, Original};
 
 use crate::game::{GameState, Player};
 use crate::inspect::kind::{Kind, Nature};
-use crate::inspect::rules::{KeyRules, Rules};
+use crate::inspect::rules::{DominanceRules, KeyRules, Rules};
+use original::Relation;
 
 pub(super) struct StandIn<'a> {
     original: Box<dyn Original<'a> + 'a>,
@@ -43,18 +44,24 @@ impl<'a> StandIn<'a> {
         Self { original, nature, most_moves: usize::MAX, least_bytes: 256 + nature.state_bytes }
     }
 
-    pub(super) fn rules(&self, is_keyed: bool) -> Rules<Self> {
+    pub(super) fn rules(&self, is_keyed: bool, has_dominance: bool) -> Rules<Self> {
         let key = KeyRules {
             hash: |game: &Self| game.original.key_hash(),
-            same: |one, other| one.matches(other, true),
+            same: |one, other| one.matches(other, Relation::SharesKey),
             dense: |game| game.original.dense_key(),
         };
-        Rules::of(Box::new(AsOriginal(self.nature)), is_keyed.then_some(key), Self::move_name)
+        let mut rules =
+            Rules::of(Box::new(AsOriginal(self.nature)), is_keyed.then_some(key), Self::move_name);
+        rules.dominance = has_dominance.then_some(DominanceRules {
+            class: |game: &Self| game.original.class_hash(),
+            dominates: |one, other| one.matches(other, Relation::Dominates),
+        });
+        rules
     }
 
-    fn matches(&self, other: &Self, by_key: bool) -> bool {
+    fn matches(&self, other: &Self, relation: Relation) -> bool {
         other.original.put_forward();
-        self.original.matches(by_key)
+        self.original.matches(relation)
     }
 
     pub(super) fn draw(&self) -> String {
@@ -74,7 +81,7 @@ impl Clone for StandIn<'_> {
 
 impl PartialEq for StandIn<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.matches(other, false)
+        self.matches(other, Relation::Equals)
     }
 }
 

@@ -12,6 +12,14 @@ use crate::inspect::rules::Rules;
 /// A game's iterator may be endless.
 const MOST_MOVES: usize = 1 << 16;
 
+/// How one position may stand to another.
+#[derive(Clone, Copy)]
+pub(in crate::cli) enum Relation {
+    Equals,
+    SharesKey,
+    Dominates,
+}
+
 /// A move is its place in the position's list. Scores are the game's own.
 pub(in crate::cli) trait Original<'a>: Debug {
     /// A copy that is only played forwards.
@@ -29,6 +37,7 @@ pub(in crate::cli) trait Original<'a>: Debug {
     fn guess(&self) -> i128;
     fn key_hash(&self) -> u64;
     fn dense_key(&self) -> Option<(usize, usize)>;
+    fn class_hash(&self) -> u64;
     fn heap_bytes(&self) -> usize;
     fn draw(&self) -> String;
     fn move_name(&self, mv: usize) -> String;
@@ -36,7 +45,7 @@ pub(in crate::cli) trait Original<'a>: Debug {
     /// Two originals cannot see each other's types. So one puts itself forward, and the other
     /// then says whether it [`matches`](Self::matches) that one.
     fn put_forward(&self);
-    fn matches(&self, by_key: bool) -> bool;
+    fn matches(&self, relation: Relation) -> bool;
 }
 
 pub(in crate::cli) struct Concrete<'a, G: Playable> {
@@ -136,6 +145,10 @@ impl<'a, G: Playable> Original<'a> for Concrete<'a, G> {
         (self.rules.key.as_ref()?.dense)(&self.game.borrow())
     }
 
+    fn class_hash(&self) -> u64 {
+        self.rules.dominance.as_ref().map_or(0, |rules| (rules.class)(&self.game.borrow()))
+    }
+
     fn heap_bytes(&self) -> usize {
         self.game.borrow().heap_bytes()
     }
@@ -152,13 +165,12 @@ impl<'a, G: Playable> Original<'a> for Concrete<'a, G> {
         self.forward.set(Some(Rc::clone(&self.game)));
     }
 
-    fn matches(&self, by_key: bool) -> bool {
-        let same = self
-            .rules
-            .key
-            .as_ref()
-            .filter(|_| by_key)
-            .map_or(G::eq as fn(&G, &G) -> bool, |key| key.same);
-        self.forward.take().is_some_and(|other| same(&self.game.borrow(), &other.borrow()))
+    fn matches(&self, relation: Relation) -> bool {
+        let holds = match (relation, &self.rules.key, &self.rules.dominance) {
+            (Relation::SharesKey, Some(key), _) => key.same,
+            (Relation::Dominates, _, Some(dominance)) => dominance.dominates,
+            _ => G::eq,
+        };
+        self.forward.take().is_some_and(|other| holds(&self.game.borrow(), &other.borrow()))
     }
 }

@@ -43,7 +43,7 @@ fn check(session: &Session, instance: &Instance) -> Result<(), Failure> {
     let check = Check::new().seed(session.args.seed.unwrap_or(0));
     let check = session.args.nodes.map_or(check.clone(), |nodes| check.nodes(nodes));
     let game = StandIn::for_check(instance.position.original(), session.program.nature);
-    let rules = game.rules(session.program.is_keyed());
+    let rules = game.rules(session.program.is_keyed(), session.program.takes("dominance"));
     let coverage = session.console.idly(|| run_check(check, &game, &rules))?;
     session.console.print(coverage.map_err(|fault| session.error_at(instance.line, fault))?)
 }

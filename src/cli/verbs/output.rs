@@ -13,31 +13,34 @@ use crate::run::{Report, Stats, Status};
 
 pub(super) fn print(
     session: &Session,
-    mut instance: Instance,
+    instance: Instance,
     outcome: Outcome<()>,
 ) -> Result<(), Failure> {
-    let Report { mut answer, status, stats } =
-        outcome.map_err(|error| session.search_error(instance.line, &error))?;
-    instance.go_back(&mut answer);
-    let text = text_of(&instance.position, &answer, status);
+    let line = instance.line;
+    let Report { answer, status, stats } =
+        outcome.map_err(|error| session.search_error(line, &error))?;
+    let is_list = matches!(answer, Found::Lines(_));
+    let mut answers = take_apart(instance, answer);
     if session.args.json {
-        let (moves, answer) = match answer {
-            Found::Nothing => (Vec::new(), None),
-            Found::Line(None, _) => (move_names(&instance.position), Some(JsonAnswer::Text(text))),
-            Found::Line(..) => (move_names(&instance.position), Some(JsonAnswer::of(text))),
-            Found::Count(count) => (Vec::new(), Some(JsonAnswer::Count(count))),
-        };
-        print_json(
-            session,
-            &JsonLine {
-                answer,
-                moves,
-                proven: status == Status::Proven,
-                stats: JsonStats::of(&stats),
-            },
-        )?;
+        let mut plays: Vec<_> =
+            answers.map(|(start, answer)| JsonPlay::of(&start, &answer, status)).collect();
+        let best = plays.first().cloned().unwrap_or_default();
+        plays.retain(|play| play.answer.is_some());
+        let (proven, stats) = (status == Status::Proven, JsonStats::of(&stats));
+        print_json(session, &JsonLine { best, proven, stats, lines: is_list.then_some(plays) })?;
+    } else if is_list {
+        for (start, answer) in answers {
+            let text = text_of(&start, &answer, status);
+            session.console.print(match answer {
+                Found::Line(Some(_), _) => format!("{text}\t{}", move_names(&start).join(" ")),
+                _ => text,
+            })?;
+        }
+        session.console.print("")?;
     } else {
-        session.console.print(text)?;
+        answers.try_for_each(|(start, answer)| {
+            session.console.print(text_of(&start, &answer, status))
+        })?;
     }
     if session.args.stats {
         session.console.note(stats_text(&stats));
@@ -46,8 +49,31 @@ pub(super) fn print(
     if stats.elapsed.as_millis() > 0 {
         session.console.flush()?;
     }
-    session.note_status(instance.line, status);
+    session.note_status(line, status);
     Ok(())
+}
+
+/// Each line of an answer as an answer of its own, from the position that was read. There is at least one.
+fn take_apart(
+    instance: Instance<'_>,
+    answer: Found<()>,
+) -> impl Iterator<Item = (AnyPosition<'_>, Found<()>)> {
+    let (mut whole, mut parts) = (None, Vec::new());
+    match answer {
+        Found::Lines(lines) if !lines.is_empty() => {
+            let mut end = 0;
+            for (score, moves) in lines {
+                end += moves.len();
+                let position = instance.position.with_listed(end - moves.len()..end);
+                parts.push((Instance { position, ..instance }, Found::Line(score, moves)));
+            }
+        }
+        answer => whole = Some((instance, answer.into_best())),
+    }
+    whole.into_iter().chain(parts).map(|(mut instance, mut answer)| {
+        instance.go_back(&mut answer);
+        (instance.position, answer)
+    })
 }
 
 fn text_of(start: &AnyPosition, answer: &Found<()>, status: Status) -> String {
@@ -93,13 +119,34 @@ pub(super) fn print_json(session: &Session, value: &impl Serialize) -> Result<()
 
 #[derive(Serialize)]
 struct JsonLine {
-    answer: Option<JsonAnswer>,
-    moves: Vec<String>,
+    #[serde(flatten)]
+    best: JsonPlay,
     proven: bool,
     stats: JsonStats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<Vec<JsonPlay>>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
+struct JsonPlay {
+    answer: Option<JsonAnswer>,
+    moves: Vec<String>,
+}
+
+impl JsonPlay {
+    fn of(start: &AnyPosition, found: &Found<()>, status: Status) -> Self {
+        let text = || text_of(start, found, status);
+        let (answer, moves) = match *found {
+            Found::Line(None, _) => (Some(JsonAnswer::Text(text())), move_names(start)),
+            Found::Line(..) => (Some(JsonAnswer::of(text())), move_names(start)),
+            Found::Count(count) => (Some(JsonAnswer::Count(count)), Vec::new()),
+            _ => (None, Vec::new()),
+        };
+        Self { answer, moves }
+    }
+}
+
+#[derive(Clone, Serialize)]
 #[serde(untagged)]
 pub(super) enum JsonAnswer {
     Score(i128),

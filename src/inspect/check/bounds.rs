@@ -4,6 +4,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::dominance;
 use super::explorer::{Checkable, Explorer, Tested};
 use super::graph::{Graph, name_of};
 
@@ -27,6 +28,10 @@ pub(super) fn test_on_graph<G: Checkable>(explorer: &mut Explorer<G>, moves: u64
             .try_for_each(|mv| explorer.enter(mv).and_then(|()| explorer.leave_to(line.len())));
     };
     let is_exact = graph.find_values() && is_whole;
+
+    if is_exact {
+        dominance::test_on_graph(explorer, &graph, moves)?;
+    }
 
     let seen = &mut explorer.seen;
     seen.plays_end |= graph.positions[0].value.is_some();

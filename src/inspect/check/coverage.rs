@@ -30,10 +30,11 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn of(nature: Nature, is_keyed: bool) -> Self {
+    pub(super) fn of(nature: Nature, is_keyed: bool, has_dominance: bool) -> Self {
         let mut traits = vec!["GameState", nature.name];
         traits.dedup();
         traits.extend(is_keyed.then_some("Keyed"));
+        traits.extend(has_dominance.then_some("Dominance"));
         Self {
             nodes: 0,
             depth: 0,
@@ -107,6 +108,9 @@ pub(super) struct Observations {
     pub(super) bound: bool,
     /// Whether the bound was held to the exact value of every position.
     pub(super) bound_is_cleared: bool,
+    /// Whether a position was held to another that it dominates, and whether one does not dominate itself.
+    pub(super) dominance: bool,
+    pub(super) dominance_is_strict: bool,
     pub(super) value_range: bool,
     /// The first move that broke the step rule, and the first guess outside the range, in words.
     pub(super) broken_step: Option<String>,
@@ -132,6 +136,10 @@ impl Observations {
         let mut notes = those_that_hold([
             (self.cycle, cycle),
             (nature.players > 0 && !self.plays_end, no_play),
+            (
+                self.dominance_is_strict,
+                "a position does not dominate itself, so it is searched once for each way to it: let `dominates` hold for equal resources",
+            ),
             (self.moves_after_result, "moves are offered after a result; searches ignore them"),
             (
                 is_keyed && !self.repeated_key,
@@ -146,7 +154,7 @@ impl Observations {
         notes
     }
 
-    pub(super) fn untested(&self, is_keyed: bool, whole: bool) -> Vec<String> {
+    pub(super) fn untested(&self, is_keyed: bool, has_dominance: bool, whole: bool) -> Vec<String> {
         those_that_hold([
             (self.bound && !self.plays_end, "the bound"),
             (
@@ -154,6 +162,10 @@ impl Observations {
                 "the bound against best play; the plays that were found may be poor ones",
             ),
             (is_keyed && !self.repeated_key, "that equal keys have equal futures"),
+            (
+                has_dominance && !self.dominance,
+                "the dominance, as no position with a known play was dominated",
+            ),
             (self.value_range && !whole, "`value_range`, but near the end of a game"),
             (self.too_many_moves, "the moves of a position after its first 4096"),
         ])

@@ -1,5 +1,6 @@
-//! Plain search to a horizon: the truth that ranges and keys are held to.
+//! Plain search to a horizon: the truth that ranges, keys and dominance are held to.
 
+use super::dominance::Classes;
 use super::explorer::{Checkable, Explorer, Tested};
 use super::fault::FaultKind;
 use super::future::{Future, UNKNOWN};
@@ -13,11 +14,12 @@ const HORIZONS: [usize; 14] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64];
 pub(super) struct Surveyor<'e, 'r, G: GameState> {
     pub(super) explorer: &'e mut Explorer<'r, G>,
     witnesses: Witnesses<G>,
+    classes: Classes<G>,
 }
 
 impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
     pub(super) fn new(explorer: &'e mut Explorer<'r, G>) -> Self {
-        Self { explorer, witnesses: Witnesses::new() }
+        Self { explorer, witnesses: Witnesses::new(), classes: Classes::new() }
     }
 
     /// The futures of the current position at ever deeper horizons, as far as `nodes` reach.
@@ -72,6 +74,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         }
         self.test_range(&future)?;
         self.witnesses.test(self.explorer, future)?;
+        self.classes.test(self.explorer, future)?;
         Ok(Some(future))
     }
 

@@ -70,7 +70,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             nature: kind.nature(),
             start,
             game: start.clone(),
-            coverage: Coverage::of(kind.nature(), rules.key.is_some()),
+            coverage: Coverage::of(kind.nature(), rules.key.is_some(), rules.dominance.is_some()),
             seen: Observations::default(),
             state_bytes: kind.nature().state_bytes.max(1),
             line: Vec::new(),
@@ -329,7 +329,8 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     pub(super) fn into_coverage(self) -> Coverage {
         let (mut coverage, is_keyed) = (self.coverage, self.rules.key.is_some());
         coverage.notes = self.seen.notes(self.nature, is_keyed);
-        coverage.untested = self.seen.untested(is_keyed, coverage.whole);
+        coverage.untested =
+            self.seen.untested(is_keyed, self.rules.dominance.is_some(), coverage.whole);
         coverage
     }
 }

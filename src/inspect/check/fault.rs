@@ -29,6 +29,8 @@ pub enum FaultKind {
     ValueRange,
     /// A two-player game has no move and no result.
     Stuck,
+    /// A position has a better play than one that is said to dominate it, or a shorter one as good.
+    Dominance,
 }
 
 impl FaultKind {
@@ -57,6 +59,10 @@ impl FaultKind {
             Self::ValueRange => (
                 "the value lies outside `value_range`",
                 "widen the range; it is from the first player's side and counts only what is to come",
+            ),
+            Self::Dominance => (
+                "a dominated position has a play that the dominating one cannot match",
+                "check the direction of `dominates`, and put all else that changes the future into the class",
             ),
             Self::Stuck => (
                 "the game has no move and no result",

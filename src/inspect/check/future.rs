@@ -20,6 +20,12 @@ pub(super) struct Future {
 }
 
 impl Future {
+    /// The whole future of a puzzle, of which only the best gain is known.
+    pub(super) fn exactly(best: Option<i128>) -> Self {
+        let (low, high) = (-UNKNOWN, UNKNOWN);
+        Self { horizon: usize::MAX, complete: true, cut_short: false, plays: 0, best, low, high }
+    }
+
     /// What is known of a two-player game's value, in words.
     pub(super) fn value(&self) -> String {
         match (self.low > -UNKNOWN / 2, self.high < UNKNOWN / 2) {
@@ -44,7 +50,10 @@ impl Future {
 
     /// Whether it has plays that `other` would have seen if it had them too.
     pub(super) fn beats(&self, other: &Self) -> bool {
-        let sees_as_far = other.complete || other.horizon >= self.horizon && !other.cut_short;
-        sees_as_far && (self.plays > other.plays || self.best > other.best)
+        other.sees_as_far_as(self) && (self.plays > other.plays || self.best > other.best)
+    }
+
+    pub(super) fn sees_as_far_as(&self, other: &Self) -> bool {
+        self.complete || self.horizon >= other.horizon && !self.cut_short
     }
 }

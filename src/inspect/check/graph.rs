@@ -19,6 +19,8 @@ const MOST_VISITS_AN_EDGE: usize = 32;
 
 pub(super) struct Position {
     pub(super) name: u64,
+    /// The hash of its class, if the game has a dominance.
+    pub(super) class: u64,
     /// The edge by which it was first reached.
     parent: Option<usize>,
     /// The last of the edges that lead here.
@@ -83,7 +85,8 @@ impl<M: Copy> Graph<M> {
         let most_edges = moves.min(2 * BUDGET / size_of::<(Edge<M>, Position)>());
         let position = |game: &G, name, parent| {
             let value = kind.end(game).map(|end| end * sign);
-            Position { name, parent, last_in: None, value, best: None }
+            let class = rules.dominance.as_ref().map_or(0, |rules| (rules.class)(game));
+            Position { name, class, parent, last_in: None, value, best: None }
         };
         self.positions.push(position(start, name_of(start, rules), None));
         let mut numbers = HashMap::from([(self.positions[0].name, 0)]);

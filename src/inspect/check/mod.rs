@@ -2,6 +2,7 @@
 
 mod bounds;
 mod coverage;
+mod dominance;
 mod endgame;
 mod explorer;
 mod fault;
@@ -29,8 +30,9 @@ pub(crate) use view::MOST_MOVES;
 
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
-/// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer) and
-/// [`Keyed`](crate::Keyed) the game has; [`FaultKind`] lists what it finds. The game must be
+/// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer),
+/// [`Keyed`](crate::Keyed) and [`Dominance`](crate::Dominance) the game has; [`FaultKind`] lists what
+/// it finds. The game, or the state of a puzzle from closures, must be
 /// `Clone + PartialEq + Debug`. It explores near the start, plays seeded random games and solves
 /// their endgames. It holds a bound to the best plays among the positions nearest the start. All
 /// that stays within 256 MiB, and within a budget that a [`Check`] as second argument can change.
@@ -57,7 +59,8 @@ macro_rules! check {
         let game = &$game;
         let game = game.gametree_game();
         let (detect, rules) = $crate::__private::Detect::of(game);
-        $crate::__private::run_check($check, game, &detect.key(detect.duel(detect.puzzle(rules))))
+        let rules = detect.dominance(detect.key(detect.duel(detect.puzzle(rules))));
+        $crate::__private::run_check($check, game, &rules)
     }};
 }
 
@@ -140,9 +143,11 @@ fn check_as<G: Checkable>(
 fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
     explorer.begin()?;
     walk_lines(&mut Surveyor::new(explorer), budget, rng)?;
-    let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
-    if is_due && explorer.nature.players == 1 {
-        bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
+    if explorer.nature.players == 1 {
+        let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
+        if is_due || explorer.rules.dominance.is_some() {
+            bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
+        }
     }
     Ok(())
 }

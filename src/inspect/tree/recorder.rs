@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::game::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
+use crate::game::{Aim, Dominance, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
 use crate::inspect::rules::key_hash;
 
 /// The positions past this many are noted only if they lie near the start.
@@ -133,8 +133,30 @@ impl<G: GameState> GameState for Recorder<G> {
     fn heap_bytes(&self) -> usize {
         self.game.heap_bytes()
     }
+
+    fn closure_bytes(&self, heap: usize) -> Option<usize> {
+        self.game.closure_bytes(heap)
+    }
 }
 
+impl<G: Dominance> Dominance for Recorder<G> {
+    type Class = G::Class;
+    type Resources = G::Resources;
+
+    fn class(&self) -> G::Class {
+        self.game.class()
+    }
+
+    fn resources(&self) -> G::Resources {
+        self.game.resources()
+    }
+
+    fn dominates(a: &G::Resources, b: &G::Resources) -> bool {
+        G::dominates(a, b)
+    }
+}
+
+/// A search cannot jump from key to key here, as each position has its place in the log.
 impl<G: Keyed> Keyed for Recorder<G> {
     type Key = G::Key;
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::{Player, TwoPlayer};
-use crate::parallel::Fork;
+use crate::parallel::{Fork, Part};
 use crate::run::Halt;
 use crate::walk::Minimax;
 
@@ -141,7 +141,7 @@ impl<M: Copy> Fork for NullWindow<M> {
         Self { target: self.target, ..Self::new() }
     }
 
-    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+    fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
         self.outcome = self.outcome.or(other.outcome);
         Ok(())

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::lines::{EMPTY, Lines};
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::{Player, TwoPlayer};
-use crate::parallel::Fork;
+use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Memory};
 use crate::walk::Minimax;
 
@@ -271,7 +271,7 @@ impl<M: Copy> Fork for Window<'_, M> {
         helper
     }
 
-    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+    fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
         self.outcome = self.outcome.take().or(other.outcome);
         other.lines.free();

@@ -5,11 +5,13 @@ mod pass;
 use std::marker::PhantomData;
 
 use super::Search;
-use crate::game::{Keyed, Puzzle};
+use crate::game::{Dominance, Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay};
-use crate::run::mode::{Memoized, Plain};
-use crate::run::{Error, Halt, Limit, Report, Settings, Solution, limit_methods, status_of};
-use crate::table::KeySource;
+use crate::run::mode::{Dominating, Memoized, Plain};
+use crate::run::{
+    Error, Halt, Limit, Memory, Report, Settings, Solution, limit_methods, status_of,
+};
+use crate::table::{Arrivals, BestArrivals, Fronts};
 use pass::{BeamTree, Pass};
 
 /// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
@@ -38,10 +40,10 @@ const WORK_A_GREEDY_MOVE: u64 = 4;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Beam<M = Plain> {
+pub struct Beam<M = Plain, D = Plain> {
     settings: Settings,
     width: Option<usize>,
-    mode: PhantomData<M>,
+    mode: PhantomData<(M, D)>,
 }
 
 impl Beam {
@@ -57,12 +59,18 @@ impl Default for Beam {
     }
 }
 
-impl<M> Beam<M> {
+impl<M, D> Beam<M, D> {
     limit_methods!();
 
     /// Keeps only the best line to each position, so that no place in the beam is wasted. The game
     /// must be [`Keyed`].
-    pub fn memoized(self) -> Beam<Memoized> {
+    pub fn memoized(self) -> Beam<Memoized, D> {
+        Beam { settings: self.settings, width: self.width, mode: PhantomData }
+    }
+
+    /// Drops a position if one that dominates it was reached with a score as good. The game needs a
+    /// [`Dominance`], which takes the place of its key.
+    pub fn dominance(self) -> Beam<M, Dominating> {
         Beam { settings: self.settings, width: self.width, mode: PhantomData }
     }
 
@@ -73,12 +81,13 @@ impl<M> Beam<M> {
         self
     }
 
-    fn solve<G: Puzzle, K: KeySource<G>>(
+    fn solve<G: Puzzle>(
         &self,
         game: &mut G,
+        memory: &Memory,
+        arrivals: impl Arrivals<G>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let memory = self.settings.memory();
-        let mut tree = BeamTree::<G, K>::new(&memory, self.settings.limiter());
+        let mut tree = BeamTree::new(arrivals, memory, self.settings.limiter());
         let status = status_of(match self.width {
             Some(width) => {
                 tree.pass(game, width, usize::MAX, u64::MAX).and_then(|pass| match pass {
@@ -101,7 +110,7 @@ impl<M> Beam<M> {
 ///
 /// A wider pass can take quadratic time. So the greedy line, if it is too long for the first reach,
 /// is tried ever further in between.
-fn widen<G: Puzzle, K: KeySource<G>>(tree: &mut BeamTree<G, K>, game: &mut G) -> Result<(), Halt> {
+fn widen<G: Puzzle, A: Arrivals<G>>(tree: &mut BeamTree<G, A>, game: &mut G) -> Result<(), Halt> {
     let (mut width, mut reach, mut greedy_reach) = (2, FIRST_REACH, FIRST_REACH);
     loop {
         let is_unfinished = match tree.pass(game, 1, greedy_reach, u64::MAX) {
@@ -133,7 +142,7 @@ impl<G: Puzzle> Search<G> for Beam<Plain> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve::<G, Plain>(game)
+        self.solve(game, &self.settings.memory(), ())
     }
 }
 
@@ -141,6 +150,16 @@ impl<G: Puzzle + Keyed> Search<G> for Beam<Memoized> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve::<G, Memoized>(game)
+        let memory = self.settings.memory();
+        self.solve(game, &memory, BestArrivals::new(&memory, false))
+    }
+}
+
+impl<G: Puzzle + Dominance, M> Search<G> for Beam<M, Dominating> {
+    type Answer = Option<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+        let memory = self.settings.memory();
+        self.solve(game, &memory, Fronts::new(&memory))
     }
 }

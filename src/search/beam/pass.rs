@@ -5,8 +5,8 @@ use std::mem::{swap, take};
 
 use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::run::{Halt, Limit, Limiter, Memory, Stats};
-use crate::table::{KeySource, Store, Table, TableStats};
+use crate::run::{Halt, Limit, Limiter, MOST_ITEMS, Memory, Stats};
+use crate::table::{Admission, Arrivals};
 use crate::walk::{BestLine, UndoStack};
 
 /// A move of the tree, which is a list of them in depth-first order.
@@ -27,15 +27,6 @@ struct Candidate<M> {
     rank: i64,
 }
 
-/// The best way into a position so far.
-#[derive(Clone, Copy)]
-pub(super) struct Visit {
-    gain: i64,
-    /// The level, counted on through all passes, so that old passes need no clearing.
-    stamp: u32,
-    candidate: u32,
-}
-
 /// What came of a pass.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pass {
@@ -48,7 +39,7 @@ pub(super) enum Pass {
     IsPutOff,
 }
 
-pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
+pub(super) struct BeamTree<'t, G: Puzzle, A> {
     pub(super) best: BestLine<G::Move>,
     /// Each frame holds the gain after its move. The moves that all lines share stay applied.
     stack: UndoStack<G, i64>,
@@ -58,9 +49,9 @@ pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
     pending: Vec<Edge<G::Move>>,
     candidates: Vec<Candidate<G::Move>>,
     ranks: Vec<Reverse<i64>>,
-    visits: Table<'t, K::Key, Visit>,
-    stamp: u32,
-    first_stamp: u32,
+    /// The lines of this pass. A candidate's tag is its index plus `first_tag`, and the start's is 0.
+    arrivals: A,
+    first_tag: u32,
     ceiling: i64,
     pruned: u64,
     deepest: usize,
@@ -70,8 +61,8 @@ pub(super) struct BeamTree<'t, G: Puzzle, K: KeySource<G>> {
     memory: &'t Memory,
 }
 
-impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
-    pub(super) fn new(memory: &'t Memory, limiter: Limiter) -> Self {
+impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
+    pub(super) fn new(arrivals: A, memory: &'t Memory, limiter: Limiter) -> Self {
         Self {
             best: BestLine::new(),
             stack: UndoStack::new(),
@@ -80,9 +71,8 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
             pending: Vec::new(),
             candidates: Vec::new(),
             ranks: Vec::new(),
-            visits: Table::new(memory),
-            stamp: 0,
-            first_stamp: 0,
+            arrivals,
+            first_tag: 1,
             ceiling: UNBOUNDED,
             pruned: 0,
             deepest: 0,
@@ -99,7 +89,7 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
             pruned: self.pruned,
             ..self.limiter.stats()
         };
-        self.visits.count_into(&mut stats);
+        self.arrivals.count_into(&mut stats);
         stats
     }
 
@@ -136,23 +126,24 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
         let start = gain::start::<G>();
         let unknown = if gain::is_unscored::<G>() { start } else { UNBOUNDED };
         self.ceiling = gain::upper_bound(game, start).unwrap_or(unknown);
-        self.first_stamp = self.next_stamp()?;
-        self.is_best_way_in(game, start)?;
-        self.note_end(game, start, 0)?;
-        self.next_stamp()?;
         self.tree.clear();
         self.candidates.clear();
+        self.arrivals.clear();
+        self.first_tag = 0;
+        self.is_best_way_in(game, start)?;
+        self.first_tag = 1;
+        self.note_end(game, start, 0)?;
         self.expand(game, 0, start)?;
 
         let (mut best_cut, mut level) = (NO_PLAY, 1);
         while self.work() < until {
+            self.pass_tags_on();
             best_cut = best_cut.max(self.select(if level < reach { width } else { 0 })?);
             if self.candidates.is_empty() {
                 let cuts = if level == reach { Pass::FallsShort } else { Pass::Cuts };
                 return Ok(if best_cut <= self.best.gain { Pass::Proves } else { cuts });
             }
             let trunk = self.regrow(level)?;
-            self.next_stamp()?;
             self.expand_leaves(game, level, trunk)?;
             level += 1;
         }
@@ -167,9 +158,13 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
         }
     }
 
-    fn next_stamp(&mut self) -> Result<u32, Halt> {
-        self.stamp = self.stamp.checked_add(1).ok_or(Limit::Memory)?;
-        Ok(self.stamp)
+    /// Makes the tags of the next level follow those of this one.
+    fn pass_tags_on(&mut self) {
+        self.first_tag += self.candidates.len() as u32;
+        if self.first_tag as usize > MOST_ITEMS || self.arrivals.is_crowding() {
+            self.arrivals.clear();
+            self.first_tag = 1;
+        }
     }
 
     /// Walks the tree, whose leaves lie `level` moves deep. The `trunk`, its first edges that all
@@ -219,22 +214,17 @@ impl<'t, G: Puzzle, K: KeySource<G>> BeamTree<'t, G, K> {
         Ok(())
     }
 
-    /// Whether no line of this pass reached the position with as much. It then takes the place of
-    /// a poorer candidate for the same position.
+    /// Whether no line of this pass does as well. It then takes the place of the candidates that it
+    /// makes needless.
     #[inline]
     fn is_best_way_in(&mut self, game: &G, gain: i64) -> Result<bool, Limit> {
-        let Some(key) = K::key(game) else { return Ok(true) };
-        let hash = Table::<_, Visit>::hash(&key);
-        let is_current = |visit: &Visit| visit.stamp >= self.first_stamp;
-        if let Some(visit) = self.visits.get_if(hash, &key, is_current) {
-            if visit.gain >= gain {
-                return Ok(false);
-            } else if visit.stamp == self.stamp {
-                self.candidates[visit.candidate as usize].bound = NO_PLAY;
+        let tag = self.first_tag + self.candidates.len() as u32;
+        let admission = self.arrivals.admit(game, (gain, tag), &mut self.limiter, |earlier| {
+            if let Some(index) = earlier.checked_sub(self.first_tag) {
+                self.candidates[index as usize].bound = NO_PLAY;
             }
-        }
-        let visit = Visit { gain, stamp: self.stamp, candidate: self.candidates.len() as u32 };
-        self.visits.put(hash, key, visit, 0, &mut self.limiter).map(|()| true)
+        })?;
+        Ok(matches!(admission, Admission::Admitted(_)))
     }
 
     #[inline]

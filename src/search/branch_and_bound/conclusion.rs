@@ -5,7 +5,7 @@ use std::mem::replace;
 use super::BranchAndBound;
 use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay};
-use crate::run::{Error, Halt, Report, Stats, Status, status_of};
+use crate::run::{Error, Halt, Limiter, Report, Stats, Status, status_of};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
 
 /// The nodes that finishing a line may take after a limit: about a millisecond.
@@ -33,6 +33,12 @@ where
     Ok(Report::new(gain::solution::<G>(play.gain, play.into_moves(), status)?, status, stats))
 }
 
+/// The limiter for finishing a line, after a search that cost `stats`.
+pub(in crate::search) fn grace(limiter: &Limiter, stats: &Stats) -> Limiter {
+    // With every entry still there, following a lead only retraces searched nodes.
+    limiter.grace(GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 })
+}
+
 /// Follows the lead past any limit for a moment, and then within the limits if need be.
 fn finish_line<'m, G, F>(
     dfs: &mut Walker<'m, G, F>,
@@ -44,8 +50,7 @@ where
     G: Puzzle,
     F: Frame<G, Search = BranchAndBound<'m, G>>,
 {
-    // With every entry still there, following the lead only retraces searched nodes.
-    let grace = dfs.limiter.grace(GRACE + if stats.table_evictions == 0 { stats.nodes } else { 0 });
+    let grace = grace(&dfs.limiter, stats);
     let limiter = replace(&mut dfs.limiter, grace);
     let mut followed = follow_lead(dfs, game);
     dfs.limiter = limiter;

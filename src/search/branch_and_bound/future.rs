@@ -17,7 +17,7 @@ const ZERO_CODE: i64 = 1 << 30;
 
 impl Future {
     /// No play ends from here.
-    pub(super) const DEAD: Self = Self(i64::MIN + 1);
+    pub(in crate::search) const DEAD: Self = Self(i64::MIN + 1);
     /// The least bound. It stands for any gain that is too poor to fit.
     const LEAST: Self = Self(i64::MIN + 2);
 
@@ -28,23 +28,32 @@ impl Future {
     }
 
     #[inline(always)]
-    pub(super) fn exactly(gain: i128) -> Self {
+    pub(in crate::search) fn exactly(gain: i128) -> Self {
         Self::fit(2 * gain + 1)
     }
 
     #[inline(always)]
-    pub(super) fn at_most(gain: i128) -> Self {
+    pub(in crate::search) fn at_most(gain: i128) -> Self {
         Self::fit(2 * gain)
     }
 
     #[inline(always)]
-    pub(super) fn is_exact(self) -> bool {
+    pub(in crate::search) fn is_exact(self) -> bool {
         self.0 & 1 == 1
+    }
+
+    /// A position's future, given one more child's. Each comes with the score so far.
+    #[inline(always)]
+    pub(in crate::search) fn best_of<G: Puzzle>(
+        (before, best): (i64, Self),
+        (after, child): (i64, Self),
+    ) -> Result<Self, Halt> {
+        Ok(best.max(child.before::<G>(gain::between::<G>(before, after))?))
     }
 
     /// The future of the position before a move that gains `step`.
     #[inline(always)]
-    pub(super) fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
+    fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
         Ok(match self {
             Self::DEAD => self,
             _ if gain::is_narrow::<G>() => {
@@ -57,7 +66,7 @@ impl Future {
 
     /// The gain of the whole play, or its upper bound.
     #[inline(always)]
-    pub(super) fn total<G: Puzzle>(self, score_so_far: i64) -> Result<i64, Halt> {
+    pub(in crate::search) fn total<G: Puzzle>(self, score_so_far: i64) -> Result<i64, Halt> {
         let future = self.0 >> 1;
         match self {
             Self::DEAD => Ok(NO_PLAY),

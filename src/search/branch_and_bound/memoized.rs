@@ -6,7 +6,7 @@ use super::BranchAndBound;
 use super::future::Future;
 use crate::game::Puzzle;
 use crate::run::Halt;
-use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::run::gain;
 use crate::walk::Recurrence;
 
 impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
@@ -19,7 +19,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     }
 
     #[inline(always)]
-    fn child(game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
+    fn child(&self, game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
         gain::add::<G>(score_so_far, game.move_score(mv))
     }
 
@@ -65,17 +65,12 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     }
 
     #[inline(always)]
-    fn combine(
-        (before, best): (i64, Future),
-        (after, child): (i64, Future),
-    ) -> Result<Future, Halt> {
-        Ok(best.max(child.before::<G>(gain::between::<G>(before, after))?))
+    fn combine(&self, parent: (i64, Future), child: (i64, Future)) -> Result<Future, Halt> {
+        Future::best_of::<G>(parent, child)
     }
 
-    /// A cycle that loses score ends by itself once the bound can prune it.
     fn is_trapped(&self, game: &G, earlier: i64, now: i64) -> bool {
-        let is_unbounded = self.upper_bound(game, now).is_none_or(|bound| bound == UNBOUNDED);
-        now >= earlier || self.bar == NO_PLAY || is_unbounded
+        self.bounds.is_trapped(game, (earlier, now), self.bar)
     }
 }
 

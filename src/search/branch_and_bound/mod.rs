@@ -7,10 +7,11 @@ mod memoized;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-pub(super) use conclusion::conclude;
+pub(super) use conclusion::{conclude, grace};
+pub(super) use future::Future;
 
 use crate::game::Puzzle;
-use crate::parallel::Fork;
+use crate::parallel::{Fork, Part};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, Memory};
 use crate::walk::{BestLine, Visitor};
@@ -21,6 +22,34 @@ pub(super) enum Bounds {
     Ignored,
     Optional,
     Required,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub(super) fn upper_bound<G: Puzzle>(self, game: &G, score_so_far: i64) -> Option<i64> {
+        if self == Self::Ignored { None } else { gain::upper_bound(game, score_so_far) }
+    }
+
+    /// The most that any play from the start can gain.
+    #[inline]
+    pub(super) fn ceiling<G: Puzzle>(self, game: &G) -> i64 {
+        match self.upper_bound(game, gain::start::<G>()) {
+            _ if gain::is_unscored::<G>() => gain::start::<G>(),
+            bound => bound.unwrap_or(UNBOUNDED),
+        }
+    }
+
+    /// Whether a line that meets a position again will go on for ever. One that loses score ends by
+    /// itself once the bound can prune it at `bar`.
+    pub(super) fn is_trapped<G: Puzzle>(
+        self,
+        game: &G,
+        (earlier, now): (i64, i64),
+        bar: i64,
+    ) -> bool {
+        let is_unbounded = self.upper_bound(game, now).is_none_or(|bound| bound == UNBOUNDED);
+        now >= earlier || bar == NO_PLAY || is_unbounded
+    }
 }
 
 /// All scores are [gains](gain).
@@ -61,7 +90,7 @@ impl<G: Puzzle> Visitor<G> for BranchAndBound<'_, G> {
     }
 
     #[inline(always)]
-    fn child(game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
+    fn child(&self, game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
         gain::add::<G>(score_so_far, game.move_score(mv))
     }
 
@@ -116,7 +145,7 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
 
     #[inline(always)]
     pub(super) fn upper_bound(&self, game: &G, score_so_far: i64) -> Option<i64> {
-        if self.bounds == Bounds::Ignored { None } else { gain::upper_bound(game, score_so_far) }
+        self.bounds.upper_bound(game, score_so_far)
     }
 
     /// The position's upper bound, if that prunes it.
@@ -170,7 +199,7 @@ impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
         }
     }
 
-    fn join(&mut self, other: Self, _: bool) -> Result<(), Halt> {
+    fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.best = self.best.max(other.best);
         self.frontier = self.frontier.max(other.frontier);
         self.pruned += other.pruned;

@@ -1,11 +1,12 @@
 //! How the table makes room: by growing while it may, and then by evicting half of its entries.
 
 use std::hash::Hash;
+use std::ops::Deref;
 
-use super::Table;
+use super::HashTable;
 use super::index::Index;
 use crate::run::system::{advise_huge_pages, zeroed};
-use crate::run::{Limit, Limiter, MOST_ITEMS};
+use crate::run::{Limit, Limiter, MOST_ITEMS, Memory};
 use crate::table::hash::neighbourly;
 
 const FIRST_SLOTS: usize = 256;
@@ -14,7 +15,7 @@ const SMALL_INDEX: usize = 1 << 22;
 /// How many entries ahead a rebuild asks for the slots that it will need.
 const PREFETCH_DISTANCE: usize = 16;
 
-impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
+impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
     const ENTRY_BYTES: usize = size_of::<(K, V)>() + size_of::<u8>();
 
     pub(super) fn bytes(&self) -> usize {
@@ -29,7 +30,8 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
         }
         let bytes = self.memory.heap_of_key(key);
         // Evicting goes through the whole index, which a few keys do not repay.
-        if bytes > self.memory.room_for_table() && self.key_bytes >= self.index.len() {
+        if bytes > self.memory.room_for_table() && self.key_bytes >= self.index.len() && self.evicts
+        {
             self.evict_half(limiter)?;
         }
         let fits = bytes <= self.memory.room_for_table() && self.memory.charge(bytes).is_ok();
@@ -52,7 +54,7 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
         }
         let slots = self.index.len();
         self.room = self.work.len().min(if len < slots / 2 { slots / 2 } else { fullest(slots) });
-        if self.room <= len && len > 0 {
+        if self.room <= len && len > 0 && self.evicts {
             self.evict_half(limiter)?;
         }
         Ok(self.entries.len() < self.room)
@@ -74,7 +76,7 @@ impl<K: Eq + Hash, V: Copy> Table<'_, K, V> {
     }
 
     fn grow_entries(&mut self, capacity: usize) {
-        let (memory, extra) = (self.memory, capacity - self.work.len());
+        let (memory, extra) = (&*self.memory, capacity - self.work.len());
         let _ = memory.allocate(extra * Self::ENTRY_BYTES, || {
             let mut work = zeroed(capacity)?;
             self.entries.try_reserve_exact(extra).ok()?;

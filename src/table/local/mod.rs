@@ -6,16 +6,25 @@
 mod growth;
 mod index;
 
+use std::borrow::Borrow;
 use std::hash::Hash;
+use std::ops::Deref;
 
 use super::by_key::Store;
 use super::hash::neighbourly;
 use super::{Counts, TableStats, work_class};
+use crate::game::Keyed;
 use crate::run::system::prefetch;
 use crate::run::{Limit, Limiter, Memory, Stats};
 use index::{Index, Vacancy};
 
-pub(crate) struct Table<'m, K, V> {
+/// Entries of no more than this mostly stay in the processor's nearer caches.
+const CACHE_BYTES: usize = 4 << 20;
+
+pub(crate) type Table<'m, K, V> = HashTable<K, V, &'m Memory>;
+
+/// `M` points to the memory. An iterator, which has nowhere to borrow it from, uses an `Arc`.
+pub(crate) struct HashTable<K, V, M> {
     index: Index,
     entries: Vec<(K, V)>,
     /// The [`work_class`] of each entry, or 0 while it is only reserved.
@@ -27,8 +36,10 @@ pub(crate) struct Table<'m, K, V> {
     first_reservation: u64,
     /// The heap that the keys own, where that is counted.
     key_bytes: usize,
+    /// Whether a full table makes room, or refuses new keys.
+    evicts: bool,
     counts: Counts,
-    memory: &'m Memory,
+    memory: M,
 }
 
 /// Where an entry lies, until the table next evicts.
@@ -39,9 +50,9 @@ impl Reservation {
     pub(super) const NONE: Self = Self(0);
 }
 
-impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
+impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
     #[inline]
-    pub(crate) fn new(memory: &'m Memory) -> Self {
+    pub(crate) fn new(memory: M) -> Self {
         Self {
             index: Index::default(),
             entries: Vec::new(),
@@ -49,9 +60,43 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
             room: 0,
             first_reservation: 1,
             key_bytes: 0,
+            evicts: true,
             counts: Counts::default(),
             memory,
         }
+    }
+
+    /// A table that never evicts, so that the number of an entry names it for good.
+    pub(crate) fn lasting(memory: M) -> Self {
+        Self { evicts: false, ..Self::new(memory) }
+    }
+
+    /// The number of an entry in a lasting table, unless it found no room.
+    #[inline(always)]
+    pub(crate) fn number(&self, Reservation(reservation): Reservation) -> Result<u32, Limit> {
+        match reservation.checked_sub(self.first_reservation) {
+            None if !self.evicts => Err(Limit::Memory),
+            number => Ok(number.unwrap_or(0) as u32),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn key_at(&self, number: u32) -> Option<&K> {
+        self.entries.get(number as usize).map(|(key, _)| key)
+    }
+
+    /// The keys, in the order of their numbers.
+    pub(crate) fn into_keys(self) -> impl Iterator<Item = K> {
+        self.entries.into_iter().map(|(key, _)| key)
+    }
+
+    /// Forgets every entry, and keeps the room.
+    pub(crate) fn clear(&mut self) {
+        self.first_reservation += self.entries.len() as u64;
+        self.work[..self.entries.len()].fill(0);
+        self.entries.clear();
+        self.index.clear();
+        self.memory.give_back(std::mem::take(&mut self.key_bytes));
     }
 
     /// The number and the value of the entry for `key`.
@@ -61,18 +106,6 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
             let (held, value) = self.entries.get(number)?;
             (held == key).then_some((number, *value))
         })
-    }
-
-    /// A lookup for which only a value that `is_current` counts as found.
-    #[inline(always)]
-    pub(crate) fn get_if(
-        &mut self,
-        hash: u64,
-        key: &K,
-        is_current: impl Fn(&V) -> bool,
-    ) -> Option<V> {
-        let value = self.peek(hash, key).filter(is_current);
-        self.counts.note(value)
     }
 
     #[cfg(test)]
@@ -115,10 +148,35 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        let hash = neighbourly(&key);
-        let (value, number) = match self.find(hash, &key) {
+        self.reserve_as(key, |key| key, blank, limiter)
+    }
+
+    /// Reserves the key of a position, and copies a state that is its own key only if it is new.
+    #[inline(always)]
+    pub(crate) fn reserve_position<G: Keyed<Key = K>>(
+        &mut self,
+        game: &G,
+        blank: V,
+        limiter: &mut Limiter,
+    ) -> Result<(Option<V>, Reservation), Limit> {
+        match game.closure_key() {
+            Some(key) => self.reserve_as(key, |_| game.key(), blank, limiter),
+            None => self.reserve(game.key(), blank, limiter),
+        }
+    }
+
+    #[inline(always)]
+    fn reserve_as<Q: Borrow<K>>(
+        &mut self,
+        key: Q,
+        to_owned: impl FnOnce(Q) -> K,
+        blank: V,
+        limiter: &mut Limiter,
+    ) -> Result<(Option<V>, Reservation), Limit> {
+        let hash = neighbourly(key.borrow());
+        let (value, number) = match self.find(hash, key.borrow()) {
             Ok((number, value)) => (Some(value), Some(number)),
-            Err(vacancy) => (None, self.add(hash, vacancy, (key, blank), limiter)?),
+            Err(vacancy) => (None, self.add(hash, vacancy, (to_owned(key), blank), limiter)?),
         };
         let reservation = number.map_or(0, |number| self.first_reservation + number as u64);
         Ok((self.counts.note(value), Reservation(reservation)))
@@ -154,7 +212,8 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
     /// for memory, with too little work between them to hide one.
     #[inline(always)]
     pub(super) fn waits_on_memory(&self) -> bool {
-        self.is_large() && self.counts.hits > 2 * self.counts.misses
+        self.entries.len() >= CACHE_BYTES / size_of::<(K, V)>().max(1)
+            && self.counts.hits > 2 * self.counts.misses
     }
 
     #[inline(always)]
@@ -165,7 +224,7 @@ impl<'m, K: Eq + Hash, V: Copy> Table<'m, K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Copy> Store<K, V> for Table<'_, K, V> {
+impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for HashTable<K, V, M> {
     const SHARED: bool = false;
 
     #[inline(always)]
@@ -216,7 +275,7 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for Table<'_, K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Copy> TableStats for Table<'_, K, V> {
+impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> TableStats for HashTable<K, V, M> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.bytes() + self.key_bytes;

@@ -1,0 +1,172 @@
+//! A puzzle from two closures.
+
+mod puzzle;
+mod rules;
+mod steps;
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+
+pub use rules::FnRules;
+pub use steps::Steps;
+
+use super::{GameState, Score};
+use rules::{Closures, WithBound, WithDenseKey, WithDominance, WithKey};
+use steps::Line;
+
+/// A puzzle in which the lowest score wins.
+///
+/// `next` pushes each step from a state, with its score. `end` is `Some` where a play may stop, with
+/// what stopping adds. Both must depend on the state alone. Give the scores an unsigned type, as in
+/// `1u32`: the puzzle then has the bound of 0 that [`AStar`](crate::AStar) needs.
+///
+/// ```
+/// use gametree::{AStar, Search, minimize};
+///
+/// let mut jumps = minimize(
+///     1u32,
+///     |&n, steps| { steps.push(n + 1, 1u32); steps.push(n * 3, 1) },
+///     |&n| (n == 28).then_some(0),
+/// );
+/// let best = AStar::new().search(&mut jumps)?.proven()?.unwrap();
+/// assert_eq!(jumps.states(&best.moves), [1, 3, 9, 27, 28]);
+/// # Ok::<(), gametree::Error>(())
+/// ```
+pub fn minimize<S: Clone, C: Score, N, E>(
+    start: S,
+    next: N,
+    end: E,
+) -> FnPuzzle<S, C, Closures<N, E, false>>
+where
+    N: Fn(&S, &mut Steps<S, C>),
+    E: Fn(&S) -> Option<C>,
+{
+    FnPuzzle::new(start, Arc::new(Closures { next, end }))
+}
+
+/// A puzzle in which the highest score wins. The arguments are those of [`minimize`].
+///
+/// ```
+/// use gametree::{Dfs, Search, maximize};
+///
+/// // Pick numbers with the greatest sum, no two of them neighbours.
+/// let row = [2, 7, 9, 3, 1];
+/// let mut picks = maximize(
+///     0,
+///     |&at, steps| if at < row.len() { steps.push(at + 2, row[at]); steps.push(at + 1, 0) },
+///     |&at| (at >= row.len()).then_some(0),
+/// );
+/// assert_eq!(Dfs::new().memoized().search(&mut picks)?.proven()?.unwrap().score, 12);
+/// # Ok::<(), gametree::Error>(())
+/// ```
+pub fn maximize<S: Clone, C: Score, N, E>(
+    start: S,
+    next: N,
+    end: E,
+) -> FnPuzzle<S, C, Closures<N, E, true>>
+where
+    N: Fn(&S, &mut Steps<S, C>),
+    E: Fn(&S) -> Option<C>,
+{
+    FnPuzzle::new(start, Arc::new(Closures { next, end }))
+}
+
+/// The puzzle of [`minimize`] or [`maximize`], with states `S` and scores `C`. Every search and tool
+/// for a [`Puzzle`](crate::Puzzle) takes it.
+///
+/// A move is the index of a step. It compares and prints as its state does, and its clones share the
+/// closures. `next` runs once when a position is expanded, and again only if a search retraces a line
+/// that it has left.
+pub struct FnPuzzle<S, C, R> {
+    state: S,
+    line: RefCell<Line<S, C>>,
+    rules: Arc<R>,
+}
+
+impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
+    #[inline]
+    fn new(state: S, rules: Arc<R>) -> Self {
+        Self { state, line: RefCell::new(Line::new()), rules }
+    }
+
+    /// The current state.
+    #[inline]
+    pub fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// The current state, and the state after each of `moves`. It ends before a move that is not legal.
+    pub fn states(&self, moves: &[usize]) -> Vec<S>
+    where
+        S: Clone,
+    {
+        let (mut game, mut states) = (self.clone(), vec![self.state.clone()]);
+        for mv in moves {
+            if !game.moves().contains(mv) {
+                break;
+            }
+            game.apply(*mv);
+            game.line.get_mut().clear();
+            states.push(game.state.clone());
+        }
+        states
+    }
+
+    /// Gives the [`bound`](crate::Puzzle::bound): the best that the rest of a play could add.
+    ///
+    /// Without it the bound is 0 when minimizing an unsigned score, and else there is none.
+    pub fn with_bound<F: Fn(&S) -> C>(self, bound: F) -> FnPuzzle<S, C, WithBound<R, F>> {
+        FnPuzzle::new(self.state, Arc::new(WithBound(self.rules, bound)))
+    }
+
+    /// Gives the [key](crate::Keyed), which may leave out what does not change the future. Without
+    /// it the state is the key.
+    pub fn with_key<K: Eq + Hash, F: Fn(&S) -> K>(self, key: F) -> FnPuzzle<S, C, WithKey<R, F>> {
+        FnPuzzle::new(self.state, Arc::new(WithKey(self.rules, key)))
+    }
+
+    /// Numbers the positions below `len`, as [`dense_key`](crate::Keyed::dense_key) does.
+    pub fn with_dense_key<F: Fn(&S) -> usize>(
+        self,
+        len: usize,
+        index: F,
+    ) -> FnPuzzle<S, C, WithDenseKey<R, F>> {
+        FnPuzzle::new(self.state, Arc::new(WithDenseKey(self.rules, index, len)))
+    }
+
+    /// Gives a [`Dominance`](crate::Dominance), as a class and an array of resources. A state
+    /// dominates another of its class if none of its resources is greater. Wrap one of which more is
+    /// better in [`Reverse`](std::cmp::Reverse), or negate it.
+    pub fn with_dominance<K, T, const N: usize, F>(
+        self,
+        standing: F,
+    ) -> FnPuzzle<S, C, WithDominance<R, F>>
+    where
+        K: Eq + Hash,
+        T: PartialOrd,
+        F: Fn(&S) -> (K, [T; N]),
+    {
+        FnPuzzle::new(self.state, Arc::new(WithDominance(self.rules, standing)))
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C>> Clone for FnPuzzle<S, C, R> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::new(self.state.clone(), Arc::clone(&self.rules))
+    }
+}
+
+impl<S: PartialEq, C, R> PartialEq for FnPuzzle<S, C, R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl<S: fmt::Debug, C, R> fmt::Debug for FnPuzzle<S, C, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state.fmt(f)
+    }
+}

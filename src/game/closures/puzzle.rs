@@ -1,0 +1,136 @@
+//! A puzzle from closures, as the searches see it.
+
+use std::hash::Hash;
+use std::mem::replace;
+use std::ops::Range;
+
+use super::{FnPuzzle, FnRules};
+use crate::game::{Aim, Dominance, GameState, Keyed, Puzzle, Score};
+
+/// The least that a state with a heap is taken to own.
+const LEAST_HEAP: usize = 32;
+
+impl<S: Clone, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
+    /// For a search that asks about a move without having asked for the moves.
+    #[cold]
+    #[inline(never)]
+    fn list_steps(&self) {
+        self.moves();
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
+    type Move = usize;
+    type Moves = Range<usize>;
+    type Undo = S;
+
+    #[inline(always)]
+    fn moves(&self) -> Range<usize> {
+        0..self.line.borrow_mut().list(|steps| self.rules.next(&self.state, steps))
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, step: usize) -> S {
+        loop {
+            match self.line.get_mut().advance(step) {
+                Some(after) => return replace(&mut self.state, after),
+                None => self.list_steps(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, step: usize, before: S) {
+        self.line.get_mut().go_back(step, replace(&mut self.state, before));
+    }
+
+    #[inline]
+    fn closure_bytes(&self, heap: usize) -> Option<usize> {
+        let heap = if std::mem::needs_drop::<S>() { heap.max(LEAST_HEAP) } else { 0 };
+        Some(self.line.borrow().bytes_a_level(heap))
+    }
+
+    #[inline]
+    fn closure_adopt(&mut self, copy: Self) {
+        self.line.get_mut().clear();
+        self.state = copy.state;
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
+    type Score = C;
+    const AIM: Aim = R::AIM;
+
+    #[inline(always)]
+    fn move_score(&self, step: usize) -> C {
+        loop {
+            let score = self.line.borrow().score(step);
+            match score {
+                Some(score) => return score,
+                None => self.list_steps(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn end_score(&self) -> Option<C> {
+        self.rules.end(&self.state)
+    }
+
+    #[inline(always)]
+    fn bound(&self) -> Option<C> {
+        self.rules.bound(&self.state)
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C, Key: Eq + Hash>> Keyed for FnPuzzle<S, C, R> {
+    type Key = R::Key;
+
+    #[inline(always)]
+    fn key(&self) -> R::Key {
+        self.rules.key(&self.state)
+    }
+
+    #[inline(always)]
+    fn dense_key(&self) -> Option<(usize, usize)> {
+        self.rules.dense_key(&self.state)
+    }
+
+    #[inline(always)]
+    fn closure_key(&self) -> Option<&R::Key> {
+        R::state_as_key(&self.state)
+    }
+
+    #[inline(always)]
+    fn closure_go_to(&mut self, key: &R::Key) {
+        if let Some(state) = R::key_as_state(key) {
+            self.line.get_mut().clear();
+            self.state.clone_from(state);
+        }
+    }
+}
+
+impl<S: Clone, C: Score, R, K, T, const N: usize> Dominance for FnPuzzle<S, C, R>
+where
+    R: FnRules<S, C, Standing = (K, [T; N])>,
+    K: Eq + Hash,
+    T: PartialOrd,
+{
+    type Class = K;
+    type Resources = [T; N];
+
+    #[inline(always)]
+    fn class(&self) -> K {
+        self.rules.standing(&self.state).0
+    }
+
+    #[inline(always)]
+    fn resources(&self) -> [T; N] {
+        self.rules.standing(&self.state).1
+    }
+
+    #[inline(always)]
+    fn dominates(a: &[T; N], b: &[T; N]) -> bool {
+        a.iter().zip(b).all(|(a, b)| a <= b)
+    }
+}

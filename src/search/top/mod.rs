@@ -1,0 +1,153 @@
+//! The k best plays.
+//!
+//! One walk of branch and bound fills a shortlist, and prunes by its last place. Where the table
+//! knows the best play of a subtree, the subtree goes on the list as a *lead*, unwalked. Then the
+//! list is emptied, best first. A lead is followed to its play, and what branches off on the way may
+//! enter the list in turn (Lawler's method). So the time never depends on how many plays there are.
+
+mod ranking;
+
+use std::marker::PhantomData;
+
+use super::Search;
+use super::branch_and_bound::{Bounds, grace};
+use crate::game::{Keyed, Puzzle};
+use crate::run::mode::{Memoized, Plain};
+use crate::run::{
+    Error, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
+};
+use crate::table::OneThreadMemo;
+use crate::walk::{Frame, LineId, MemoizedDfs, PlainDfs, UndoStack, Walker};
+use ranking::Ranking;
+
+/// Finds the k best plays of a [`Puzzle`], best first. [`Dfs::top`](crate::Dfs::top) makes it.
+///
+/// Two plays differ if their moves do. There are fewer than k only if the puzzle has no more, or the
+/// search is stopped; they are then the best so far. It prunes with the bound and the table, and runs
+/// on one thread. The order of plays with equal scores is left open.
+///
+/// ```
+#[doc = include_str!("../../doc_games/stairs.txt")]
+#[doc = include_str!("../../doc_games/stairs_key.txt")]
+/// use gametree::{Dfs, Search};
+///
+/// let plays = Dfs::new().memoized().top(3).search(&mut Stairs { left: 60 })?.proven()?;
+/// assert_eq!(plays.iter().map(|play| play.score).collect::<Vec<_>>(), [30, 31, 31]);
+/// # Ok::<(), gametree::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Top<M = Plain> {
+    settings: Settings,
+    bounds: Bounds,
+    k: usize,
+    mode: PhantomData<M>,
+}
+
+type Plays<G> = Vec<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
+
+impl<M> Top<M> {
+    pub(super) fn new(settings: Settings, bounds: Bounds, k: usize) -> Self {
+        Self { settings, bounds, k, mode: PhantomData }
+    }
+
+    limit_methods!();
+
+    /// Remembers positions in a table. The game must be [`Keyed`].
+    pub fn memoized(self) -> Top<Memoized> {
+        Top::new(self.settings, self.bounds, self.k)
+    }
+
+    fn solve<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+        &self,
+        game: &mut G,
+        dfs: &mut Walker<'m, G, F>,
+    ) -> Result<Report<Plays<G>>, Error> {
+        let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
+        let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
+        while let Some((total, line, is_lead)) = dfs.search.take_best() {
+            let mut found = (!is_lead).then_some(line);
+            if found.is_none() && status == Status::Proven {
+                (found, status) = follow(dfs, game, total, line)?;
+            }
+            // After a limit, leads are followed for a moment more, and only to their own plays.
+            if found.is_none() {
+                stats_when_stopped.get_or_insert_with(|| {
+                    let stats = dfs.stats(dfs.search.pruned);
+                    dfs.limiter = grace(&dfs.limiter, &stats);
+                    dfs.search.close();
+                    stats
+                });
+                found = follow(dfs, game, total, line)?.0;
+            }
+            match found.map(|line| dfs.search.lines.moves(line)) {
+                Some(Ok(moves)) => plays.extend(gain::solution::<G>(total, moves, status)?),
+                Some(Err(limit)) => status = Status::Stopped(limit),
+                None => {}
+            }
+        }
+        let stats = stats_when_stopped.unwrap_or_else(|| dfs.stats(dfs.search.pruned));
+        Ok(Report::new(plays, status, stats))
+    }
+
+    fn walker<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+        &self,
+        game: &G,
+        memory: &'m Memory,
+        memo: F::Memo,
+    ) -> Walker<'m, G, F> {
+        Walker::new(
+            Ranking::new(game, self.bounds, self.k, memory),
+            memo,
+            self.settings.limiter(),
+            memory,
+        )
+    }
+}
+
+/// Searches on from the end of a lead, for the play that gains `total`.
+fn follow<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+    total: i64,
+    lead: LineId,
+) -> Result<(Option<LineId>, Status), Error> {
+    dfs.free_stacks();
+    let (mut approach, mut start) = (UndoStack::new(), gain::start::<G>());
+    let outcome = (|| {
+        dfs.limiter.tick()?;
+        for (index, mv) in dfs.search.lines.moves(lead)?.into_iter().enumerate() {
+            dfs.limiter.watch(index)?;
+            start = gain::add::<G>(start, game.move_score(mv))?;
+            approach.play(game, mv, (), dfs.memory)?;
+        }
+        dfs.search.follow(lead, start, total);
+        dfs.walk(game)
+    })();
+    approach.unwind(game, 0);
+    approach.free(dfs.memory);
+    match (dfs.search.take_kept_promise(), status_of(outcome)?) {
+        (None, Status::Proven) => Err(Error::Inconsistent),
+        followed => Ok(followed),
+    }
+}
+
+impl<G: Puzzle> Search<G> for Top {
+    type Answer = Vec<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Plays<G>>, Error> {
+        let memory = self.settings.memory();
+        let mut dfs: PlainDfs<G, _> = self.walker(game, &memory, ());
+        self.solve(game, &mut dfs)
+    }
+}
+
+impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
+    type Answer = Vec<Solution<G::Move, G::Score>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Plays<G>>, Error> {
+        let memory = self.settings.memory();
+        let mut dfs: MemoizedDfs<G, _, _> = self.walker(game, &memory, OneThreadMemo::new(&memory));
+        self.solve(game, &mut dfs)
+    }
+}
