@@ -15,7 +15,7 @@
 //! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle; or all the [`BestPlays`] |
 //! | [`positions`] | each position that can be reached |
 //! | [`Beam`] | a good play in a given time |
-//! | [`AlphaBeta`] | the value and best line for two players |
+//! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
 //!
 //! [`Puzzle`] has a whole example. The `cli` feature gives any game a command line.
 
@@ -35,14 +35,14 @@ pub use game::{
 };
 pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
-    tree,
+    perft, tree,
 };
 pub use run::{
     Cancel, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats, Status, Verdict, mode,
 };
 pub use search::{
-    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, IdaStar, Positions, Search, Solutions,
-    Top, positions, solutions,
+    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, EachMove, IdaStar, Positions, Search,
+    Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to. It is not part of the API.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use gametree::{GameState, TwoPlayer};
 use gametree_games::connect_four::ConnectFour;
 use gametree_games::fifteen::Fifteen;
+use gametree_games::othello::Othello;
 use gametree_games::teen_shark::TeenShark;
 
 /// The `(number, direction)` of each fish of a random tank.
@@ -61,4 +62,17 @@ pub(crate) fn positions(stones: usize, count: usize) -> Vec<ConnectFour> {
         (game.value_range().count() > 1).then_some(game)
     };
     (0..).filter_map(position).take(count).collect()
+}
+
+/// Othello positions after so many random moves, in which the game is not over.
+#[must_use]
+pub fn othello_positions(moves: usize, count: usize) -> Vec<Othello> {
+    let after_random_moves = |seed| {
+        let (mut game, mut rng) = (Othello::new(), Rng::with_seed(seed));
+        for _ in 0..moves {
+            game.apply(rng.choice(game.moves().to_vec())?);
+        }
+        game.result().is_none().then_some(game)
+    };
+    (0..).filter_map(after_random_moves).take(count).collect()
 }

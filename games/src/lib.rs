@@ -1,4 +1,4 @@
-//! Seven games on [`gametree`], each with an example binary of the same name.
+//! Eight games on [`gametree`], each with an example binary of the same name.
 //!
 //! Every game can be read from text with [`Playable::parse`](gametree::cli::Playable::parse).
 //!
@@ -17,6 +17,7 @@ pub mod connect_four;
 pub mod fifteen;
 mod grid;
 pub mod knapsack;
+pub mod othello;
 pub mod peg_solitaire;
 pub mod queens;
 pub mod sudoku;

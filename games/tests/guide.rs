@@ -105,6 +105,22 @@ impl TwoPlayer for Shelf {
     }
     fn points(&self, end: End) -> i32 { self.price(end) as i32 * self.turn().sign() }
     fn result(&self) -> Option<i32> { (self.left == self.right).then_some(0) }
+    fn evaluate(&self) -> i32 {
+        self.price(End::Left).max(self.price(End::Right)) as i32 * self.turn().sign() / 2
+    }
+}
+
+fn reply(shelf: &mut Shelf) -> Result<Option<End>, gametree::Error> {
+    let clock = gametree::Limits::new().time(std::time::Duration::from_millis(50));
+    let report = AlphaBeta::new().memoized().quickest().limits(clock).search(shelf)?;
+    println!("looked {} moves ahead", report.stats.finished_depth);
+    Ok(report.answer.moves.first().copied())
+}
+
+#[test]
+fn the_opponent_replies_until_the_game_is_over() {
+    assert!(matches!(reply(&mut Shelf::new((0..5000).map(|bottle| bottle * 7 % 10).collect())), Ok(Some(_))));
+    assert_eq!(reply(&mut Shelf::new(Vec::new())), Ok(None));
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub(super) enum Verb {
     Replay,
     Tree,
     Play,
+    Perft,
 }
 
 impl Verb {
@@ -30,6 +31,9 @@ impl Verb {
             Self::Replay => "Show the best play, or the moves of --after, board by board",
             Self::Tree => "Write the searched tree as Graphviz DOT",
             Self::Play => "Play the first instance of FILE, or the opening, yourself",
+            Self::Perft => {
+                "Count the lines of --depth moves, from each instance of FILE or the opening"
+            }
         }
     }
 }
@@ -70,6 +74,9 @@ pub(super) struct Args {
     /// Print the K best plays, each with its moves (dfs)
     #[arg(long, value_name = "K")]
     pub(super) top: Option<std::num::NonZeroUsize>,
+    /// Print the value of every move, each with its line (alpha-beta)
+    #[arg(long)]
+    pub(super) each_move: bool,
     /// Threads to use, or 0 for one per core
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) threads: usize,
@@ -83,7 +90,7 @@ pub(super) struct Args {
     /// Memory for each instance, such as 256MiB [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(super) memory: Option<Size>,
-    /// Look at most this many moves ahead (alpha-beta)
+    /// Look at most this many moves ahead (alpha-beta, perft)
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
     /// Make one pass of this width (beam)
@@ -93,10 +100,10 @@ pub(super) struct Args {
     /// Start with these moves, spelled as printed; their score counts
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     pub(super) after: Option<String>,
-    /// Print statistics on standard error (solve, count)
+    /// Print statistics on standard error (solve, count, perft)
     #[arg(long)]
     pub(super) stats: bool,
-    /// Print JSON (solve, count, compare)
+    /// Print JSON (solve, count, compare, perft)
     #[arg(long)]
     pub(super) json: bool,
 
@@ -137,23 +144,30 @@ impl Args {
         }
     }
 
+    /// The options that pick a variant of a search, and whether each is given.
+    pub(super) fn variants(&self) -> [(&'static str, bool); 3] {
+        [("top", self.top.is_some()), ("dominance", self.dominance), ("each-move", self.each_move)]
+    }
+
     /// An option that is given but would do nothing for `verb`.
     pub(super) fn idle_option(&self, verb: Verb) -> Option<&'static str> {
-        use Verb::{Check, Compare, Count, Play, Replay, Solve, Tree};
+        use Verb::{Check, Compare, Count, Perft, Play, Replay, Solve, Tree};
         let searching = &[Solve, Count, Compare, Replay, Tree, Play];
-        let options: [(_, _, &[Verb]); 18] = [
+        let walking = &[Solve, Count, Compare, Replay, Tree, Play, Perft];
+        let options: [(_, _, &[Verb]); 19] = [
             ("--search", !self.search.is_empty(), searching),
             ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-bound", self.no_bound, searching),
             ("--dominance", self.dominance, &[Solve, Replay, Play]),
             ("--top", self.top.is_some(), &[Solve]),
-            ("--time", self.time.is_some(), searching),
-            ("--memory", self.memory.is_some(), searching),
-            ("--depth", self.depth.is_some(), searching),
+            ("--each-move", self.each_move, &[Solve]),
+            ("--time", self.time.is_some(), walking),
+            ("--memory", self.memory.is_some(), walking),
+            ("--depth", self.depth.is_some(), walking),
             ("--width", self.width.is_some(), searching),
-            ("--stats", self.stats, &[Solve, Count]),
-            ("--json", self.json, &[Solve, Count, Compare]),
+            ("--stats", self.stats, &[Solve, Count, Perft]),
+            ("--json", self.json, &[Solve, Count, Compare, Perft]),
             ("--count", self.count, &[Compare]),
             ("--seed", self.seed.is_some(), &[Check]),
             ("--steps", self.steps, &[Replay]),
@@ -170,7 +184,10 @@ impl Args {
     /// What is allowed, but is unlikely to be what the user means.
     pub(super) fn notes(&self, verb: Verb) -> Vec<String> {
         let idle = [
-            ("--threads", self.threads != 1 && matches!(verb, Verb::Check | Verb::Tree)),
+            (
+                "--threads",
+                self.threads != 1 && matches!(verb, Verb::Check | Verb::Tree | Verb::Perft),
+            ),
             ("--no-bound", self.no_bound && (verb == Verb::Count || self.count)),
         ];
         let idle = idle.iter().filter(|option| option.1);

@@ -70,6 +70,17 @@ impl<M> From<Verdict<M>> for Found<M> {
     }
 }
 
+impl<M> From<Vec<Verdict<M>>> for Found<M> {
+    fn from(verdicts: Vec<Verdict<M>>) -> Self {
+        Self::Lines(
+            verdicts
+                .into_iter()
+                .map(|verdict| (Some(verdict.value.into()), verdict.moves))
+                .collect(),
+        )
+    }
+}
+
 impl<M> From<u128> for Found<M> {
     fn from(count: u128) -> Self {
         Self::Count(count)

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::console::{self, Patient};
 use super::failure::Failure;
@@ -68,6 +68,12 @@ pub(super) fn first<'a>(session: &Session<'a>) -> Result<Option<Instance<'a>>, F
     };
     let position = read.map_err(|error| refusal(session, &error))?;
     position.map(|position| play_opening(session, position, line)).transpose()
+}
+
+/// Whether standard input is no terminal, and has something in it. It waits to know.
+pub(super) fn is_piped(session: &Session) -> bool {
+    let has_bytes = || io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty());
+    !io::stdin().is_terminal() && session.console.idly(has_bytes).unwrap_or(true)
 }
 
 fn refusal(session: &Session, error: &InputError) -> Failure {

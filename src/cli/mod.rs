@@ -3,7 +3,7 @@
 //! Implement [`Playable`], and return [`Cli::run`] from `main`:
 //!
 //! ```text
-//! GAME [solve|count|compare|check|replay|tree|play] [FILE] [options]
+//! GAME [solve|count|compare|check|replay|tree|play|perft] [FILE] [options]
 //! ```
 
 mod args;
@@ -39,7 +39,7 @@ use crate::search::Search;
 use flags::OwnFlag;
 use position::Typed;
 use program::Program;
-use registry::{COUNT, Entry, Spec, Variant, entries, runner};
+use registry::{COUNT, Entry, Spec, Variant, entries, legal_move_runner, runner};
 
 /// The command line of one game.
 ///
@@ -109,6 +109,7 @@ impl<G: Playable> Cli<G> {
         G: TwoPlayer,
     {
         Self::new(name, Rules::new().with_duel(), entries!(two_player [threads] []).into())
+            .with(Algorithm::AlphaBeta, entries!(each_move []))
     }
 
     /// For a two-player game with a key, which adds `--memo`.
@@ -118,6 +119,7 @@ impl<G: Playable> Cli<G> {
     {
         let rules = Rules::new().with_duel().with_key();
         Self::new(name, rules, entries!(two_player[threads][memoized]).into())
+            .with(Algorithm::AlphaBeta, entries!(each_move[memoized]))
     }
 
     /// For a puzzle with a [`Dominance`]: `check` tests it, and `astar` and `beam` take `--dominance`.

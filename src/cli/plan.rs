@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::flags::Flags;
 use crate::run::{Limits, Settings};
-use crate::search::Beam;
+use crate::search::{AlphaBeta, Beam};
 
 /// What the user asks of a search that is offered with [`Cli::offer_search`](super::Cli::offer_search).
 #[derive(Clone, Debug)]
@@ -16,7 +16,9 @@ pub struct Plan {
     pub(super) depth: Option<usize>,
     pub(super) width: Option<usize>,
     pub(super) top: Option<usize>,
-    pub(super) dominance: bool,
+    /// The option that is given, of those that pick a variant of a search.
+    pub(super) variant: Option<&'static str>,
+    pub(super) quickest: bool,
     pub(super) settings: Settings,
     pub(super) flags: Arc<Flags>,
 }
@@ -45,17 +47,13 @@ impl Plan {
         self.flags.get(name)
     }
 
-    /// Whether an option is given that picks a variant of a search.
-    pub(super) fn has(&self, option: &str) -> bool {
-        match option {
-            "top" => self.top.is_some(),
-            "dominance" => self.dominance,
-            _ => false,
-        }
+    pub(super) fn lists_lines(&self) -> bool {
+        matches!(self.variant, Some("top" | "each-move"))
     }
 
-    pub(super) fn lists_lines(&self) -> bool {
-        self.top.is_some()
+    pub(super) fn alpha_beta(&self) -> AlphaBeta {
+        let search = self.depth.map_or(AlphaBeta::new(), |depth| AlphaBeta::new().depth(depth));
+        if self.quickest { search.quickest() } else { search }
     }
 
     pub(super) fn beam(&self) -> Beam {

@@ -32,7 +32,8 @@ pub(super) fn plans(
         depth: args.depth,
         width: args.width.map(usize::from),
         top: args.top.map(usize::from),
-        dominance: args.dominance,
+        variant: args.variants().into_iter().find_map(|(option, given)| given.then_some(option)),
+        quickest: verb == Verb::Play,
         settings: settings.clone(),
         flags: Arc::clone(flags),
     };
@@ -63,11 +64,9 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
     let given = [
         ("no-bound", args.no_bound && !counts),
         ("width", args.width.is_some()),
-        ("depth", args.depth.is_some()),
-        ("top", args.top.is_some()),
-        ("dominance", args.dominance),
+        ("depth", args.depth.is_some() && verb != Verb::Perft),
     ];
-    for (option, _) in given.into_iter().filter(|option| option.1) {
+    for (option, _) in given.into_iter().chain(args.variants()).filter(|option| option.1) {
         if !specs().any(|spec| spec.options.contains(&option)) {
             return Err(match program.offered().find(|spec| spec.options.contains(&option)) {
                 Some(spec) => format!("--{option} is for --search {}", spec.name),
@@ -75,7 +74,9 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
             });
         }
     }
-    if args.side.is_some() && program.nature.players < 2 {
+    if verb == Verb::Perft && args.depth.is_none() {
+        Err("`perft` needs --depth N".into())
+    } else if args.side.is_some() && program.nature.players < 2 {
         Err("--side is for two-player games".into())
     } else if let Some(spec) = specs().find(|spec| verb == Verb::Tree && spec.is_own) {
         Err(format!("`tree` cannot draw {}; give another --search", spec.name))

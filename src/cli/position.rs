@@ -8,8 +8,9 @@ use super::playable::Playable;
 use super::registry::{Entry, Outcome};
 use super::stand_in::{Concrete, Original};
 use crate::game::Player;
+use crate::inspect::perft::perft_within;
 use crate::inspect::rules::Rules;
-use crate::run::{Error, Report};
+use crate::run::{Error, Report, Stats, status_of};
 
 pub(super) type AnyPosition<'a> = Box<dyn Position<'a> + 'a>;
 
@@ -25,6 +26,9 @@ pub(super) trait Position<'a>: Send {
     fn list_legal_moves(&mut self) -> Vec<String>;
     /// Lists the line that a search finds.
     fn search(&mut self, plan: &Plan) -> Outcome<()>;
+    /// Lists the moves that a search tries, and counts the lines of `depth` moves that begin with each.
+    /// `depth` is at least 1.
+    fn perft(&mut self, plan: &Plan, depth: usize) -> Result<Report<Vec<u64>>, Error>;
     /// Goes back to the position that was read, and puts the moves since in front of the list.
     fn go_back(&mut self);
     fn listed(&self) -> usize;
@@ -115,6 +119,22 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
         // Only a plan that asks for several lines has a way to show them.
         (found, self.list) = if plan.lists_lines() { answer } else { answer.into_best() }.split();
         Ok(Report::new(found, status, stats))
+    }
+
+    fn perft(&mut self, plan: &Plan, depth: usize) -> Result<Report<Vec<u64>>, Error> {
+        let (mut limiter, memory) = (plan.settings.limiter(), plan.settings.memory());
+        let mut counts = Vec::new();
+        self.list.clear();
+        let ending = self.game.moves().into_iter().try_for_each(|mv| {
+            limiter.tick()?;
+            let undo = self.game.apply(mv);
+            let (lines, ending) = perft_within(&mut self.game, depth - 1, &mut limiter, &memory);
+            self.game.undo(mv, undo);
+            memory.push(&mut self.list, mv)?;
+            counts.push(lines);
+            ending
+        });
+        Ok(Report::new(counts, status_of(ending)?, Stats { depth, ..limiter.stats() }))
     }
 
     fn go_back(&mut self) {

@@ -95,7 +95,7 @@ impl Program {
             "memo" | "no-memo" => !self.offered().any(|spec| spec.memoized),
             "count" => self.counting().is_none(),
             "side" => self.nature.players < 2,
-            "no-bound" | "width" | "depth" | "top" | "dominance" => {
+            "no-bound" | "width" | "top" | "dominance" | "each-move" => {
                 !self.offered().any(|spec| spec.options.contains(&option))
             }
             _ => false,

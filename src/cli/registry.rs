@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::found::Found;
 use super::plan::Plan;
+use super::playable::Playable;
 use crate::game::GameState;
-use crate::run::{Error, Report};
+use crate::run::{Error, Report, Verdict};
 use crate::search::Search;
 
 /// A search that a command line can offer.
@@ -67,9 +68,20 @@ macro_rules! entries {
         entries!(@entry Spec::named(COUNT.into()), $threads $memoized |plan| crate::Count::new())
     };
     (two_player $threads:tt $memoized:tt) => {
-        [entries!(@entry Algorithm::AlphaBeta.spec(), $threads $memoized |plan| {
-            plan.depth.map_or(crate::AlphaBeta::new(), |depth| crate::AlphaBeta::new().depth(depth))
-        })]
+        [entries!(@entry Algorithm::AlphaBeta.spec(), $threads $memoized |plan| plan.alpha_beta())]
+    };
+    (each_move [$($memoized:ident)?]) => {
+        Variant {
+            option: "each-move",
+            plain: entries!(@each_move),
+            memoized: None $(.or(entries!(@each_move $memoized)))?,
+        }
+    };
+    (@each_move $($memoized:ident)?) => {
+        Some(legal_move_runner(|plan, game, moves| {
+            let search = plan.alpha_beta().with_settings(&plan.settings)$(.$memoized())?;
+            search.threads(plan.threads()).each_move().search_among(game, moves)
+        }))
     };
     (@entry $spec:expr, $threads:tt [$($memoized:ident)?] |$plan:ident| $search:expr) => {
         Entry::new($spec, entries!(@run $threads |$plan| $search), None $(.or(entries!(@run $threads |$plan| $search.$memoized())))?)
@@ -131,6 +143,19 @@ where
     })
 }
 
+type Verdicts<M> = Result<Report<Vec<Verdict<M>>>, Error>;
+
+/// For a search of every move that a person may make.
+pub(super) fn legal_move_runner<G: Playable>(
+    search: impl Fn(&Plan, &mut G, Vec<G::Move>) -> Verdicts<G::Move> + Send + Sync + 'static,
+) -> Runner<G> {
+    Box::new(move |plan, game| {
+        let moves = game.legal_moves();
+        let Report { answer, status, stats } = search(plan, game, moves)?;
+        Ok(Report::new(answer.into(), status, stats))
+    })
+}
+
 /// What runs a search when an option is given that changes its type.
 pub(super) struct Variant<G: GameState> {
     pub(super) option: &'static str,
@@ -160,7 +185,8 @@ impl<G: GameState> Entry<G> {
 
     /// `None` if the game's traits do not allow the plan.
     pub(super) fn run(&self, plan: &Plan, game: &mut G) -> Option<Outcome<G::Move>> {
-        let runner = match self.variants.iter().find(|variant| plan.has(variant.option)) {
+        let runner = match self.variants.iter().find(|variant| plan.variant == Some(variant.option))
+        {
             Some(Variant { memoized, .. }) if plan.memo && memoized.is_some() => memoized,
             Some(variant) => &variant.plain,
             None if plan.memo => &self.memoized,

@@ -72,15 +72,33 @@ pub trait TwoPlayer: GameState {
     /// `Some` once the game is over. `None` with no move is an error: a pass is a move.
     fn result(&self) -> Option<i32>;
 
-    /// A range that holds the value of perfect play from here. A tight one prunes. An end at
+    /// A range that holds the value of perfect play from here. A tight one prunes, and only a range
+    /// lets a search know that a win cannot be bettered. An end at
     /// `i32::MAX` or `-i32::MAX` is open.
     fn value_range(&self) -> RangeInclusive<i32> {
         -i32::MAX..=i32::MAX
     }
 
-    /// A guess at the value, used only where a depth, time or node limit cuts the search. A guess
+    /// A guess at the value, used only by a search with a depth or a limit. A guess
     /// outside [`value_range`](Self::value_range) counts as the nearest end of the range.
     fn evaluate(&self) -> i32 {
         0
+    }
+
+    /// Those of the moves that are searched past the horizon, such as captures, so that no guess is
+    /// made in the middle of an exchange. The mover may take [`evaluate`](Self::evaluate) instead.
+    /// Every line of such moves must end.
+    fn noisy_moves(&self) -> Option<Self::Moves> {
+        None
+    }
+
+    /// Names a move across positions, such as by its piece and its square, so that one that often
+    /// cuts is tried early. Small numbers take less memory.
+    ///
+    /// A move without a slot keeps its place in the order. So give none to those that `moves` ranks
+    /// well itself, such as captures. Slots change the time of a search, and never a proven value.
+    fn move_slot(&self, mv: Self::Move) -> Option<u16> {
+        let _ = mv;
+        None
     }
 }

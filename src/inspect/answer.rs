@@ -39,17 +39,6 @@ fn score_text<S: Score>(score: S) -> String {
     if S::GREATEST == 0 { "solved".into() } else { score.to_wide().to_string() }
 }
 
-impl<M, S: Score> Answer<M> for Vec<Solution<M, S>> {
-    fn summary(&self) -> String {
-        let scores: Vec<_> = self.iter().map(|play| score_text(play.score)).collect();
-        if scores.is_empty() { "none".into() } else { scores.join(" ") }
-    }
-
-    fn line(&self) -> &[M] {
-        self.first().map_or(&[], |play| &play.moves)
-    }
-}
-
 impl<M, K: Eq + Hash, S: Score> Answer<M> for Option<BestPlays<K, S>> {
     fn summary(&self) -> String {
         self.as_ref().map_or("none".into(), |best| score_text(best.score))

@@ -71,6 +71,15 @@ pub(crate) trait Kind<G: GameState>: Send + Sync {
     fn guess(&self, _game: &G) -> i128 {
         0
     }
+
+    /// The first `most` of the moves that are searched past a horizon.
+    fn noisy_moves(&self, _game: &G, _most: usize) -> Option<Vec<G::Move>> {
+        None
+    }
+
+    fn move_slot(&self, _game: &G, _mv: G::Move) -> Option<u16> {
+        None
+    }
 }
 
 pub(crate) struct OnlyMoves;
@@ -135,5 +144,14 @@ impl<G: TwoPlayer> Kind<G> for AsTwoPlayer {
 
     fn guess(&self, game: &G) -> i128 {
         if game.result().is_some() { 0 } else { game.evaluate().into() }
+    }
+
+    fn noisy_moves(&self, game: &G, most: usize) -> Option<Vec<G::Move>> {
+        let noisy = game.result().is_none().then(|| game.noisy_moves())??;
+        Some(noisy.into_iter().take(most).collect())
+    }
+
+    fn move_slot(&self, game: &G, mv: G::Move) -> Option<u16> {
+        game.move_slot(mv)
     }
 }

@@ -4,6 +4,7 @@ mod answer;
 pub(crate) mod check;
 mod compare;
 pub(crate) mod kind;
+pub(crate) mod perft;
 pub(crate) mod rules;
 mod tree;
 
@@ -12,4 +13,5 @@ pub use check::{Check, Coverage, Fault, FaultKind};
 pub use compare::{Comparison, ComparisonRow, compare};
 #[cfg(feature = "cli")]
 pub(crate) use compare::{PATIENCE, bytes};
+pub use perft::perft;
 pub use tree::{Recorder, Tree, tree};

@@ -27,7 +27,7 @@ impl<M: Copy, S: Score> Solution<M, S> {
     pub fn replay<G: Puzzle<Move = M, Score = S>>(&self, game: &mut G) -> Result<(), Error> {
         let step = |game: &G, mv| Some(game.move_score(mv).to_wide());
         let end = |game: &G| game.end_score().map(S::to_wide);
-        replay(game, &self.moves, self.score.to_wide(), step, end)
+        replay(game, (&self.moves, 0), self.score.to_wide(), step, end)
     }
 }
 
@@ -56,16 +56,25 @@ impl<M: Copy> Verdict<M> {
     /// [`Error::IllegalMove`], [`Error::WrongScore`], or [`Error::Unfinished`], as is usual for a
     /// verdict that is not proven.
     pub fn replay<G: TwoPlayer<Move = M>>(&self, game: &mut G) -> Result<(), Error> {
+        self.replay_from(game, 0)
+    }
+
+    /// The same, but the first `trusted` moves need not be listed.
+    pub(crate) fn replay_from<G: TwoPlayer<Move = M>>(
+        &self,
+        game: &mut G,
+        trusted: usize,
+    ) -> Result<(), Error> {
         let step = |game: &G, mv| game.result().is_none().then(|| game.points(mv).into());
         let end = |game: &G| game.result().map(i128::from);
-        replay(game, &self.moves, self.value.into(), step, end)
+        replay(game, (&self.moves, trusted), self.value.into(), step, end)
     }
 }
 
 /// `step` scores a listed move, or refuses it because the game is over.
 fn replay<G: GameState>(
     game: &mut G,
-    moves: &[G::Move],
+    (moves, trusted): (&[G::Move], usize),
     claimed: i128,
     step: impl Fn(&G, G::Move) -> Option<i128>,
     end: impl Fn(&G) -> Option<i128>,
@@ -73,7 +82,7 @@ fn replay<G: GameState>(
     let mut undos = Vec::new();
     undos.try_reserve_exact(moves.len()).or(Err(Limit::Memory))?;
     let sum: Result<i128, Error> = moves.iter().enumerate().try_fold(0, |sum, (index, &mv)| {
-        let listed = game.moves().into_iter().any(|legal| legal == mv);
+        let listed = index < trusted || game.moves().into_iter().any(|legal| legal == mv);
         let score = listed.then(|| step(game, mv)).flatten();
         let score = score.ok_or_else(|| Error::IllegalMove { index, name: format!("{mv:?}") })?;
         undos.push((mv, game.apply(mv)));

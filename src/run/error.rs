@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::Limit;
 
-/// Why there is no answer to trust. Each message says what to mend.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why there is no answer to trust. Each message says what to mend, and `Debug` prints it after the
+/// variant, so that `unwrap` and `?` in `main` show it too.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A proven answer was asked for, and a limit stopped the search.
@@ -88,6 +89,30 @@ impl fmt::Display for Error {
                  position; run `check` to find where it does not",
             ),
         }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let variant = match self {
+            Self::Stopped(limit) => return write!(f, "Stopped({limit:?})"),
+            Self::IllegalMove { index, name } => {
+                return write!(f, "IllegalMove {{ index: {index}, name: {name:?} }}");
+            }
+            Self::WrongScore { claimed, replayed } => {
+                return write!(f, "WrongScore {{ claimed: {claimed}, replayed: {replayed} }}");
+            }
+            Self::Overflow => "Overflow",
+            Self::Cycle => "Cycle",
+            Self::MissingBound => "MissingBound",
+            Self::Stuck => "Stuck",
+            Self::Inconsistent => "Inconsistent",
+            Self::Unfinished => "Unfinished",
+            Self::DenseKey => "DenseKey",
+            Self::NegativeWeight => "NegativeWeight",
+            Self::ZeroModulus => "ZeroModulus",
+        };
+        write!(f, "{variant} ({self})")
     }
 }
 

@@ -57,6 +57,8 @@ pub struct Limiter {
     checked_at: Duration,
     reporter: Option<Reporter>,
     reported_at: Duration,
+    /// For the reports of progress.
+    pub(crate) finished_depth: usize,
     /// The nodes granted to all workers, while there are several.
     pooled: Option<Arc<AtomicU64>>,
 }
@@ -80,6 +82,7 @@ impl Limiter {
             checked_at: Duration::ZERO,
             reporter: None,
             reported_at: Duration::ZERO,
+            finished_depth: 0,
             pooled: None,
         }
     }
@@ -173,7 +176,8 @@ impl Limiter {
         if (step as u64 + 1).is_multiple_of(WATCH_STRIDE) { self.check_limits() } else { Ok(()) }
     }
 
-    fn check_limits(&self) -> Result<(), Limit> {
+    /// Checks time and cancellation.
+    pub(crate) fn check_limits(&self) -> Result<(), Limit> {
         if is_cancelled(&self.limits) {
             Err(Limit::Cancelled)
         } else if self.limits.time.is_some_and(|time| self.start.elapsed() >= time) {
@@ -196,7 +200,11 @@ impl Limiter {
             && let Ok(mut callback) = reporter.0.lock()
         {
             self.reported_at = self.checked_at;
-            callback(Progress { nodes, elapsed: self.checked_at });
+            callback(Progress {
+                nodes,
+                elapsed: self.checked_at,
+                finished_depth: self.finished_depth,
+            });
         }
     }
 

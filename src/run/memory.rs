@@ -31,6 +31,13 @@ impl Memory {
         Self { budget: limit.unwrap_or(DEFAULT_BUDGET), guesses_heap: limit.is_some(), used, peak }
     }
 
+    /// Takes one part in `parts` out of the budget, as a budget of its own.
+    pub(crate) fn split_off(&mut self, parts: usize) -> Self {
+        let budget = self.budget / parts;
+        self.budget -= budget;
+        Self { guesses_heap: self.guesses_heap, ..Self::new(Some(budget)) }
+    }
+
     /// Whether values of this type are charged for a heap.
     #[inline(always)]
     pub(crate) fn counts_heap_of<T>(&self) -> bool {

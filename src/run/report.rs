@@ -55,8 +55,11 @@ pub struct Stats {
     /// Time on the clock.
     pub elapsed: Duration,
     /// The most moves from the start at which a position was expanded. For a guess by
-    /// [`AlphaBeta`](crate::AlphaBeta), the last depth that it finished.
+    /// `AlphaBeta` it is [`finished_depth`](Self::finished_depth).
     pub depth: usize,
+    /// The last depth to which [`AlphaBeta`](crate::AlphaBeta) searched every move, or 0. It may prove
+    /// a game by looking further.
+    pub finished_depth: usize,
     /// Positions that a bound or a cutoff left unfinished.
     pub pruned: u64,
     /// Positions looked up in the table.
@@ -87,6 +90,7 @@ impl Stats {
         self.table_hits += other.table_hits;
         self.table_evictions += other.table_evictions;
         self.depth = self.depth.max(other.depth);
+        self.finished_depth = self.finished_depth.max(other.finished_depth);
         self.table_bytes = self.table_bytes.max(other.table_bytes);
         self.bytes = self.bytes.max(other.bytes);
     }
@@ -100,4 +104,6 @@ pub struct Progress {
     pub nodes: u64,
     /// Time so far.
     pub elapsed: Duration,
+    /// The last depth that [`AlphaBeta`](crate::AlphaBeta) has finished, or 0.
+    pub finished_depth: usize,
 }

@@ -73,7 +73,7 @@ impl<M, T> Dfs<M, T> {
         memo: F::Memo,
         walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let search = BranchAndBound::new(self.bounds, memory);
+        let search = BranchAndBound::new(self.bounds.for_game(game), memory);
         let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
         dfs.search.aim(NO_PLAY, self.bounds.ceiling(game));
         let outcome = walk(&mut dfs, game);

@@ -13,7 +13,7 @@ mod solutions;
 mod top;
 
 pub use a_star::{AStar, AllBest, BestPlays};
-pub use alpha_beta::AlphaBeta;
+pub use alpha_beta::{AlphaBeta, EachMove};
 pub use beam::Beam;
 pub use count::Count;
 pub use dfs::Dfs;

@@ -12,7 +12,8 @@ use crate::table::{HashTable, TableStats};
 /// Lists each position that can be reached, once, nearest first, with its distance in moves.
 ///
 /// The first is `game` itself, at 0. Scores and ends are ignored. It keeps every key, and a limit
-/// ends the list with one [`Error::Stopped`].
+/// ends the list with one [`Error::Stopped`]. The copies leave out the journals of their
+/// [`Trail`](crate::Trail)s, so a game whose `apply` rewinds one gives [`Error::Inconsistent`].
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]
@@ -59,7 +60,7 @@ impl<G: Keyed + Clone> Iterator for Positions<G> {
             _ => return None,
         };
         self.has_ended = !matches!(next, Ok(Some(_)));
-        next.map_err(Error::Stopped).transpose()
+        next.transpose()
     }
 }
 
@@ -83,8 +84,6 @@ struct BreadthFirst<G: Keyed> {
     seen: HashTable<G::Key, (), Arc<Memory>>,
     /// A copy of each position that waits and its heap, unless its key is its state.
     waiting: VecDeque<(G, usize)>,
-    /// The heap of the start's trails.
-    trails: usize,
     limiter: Limiter,
     memory: Arc<Memory>,
 }
@@ -93,7 +92,6 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
     fn new(game: G, settings: &Settings) -> Self {
         let memory = Arc::new(settings.memory());
         Self {
-            trails: snapshot::take(&game).1,
             game,
             number: 0,
             distance: 0,
@@ -106,16 +104,20 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
         }
     }
 
-    fn begin(&mut self) -> Result<Option<(G, usize)>, Limit> {
-        self.is_new().map(|_| Some((self.game.clone(), 0)))
+    fn begin(&mut self) -> Result<Option<(G, usize)>, Error> {
+        self.is_new()?;
+        Ok(Some((self.game.clone(), 0)))
     }
 
     #[inline]
-    fn advance(&mut self) -> Result<Option<(G, usize)>, Limit> {
+    fn advance(&mut self) -> Result<Option<(G, usize)>, Error> {
+        snapshot::missed_history();
         for mv in self.game.moves() {
             self.limiter.tick()?;
             let undo = self.game.apply(mv);
-            if self.is_new()? {
+            if std::mem::needs_drop::<G>() && snapshot::missed_history() {
+                return Err(Error::Inconsistent);
+            } else if self.is_new()? {
                 self.enqueue()?;
             }
             self.game.undo(mv, undo);
@@ -153,10 +155,11 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
             let allocate = &mut |room: usize| self.waiting.try_reserve_exact(room - len);
             memory.grow(size_of::<(G, usize)>(), len, len + 1, allocate)?;
         }
-        let guess = || memory.heap_of_key(&self.game.key()).max(self.trails);
+        let (copy, trails) = snapshot::take(&self.game);
+        let guess = || memory.heap_of_key(&self.game.key()).max(trails);
         let heap = memory.heap_of_state(&self.game, guess);
         memory.charge(heap)?;
-        self.waiting.push_back((self.game.clone(), heap));
+        self.waiting.push_back((copy, heap));
         Ok(())
     }
 }

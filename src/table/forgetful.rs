@@ -1,5 +1,7 @@
 //! A worker's own small table, for entries too cheap to be worth a trip to memory or to another core.
 
+use std::sync::Arc;
+
 use super::{BusyFlags, Store, TableStats};
 use crate::run::{Limit, Limiter, Memory, Stats};
 
@@ -11,20 +13,20 @@ const OPEN_AFTER: u32 = 400;
 const WORTH: u64 = 100;
 
 /// Keeps cheap entries out of the `main` table, which so stays small.
-pub(crate) struct Forgetful<'m, K, V, S> {
+pub(crate) struct Forgetful<K, V, S> {
     main: S,
     /// One slot a key, and the newest entry wins. Empty until the search is under way.
     recent: Vec<Option<(K, V)>>,
     early_stores: u32,
     hits: u64,
-    memory: &'m Memory,
+    memory: Arc<Memory>,
 }
 
-impl<'m, K, V, S> Forgetful<'m, K, V, S> {
+impl<K, V, S> Forgetful<K, V, S> {
     const SLOTS: usize = 1 << (BYTES / size_of::<Option<(K, V)>>() + 1).ilog2();
 
     #[inline]
-    pub(crate) fn new(main: S, memory: &'m Memory) -> Self {
+    pub(crate) fn new(main: S, memory: Arc<Memory>) -> Self {
         Self { main, recent: Vec::new(), early_stores: 0, hits: 0, memory }
     }
 
@@ -44,7 +46,7 @@ impl<'m, K, V, S> Forgetful<'m, K, V, S> {
     }
 }
 
-impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<'_, K, V, S> {
+impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<K, V, S> {
     const SHARED: bool = S::SHARED;
 
     #[inline(always)]
@@ -103,7 +105,7 @@ impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<'_, K, V, S> {
     }
 }
 
-impl<K, V, S: TableStats> TableStats for Forgetful<'_, K, V, S> {
+impl<K, V, S: TableStats> TableStats for Forgetful<K, V, S> {
     fn count_into(&self, stats: &mut Stats) {
         self.main.count_into(stats);
         stats.table_probes += self.hits;
@@ -111,7 +113,7 @@ impl<K, V, S: TableStats> TableStats for Forgetful<'_, K, V, S> {
     }
 }
 
-impl<K, V, S> Drop for Forgetful<'_, K, V, S> {
+impl<K, V, S> Drop for Forgetful<K, V, S> {
     fn drop(&mut self) {
         self.memory.give_back(size_of_val(&self.recent[..]));
     }

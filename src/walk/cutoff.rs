@@ -11,6 +11,14 @@ use crate::table::{KeySource, Memo};
 /// Looking at more of a line at each poll would make a very deep search quadratic.
 const WATCHED: usize = 64;
 
+/// A move from a position at `depth`.
+#[derive(Clone, Copy)]
+pub(crate) struct Played<M> {
+    pub(crate) mv: M,
+    pub(crate) points: i32,
+    pub(crate) depth: usize,
+}
+
 /// What tells one search with cutoffs from another.
 pub(crate) trait Minimax<G: TwoPlayer> {
     /// What a parent wants to know of a child, such as a window.
@@ -22,40 +30,54 @@ pub(crate) trait Minimax<G: TwoPlayer> {
     /// What the table keeps.
     type Entry: Copy;
 
-    /// Whether it may name a [`first_move`](Self::first_move).
+    /// Whether it may reorder moves, or have one searched again.
     const ORDERS: bool;
 
     /// The root is always searched, so that it has a best move.
     fn root(&mut self, game: &G) -> Self::Node;
 
     /// The question for the position after a move that scores `points`.
-    fn question(node: &Self::Node, points: i32) -> Self::Question;
+    fn question(&self, node: &Self::Node, points: i32) -> Self::Question;
 
     /// Replies at once if the rules can, which is cheaper than the table.
     fn open(&mut self, game: &G, question: Self::Question) -> ControlFlow<Self::Value, Self::Node>;
 
     /// Takes in what the table knows, and replies if that is enough.
-    fn recall(node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
+    fn recall(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
 
     /// The reply if a position under way can be dropped, now that another worker has stored `entry`.
     fn settled_by(_node: Self::Node, _entry: Self::Entry) -> Option<Self::Value> {
         None
     }
 
-    /// A move to try before the others, if it is legal.
-    #[inline(always)]
-    fn first_move(_node: &Self::Node) -> Option<G::Move> {
+    /// The one move to search at the root, if not all.
+    fn only_move(&self) -> Option<G::Move> {
         None
     }
 
-    /// Adds a child's reply.
+    /// Whether only the noisy moves of a position are searched. It then stays out of the table.
+    #[inline(always)]
+    fn is_past_horizon(_node: &Self::Node) -> bool {
+        false
+    }
+
+    /// Whether [`order`](Self::order) has anything to go by.
+    #[inline(always)]
+    fn has_hints(&self, _node: &Self::Node) -> bool {
+        false
+    }
+
+    /// Puts the first moves of a position in the order to try them.
+    fn order(&self, _game: &G, _node: &Self::Node, _depth: usize, _moves: &mut [G::Move]) {}
+
+    /// Adds the reply to a move, which has been taken back. `true` asks for that move again.
     fn combine(
         &mut self,
+        game: &G,
         node: &mut Self::Node,
-        mv: G::Move,
-        points: i32,
+        played: Played<G::Move>,
         value: Self::Value,
-    ) -> Result<(), Halt>;
+    ) -> Result<bool, Halt>;
 
     /// Whether any move has been searched.
     fn has_value(node: &Self::Node) -> bool;
@@ -90,8 +112,13 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             Continue(node) => node,
             Break(value) => return Ok(value),
         };
+        if S::is_past_horizon(&node) {
+            let Some(noisy) = game.noisy_moves() else { return Ok(self.search.close(&mut node).0) };
+            let frame = CutoffFrame { untried: noisy.into_iter(), node, points: 0, ticket: None };
+            return self.go_on(game, frame, depth);
+        }
         let (entry, ticket) = self.memo.probe(game, &mut self.limiter)?;
-        match entry.and_then(|entry| S::recall(&mut node, entry)) {
+        match entry.and_then(|entry| self.search.recall(&mut node, entry)) {
             Some(value) => Ok(value),
             None if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
             None => {
@@ -109,10 +136,26 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         depth: usize,
     ) -> Result<Untried<G>, Halt> {
         let mut untried = game.moves().into_iter();
-        if let Some(first) = S::first_move(node) {
-            self.pending.promote(depth, first, &mut untried, self.memory)?;
+        if self.search.has_hints(node) {
+            let order = |moves: &mut [_]| self.search.order(game, node, depth, moves);
+            self.pending.reorder(depth, &mut untried, self.memory, order)?;
         }
         Ok(untried)
+    }
+
+    #[inline(always)]
+    fn take_reply(
+        &mut self,
+        game: &G,
+        node: &mut S::Node,
+        played: Played<G::Move>,
+        value: S::Value,
+    ) -> Result<(), Halt> {
+        self.shallowest_reply = self.shallowest_reply.min(played.depth);
+        if self.search.combine(game, node, played, value)? {
+            self.pending.repeat(played.depth, played.mv, self.memory)?;
+        }
+        Ok(())
     }
 
     /// Spares the callers that are not hot a copy of `try_moves`.
@@ -140,7 +183,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         {
             self.watch_depth(depth);
             let points = game.points(mv);
-            let question = S::question(&node, points);
+            let question = self.search.question(&node, points);
             let undo = game.apply(mv);
             // The first move often cuts off the others, so nothing is gained by trying them before it.
             let may_wait = M::SHARED && may_wait && S::has_value(&node);
@@ -151,7 +194,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             match outcome {
                 Ok(value) => {
                     game.undo(mv, undo);
-                    self.search.combine(&mut node, mv, points, value)?;
+                    self.take_reply(game, &mut node, Played { mv, points, depth }, value)?;
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
@@ -172,7 +215,8 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         let (value, entry) = self.search.close(&mut node);
         match ticket {
             Some(ticket) => self.memo.store(game, ticket, entry, &mut self.limiter)?,
-            None => self.search.finish(&node)?,
+            None if depth == 0 => self.search.finish(&node)?,
+            None => {}
         }
         Ok(value)
     }
@@ -183,7 +227,7 @@ pub(crate) struct CutoffFrame<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>>
     untried: Untried<G>,
     node: S::Node,
     points: i32,
-    /// `None` at the root, which is not stored.
+    /// `None` at the root and past the horizon, which are not stored.
     ticket: Option<M::Ticket>,
 }
 
@@ -196,8 +240,14 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
     const HAS_KEYS: bool = M::Keys::TRANSPOSES;
 
     fn start(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<S::Value, Halt> {
+        dfs.shallowest_reply = usize::MAX;
         let node = dfs.search.root(game);
-        let untried = dfs.ordered_moves(game, &node, 0)?;
+        let untried = if let Some(only) = dfs.search.only_move() {
+            dfs.pending.only(only, dfs.memory)?;
+            game.moves().into_iter()
+        } else {
+            dfs.ordered_moves(game, &node, 0)?
+        };
         dfs.go_on(game, Self { untried, node, points: 0, ticket: None }, 0)
     }
 
@@ -217,7 +267,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         depth: usize,
         outcome: Result<S::Value, Halt>,
     ) -> Result<S::Value, Halt> {
-        dfs.search.combine(&mut self.node, mv, self.points, outcome?)?;
+        dfs.take_reply(game, &mut self.node, Played { mv, points: self.points, depth }, outcome?)?;
         dfs.go_on(game, self, depth)
     }
 

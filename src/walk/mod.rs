@@ -22,11 +22,12 @@ mod stack;
 mod walker;
 
 pub(crate) use best_line::BestLine;
-pub(crate) use cutoff::{CutoffDfs, Minimax};
+pub(crate) use cutoff::{CutoffDfs, Minimax, Played};
 pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
+pub(crate) use pending::BATCH;
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
 pub(crate) use stack::UndoStack;
 pub(crate) use walker::{Frame, OnPoll, Walker};

@@ -1,9 +1,11 @@
 //! Moves drawn from their iterator early, to be reordered or looked at ahead of time.
 
+use arrayvec::ArrayVec;
+
 use crate::run::{Limit, Memory};
 
 /// The most moves of one position that wait here: a game's iterator may be endless.
-pub(super) const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Pending<M> {
@@ -17,7 +19,7 @@ enum Pending<M> {
 /// A stack of moves, each with the depth of its position. The next move is on top.
 pub(super) struct PendingMoves<M>(Vec<(u32, Pending<M>)>);
 
-impl<M: Copy + PartialEq> PendingMoves<M> {
+impl<M: Copy> PendingMoves<M> {
     #[inline]
     pub(super) fn new() -> Self {
         Self(Vec::new())
@@ -91,24 +93,35 @@ impl<M: Copy + PartialEq> PendingMoves<M> {
         self.0.iter().rev().take_while(waits).count()
     }
 
-    /// Makes `first` the next move of a position just opened, if it is in the first batch.
-    #[inline(always)]
-    pub(super) fn promote(
+    /// Draws the first batch of a position just opened, and lets `order` arrange it. The batch must
+    /// not lie in the frame of a recursion, so this is a call.
+    #[inline(never)]
+    pub(super) fn reorder(
         &mut self,
         depth: usize,
-        first: M,
         untried: &mut impl Iterator<Item = M>,
         memory: &Memory,
+        order: impl FnOnce(&mut [M]),
     ) -> Result<(), Limit> {
-        let base = self.0.len();
-        self.draw(depth, untried, memory, |_| ())?;
-        let batch = &mut self.0[base..];
-        let is_first =
-            |item: &(u32, Pending<M>)| matches!(item.1, Pending::Fresh(mv) if mv == first);
-        if let Some(at) = batch.iter().position(is_first) {
-            batch[at..].rotate_left(1);
-        }
+        let mut batch: ArrayVec<M, BATCH> = untried.take(BATCH).collect();
+        order(&mut batch);
+        let len = self.0.len();
+        memory.reserve(&mut self.0, len + BATCH + 1)?;
+        self.0.extend((!batch.is_full()).then_some((depth as u32, Pending::End)));
+        self.0.extend(batch.iter().rev().map(|&mv| (depth as u32, Pending::Fresh(mv))));
         Ok(())
+    }
+
+    /// Makes `mv` the next move, which may not be put off.
+    #[inline]
+    pub(super) fn repeat(&mut self, depth: usize, mv: M, memory: &Memory) -> Result<(), Limit> {
+        memory.push(&mut self.0, (depth as u32, Pending::PutOff(mv)))
+    }
+
+    /// Makes `mv` the one move of the root.
+    pub(super) fn only(&mut self, mv: M, memory: &Memory) -> Result<(), Limit> {
+        memory.push(&mut self.0, (0, Pending::End))?;
+        self.repeat(0, mv, memory)
     }
 
     /// Makes `mv` wait for the rest of its batch.

@@ -14,6 +14,9 @@ use crate::game::{GameState, snapshot};
 use crate::run::{Halt, Limit, Limiter, Memory, Stats};
 use crate::table::TableStats;
 
+/// The depth at which the heap of a line is first counted.
+const FIRST_HEAP_CHECK: usize = 4;
+
 /// The locals of a paused call. The type of a walker's frames says which loop it runs.
 pub(crate) trait Frame<G: GameState>: Sized {
     /// What makes the loop a particular search.
@@ -92,6 +95,8 @@ pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
     pub(crate) worker: usize,
     /// The figures of the workers that helped it.
     pub(crate) helpers: Stats,
+    /// The least depth at which this walk of a two-player game has got a reply to a move.
+    pub(crate) shallowest_reply: usize,
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
     next_cycle_check: usize,
@@ -121,10 +126,11 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             stack: UndoStack::new(),
             worker: 0,
             helpers: Stats::default(),
+            shallowest_reply: usize::MAX,
             pending: PendingMoves::new(),
             gauge: DepthGauge::new(),
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
-            next_heap_check: if has_heap { 4 } else { usize::MAX },
+            next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
             must_pause: false,
             polls: false,
             paused: None,
@@ -145,7 +151,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     ) -> Result<(), Halt> {
         self.polls = on_poll.is_some();
         if self.next_heap_check == usize::MAX && game.closure_bytes(0).is_some() {
-            self.next_heap_check = FIRST_CYCLE_CHECK;
+            self.next_heap_check = FIRST_HEAP_CHECK;
         }
         let mut base = self.stack.len();
         self.gauge.begin(base);
@@ -269,6 +275,16 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         self.memo.count_into(&mut stats);
         stats.add_but_limiter(&self.helpers);
         stats
+    }
+
+    /// Ends its work, and adds its figures to `stats`, but for those of its own memo and limiter.
+    pub(crate) fn dissolve(mut self, stats: &mut Stats) -> (F::Search, F::Memo, Limiter) {
+        self.free_stacks();
+        stats.add_but_limiter(&Stats {
+            depth: self.gauge.deepest.max(self.helpers.depth),
+            ..self.helpers
+        });
+        (self.search, self.memo, self.limiter)
     }
 
     /// Gives the memory of the stacks back, between walks.

@@ -6,6 +6,7 @@ mod connect_four;
 mod fifteen;
 mod knapsack;
 mod ordinary;
+mod othello;
 mod peg_solitaire;
 mod queens;
 mod scaling;
@@ -30,6 +31,7 @@ pub fn all() -> Vec<Case> {
         peg_solitaire::cases(),
         fifteen::cases(),
         connect_four::cases(),
+        othello::cases(),
         beam::cases(),
         undo::cases(),
         scaling::cases(),

@@ -6,7 +6,7 @@ use crate::{EXAMPLES, TANK, out, run};
 
 #[test]
 fn every_verb_works_on_every_game() {
-    assert_eq!(EXAMPLES.len(), 8);
+    assert_eq!(EXAMPLES.len(), 9);
     for game in EXAMPLES.keys().filter(|&game| game != "stairs") {
         let help = out(&format!("{game} --help"), "");
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
@@ -84,4 +84,33 @@ fn a_person_may_take_either_side_and_make_a_losing_move() {
     assert!(talk.contains("the search plays 1") && talk.ends_with("you lose\n"), "{talk}");
     let talk = out("connect-four play --depth 2 --side second", "quit\n");
     assert!(talk.contains("the search plays 4"), "{talk}");
+}
+
+#[test]
+fn perft_counts_from_the_opening_or_from_each_instance() {
+    let ran = run("othello perft --depth 4 --stats", "");
+    assert!(ran.out == "244\n" && ran.err.starts_with("d3: 61\n"), "{ran:?}");
+    assert_eq!(out("othello perft --depth 3 --after d3", ""), "14\n");
+    assert_eq!(out("queens perft --depth 1", "4\n5\n"), "4\n5\n");
+    assert_eq!(
+        (run("othello perft", "").status, run("othello perft --depth 9 --nodes 50", "").status),
+        (2, 3)
+    );
+}
+
+#[test]
+fn each_move_lists_every_legal_move_best_first() {
+    let listing = out("connect-four --each-move", "444433335217\n");
+    let rows: Vec<(i32, &str)> = listing
+        .lines()
+        .filter_map(|row| row.split_once('\t'))
+        .map(|(value, line)| (value.parse().unwrap(), &line[..1]))
+        .collect();
+    assert!(rows.len() == 7 && rows.is_sorted_by_key(|row| -row.0), "{listing}");
+    for (value, column) in rows {
+        assert_eq!(
+            out("connect-four", &format!("444433335217{column}\n")),
+            format!("{}\n", -value)
+        );
+    }
 }

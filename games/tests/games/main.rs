@@ -1,6 +1,7 @@
 //! The shipped games: known answers, their readers, and their rules under `check`.
 
 mod known_answers;
+mod othello;
 mod readers;
 mod teen_shark;
 
@@ -20,6 +21,7 @@ macro_rules! for_each_game {
         $action!(gametree_games::peg_solitaire::PegSolitaire);
         $action!(gametree_games::fifteen::Fifteen);
         $action!(gametree_games::connect_four::ConnectFour);
+        $action!(gametree_games::othello::Othello);
     };
 }
 

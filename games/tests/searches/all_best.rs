@@ -121,3 +121,18 @@ fn a_count_past_128_bits_is_an_error_and_the_plays_are_still_listed() {
         assert_eq!(best.plays(&mut coins).nth(2).unwrap().moves[length - 2..], [1, 0]);
     }
 }
+
+#[test]
+fn the_plays_so_far_outlive_a_full_memory() {
+    let mut game = minimize(
+        0_u64,
+        |&n, steps| steps.extend([(2 * n + 1, 1_u32), (2 * n + 2, 1)]),
+        |&n| (n == 2).then_some(1000),
+    );
+    let report =
+        AStar::new().all_best().limits(Limits::new().memory(1 << 20)).search(&mut game).unwrap();
+    assert_eq!(
+        (report.status, report.answer.unwrap().count()),
+        (Status::Stopped(gametree::Limit::Memory), Ok(1))
+    );
+}

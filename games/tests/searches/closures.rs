@@ -120,3 +120,21 @@ fn the_steps_of_an_endless_line_count_against_the_memory_limit() {
     assert_eq!(report.status, Status::Stopped(Limit::Memory));
     assert!(report.stats.depth * 50 * 64 < 16 << 20, "{:?}", report.stats);
 }
+
+#[test]
+fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
+    let mut grid = minimize(
+        (300_u32, 300_u32),
+        |&(i, j), steps| {
+            if i > 0 && j > 0 {
+                let diagonal = u32::from((i * i + j * j * j) % 7 > 1);
+                steps.extend([((i - 1, j - 1), diagonal), ((i - 1, j), 1), ((i, j - 1), 1)]);
+            }
+        },
+        |&(i, j)| (i == 0 || j == 0).then_some(i + j),
+    );
+    let best = Dfs::new().memoized().search(&mut grid).unwrap();
+    let top = Dfs::new().memoized().top(3).search(&mut grid).unwrap();
+    assert_eq!(best.answer.unwrap().score, top.answer[0].score);
+    assert!(best.stats.nodes.max(top.stats.nodes) < 4 * 300 * 300, "{:?}", [best.stats, top.stats]);
+}

@@ -83,9 +83,8 @@ fn check_finds_every_claim_that_changes_an_answer_and_no_true_one() {
 #[test]
 fn knapsack_keeps_its_answer_in_fewer_nodes() {
     let rng = &mut Rng::with_seed(0);
-    let item = |weight| (weight + rng.u32(..10), weight);
-    let items: Vec<_> = (100..1000).step_by(15).map(item).collect();
-    let sack = &mut Knapsack::new(12_000, &items);
+    let items: Vec<_> = (0..200).map(|_| (rng.u32(900..1000), rng.u32(900..1000))).collect();
+    let sack = &mut Knapsack::new(20_500, &items);
     let [with, without] =
         [AStar::new().dominance().search(sack), AStar::new().search(sack)].map(Result::unwrap);
     assert_eq!(with.answer.unwrap().score, without.answer.unwrap().score);

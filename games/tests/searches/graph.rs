@@ -15,6 +15,9 @@ pub struct Position {
     pub turn: Player,
     pub range: RangeInclusive<i32>,
     pub guess: i32,
+    /// Whether a move is searched past a horizon, and whether moves have slots.
+    pub is_noisy: bool,
+    pub has_slots: bool,
 }
 
 /// A game on a graph. Every position has a mirror image, which shares its key and numbers its
@@ -92,9 +95,29 @@ impl<const MAX: bool> Graph<MAX> {
         futures
     }
 
+    /// The same with noisy moves and slots, in which a position is only met at one depth. A table then
+    /// changes no guess.
+    pub fn layered_duel(rng: &mut Rng, size: usize) -> Self {
+        let mut positions = forward_positions(rng, size);
+        let size = positions.len();
+        for (from, position) in positions.iter_mut().enumerate() {
+            let layer = from.div_ceil(3) * 3 + 1;
+            position.moves.truncate(if layer < size { 4 } else { 0 });
+            position
+                .moves
+                .iter_mut()
+                .for_each(|(to, _)| *to = rng.usize(layer..size.min(layer + 3)));
+            (position.is_noisy, position.has_slots) = (rng.bool(), rng.bool());
+        }
+        Self::finish_duel(positions, rng)
+    }
+
     /// A two-player game without cycles, with points and extra turns, and often a value range.
     pub fn duel(rng: &mut Rng, size: usize) -> Self {
-        let mut positions = forward_positions(rng, size);
+        Self::finish_duel(forward_positions(rng, size), rng)
+    }
+
+    fn finish_duel(mut positions: Vec<Position>, rng: &mut Rng) -> Self {
         let (with_points, looseness) =
             (rng.bool(), rng.choice([None, None, Some(0), Some(1), Some(6)]).flatten());
         let mut values = vec![0; positions.len()];
@@ -129,6 +152,8 @@ fn forward_positions(rng: &mut Rng, size: usize) -> Vec<Position> {
             turn: if rng.bool() { Player::First } else { Player::Second },
             range: -i32::MAX..=i32::MAX,
             guess: rng.i32(-9..=9),
+            is_noisy: false,
+            has_slots: false,
         }
     };
     (0..size).map(position).collect()
@@ -210,6 +235,16 @@ impl<const MAX: bool> TwoPlayer for Graph<MAX> {
     fn evaluate(&self) -> i32 {
         self.here().guess
     }
+
+    /// The first move, or the last in a mirror image.
+    fn noisy_moves(&self) -> Option<Self::Moves> {
+        let first = if self.mirrored { self.moves().end.saturating_sub(1) } else { 0 };
+        self.here().is_noisy.then(|| first..self.moves().end.min(first + 1))
+    }
+
+    fn move_slot(&self, mv: usize) -> Option<u16> {
+        (self.here().has_slots && mv != 1).then(|| self.edge(mv).0 as u16 % 5)
+    }
 }
 
 /// Every play, in move order, with its score.
@@ -235,10 +270,11 @@ pub fn minimax<G: TwoPlayer + Clone>(game: &G, depth: usize) -> i32 {
     let after = |mv| {
         let mut next = game.clone();
         next.apply(mv);
-        (game.points(mv) + minimax(&next, depth - 1)) * sign
+        (game.points(mv) + minimax(&next, depth.saturating_sub(1))) * sign
     };
     let value = if depth == 0 {
-        game.evaluate()
+        game.noisy_moves().into_iter().flatten().map(after).fold(game.evaluate() * sign, i32::max)
+            * sign
     } else {
         game.moves().into_iter().map(after).max().unwrap() * sign
     };

@@ -52,3 +52,39 @@ fn a_limit_ends_the_list_with_one_error() {
         assert!(list.next().is_none() && list.stats().bytes <= 1 << 20);
     }
 }
+
+#[test]
+fn a_long_chain_on_a_trail_takes_linear_time() {
+    #[derive(Clone)]
+    struct Counter(gametree::Trail<u32>);
+
+    impl gametree::GameState for Counter {
+        type Move = ();
+        type Moves = Option<()>;
+        type Undo = gametree::Mark;
+
+        fn moves(&self) -> Option<()> {
+            (self.0[0] < 500_000).then_some(())
+        }
+
+        fn apply(&mut self, (): ()) -> Self::Undo {
+            let mark = self.0.mark();
+            self.0.set(0, self.0[0] + 1);
+            mark
+        }
+
+        fn undo(&mut self, (): (), mark: Self::Undo) {
+            self.0.rewind(mark);
+        }
+    }
+
+    impl Keyed for Counter {
+        type Key = u32;
+
+        fn key(&self) -> u32 {
+            self.0[0]
+        }
+    }
+
+    assert_eq!(positions(&Counter(vec![0].into())).last().unwrap().unwrap().1, 500_000);
+}

@@ -57,7 +57,8 @@ fn duels_agree_on_1_2_and_8_threads() {
     for seed in 0..100 {
         let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
         let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
-        let guess = AlphaBeta::new().depth(9).search(game).unwrap().answer.value;
+        let layered = &mut slow(Graph::<true>::layered_duel(&mut Rng::with_seed(seed), 60));
+        let guess = AlphaBeta::new().depth(9).search(layered).unwrap().answer.value;
         for threads in [1, 2, 8] {
             assert_solves(AlphaBeta::new().threads(threads), game, value, seed);
             assert_solves(AlphaBeta::new().memoized().threads(threads), game, value, seed);
@@ -68,7 +69,7 @@ fn duels_agree_on_1_2_and_8_threads() {
                 seed,
             );
             let report =
-                AlphaBeta::new().memoized().depth(9).threads(threads).search(game).unwrap();
+                AlphaBeta::new().memoized().depth(9).threads(threads).search(layered).unwrap();
             assert_eq!(report.answer.value, guess, "seed {seed}");
         }
     }

@@ -76,3 +76,10 @@ fn a_deep_game_whose_every_move_improves_takes_linear_time() {
             .eq([(300_000, 300_000), (299_999, 299_999)])
     );
 }
+
+#[test]
+fn a_cycle_that_costs_has_plays_without_end() {
+    let mut wait = gametree::minimize((), |(), steps| steps.push((), 1_u32), |()| Some(0));
+    let plays = Dfs::new().memoized().top(300).search(&mut wait).unwrap().proven().unwrap();
+    assert!(plays.iter().map(|play| play.score).eq(0..300));
+}

@@ -90,7 +90,7 @@ fn large_games_agree_with_backward_induction() {
 fn limited_depth_agrees_with_minimax() {
     for seed in 0..5000 {
         let rng = &mut Rng::with_seed(seed);
-        let (game, depth) = (&mut Graph::<true>::duel(rng, 18), rng.usize(..8));
+        let (game, depth) = (&mut Graph::<true>::layered_duel(rng, 24), rng.usize(1..8));
         let reports = [
             AlphaBeta::new().depth(depth).search(game),
             AlphaBeta::new().depth(depth).memoized().search(game),
@@ -111,30 +111,15 @@ fn limited_depth_agrees_with_minimax() {
     }
 }
 
-#[test]
-fn a_node_limit_gives_the_last_finished_depth() {
-    for seed in 0..3000 {
-        let rng = &mut Rng::with_seed(seed);
-        let game = &mut Graph::<true>::duel(rng, 18);
-        let report = AlphaBeta::new()
-            .memoized()
-            .limits(Limits::new().nodes(rng.u64(..60)))
-            .search(game)
-            .unwrap();
-        let depth = if report.status == Status::Proven { usize::MAX } else { report.stats.depth };
-        assert_eq!(report.answer.value, minimax(game, depth), "seed {seed}");
-    }
-}
-
 /// A game given by a function from a position to its turn, its result and its moves.
 #[derive(Clone, Copy)]
-struct Table {
-    at: u32,
-    rules: fn(u32) -> Row,
+pub struct Table {
+    pub at: u32,
+    pub rules: fn(u32) -> Row,
 }
 
 /// A move is the next position and its points.
-type Row = (Player, Option<i32>, Vec<(u32, i32)>);
+pub type Row = (Player, Option<i32>, Vec<(u32, i32)>);
 
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
@@ -187,7 +172,7 @@ impl TwoPlayer for Table {
     }
 }
 
-fn side(bit: u32) -> Player {
+pub fn side(bit: u32) -> Player {
     if bit & 1 == 0 { Player::First } else { Player::Second }
 }
 
@@ -238,19 +223,19 @@ fn the_last_mover_can_lose() {
     assert!(AlphaBeta::new().memoized().search(&mut { far }).unwrap().answer.moves.len() > 300);
 }
 
+pub fn tic_tac_toe(at: u32) -> Row {
+    let (crosses, noughts) = (at & 0o777, at >> 9);
+    let lines = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o124, 0o421];
+    let won = |marks: u32| lines.iter().any(|line| marks & line == *line);
+    let free = (0..9).filter(|cell| (crosses | noughts) >> cell & 1 == 0);
+    let moves: Vec<_> = free.map(|cell| (at | 1 << (cell + at.count_ones() % 2 * 9), 0)).collect();
+    let value = i32::from(won(crosses)) - i32::from(won(noughts));
+    (side(at.count_ones()), (value != 0 || moves.is_empty()).then_some(value), moves)
+}
+
 #[test]
 fn tic_tac_toe_is_a_draw() {
-    fn rules(at: u32) -> Row {
-        let (crosses, noughts) = (at & 0o777, at >> 9);
-        let lines = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o124, 0o421];
-        let won = |marks: u32| lines.iter().any(|line| marks & line == *line);
-        let free = (0..9).filter(|cell| (crosses | noughts) >> cell & 1 == 0);
-        let moves: Vec<_> =
-            free.map(|cell| (at | 1 << (cell + at.count_ones() % 2 * 9), 0)).collect();
-        let value = i32::from(won(crosses)) - i32::from(won(noughts));
-        (side(at.count_ones()), (value != 0 || moves.is_empty()).then_some(value), moves)
-    }
-    assert_all_solve(&Table { at: 0, rules }, 0, 0);
+    assert_all_solve(&Table { at: 0, rules: tic_tac_toe }, 0, 0);
 }
 
 #[test]

@@ -29,6 +29,17 @@ pub(super) struct StandIn<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Label(usize, ArrayString<36>);
 
+impl Label {
+    /// The place of a noisy move that is not among the moves.
+    const UNLISTED: usize = usize::MAX;
+
+    fn new(place: usize, mv: &dyn Debug) -> Self {
+        let mut text = ArrayString::new();
+        let _ = write!(text, "{mv:?}");
+        Self(place, text)
+    }
+}
+
 impl Debug for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.1)
@@ -62,6 +73,14 @@ impl<'a> StandIn<'a> {
     fn matches(&self, other: &Self, relation: Relation) -> bool {
         other.original.put_forward();
         self.original.matches(relation)
+    }
+
+    fn noisy_labels(&self) -> Option<Vec<Label>> {
+        let mut labels = Vec::new();
+        let each = &mut |place: Option<usize>, mv: &dyn Debug| {
+            labels.push(Label::new(place.unwrap_or(Label::UNLISTED), mv));
+        };
+        self.original.list_noisy_moves(self.most_moves, each).then_some(labels)
     }
 
     pub(super) fn draw(&self) -> String {
@@ -99,11 +118,8 @@ impl GameState for StandIn<'_> {
 
     fn moves(&self) -> Vec<Label> {
         let mut labels = Vec::new();
-        self.original.list_moves(self.most_moves, &mut |mv| {
-            let mut text = ArrayString::new();
-            let _ = write!(text, "{mv:?}");
-            labels.push(Label(labels.len(), text));
-        });
+        self.original
+            .list_moves(self.most_moves, &mut |mv| labels.push(Label::new(labels.len(), mv)));
         labels
     }
 
@@ -154,5 +170,13 @@ impl Kind<StandIn<'_>> for AsOriginal {
 
     fn guess(&self, game: &StandIn) -> i128 {
         game.original.guess()
+    }
+
+    fn noisy_moves(&self, game: &StandIn, _: usize) -> Option<Vec<Label>> {
+        game.noisy_labels()
+    }
+
+    fn move_slot(&self, game: &StandIn, mv: Label) -> Option<u16> {
+        game.original.move_slot(mv.0)
     }
 }

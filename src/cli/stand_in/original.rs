@@ -35,6 +35,13 @@ pub(in crate::cli) trait Original<'a>: Debug {
     fn bound(&self) -> Option<i128>;
     fn value_range(&self) -> RangeInclusive<i32>;
     fn guess(&self) -> i128;
+    /// Shows `each` the noisy moves, with their places if they have any. Says whether there is a list.
+    fn list_noisy_moves(
+        &self,
+        most: usize,
+        each: &mut dyn FnMut(Option<usize>, &dyn Debug),
+    ) -> bool;
+    fn move_slot(&self, mv: usize) -> Option<u16>;
     fn key_hash(&self) -> u64;
     fn dense_key(&self) -> Option<(usize, usize)>;
     fn class_hash(&self) -> u64;
@@ -135,6 +142,26 @@ impl<'a, G: Playable> Original<'a> for Concrete<'a, G> {
 
     fn guess(&self) -> i128 {
         self.rules.kind().guess(&self.game.borrow())
+    }
+
+    fn list_noisy_moves(
+        &self,
+        most: usize,
+        each: &mut dyn FnMut(Option<usize>, &dyn Debug),
+    ) -> bool {
+        let Some(noisy) = self.rules.kind().noisy_moves(&self.game.borrow(), most.min(MOST_MOVES))
+        else {
+            return false;
+        };
+        self.list_moves(most, &mut |_| ());
+        for mv in noisy {
+            each(self.moves.borrow().iter().position(|&listed| listed == mv), &mv);
+        }
+        true
+    }
+
+    fn move_slot(&self, mv: usize) -> Option<u16> {
+        self.rules.kind().move_slot(&self.game.borrow(), self.nth(mv))
     }
 
     fn key_hash(&self) -> u64 {

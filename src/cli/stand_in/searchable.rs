@@ -67,4 +67,14 @@ impl TwoPlayer for StandIn<'_> {
     fn evaluate(&self) -> i32 {
         self.original.guess() as i32
     }
+
+    fn noisy_moves(&self) -> Option<Vec<Label>> {
+        let mut labels = self.noisy_labels()?;
+        labels.retain(|label| label.0 != Label::UNLISTED);
+        Some(labels)
+    }
+
+    fn move_slot(&self, mv: Label) -> Option<u16> {
+        self.original.move_slot(mv.0)
+    }
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod compare;
 mod output;
+mod perft;
 mod play;
 mod replay;
 mod tree;
@@ -23,6 +24,7 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         Verb::Check => for_each(session, &mut |instance| check(session, &instance)),
         Verb::Replay => replay::run(session),
         Verb::Tree => for_each(session, &mut |instance| tree::draw(session, &instance)),
+        Verb::Perft => perft::run(session),
         Verb::Play => play::run(session),
     }
 }

@@ -58,7 +58,9 @@ impl<'a> Match<'_, 'a> {
                 return Ok(());
             }
             if self.now.position.turn() != self.side {
-                let Some(name) = self.best_move()? else { return Ok(()) };
+                let choice =
+                    if let [only] = &names[..] { Some(only.clone()) } else { self.best_move()? };
+                let Some(name) = choice else { return Ok(()) };
                 console.print(format_args!("the search plays {name}"))?;
                 self.make(0)?;
                 continue;

@@ -13,7 +13,7 @@ pub use rules::FnRules;
 pub use steps::Steps;
 
 use super::{GameState, Score};
-use rules::{Closures, WithBound, WithDenseKey, WithDominance, WithKey};
+use rules::{Closures, WithBound, WithDenseKey, WithDominance, WithHeapBytes, WithKey};
 use steps::Line;
 
 /// A puzzle in which the lowest score wins.
@@ -136,9 +136,19 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
         FnPuzzle::new(self.state, Arc::new(WithDenseKey(self.rules, index, len)))
     }
 
+    /// Gives the [heap](crate::GameState::heap_bytes) that a state owns, for the memory limit.
+    pub fn with_heap_bytes<F: Fn(&S) -> usize>(
+        self,
+        bytes: F,
+    ) -> FnPuzzle<S, C, WithHeapBytes<R, F>> {
+        FnPuzzle::new(self.state, Arc::new(WithHeapBytes(self.rules, bytes)))
+    }
+
     /// Gives a [`Dominance`](crate::Dominance), as a class and an array of resources. A state
     /// dominates another of its class if none of its resources is greater. Wrap one of which more is
     /// better in [`Reverse`](std::cmp::Reverse), or negate it.
+    ///
+    /// The state that dominates must match each play of the other: as well, and in no more moves.
     pub fn with_dominance<K, T, const N: usize, F>(
         self,
         standing: F,

@@ -44,9 +44,17 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
         self.line.get_mut().go_back(step, replace(&mut self.state, before));
     }
 
+    #[inline(always)]
+    fn heap_bytes(&self) -> usize {
+        self.rules.heap_bytes(&self.state)
+    }
+
     #[inline]
     fn closure_bytes(&self, heap: usize) -> Option<usize> {
-        let heap = if std::mem::needs_drop::<S>() { heap.max(LEAST_HEAP) } else { 0 };
+        let heap = match self.heap_bytes() {
+            0 if std::mem::needs_drop::<S>() => heap.max(LEAST_HEAP),
+            declared => declared,
+        };
         Some(self.line.borrow().bytes_a_level(heap))
     }
 
@@ -110,27 +118,50 @@ impl<S: Clone, C: Score, R: FnRules<S, C, Key: Eq + Hash>> Keyed for FnPuzzle<S,
     }
 }
 
-impl<S: Clone, C: Score, R, K, T, const N: usize> Dominance for FnPuzzle<S, C, R>
-where
-    R: FnRules<S, C, Standing = (K, [T; N])>,
-    K: Eq + Hash,
-    T: PartialOrd,
-{
+/// What the closure of `with_dominance` gives.
+#[diagnostic::on_unimplemented(
+    message = "this puzzle does not say which states dominate others, which `.dominance()` needs",
+    note = "call `.with_dominance(|state| (class, [resources]))` on it"
+)]
+pub trait Standing {
+    type Class: Eq + Hash;
+    type Resources;
+
+    fn split(self) -> (Self::Class, Self::Resources);
+    fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool;
+}
+
+impl<K: Eq + Hash, T: PartialOrd, const N: usize> Standing for (K, [T; N]) {
     type Class = K;
     type Resources = [T; N];
 
     #[inline(always)]
-    fn class(&self) -> K {
-        self.rules.standing(&self.state).0
-    }
-
-    #[inline(always)]
-    fn resources(&self) -> [T; N] {
-        self.rules.standing(&self.state).1
+    fn split(self) -> Self {
+        self
     }
 
     #[inline(always)]
     fn dominates(a: &[T; N], b: &[T; N]) -> bool {
         a.iter().zip(b).all(|(a, b)| a <= b)
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C, Standing: Standing>> Dominance for FnPuzzle<S, C, R> {
+    type Class = <R::Standing as Standing>::Class;
+    type Resources = <R::Standing as Standing>::Resources;
+
+    #[inline(always)]
+    fn class(&self) -> Self::Class {
+        self.rules.standing(&self.state).split().0
+    }
+
+    #[inline(always)]
+    fn resources(&self) -> Self::Resources {
+        self.rules.standing(&self.state).split().1
+    }
+
+    #[inline(always)]
+    fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool {
+        R::Standing::dominates(a, b)
     }
 }

@@ -41,6 +41,8 @@ pub trait FnRules<S, C>: Sealed {
     fn dense_key(&self, state: &S) -> Option<(usize, usize)>;
     #[doc(hidden)]
     fn standing(&self, state: &S) -> Self::Standing;
+    #[doc(hidden)]
+    fn heap_bytes(&self, state: &S) -> usize;
 }
 
 pub trait Sealed {}
@@ -99,6 +101,11 @@ where
 
     #[inline(always)]
     fn standing(&self, _: &S) {}
+
+    #[inline(always)]
+    fn heap_bytes(&self, _: &S) -> usize {
+        0
+    }
 }
 
 /// The parts of `FnRules` that a wrapper leaves as they are.
@@ -111,6 +118,7 @@ macro_rules! forward {
     };
     (@bound) => { forward!(@method bound() -> Option<C>); };
     (@dense_key) => { forward!(@method dense_key() -> Option<(usize, usize)>); };
+    (@heap_bytes) => { forward!(@method heap_bytes() -> usize); };
     (@standing) => {
         type Standing = R::Standing;
         forward!(@method standing() -> R::Standing);
@@ -143,7 +151,7 @@ pub struct WithBound<R, F>(pub(super) Arc<R>, pub(super) F);
 impl<R, F> Sealed for WithBound<R, F> {}
 
 impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> C> FnRules<S, C> for WithBound<R, F> {
-    forward!(key, dense_key, standing);
+    forward!(key, dense_key, standing, heap_bytes);
 
     #[inline(always)]
     fn bound(&self, state: &S) -> Option<C> {
@@ -158,7 +166,7 @@ impl<R, F> Sealed for WithKey<R, F> {}
 
 impl<S, C, K, R: FnRules<S, C>, F: Fn(&S) -> K> FnRules<S, C> for WithKey<R, F> {
     type Key = K;
-    forward!(bound, dense_key, standing);
+    forward!(bound, dense_key, standing, heap_bytes);
 
     #[inline(always)]
     fn key(&self, state: &S) -> K {
@@ -182,7 +190,7 @@ pub struct WithDenseKey<R, F>(pub(super) Arc<R>, pub(super) F, pub(super) usize)
 impl<R, F> Sealed for WithDenseKey<R, F> {}
 
 impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithDenseKey<R, F> {
-    forward!(bound, key, standing);
+    forward!(bound, key, standing, heap_bytes);
 
     #[inline(always)]
     fn dense_key(&self, state: &S) -> Option<(usize, usize)> {
@@ -197,10 +205,24 @@ impl<R, F> Sealed for WithDominance<R, F> {}
 
 impl<S, C, T, R: FnRules<S, C>, F: Fn(&S) -> T> FnRules<S, C> for WithDominance<R, F> {
     type Standing = T;
-    forward!(bound, key, dense_key);
+    forward!(bound, key, dense_key, heap_bytes);
 
     #[inline(always)]
     fn standing(&self, state: &S) -> T {
+        self.1(state)
+    }
+}
+
+#[derive(Debug)]
+pub struct WithHeapBytes<R, F>(pub(super) Arc<R>, pub(super) F);
+
+impl<R, F> Sealed for WithHeapBytes<R, F> {}
+
+impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithHeapBytes<R, F> {
+    forward!(bound, key, dense_key, standing);
+
+    #[inline(always)]
+    fn heap_bytes(&self, state: &S) -> usize {
         self.1(state)
     }
 }

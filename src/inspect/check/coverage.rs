@@ -111,6 +111,9 @@ pub(super) struct Observations {
     /// Whether a position was held to another that it dominates, and whether one does not dominate itself.
     pub(super) dominance: bool,
     pub(super) dominance_is_strict: bool,
+    /// Whether some position gave its moves one slot, and whether some gave them several.
+    pub(super) one_slot: bool,
+    pub(super) several_slots: bool,
     pub(super) value_range: bool,
     /// The first move that broke the step rule, and the first guess outside the range, in words.
     pub(super) broken_step: Option<String>,
@@ -139,6 +142,10 @@ impl Observations {
             (
                 self.dominance_is_strict,
                 "a position does not dominate itself, so it is searched once for each way to it: let `dominates` hold for equal resources",
+            ),
+            (
+                self.one_slot && !self.several_slots,
+                "the moves of a position always share one `move_slot`, so it orders nothing",
             ),
             (self.moves_after_result, "moves are offered after a result; searches ignore them"),
             (

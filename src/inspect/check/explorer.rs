@@ -6,6 +6,7 @@ use std::fmt::Debug;
 
 use super::coverage::{Coverage, Observations};
 use super::fault::{FaultKind, Finding, side_by_side};
+use super::hints;
 use super::size::{BUDGET, footprint};
 use super::view::View;
 use crate::game::{GameState, Player, snapshot};
@@ -31,6 +32,8 @@ struct Place {
     bound: Option<i128>,
     /// The least gain that a bound on the way here allows the whole play, and that bound's depth.
     tightest: Option<(i128, usize)>,
+    /// How many of the last moves to it were noisy.
+    noisy_moves: usize,
 }
 
 /// What an undo is held to.
@@ -166,13 +169,16 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             return Err(self.finding(FaultKind::Stuck, format!("in {:?}", self.game)));
         }
         self.test_dense_key(&view)?;
-        self.look_for_cycle(&view, score);
+        let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy.contains(mv));
+        let noisy_moves = if was_noisy { self.place().noisy_moves + 1 } else { 0 };
+        let cycle = self.look_for_cycle(&view, score, noisy_moves > 0);
+        hints::test(self, &view, cycle.is_some_and(|length| length <= noisy_moves))?;
         self.observe(&view, score);
 
         let own = view.bound.map(|bound| ((score + bound) * self.sign(), self.depth()));
         let earlier = self.places.last().and_then(|place| place.tightest);
         let tightest = own.into_iter().chain(earlier).min_by_key(|&(allowed, _)| allowed);
-        self.places.push(Place { score, bound: view.bound, tightest });
+        self.places.push(Place { score, bound: view.bound, tightest, noisy_moves });
         self.record(view);
         self.test_bound()
     }
@@ -186,18 +192,24 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         self.records.push_back(Record { state: snapshot::take(&self.game).0, view, bytes });
     }
 
-    fn look_for_cycle(&mut self, view: &View<G::Move>, score: i128) {
-        let landmark = self.depth() - self.depth().next_power_of_two() / 2;
+    /// The length of a cycle that the last move closes. Once a free one is known it looks only if it `must`.
+    fn look_for_cycle(&mut self, view: &View<G::Move>, score: i128, must: bool) -> Option<usize> {
+        let (landmark, mut shortest) = (self.depth() - self.depth().next_power_of_two() / 2, None);
         for back in
             (1..=RECENT).chain([landmark]).filter(|back| (1..=self.records.len()).contains(back))
         {
             let earlier = &self.records[self.records.len() - back];
-            if !self.seen.free_cycle && earlier.view.key == view.key && earlier.state == self.game {
+            if (must || !self.seen.free_cycle)
+                && earlier.view.key == view.key
+                && earlier.state == self.game
+            {
                 self.seen.cycle = true;
-                self.seen.free_cycle =
+                self.seen.free_cycle |=
                     (score - self.places[self.depth() - back].score) * self.sign() >= 0;
+                shortest = shortest.or(Some(back));
             }
         }
+        shortest
     }
 
     /// Notes what is odd about a position, but need not be wrong.

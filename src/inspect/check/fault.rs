@@ -31,6 +31,8 @@ pub enum FaultKind {
     Stuck,
     /// A position has a better play than one that is said to dominate it, or a shorter one as good.
     Dominance,
+    /// A noisy move is not legal, or noisy moves go round in a cycle.
+    NoisyMove,
 }
 
 impl FaultKind {
@@ -63,6 +65,10 @@ impl FaultKind {
             Self::Dominance => (
                 "a dominated position has a play that the dominating one cannot match",
                 "check the direction of `dominates`, and put all else that changes the future into the class",
+            ),
+            Self::NoisyMove => (
+                "`noisy_moves` cannot be searched",
+                "list only moves that `moves` lists too, and only those that run out, such as captures",
             ),
             Self::Stuck => (
                 "the game has no move and no result",

@@ -8,6 +8,7 @@ mod explorer;
 mod fault;
 mod future;
 mod graph;
+mod hints;
 mod keys;
 mod playouts;
 mod size;

@@ -12,6 +12,9 @@ pub(crate) const MOST_MOVES: usize = 4096;
 pub(super) struct View<M> {
     pub(super) moves: Vec<M>,
     pub(super) steps: Vec<i128>,
+    pub(super) noisy: Vec<M>,
+    /// The slots of the moves that have one.
+    pub(super) slots: Vec<u16>,
     pub(super) end: Option<i128>,
     pub(super) bound: Option<i128>,
     pub(super) guess: i128,
@@ -32,6 +35,8 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
         let playable = if kind.is_over(game) { &[] } else { &moves[..] };
         Self {
             steps: playable.iter().map(|&mv| kind.step(game, mv)).collect(),
+            slots: playable.iter().filter_map(|&mv| kind.move_slot(game, mv)).collect(),
+            noisy: kind.noisy_moves(game, MOST_MOVES).unwrap_or_default(),
             moves,
             end: kind.end(game),
             bound: kind.bound(game),
@@ -56,7 +61,8 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
 
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>()
-            + self.moves.capacity() * size_of::<M>()
+            + (self.moves.capacity() + self.noisy.capacity()) * size_of::<M>()
+            + self.slots.capacity() * size_of::<u16>()
             + self.steps.capacity() * size_of::<i128>()
     }
 
@@ -71,6 +77,8 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
         }
         differ("the moves", &self.moves, &other.moves)
             .or_else(|| differ("the scores of the moves", &self.steps, &other.steps))
+            .or_else(|| differ("the noisy moves", &self.noisy, &other.noisy))
+            .or_else(|| differ("the slots of the moves", &self.slots, &other.slots))
             .or_else(|| differ("the turn", &self.turn, &other.turn))
             .or_else(|| differ("the value range", &self.value_range, &other.value_range))
             .or_else(|| differ("the end score or result", &self.end, &other.end))

@@ -223,4 +223,12 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
         self.note(|visit| visit.examined = true);
         self.game.evaluate()
     }
+
+    fn noisy_moves(&self) -> Option<G::Moves> {
+        self.game.noisy_moves()
+    }
+
+    fn move_slot(&self, mv: G::Move) -> Option<u16> {
+        self.game.move_slot(mv)
+    }
 }

@@ -140,7 +140,8 @@ impl<'m> TieLog<'m> {
         links: &Links<M>,
         limiter: &Limiter,
     ) -> Result<(Vec<Stage>, Result<u128, Error>), Limit> {
-        let memory = self.memory;
+        // The search may have filled its memory. This takes a fraction of that, and is part of the answer.
+        let memory = &Memory::new(Some(usize::MAX));
         // Breadth first from the ends. `places` has each link's place in `order`.
         let (mut places, mut order) = (memory.filled(links.len(), NONE)?, Vec::new());
         let mut traced = Vec::new();

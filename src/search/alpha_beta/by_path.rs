@@ -84,4 +84,13 @@ impl<G: TwoPlayer> TwoPlayer for Named<G> {
     fn evaluate(&self) -> i32 {
         self.game.evaluate()
     }
+
+    /// Their indices name other moves, but the positions after them never enter the table.
+    fn noisy_moves(&self) -> Option<Self::Moves> {
+        self.game.noisy_moves().map(|moves| moves.into_iter().enumerate())
+    }
+
+    fn move_slot(&self, (_, mv): Self::Move) -> Option<u16> {
+        self.game.move_slot(mv)
+    }
 }

@@ -41,11 +41,6 @@ impl<'m, M: Copy> Lines<'m, M> {
         try_collect(std::iter::successors(link_at(line), |link| link_at(link.1)).map(|link| link.0))
     }
 
-    pub(super) fn clear(&mut self) {
-        self.links.clear();
-        self.vacant = EMPTY;
-    }
-
     pub(super) fn free(self) {
         self.memory.free(self.links);
     }

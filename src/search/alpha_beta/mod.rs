@@ -1,44 +1,64 @@
 //! Alpha-beta search for two players.
+//!
+//! [`schedule`] asks an [`analysis`] for passes, which a [`runner`] makes on its tables and threads.
+//! A pass is a [`window`] search to a horizon, or one of the [`solver`]'s null windows.
 
+mod analysis;
 mod by_path;
+mod each_move;
+mod entry;
 mod lines;
+mod modes;
+mod node;
 mod null_window;
-mod phases;
+mod ordering;
 mod range;
 mod runner;
+mod scale;
+mod schedule;
 mod solver;
 mod window;
 
 use std::marker::PhantomData;
 
-use super::Search;
-use crate::game::{Keyed, TwoPlayer};
-use crate::run::mode::{Memoized, OneThread, Plain, Threads};
-use crate::run::{
-    Error, Report, Settings, Stats, Status, Verdict, limit_methods, mode_methods, status_of,
-};
-use by_path::{ByPath, Named};
-use phases::{Phases, Runner};
-use range::Range;
-use runner::{Alone, Racing};
+pub use each_move::EachMove;
+
+use crate::game::TwoPlayer;
+use crate::run::mode::{OneThread, Plain};
+use crate::run::{Error, Limit, Report, Settings, Status, Verdict, limit_methods, mode_methods};
+use analysis::Analysis;
+use modes::AnyRunner;
+use schedule::Schedule;
 use window::NO_HORIZON;
 
 /// What is found out about the root, from the side of the player to move.
+#[derive(Clone)]
 struct Outcome<M> {
     value: i64,
     guessed: bool,
-    /// The line if the value is exact, and else the best move.
+    /// Whether the line runs to the end of the game.
+    ends: bool,
     moves: Vec<M>,
+}
+
+impl<M> Outcome<M> {
+    const UNKNOWN: i64 = i64::MIN;
+
+    fn unknown(first: M) -> Self {
+        Self { value: Self::UNKNOWN, guessed: true, ends: false, moves: vec![first] }
+    }
 }
 
 /// Finds the value of a [`TwoPlayer`] game and the best line.
 ///
-/// With no depth, time or node limit it solves the game. With a [`depth`](Self::depth) it searches
-/// ever deeper up to it, and guesses with [`evaluate`](TwoPlayer::evaluate) at the horizon. With a
-/// time or node limit alone it tries to solve in the first half, and deepens in the second.
+/// With no depth or limit it solves the game. With a [`depth`](Self::depth), or a limit of time or
+/// nodes, it searches ever deeper, guesses with [`evaluate`](TwoPlayer::evaluate) at the horizon, and
+/// stops as soon as the value is proven. Under a limit alone it also tries to solve outright, with a
+/// sixteenth of the budget, or with up to half while that looks enough to finish.
 ///
-/// The verdict is proven only if no guess touched it. When stopped, it is that of the last depth
-/// finished, and has a legal first move.
+/// The verdict is proven only if no guess touched it. When stopped, it has a legal first move: that of
+/// [the last depth finished](crate::Stats::finished_depth), or one that a deeper search has shown to
+/// be better. With a table, a guess may draw on a deeper search of a position that is met twice.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]
@@ -60,14 +80,21 @@ struct Outcome<M> {
 #[must_use]
 pub struct AlphaBeta<M = Plain, T = OneThread> {
     settings: Settings,
-    depth: Option<u32>,
+    options: Options,
     mode: PhantomData<(M, T)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Options {
+    depth: Option<u32>,
+    quickest: bool,
 }
 
 impl AlphaBeta {
     /// A search without a table or a horizon, on one thread.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), depth: None, mode: PhantomData }
+        let options = Options { depth: None, quickest: false };
+        Self { settings: Settings::new(), options, mode: PhantomData }
     }
 }
 
@@ -77,110 +104,74 @@ impl Default for AlphaBeta {
     }
 }
 
+/// The methods of both searches that have `Options`.
+macro_rules! option_methods {
+    () => {
+        /// Looks at most this many moves ahead, and then only at [noisy](crate::TwoPlayer::noisy_moves) ones.
+        pub fn depth(mut self, depth: usize) -> Self {
+            self.options.depth = Some(depth.min(NO_HORIZON as usize - 1) as u32);
+            self
+        }
+
+        /// Among moves of equal value, takes the quickest win or the slowest loss. Use it for an
+        /// opponent: without it, a search may put off a win for ever, and give up when it is lost.
+        ///
+        /// The winner is whom the value of the searched position favours; at 0 nobody hurries. It
+        /// takes longer to prove, and lines may have up to two million moves.
+        pub fn quickest(mut self) -> Self {
+            self.options.quickest = true;
+            self
+        }
+    };
+}
+
+use option_methods;
+
 impl<M, T> AlphaBeta<M, T> {
     limit_methods!();
-    mode_methods!(AlphaBeta { depth });
+    mode_methods!(AlphaBeta { options });
+    option_methods!();
 
-    /// Looks at most this many moves ahead.
-    pub fn depth(mut self, depth: usize) -> Self {
-        self.depth = Some(depth.min(NO_HORIZON as usize - 1) as u32);
-        self
+    /// Finds the value of every move instead of the best one. See [`EachMove`].
+    pub fn each_move(self) -> EachMove<M, T> {
+        EachMove { settings: self.settings, options: self.options, mode: PhantomData }
     }
 
-    fn solve<G: TwoPlayer>(
+    fn solve<'a, G: TwoPlayer>(
         &self,
-        game: &mut G,
-        runner: &impl Runner<G>,
+        game: &'a mut G,
+        runner: AnyRunner<'a, G>,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
-        let limiter = self.settings.limiter();
-        if let Some(result) = game.result() {
-            return Ok(Report::new(
-                Verdict::new(result, Vec::new()),
-                Status::Proven,
-                limiter.stats(),
-            ));
-        }
-        let sign = i64::from(game.turn().sign());
-        let first = game.moves().into_iter().next().ok_or(Error::Stuck)?;
-        let mut phases = Phases {
-            game,
-            limits: &self.settings.limits,
-            limiter,
-            answer: Outcome { value: 0, guessed: true, moves: vec![first] },
-            finished_depth: 0,
-            stats: Stats::default(),
-        };
-        let mut status = status_of(phases.search(runner, self.depth))?;
-        let mut stats = phases.limiter.stats();
-        stats.add(&phases.stats);
-        let (Outcome { mut value, moves, .. }, game) = (phases.answer, phases.game);
-        if status != Status::Proven {
-            stats.depth = phases.finished_depth as usize;
-            if stats.depth == 0 {
-                value = i64::from(game.evaluate()) * sign;
-            }
-            let range = Range::of(game);
-            value =
-                value.max(range.low()).min(range.high()).clamp((-i32::MAX).into(), i32::MAX.into());
-        }
-        let verdict = Verdict::new(i32::try_from(value * sign).or(Err(Error::Overflow))?, moves);
-        // A wrong key or range often shows as a line that does not lead to its value.
-        match (status == Status::Proven).then(|| verdict.replay(game)) {
-            Some(Err(Error::Stopped(limit))) => status = Status::Stopped(limit),
-            Some(Err(_)) => return Err(Error::Inconsistent),
-            _ => {}
-        }
-        Ok(Report::new(verdict, status, stats))
+        let schedule = Schedule::of(self.options.depth, &self.settings.limits);
+        let mut analysis =
+            Analysis::new(game, (&self.settings, self.options), runner, schedule.guess_parts());
+        analysis.ask_for_best()?;
+        let ending = schedule.run(&mut analysis, &self.settings.limits);
+        analysis.report_best(ending)
     }
-}
 
-impl<G: TwoPlayer> Search<G> for AlphaBeta {
-    type Answer = Verdict<G::Move>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &Alone(Plain))
-    }
-}
-
-impl<G: TwoPlayer + Keyed> Search<G> for AlphaBeta<Memoized> {
-    type Answer = Verdict<G::Move>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &Alone(Memoized))
-    }
-}
-
-impl<G> Search<G> for AlphaBeta<Plain, Threads>
-where
-    G: TwoPlayer + Clone + Send,
-    G::Move: Send + Sync,
-{
-    type Answer = Verdict<G::Move>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        if self.settings.threads == 1 {
-            return self.solve(game, &Alone(Plain));
-        }
-        let racing = Racing(ByPath, self.settings.threads);
-        let Report { answer, status, stats } =
-            self.solve(&mut Named::new(game.clone()), &racing)?;
-        let moves = answer.moves.into_iter().map(|(_, mv)| mv).collect();
-        Ok(Report::new(Verdict::new(answer.value, moves), status, stats))
-    }
-}
-
-impl<G> Search<G> for AlphaBeta<Memoized, Threads>
-where
-    G: TwoPlayer + Keyed + Clone + Send,
-    G::Move: Send + Sync,
-    G::Key: Send + Sync,
-{
-    type Answer = Verdict<G::Move>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        match self.settings.threads {
-            1 => self.solve(game, &Alone(Memoized)),
-            threads => self.solve(game, &Racing(Memoized, threads)),
-        }
+    fn each_depth<'a, G: TwoPlayer>(
+        &self,
+        game: &'a mut G,
+        runner: AnyRunner<'a, G>,
+    ) -> impl Iterator<Item = Result<Report<Verdict<G::Move>>, Error>> + use<'a, G, M, T> {
+        let deepest = self.options.depth.unwrap_or(NO_HORIZON - 1);
+        let mut going = Some(Analysis::new(game, (&self.settings, self.options), runner, None));
+        std::iter::from_fn(move || {
+            let mut analysis = going.take()?;
+            let asked = if analysis.finished_depth == 0 { analysis.ask_for_best() } else { Ok(()) };
+            let report = asked.and_then(|()| {
+                let mut ending = Ok(());
+                if !analysis.is_proven() && deepest > 0 {
+                    ending = analysis.deepen(analysis.finished_depth + 1);
+                }
+                let verdict = if analysis.is_proven() { Ok(()) } else { Err(Limit::Depth.into()) };
+                analysis.report_best(ending.and(verdict))
+            });
+            let goes_on =
+                report.as_ref().is_ok_and(|report| report.status == Status::Stopped(Limit::Depth));
+            going = (goes_on && analysis.finished_depth < deepest).then_some(analysis);
+            Some(report)
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::range::{INFINITY, Range, seen_by};
 use crate::game::{Player, TwoPlayer};
 use crate::parallel::{Fork, Part};
 use crate::run::Halt;
-use crate::walk::Minimax;
+use crate::walk::{Minimax, Played};
 
 /// Values are from the side of the player to move, and count only what is to come.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
     }
 
     #[inline(always)]
-    fn question(node: &Node, points: i32) -> i64 {
+    fn question(&self, node: &Node, points: i32) -> i64 {
         target_for(node.turn, node.target) - i64::from(points)
     }
 
@@ -83,7 +83,7 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
     }
 
     #[inline(always)]
-    fn recall(node: &mut Node, entry: Range) -> Option<i64> {
+    fn recall(&self, node: &mut Node, entry: Range) -> Option<i64> {
         node.known = node.known.within(entry);
         node.reply()
     }
@@ -95,14 +95,14 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
     #[inline(always)]
     fn combine(
         &mut self,
+        _: &G,
         node: &mut Node,
-        mv: G::Move,
-        points: i32,
+        played: Played<G::Move>,
         value: i64,
-    ) -> Result<(), Halt> {
-        node.best = node.best.max(seen_by(node.turn, i64::from(points) + value));
-        self.last_move = Some(mv);
-        Ok(())
+    ) -> Result<bool, Halt> {
+        node.best = node.best.max(seen_by(node.turn, i64::from(played.points) + value));
+        self.last_move = Some(played.mv);
+        Ok(false)
     }
 
     #[inline(always)]

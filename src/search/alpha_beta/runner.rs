@@ -1,51 +1,243 @@
-//! The table and the threads of each phase.
+//! The tables and the threads on which passes are made. They last as long as a search does.
 
-use super::phases::{Passes, Phases, Runner};
-use crate::game::TwoPlayer;
+use std::mem::take;
+use std::sync::Arc;
+
+use super::Outcome;
+use super::by_path::{ByPath, Named};
+use super::entry::Entry;
+use super::null_window::NullWindow;
+use super::ordering::History;
+use super::range::Range;
+use super::solver::{Bracket, Solver};
+use super::window::{Task, Window};
+use crate::game::{GameState, Keyed, TwoPlayer};
 use crate::parallel::race;
-use crate::run::{Halt, Memory};
-use crate::table::{ByKey, Forgetful, KeySource, SharedTable, Table, TableHandle};
-use crate::walk::Walker;
+use crate::run::mode::Memoized;
+use crate::run::{Halt, Limiter, Memory, Stats};
+use crate::table::{
+    ByKey, Forgetful, HashTable, KeySource, Memo, SharedTable, TableHandle, TableStats,
+};
+use crate::walk::{CutoffDfs, Walker};
 
-/// One thread, with this source of keys.
-pub(super) struct Alone<N>(pub(super) N);
+/// What every pass of a search uses, and adds to.
+pub(super) struct Workspace {
+    pub(super) memory: Arc<Memory>,
+    /// The budget of the table of guesses, if that must leave room for the solver's.
+    pub(super) guess_memory: Option<Arc<Memory>>,
+    pub(super) limiter: Limiter,
+    pub(super) history: History,
+    /// The least depth at which the last walk got a reply to a move.
+    pub(super) shallowest_reply: usize,
+    /// The figures so far, but for those of the limiter and of a runner's own tables.
+    pub(super) stats: Stats,
+}
 
-impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<N> {
-    const TRANSPOSES: bool = N::TRANSPOSES;
+/// How a pass ended, and what it found.
+pub(super) type Pass<M> = (Result<(), Halt>, Option<Outcome<M>>);
 
-    fn null_windows(&self, phases: &mut Phases<G>, memory: &Memory) -> Result<(), Halt> {
-        let memo = ByKey::<N, _>::new(Forgetful::new(Table::new(memory), memory));
-        phases.null_windows(memory, memo, Walker::walk)
+pub(super) trait Runner<G: TwoPlayer> {
+    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move>;
+
+    /// Solves by null windows, which is only for a runner whose table joins transpositions.
+    fn solve(
+        &mut self,
+        _: &mut Workspace,
+        _: &mut G,
+        _: &mut Bracket<G::Move>,
+    ) -> Result<Outcome<G::Move>, Halt> {
+        Err(Halt::Inconsistent)
     }
 
-    fn windows(&self, phases: &mut Phases<G>, memory: &Memory, passes: Passes) -> Result<(), Halt> {
-        phases.windows(memory, ByKey::<N, _>::new(Table::new(memory)), passes, Walker::walk)
+    fn count_into(&self, _: &mut Stats) {}
+}
+
+impl Workspace {
+    fn memory_for_guesses(&self) -> Arc<Memory> {
+        Arc::clone(self.guess_memory.as_ref().unwrap_or(&self.memory))
+    }
+
+    /// Makes a pass with `memo`, and gives that back.
+    fn pass<'m, G: TwoPlayer, M: Memo<G, Entry<G::Move>>>(
+        &mut self,
+        (memory, memo): (&'m Memory, M),
+        task: Task<G::Move>,
+        walk: impl FnOnce(&mut CutoffDfs<'m, G, Window<'m, G::Move>, M>) -> Result<(), Halt>,
+    ) -> (Pass<G::Move>, M) {
+        let window = Window::new(task, M::Keys::TRANSPOSES, take(&mut self.history), memory);
+        let mut dfs = Walker::new(window, memo, self.limiter.duplicate(), memory);
+        let ending = walk(&mut dfs);
+        self.shallowest_reply = dfs.shallowest_reply;
+        let (window, memo);
+        (window, memo, self.limiter) = dfs.dissolve(&mut self.stats);
+        window.lines.free();
+        self.history = window.history;
+        self.stats.pruned += window.pruned;
+        ((ending, window.outcome), memo)
+    }
+
+    /// Solves with `memo`, and gives that back.
+    fn solve<'m, G: TwoPlayer, M: Memo<G, Range>>(
+        &mut self,
+        (memory, memo): (&'m Memory, M),
+        (game, bracket): (&mut G, &mut Bracket<G::Move>),
+        walk: impl Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
+    ) -> (Result<Outcome<G::Move>, Halt>, M) {
+        let dfs = Walker::new(NullWindow::new(), memo, self.limiter.duplicate(), memory);
+        let mut solver = Solver { dfs, walk };
+        let outcome = solver.solve(game, bracket);
+        self.shallowest_reply = solver.dfs.shallowest_reply;
+        let (search, memo);
+        (search, memo, self.limiter) = solver.dfs.dissolve(&mut self.stats);
+        self.stats.pruned += search.pruned;
+        (outcome, memo)
     }
 }
 
-/// So many threads, with this source of keys.
-pub(super) struct Racing<N>(pub(super) N, pub(super) usize);
+type OwnTable<K, V> = HashTable<K, V, Arc<Memory>>;
+type Guesses<G, N> = ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
+type SharedGuessTable<K, M> = SharedTable<K, Entry<M>, Arc<Memory>>;
+type ProofTable<K> = Forgetful<K, Range, OwnTable<K, Range>>;
 
-impl<G, N> Runner<G> for Racing<N>
+/// One thread, with this source of keys. Each table is made when it is first needed.
+pub(super) struct Alone<G: TwoPlayer, N: KeySource<G>> {
+    guesses: Option<Guesses<G, N>>,
+    proofs: Option<ByKey<N, ProofTable<N::Key>>>,
+}
+
+impl<G: TwoPlayer, N: KeySource<G>> Alone<G, N> {
+    pub(super) fn new() -> Self {
+        Self { guesses: None, proofs: None }
+    }
+}
+
+impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
+    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+        let memory = Arc::clone(&space.memory);
+        let memo = self
+            .guesses
+            .take()
+            .unwrap_or_else(|| ByKey::new(HashTable::new(space.memory_for_guesses())));
+        let (pass, memo) = space.pass((&memory, memo), task, |dfs| dfs.walk(game));
+        self.guesses = Some(memo);
+        pass
+    }
+
+    fn solve(
+        &mut self,
+        space: &mut Workspace,
+        game: &mut G,
+        bracket: &mut Bracket<G::Move>,
+    ) -> Result<Outcome<G::Move>, Halt> {
+        if const { !N::TRANSPOSES } {
+            return Err(Halt::Inconsistent);
+        }
+        let memory = Arc::clone(&space.memory);
+        let memo = self.proofs.take().unwrap_or_else(|| {
+            ByKey::new(Forgetful::new(HashTable::new(Arc::clone(&memory)), Arc::clone(&memory)))
+        });
+        let (outcome, memo) = space.solve((&memory, memo), (game, bracket), Walker::walk);
+        self.proofs = Some(memo);
+        outcome
+    }
+
+    fn count_into(&self, stats: &mut Stats) {
+        self.guesses.iter().for_each(|memo| memo.count_into(stats));
+        self.proofs.iter().for_each(|memo| memo.count_into(stats));
+    }
+}
+
+/// So many threads, which share tables by the game's key.
+pub(super) struct Racing<G: TwoPlayer + Keyed> {
+    threads: usize,
+    guesses: Option<SharedGuessTable<G::Key, G::Move>>,
+    proofs: Option<SharedTable<G::Key, Range, Arc<Memory>>>,
+}
+
+impl<G: TwoPlayer + Keyed> Racing<G> {
+    pub(super) fn new(threads: usize) -> Self {
+        Self { threads, guesses: None, proofs: None }
+    }
+}
+
+/// Adds the figures of the leader's way into a shared table.
+fn count_handle(memo: &impl TableStats, stats: &mut Stats) {
+    let mut own = Stats::default();
+    memo.count_into(&mut own);
+    stats.add_but_limiter(&own);
+}
+
+fn race_pass<G, N>(
+    space: &mut Workspace,
+    (game, task): (&mut G, Task<G::Move>),
+    (table, threads): (&SharedGuessTable<N::Key, G::Move>, usize),
+) -> Pass<G::Move>
 where
     G: TwoPlayer<Move: Send> + Clone + Send,
     N: KeySource<G, Key: Send>,
 {
-    const TRANSPOSES: bool = N::TRANSPOSES;
+    let (memory, new_memo) =
+        (Arc::clone(&space.memory), || ByKey::<N, _>::new(TableHandle::new(table)));
+    let (pass, memo) = space
+        .pass((&memory, new_memo()), task, |dfs| race(dfs, game, threads, &table.busy, &new_memo));
+    count_handle(&memo, &mut space.stats);
+    pass
+}
 
-    fn null_windows(&self, phases: &mut Phases<G>, memory: &Memory) -> Result<(), Halt> {
-        let table = SharedTable::new(memory);
-        let new_memo = || ByKey::<N, _>::new(Forgetful::new(TableHandle::new(&table), memory));
-        phases.null_windows(memory, new_memo(), |dfs, game| {
-            race(dfs, game, self.1, &table.busy, &new_memo)
-        })
+impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for Racing<G> {
+    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+        let table =
+            self.guesses.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
+        race_pass::<G, Memoized>(space, (game, task), (table, self.threads))
     }
 
-    fn windows(&self, phases: &mut Phases<G>, memory: &Memory, passes: Passes) -> Result<(), Halt> {
-        let table = SharedTable::new(memory);
-        let new_memo = || ByKey::<N, _>::new(TableHandle::new(&table));
-        phases.windows(memory, new_memo(), passes, |dfs, game| {
-            race(dfs, game, self.1, &table.busy, &new_memo)
-        })
+    fn solve(
+        &mut self,
+        space: &mut Workspace,
+        game: &mut G,
+        bracket: &mut Bracket<G::Move>,
+    ) -> Result<Outcome<G::Move>, Halt> {
+        let (memory, threads) = (Arc::clone(&space.memory), self.threads);
+        let table = &*self.proofs.get_or_insert_with(|| SharedTable::new(Arc::clone(&memory)));
+        let new_memo = || {
+            ByKey::<Memoized, _>::new(Forgetful::new(TableHandle::new(table), Arc::clone(&memory)))
+        };
+        let (outcome, memo) = space.solve((&memory, new_memo()), (game, bracket), |dfs, game| {
+            race(dfs, game, threads, &table.busy, &new_memo)
+        });
+        count_handle(&memo, &mut space.stats);
+        outcome
+    }
+}
+
+/// So many threads, on a game without a key.
+pub(super) struct RacingByPath<M> {
+    threads: usize,
+    table: Option<SharedGuessTable<u64, (usize, M)>>,
+}
+
+impl<M> RacingByPath<M> {
+    pub(super) fn new(threads: usize) -> Self {
+        Self { threads, table: None }
+    }
+}
+
+impl<G: TwoPlayer<Move: Send> + Clone + Send> Runner<G> for RacingByPath<G::Move> {
+    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+        let table = self.table.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
+        // A move that is not listed gets an index too large to name a position.
+        let index =
+            game.moves().into_iter().position(|mv| mv == task.favourite).unwrap_or(usize::MAX);
+        let Task { horizon, scale, favourite, is_only } = task;
+        let task = Task { horizon, scale, favourite: (index, favourite), is_only };
+        let named = &mut Named::new(game.clone());
+        let (ending, outcome) = race_pass::<_, ByPath>(space, (named, task), (table, self.threads));
+        let unnamed = |Outcome { value, guessed, ends, moves }: Outcome<(usize, _)>| Outcome {
+            value,
+            guessed,
+            ends,
+            moves: moves.into_iter().map(|(_, mv)| mv).collect(),
+        };
+        (ending, outcome.map(unnamed))
     }
 }

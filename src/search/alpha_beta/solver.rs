@@ -9,6 +9,23 @@ use crate::run::{Halt, try_collect};
 use crate::table::{KeySource, Memo, Store, Table};
 use crate::walk::{CutoffDfs, FIRST_CYCLE_CHECK, UndoStack, closes_cycle};
 
+/// What is proven so far of the mover's value.
+#[derive(Clone, Copy)]
+pub(super) struct Bracket<M> {
+    pub(super) low: i64,
+    pub(super) high: i64,
+    /// The move that proves `low`.
+    pub(super) proof: Option<M>,
+    pub(super) asks_who_wins: bool,
+    reach: i64,
+}
+
+impl<M> Bracket<M> {
+    pub(super) fn new(range: Range) -> Self {
+        Self { low: range.low(), high: range.high(), proof: None, asks_who_wins: false, reach: 0 }
+    }
+}
+
 pub(super) struct Solver<'m, G: TwoPlayer, M: Memo<G, Range>, W> {
     pub(super) dfs: CutoffDfs<'m, G, NullWindow<G::Move>, M>,
     pub(super) walk: W,
@@ -24,23 +41,29 @@ where
     M: Memo<G, Range>,
     W: Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
 {
-    /// Finds the value and the line. If it is stopped, `answer` has the best first move so far.
+    /// Finds the value and the line of a game that is not over. If it is stopped, it can go on later
+    /// from the same `bracket`.
     pub(super) fn solve(
         &mut self,
         game: &mut G,
-        answer: &mut Outcome<G::Move>,
-    ) -> Result<(), Halt> {
-        let range = Range::of(game);
-        let (mut low, mut high, mut reach) = (range.low(), range.high(), 0);
-        while low < high {
-            let target = next_target(low, high, reach);
-            reach = (reach * 2 + 1).min(INFINITY / 4);
+        bracket: &mut Bracket<G::Move>,
+    ) -> Result<Outcome<G::Move>, Halt> {
+        while bracket.low < bracket.high {
+            let is_open = |target: &i64| {
+                bracket.asks_who_wins && (bracket.low..bracket.high).contains(target)
+            };
+            let target = [0, -1]
+                .into_iter()
+                .find(is_open)
+                .unwrap_or_else(|| next_target(bracket.low, bracket.high, bracket.reach));
             match self.probe(game, target)? {
-                (bound, mv) if bound > target => (low, answer.moves[0]) = (bound, mv),
-                (bound, _) => high = bound,
+                (bound, mv) if bound > target => (bracket.low, bracket.proof) = (bound, Some(mv)),
+                (bound, _) => bracket.high = bound,
             }
+            bracket.reach = (bracket.reach * 2 + 1).min(INFINITY / 4);
         }
-        if low != high {
+        let low = bracket.low;
+        if low != bracket.high {
             return Err(Halt::Inconsistent);
         }
 
@@ -53,8 +76,8 @@ where
         }
         let moves = traced.and_then(|()| Ok(try_collect(line.moves())?));
         line.unwind(game, 0);
-        *answer = Outcome { value: low, guessed: false, moves: moves? };
-        Ok(())
+        line.free(self.dfs.memory);
+        Ok(Outcome { value: low, guessed: false, ends: true, moves: moves? })
     }
 
     /// A bound on the mover's value that says whether it is more than `target`, and if so the move

@@ -1,19 +1,32 @@
-//! One fail-soft alpha-beta pass, with a window and a horizon.
-//!
-//! A node's values are from the side of the player to move there, and count only what is to come.
+//! One pass of principal variation search, which is fail-soft alpha-beta, up to a horizon.
 
+use std::mem::replace;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Outcome;
+use super::entry::{Bound, Entry, Guess};
 use super::lines::{EMPTY, Lines};
+use super::node::{Node, Reply, window_for};
+use super::ordering::History;
 use super::range::{INFINITY, Range, seen_by};
-use crate::game::{Player, TwoPlayer};
+use super::scale::{LARGEST, Scale};
+use crate::game::TwoPlayer;
 use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Memory};
-use crate::walk::Minimax;
+use crate::walk::{Minimax, Played};
 
 /// The moves left where there is no horizon.
 pub(super) const NO_HORIZON: u32 = u32::MAX >> 1;
+
+/// What a pass is to find out.
+#[derive(Clone, Copy)]
+pub(super) struct Task<M> {
+    pub(super) horizon: u32,
+    pub(super) scale: Scale,
+    /// The move to try first at the root, and whether it is the only one to try.
+    pub(super) favourite: M,
+    pub(super) is_only: bool,
+}
 
 /// A window from the first player's side, and the moves left to the horizon.
 #[derive(Clone, Copy)]
@@ -22,115 +35,40 @@ pub(super) struct Question {
     left: u32,
 }
 
-/// A value from the first player's side, with its line if it is exact.
-#[derive(Clone, Copy)]
-pub(super) struct Reply {
-    value: i64,
-    line: u32,
-    guessed: bool,
-}
-
-/// Turns a window from the first player's side to that of `turn`, or back.
-#[inline(always)]
-fn window_for(turn: Player, (alpha, beta): (i64, i64)) -> (i64, i64) {
-    if turn == Player::First { (alpha, beta) } else { (-beta, -alpha) }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Node<M> {
-    /// The window. A value strictly inside it is exact, and has a line.
-    alpha: i64,
-    beta: i64,
-    /// What is known of the value without searching.
-    low: i64,
-    high: i64,
-    best: i64,
-    /// The moves left to the horizon.
-    left: u32,
-    line: u32,
-    best_move: Option<M>,
-    turn: Player,
-    /// Whether `best` rests on a guess.
-    guessed: bool,
-    /// Whether `low` and `high` do.
-    range_guessed: bool,
-}
-
-impl<M> Node<M> {
-    #[inline(always)]
-    fn new(turn: Player, (alpha, beta): (i64, i64), left: u32) -> Self {
-        Self {
-            alpha,
-            beta,
-            low: -INFINITY,
-            high: INFINITY,
-            best: -INFINITY,
-            left,
-            line: EMPTY,
-            best_move: None,
-            turn,
-            guessed: false,
-            range_guessed: false,
-        }
-    }
-
-    /// The window for the next child. It is one wider than the known range, so that a value at an
-    /// end of the range still lies inside and gets its line.
-    #[inline(always)]
-    fn window(&self) -> (i64, i64) {
-        (self.alpha.max(self.low - 1).max(self.best), self.beta.min(self.high + 1))
-    }
-
-    #[inline(always)]
-    fn is_cut(&self) -> bool {
-        self.best >= self.beta.min(self.high)
-    }
-
-    /// The reply, if the node's range lies outside its window.
-    #[inline(always)]
-    fn reply(&self) -> Option<Reply> {
-        let value = match (self.low >= self.beta, self.high <= self.alpha) {
-            (true, _) => self.low,
-            (_, true) => self.high,
-            _ => return None,
-        };
-        Some(Reply { value: seen_by(self.turn, value), line: EMPTY, guessed: self.range_guessed })
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry<M> {
-    range: Range,
-    /// The moves left to the horizon, doubled, plus one if the range rests on a guess.
-    left: u32,
-    best_move: Option<M>,
-}
-
 pub(super) struct Window<'m, M> {
-    at_root: (i64, i64),
-    horizon: u32,
-    /// The move to try first at the root.
-    favourite: Option<M>,
+    task: Task<M>,
+    /// Whether moves are scouted. Without a table or a horizon, searching twice can be quadratic.
+    scouts: bool,
+    /// The root's value and line. If the pass is stopped, a move that has beaten the favourite.
     pub(super) outcome: Option<Outcome<M>>,
+    is_finished: bool,
+    pub(super) history: History,
     pub(super) pruned: u64,
-    lines: Lines<'m, M>,
+    pub(super) lines: Lines<'m, M>,
 }
 
-impl<'m, M: Copy> Window<'m, M> {
-    pub(super) fn new(memory: &'m Memory) -> Self {
+impl<'m, M: Copy + PartialEq> Window<'m, M> {
+    pub(super) fn new(
+        task: Task<M>,
+        transposes: bool,
+        history: History,
+        memory: &'m Memory,
+    ) -> Self {
         Self {
-            at_root: (-INFINITY, INFINITY),
-            horizon: NO_HORIZON,
-            favourite: None,
+            task,
+            scouts: transposes || task.horizon != NO_HORIZON,
             outcome: None,
+            is_finished: false,
+            history,
             pruned: 0,
             lines: Lines::new(memory),
         }
     }
 
-    pub(super) fn aim(&mut self, window: (i64, i64), horizon: u32, favourite: Option<M>) {
-        (self.at_root, self.horizon, self.favourite) = (window, horizon, favourite);
-        self.lines.clear();
+    #[cold]
+    fn note_upset(&mut self, mv: M, value: i64) {
+        let value = self.task.scale.round(value);
+        self.outcome = Some(Outcome { value, guessed: true, ends: false, moves: vec![mv] });
     }
 }
 
@@ -142,17 +80,28 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
 
     const ORDERS: bool = true;
 
-    /// The root has no floor, so that it always has a best move.
+    /// The root has no floor, so that it always has a best move, and one move may be worth less.
     fn root(&mut self, game: &G) -> Self::Node {
-        let root = Node::new(game.turn(), self.at_root, self.horizon);
-        Node { high: Range::of(game).high(), best_move: self.favourite, ..root }
+        let (Task { horizon, scale, favourite, is_only }, range) = (self.task, Range::of(game));
+        let floor = if horizon == NO_HORIZON && !is_only { range.low() } else { -INFINITY };
+        let range = Range::new(floor, range.high());
+        let root = Node::new(game.turn(), (-INFINITY, INFINITY), horizon, range, scale);
+        Node { best_move: Some(favourite), ..root }
+    }
+
+    fn only_move(&self) -> Option<G::Move> {
+        self.task.is_only.then_some(self.task.favourite)
     }
 
     #[inline(always)]
-    fn question(node: &Self::Node, points: i32) -> Question {
-        let ((alpha, beta), points) = (window_for(node.turn, node.window()), i64::from(points));
-        let left = node.left - u32::from(node.left != NO_HORIZON);
-        Question { window: (alpha - points, beta - points), left }
+    fn question(&self, node: &Self::Node, points: i32) -> Question {
+        let (alpha, beta) = node.window();
+        let (alpha, beta) =
+            window_for(node.turn, (alpha, if node.scouts { alpha + 1 } else { beta }));
+        let step = self.task.scale.step(points);
+        let after = |end: i64| (end - step).clamp(-INFINITY, INFINITY);
+        let left = node.left - u32::from(node.left != NO_HORIZON && node.left != 0);
+        Question { window: (after(alpha), after(beta)), left }
     }
 
     #[inline(always)]
@@ -161,67 +110,111 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
         game: &G,
         Question { window, left }: Question,
     ) -> ControlFlow<Reply, Self::Node> {
+        let scale = self.task.scale;
         if let Some(result) = game.result() {
-            return Break(Reply { value: result.into(), line: EMPTY, guessed: false });
+            return Break(Reply {
+                value: scale.of(result),
+                line: EMPTY,
+                guessed: false,
+                ends: true,
+            });
         }
-        let (turn, range) = (game.turn(), Range::of(game));
-        let (low, high) = (range.low(), range.high());
-        let node = Node { low, high, ..Node::new(turn, window_for(turn, window), left) };
-        if let Some(reply) = node.reply() {
+        let turn = game.turn();
+        let mut node = Node::new(turn, window_for(turn, window), left, Range::of(game), scale);
+        if let Some(reply) = node.proof() {
             self.pruned += 1;
             return Break(reply);
         }
         if left == 0 {
-            let guess = seen_by(turn, game.evaluate().into()).max(low).min(high);
-            return Break(Reply { value: seen_by(turn, guess), line: EMPTY, guessed: true });
+            let guess = node.tame(seen_by(turn, scale.guess(game.evaluate())), scale);
+            (node.best, node.guessed) = (guess, true);
+            if node.is_cut() {
+                return Break(node.bare(guess, true));
+            }
         }
         Continue(node)
     }
 
     #[inline(always)]
-    fn recall(node: &mut Self::Node, entry: Self::Entry) -> Option<Reply> {
-        node.best_move = entry.best_move;
-        // Using an entry from another horizon would make the value depend on the table.
-        let (left, guessed) = (entry.left >> 1, entry.left & 1 == 1);
-        if left == node.left || left < node.left && !guessed {
-            node.low = node.low.max(entry.range.low());
-            node.high = node.high.min(entry.range.high());
-            node.range_guessed = guessed;
-        }
-        node.reply()
+    fn is_past_horizon(node: &Self::Node) -> bool {
+        node.left == 0
     }
 
     #[inline(always)]
-    fn first_move(node: &Self::Node) -> Option<G::Move> {
-        node.best_move
+    fn recall(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Reply> {
+        let (mut proven, scale) = (entry.proven, self.task.scale);
+        if entry.scale == scale {
+            node.guesses = entry.guesses;
+        } else {
+            let range = Range::new(entry.scale.round(proven.0), entry.scale.round(proven.1));
+            proven = scale.bounds(range, node.turn);
+        }
+        (node.low, node.high) = (node.low.max(proven.0), node.high.min(proven.1));
+        node.best_move = entry.best_move;
+        node.proof().or_else(|| {
+            let guess = node.guesses.answer((node.alpha, node.beta), node.left)?;
+            Some(node.bare(guess, true))
+        })
+    }
+
+    #[inline(always)]
+    fn has_hints(&self, node: &Self::Node) -> bool {
+        node.best_move.is_some() || !self.history.is_empty()
+    }
+
+    #[inline(always)]
+    fn order(&self, game: &G, node: &Self::Node, depth: usize, moves: &mut [G::Move]) {
+        self.history.sort(game, depth, moves);
+        if let Some(place) = moves.iter().position(|&mv| Some(mv) == node.best_move) {
+            moves[..=place].rotate_right(1);
+        }
     }
 
     #[inline(always)]
     fn combine(
         &mut self,
+        game: &G,
         node: &mut Self::Node,
-        mv: G::Move,
-        points: i32,
+        Played { mv, points, depth }: Played<G::Move>,
         reply: Reply,
-    ) -> Result<(), Halt> {
-        let value = seen_by(node.turn, i64::from(points) + reply.value);
-        let (alpha, beta) = node.window();
-        if alpha < value && value < beta {
+    ) -> Result<bool, Halt> {
+        let (scale, (alpha, beta)) = (self.task.scale, node.window());
+        let mut value = seen_by(node.turn, scale.step(points) + reply.value);
+        if value.abs() > LARGEST {
+            return Err(Halt::Overflow);
+        } else if reply.guessed {
+            value = node.tame(value, scale);
+        }
+        if depth == 0 && value > alpha && node.best != -INFINITY {
+            self.note_upset(mv, value);
+        }
+        let is_exact = alpha < value && value < beta;
+        if is_exact && !node.scouts {
             self.lines.discard(node.line);
             node.line = self.lines.prepend(mv, reply.line)?;
         } else {
             self.lines.discard(reply.line);
-            if value >= beta {
-                self.lines.discard(std::mem::replace(&mut node.line, EMPTY));
+            if is_exact {
+                node.scouts = false;
+                return Ok(true);
+            } else if value >= beta {
+                self.lines.discard(replace(&mut node.line, EMPTY));
             }
         }
         if value > node.best {
-            node.best = value;
-            node.best_move = Some(mv);
+            (node.best, node.best_move, node.ends) = (value, Some(mv), reply.ends);
         }
         // A cutoff rests on its one move. Any other value rests on them all.
         node.guessed = reply.guessed || node.guessed && !node.is_cut();
-        Ok(())
+        // A move to the horizon gets its value at no more cost than a bound.
+        node.scouts = self.scouts && node.left > 1;
+        if node.is_cut()
+            && node.left > 0
+            && let Some(slot) = game.move_slot(mv)
+        {
+            self.history.note_cut(slot, node.turn, depth, node.left);
+        }
+        Ok(false)
     }
 
     #[inline(always)]
@@ -237,43 +230,59 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
     #[inline(always)]
     fn close(&mut self, node: &mut Self::Node) -> (Reply, Self::Entry) {
         self.pruned += u64::from(node.is_cut());
-        node.guessed |= node.range_guessed;
         node.best = node.best.max(node.low).min(node.high);
-        let low = if node.best > node.alpha { node.best } else { node.low };
-        let high = if node.best < node.beta { node.best } else { node.high };
-        let (range, left) = (Range::new(low, high), node.left << 1 | u32::from(node.guessed));
-        let value = seen_by(node.turn, node.best);
+        let bound = match node.best {
+            best if best >= node.beta => Bound::AtLeast,
+            best if best <= node.alpha => Bound::AtMost,
+            _ => Bound::Exactly,
+        };
+        let mut proven = (node.low, node.high);
+        match bound {
+            _ if node.guessed => {
+                let left = node.left.min(u16::MAX.into()) as u16;
+                node.guesses.add(Guess { value: node.best, left, bound });
+            }
+            Bound::AtLeast => proven.0 = node.best,
+            Bound::AtMost => proven.1 = node.best,
+            Bound::Exactly => proven = (node.best, node.best),
+        }
         (
-            Reply { value, line: node.line, guessed: node.guessed },
-            Entry { range, left, best_move: node.best_move },
+            Reply { line: node.line, ends: node.ends, ..node.bare(node.best, node.guessed) },
+            Entry {
+                proven,
+                guesses: node.guesses,
+                scale: self.task.scale,
+                best_move: node.best_move,
+            },
         )
     }
 
     fn finish(&mut self, root: &Self::Node) -> Result<(), Halt> {
-        let moves = if root.line == EMPTY {
-            root.best_move.into_iter().collect()
-        } else {
-            self.lines.to_vec(root.line)?
+        let moves = match root.line {
+            EMPTY => root.best_move.into_iter().collect(),
+            line => self.lines.to_vec(line)?,
         };
-        self.outcome = Some(Outcome { value: root.best, guessed: root.guessed, moves });
+        let value = self.task.scale.round(root.best);
+        self.outcome = Some(Outcome { value, guessed: root.guessed, ends: root.ends, moves });
+        self.is_finished = true;
         Ok(())
     }
 
     fn is_trapped(&self) -> bool {
-        self.horizon == NO_HORIZON
+        self.task.horizon == NO_HORIZON
     }
 }
 
-impl<M: Copy> Fork for Window<'_, M> {
+impl<M: Copy + PartialEq> Fork for Window<'_, M> {
     fn fork(&mut self) -> Self {
-        let mut helper = Self::new(self.lines.memory);
-        helper.aim(self.at_root, self.horizon, self.favourite);
-        helper
+        Self::new(self.task, self.scouts, self.history.clone(), self.lines.memory)
     }
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
-        self.outcome = self.outcome.take().or(other.outcome);
+        if !self.is_finished && (other.is_finished || self.outcome.is_none()) {
+            (self.outcome, self.is_finished) = (other.outcome, other.is_finished);
+        }
         other.lines.free();
         Ok(())
     }

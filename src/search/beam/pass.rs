@@ -176,6 +176,10 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
             self.unwind(game, depth as usize);
             let before = self.stack.frames().last().map_or(gain::start::<G>(), |&(_, gain)| gain);
             let gain = gain::add::<G>(before, game.move_score(mv))?;
+            if game.closure_bytes(0).is_some() {
+                let steps = game.closure_bytes(A::heap_of_key(game, self.memory));
+                self.stack.charge_heap(steps.unwrap_or(0), self.memory)?;
+            }
             self.stack.play(game, mv, gain, self.memory)?;
             if depth as usize + 1 == level {
                 self.expand(game, (index - trunk) as u32, gain)?;

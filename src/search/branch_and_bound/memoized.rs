@@ -32,7 +32,13 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     #[inline(always)]
     fn recall(&mut self, score_so_far: i64, future: Future, depth: usize) -> Result<bool, Halt> {
         match future.total::<G>(score_so_far)? {
-            bound if !future.is_exact() => Ok(self.prunes(bound)),
+            bound if !future.is_exact() => {
+                let prunes = self.prunes(bound);
+                if !prunes {
+                    self.bounds.note_repeat();
+                }
+                Ok(prunes)
+            }
             total if total <= self.best => Ok(true),
             total => self.recall_better(total, depth),
         }

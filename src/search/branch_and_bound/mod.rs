@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 pub(super) use conclusion::{conclude, grace};
 pub(super) use future::Future;
 
-use crate::game::Puzzle;
+use crate::game::{Puzzle, Score};
 use crate::parallel::{Fork, Part};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, Memory};
@@ -22,9 +22,28 @@ pub(super) enum Bounds {
     Ignored,
     Optional,
     Required,
+    /// The bound of 0 that a puzzle from closures has of itself. It prunes little, and what it prunes
+    /// the table cannot keep as exact. So it is ignored once it has caused this many more positions to
+    /// be searched again, which keeps a memoized search linear in its positions.
+    OnTrial(u16),
 }
 
 impl Bounds {
+    /// What a search that starts at `game` does, if it is asked for this.
+    #[inline]
+    pub(super) fn for_game<G: Puzzle>(self, game: &G) -> Self {
+        let is_idle = || game.closure_bytes(0).is_some() && game.bound() == Some(G::Score::ZERO);
+        if self == Self::Optional && is_idle() { Self::OnTrial(4096) } else { self }
+    }
+
+    /// Hears that a position is searched again, as the table has only a bound for it.
+    #[inline(always)]
+    pub(super) fn note_repeat(&mut self) {
+        if let Self::OnTrial(left) = *self {
+            *self = left.checked_sub(1).map_or(Self::Ignored, Self::OnTrial);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn upper_bound<G: Puzzle>(self, game: &G, score_so_far: i64) -> Option<i64> {
         if self == Self::Ignored { None } else { gain::upper_bound(game, score_so_far) }

@@ -66,24 +66,25 @@ impl<M> Top<M> {
         let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
         while let Some((total, line, is_lead)) = dfs.search.take_best() {
-            let mut found = (!is_lead).then_some(line);
-            if found.is_none() && status == Status::Proven {
-                (found, status) = follow(dfs, game, total, line)?;
+            let mut moves = None;
+            if status == Status::Proven {
+                (moves, status) = whole_line(dfs, game, (total, line, is_lead))?;
             }
-            // After a limit, leads are followed for a moment more, and only to their own plays.
-            if found.is_none() {
+            // After a limit, lines are finished for a moment more, and no new ones are looked for.
+            if moves.is_none() {
                 stats_when_stopped.get_or_insert_with(|| {
                     let stats = dfs.stats(dfs.search.pruned);
                     dfs.limiter = grace(&dfs.limiter, &stats);
                     dfs.search.close();
                     stats
                 });
-                found = follow(dfs, game, total, line)?.0;
+                moves = whole_line(dfs, game, (total, line, is_lead))?.0;
             }
-            match found.map(|line| dfs.search.lines.moves(line)) {
-                Some(Ok(moves)) => plays.extend(gain::solution::<G>(total, moves, status)?),
-                Some(Err(limit)) => status = Status::Stopped(limit),
-                None => {}
+            if moves.is_none() && !is_lead && plays.is_empty() {
+                moves = dfs.search.lines.moves(line).ok();
+            }
+            if let Some(moves) = moves {
+                plays.extend(gain::solution::<G>(total, moves, status)?);
             }
         }
         let stats = stats_when_stopped.unwrap_or_else(|| dfs.stats(dfs.search.pruned));
@@ -105,13 +106,33 @@ impl<M> Top<M> {
     }
 }
 
+/// What was found, if anything, and whether a limit came.
+type Tried<T> = Result<(Option<T>, Status), Error>;
+
+/// The moves of a candidate's play, unless a limit comes first.
+fn whole_line<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+    dfs: &mut Walker<'m, G, F>,
+    game: &mut G,
+    (total, line, is_lead): (i64, LineId, bool),
+) -> Tried<Vec<G::Move>> {
+    let (line, status) = match dfs.limiter.check_limits() {
+        Err(limit) => (None, Status::Stopped(limit)),
+        Ok(()) if is_lead => follow(dfs, game, total, line)?,
+        Ok(()) => (Some(line), Status::Proven),
+    };
+    Ok(match line.map(|line| dfs.search.lines.moves(line)).transpose() {
+        Ok(moves) => (moves, status),
+        Err(limit) => (None, Status::Stopped(limit)),
+    })
+}
+
 /// Searches on from the end of a lead, for the play that gains `total`.
 fn follow<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,
     total: i64,
     lead: LineId,
-) -> Result<(Option<LineId>, Status), Error> {
+) -> Tried<LineId> {
     dfs.free_stacks();
     let (mut approach, mut start) = (UndoStack::new(), gain::start::<G>());
     let outcome = (|| {

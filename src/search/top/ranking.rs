@@ -1,5 +1,6 @@
 //! Branch and bound that keeps a shortlist.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Continue};
@@ -32,6 +33,7 @@ pub(super) struct Ranking<'m, G: Puzzle> {
     /// The most candidates that are paid for.
     charged: usize,
     arrivals: u64,
+    arrivals_at_check: Cell<u64>,
     /// A candidate must gain more than this.
     last_place: i64,
     /// The gain of the play to which a lead is being followed, and that play once it is found.
@@ -55,13 +57,14 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
             places,
             charged: FREE_CANDIDATES,
             arrivals: 0,
+            arrivals_at_check: Cell::new(0),
             last_place: NO_PLAY,
             promise: None,
             kept_promise: None,
             bar: NO_PLAY,
             ceiling: bounds.ceiling(game),
             start: gain::start::<G>(),
-            bounds,
+            bounds: bounds.for_game(game),
             lines: LineTree::new(memory),
             pruned: 0,
             memory,
@@ -197,7 +200,13 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
     #[inline(always)]
     fn recall(&mut self, score_so_far: i64, future: Future, depth: usize) -> Result<bool, Halt> {
         match future.total::<G>(score_so_far)? {
-            bound if !future.is_exact() => Ok(self.prunes(bound)),
+            bound if !future.is_exact() => {
+                let prunes = self.prunes(bound);
+                if !prunes {
+                    self.bounds.note_repeat();
+                }
+                Ok(prunes)
+            }
             total if total <= self.bar => Ok(true),
             total if self.promise == Some(total) => Ok(false),
             total => self.consider(total, depth, true).map(|()| true),
@@ -226,6 +235,8 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
     }
 
     fn is_trapped(&self, game: &G, earlier: i64, now: i64) -> bool {
-        self.bounds.is_trapped(game, (earlier, now), self.bar)
+        // A cycle that keeps filling the shortlist will raise the bar.
+        let is_filling = self.arrivals_at_check.replace(self.arrivals) < self.arrivals;
+        self.bounds.is_trapped(game, (earlier, now), self.bar.max(NO_PLAY + i64::from(is_filling)))
     }
 }

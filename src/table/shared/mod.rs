@@ -10,6 +10,7 @@ mod handle;
 mod segment;
 
 use std::hash::Hash;
+use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -42,14 +43,15 @@ fn aliases(hash: u64, level: u32, slots: usize) -> impl Iterator<Item = usize> {
     (slot(hash, 1 << level)..slots).step_by(1 << level)
 }
 
-pub(crate) struct SharedTable<'m, K, V> {
-    memory: &'m Memory,
+/// `M` points to the memory.
+pub(crate) struct SharedTable<K, V, M> {
+    memory: M,
     directory: Mutex<Directory<K, V>>,
     bytes: AtomicUsize,
     pub(crate) busy: BusyFlags,
 }
 
-impl<'m, K: Eq + Hash, V: Copy> SharedTable<'m, K, V> {
+impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> SharedTable<K, V, M> {
     /// The buckets of a full-grown segment.
     const WHOLE: usize = match HUGE_PAGE / Segment::<K, V>::BUCKET_BYTES {
         ..FEWEST_BUCKETS => FEWEST_BUCKETS,
@@ -63,7 +65,7 @@ impl<'m, K: Eq + Hash, V: Copy> SharedTable<'m, K, V> {
     }
 
     #[inline]
-    pub(crate) fn new(memory: &'m Memory) -> Self {
+    pub(crate) fn new(memory: M) -> Self {
         Self {
             memory,
             directory: Mutex::new(Vec::new()),

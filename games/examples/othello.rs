@@ -1,0 +1,10 @@
+//! Othello: the final lead in discs, or a game against the clock.
+
+use gametree::cli::Cli;
+use gametree_games::othello::Othello;
+
+fn main() -> std::process::ExitCode {
+    Cli::<Othello>::keyed_two_player("othello")
+        .about("Othello: the final lead in discs, or a game against the clock.")
+        .run()
+}

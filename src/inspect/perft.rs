@@ -1,0 +1,58 @@
+//! Counting lines, to test a game's moves against published figures.
+
+use crate::game::GameState;
+use crate::run::{Halt, Limiter, Limits, Memory};
+use crate::walk::{PlainDfs, Visitor};
+
+/// The number of lines of exactly `depth` moves. A line that ends sooner is not counted, so a game
+/// that is over must list no moves.
+///
+/// ```
+#[doc = include_str!("../doc_games/stairs.txt")]
+/// assert_eq!(gametree::perft(&mut Stairs { left: 5 }, 3), 7);
+/// ```
+pub fn perft<G: GameState>(game: &mut G, depth: usize) -> u64 {
+    let memory = Memory::new(Some(usize::MAX));
+    match perft_within(game, depth, &mut Limiter::new(&Limits::new()), &memory) {
+        (lines, Ok(())) => lines,
+        // With no limit, only the system can refuse memory. A short count would pass for a true one.
+        (_, Err(_)) => std::alloc::handle_alloc_error(std::alloc::Layout::new::<G::Undo>()),
+    }
+}
+
+/// The count so far, and how the walk ended.
+pub(crate) fn perft_within<G: GameState>(
+    game: &mut G,
+    depth: usize,
+    limiter: &mut Limiter,
+    memory: &Memory,
+) -> (u64, Result<(), Halt>) {
+    let mut dfs = PlainDfs::new(LineCounter { depth, lines: 0 }, (), limiter.duplicate(), memory);
+    let ending = dfs.walk(game);
+    dfs.free_stacks();
+    *limiter = dfs.limiter;
+    (dfs.search.lines, ending)
+}
+
+/// The last move of a line is applied too, so that it is tested.
+struct LineCounter {
+    depth: usize,
+    lines: u64,
+}
+
+impl<G: GameState> Visitor<G> for LineCounter {
+    type Node = ();
+
+    fn root(&self) {}
+
+    #[inline(always)]
+    fn child(&self, _: &G, (): (), _: G::Move) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, _: &G, (): (), depth: usize) -> Result<bool, Halt> {
+        self.lines += u64::from(depth == self.depth);
+        Ok(depth < self.depth)
+    }
+}
