@@ -17,7 +17,7 @@ pub(crate) const MOST_ITEMS: usize = 1 << 30;
 
 #[derive(Debug)]
 pub(crate) struct Memory {
-    budget: usize,
+    budget: AtomicUsize,
     /// Whether the user gave the budget. A guess at the heap must not stop a search that had none.
     guesses_heap: bool,
     used: AtomicUsize,
@@ -28,14 +28,29 @@ impl Memory {
     #[inline]
     pub(crate) fn new(limit: Option<usize>) -> Self {
         let (used, peak) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        Self { budget: limit.unwrap_or(DEFAULT_BUDGET), guesses_heap: limit.is_some(), used, peak }
+        Self {
+            budget: limit.unwrap_or(DEFAULT_BUDGET).into(),
+            guesses_heap: limit.is_some(),
+            used,
+            peak,
+        }
+    }
+
+    fn budget(&self) -> usize {
+        self.budget.load(Relaxed)
     }
 
     /// Takes one part in `parts` out of the budget, as a budget of its own.
-    pub(crate) fn split_off(&mut self, parts: usize) -> Self {
-        let budget = self.budget / parts;
-        self.budget -= budget;
-        Self { guesses_heap: self.guesses_heap, ..Self::new(Some(budget)) }
+    pub(crate) fn split_off(&self, parts: usize) -> Self {
+        let part = self.budget() / parts;
+        self.budget.fetch_sub(part, Relaxed);
+        Self { guesses_heap: self.guesses_heap, ..Self::new(Some(part)) }
+    }
+
+    /// Takes back a budget that was split off, and whose memory has been freed.
+    pub(crate) fn reunite(&self, part: &Self) {
+        self.budget.fetch_add(part.budget(), Relaxed);
+        self.peak.fetch_add(part.peak(), Relaxed);
     }
 
     /// Whether values of this type are charged for a heap.
@@ -100,11 +115,11 @@ impl Memory {
     }
 
     fn share_of_stacks(&self) -> usize {
-        (self.budget / 32).max((self.budget / 4).min(64 << 10))
+        (self.budget() / 32).max((self.budget() / 4).min(64 << 10))
     }
 
     pub(crate) fn room(&self) -> usize {
-        self.budget.saturating_sub(self.used.load(Relaxed))
+        self.budget().saturating_sub(self.used.load(Relaxed))
     }
 
     /// Makes room for `len` items in all. A charged list must grow in no other way.
@@ -173,7 +188,7 @@ impl Memory {
         if bytes == 0 {
             return allocate().then_some(()).ok_or(Limit::Memory);
         }
-        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget);
+        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget());
         let before = self.used.fetch_update(Relaxed, Relaxed, fits).or(Err(Limit::Memory))?;
         if !allocate() {
             self.give_back(bytes);

@@ -49,7 +49,7 @@ impl Playable for Othello {
         The cells may also be 8 rows of 8. Anything after a `;` is ignored.\n\
         The answer is the mover's final lead in discs. A move is a cell, as in d3, or pass.";
     const EXAMPLE: &str = "--OOO-OXOOOOOOXXOOXXOXOXOOXOXOXXOOXOOOOX-OXXX---OOXXOOO---XOOOOO X";
-    const SYMBOLS: &str = "XOxoBWbw*-._";
+    const SYMBOLS: &str = "XO*-._";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let (mut signs, mut line) = (Vec::new(), 0);

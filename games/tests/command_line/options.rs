@@ -123,7 +123,7 @@ fn help_shows_the_format_and_an_example() {
     assert!(
         help.contains("number direction")
             && help.contains("7 6 2 3 15 6 9 8")
-            && !help.contains("--depth")
+            && !help.contains("--each-move")
     );
 }
 

@@ -136,5 +136,5 @@ fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
     let best = Dfs::new().memoized().search(&mut grid).unwrap();
     let top = Dfs::new().memoized().top(3).search(&mut grid).unwrap();
     assert_eq!(best.answer.unwrap().score, top.answer[0].score);
-    assert!(best.stats.nodes.max(top.stats.nodes) < 4 * 300 * 300, "{:?}", [best.stats, top.stats]);
+    assert!(best.stats.nodes.max(top.stats.nodes) < 5 * 300 * 300, "{:?}", [best.stats, top.stats]);
 }

@@ -200,7 +200,10 @@ fn a_stopped_search_has_the_move_of_its_depth_or_a_better_one() {
         if report.answer != finished {
             let [new, old] = [&report.answer, &finished]
                 .map(|verdict| worth(game, verdict.moves[0], depth + 1) * sign);
-            assert!(new >= old, "seed {seed}");
+            // The solver's move wins, is the best, or is sure to get what the guess hoped for.
+            let enough = (finished.value * sign).min(1).min(minimax(game, usize::MAX) * sign);
+            let is_proven = worth(game, report.answer.moves[0], usize::MAX) * sign >= enough;
+            assert!(new >= old || is_proven, "seed {seed}");
             upsets += usize::from(new > old);
         }
     }

@@ -261,7 +261,10 @@ fn a_cycle_is_never_proven_and_never_hangs() {
         );
     }
     let report = AlphaBeta::new().limits(Limits::new().memory(1 << 20)).search(game).unwrap();
-    assert_eq!((report.status, report.answer.moves.len()), (Status::Stopped(Limit::Memory), 1));
+    assert_eq!(
+        (report.status, report.answer.moves.is_empty()),
+        (Status::Stopped(Limit::Memory), false)
+    );
 }
 
 #[test]

@@ -172,7 +172,11 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy.contains(mv));
         let noisy_moves = if was_noisy { self.place().noisy_moves + 1 } else { 0 };
         let cycle = self.look_for_cycle(&view, score, noisy_moves > 0);
-        hints::test(self, &view, cycle.is_some_and(|length| length <= noisy_moves))?;
+        let is_noisy_cycle = cycle.is_some_and(|length| length <= noisy_moves);
+        if let Some(detail) = hints::noisy_fault(&self.game, &view, is_noisy_cycle) {
+            return Err(self.finding(FaultKind::NoisyMove, detail));
+        }
+        hints::observe_slots(&view.slots, &mut self.seen);
         self.observe(&view, score);
 
         let own = view.bound.map(|bound| ((score + bound) * self.sign(), self.depth()));

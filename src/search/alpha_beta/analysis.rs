@@ -47,7 +47,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         (runner, transposes): AnyRunner<'a, G>,
         guess_parts: Option<usize>,
     ) -> Self {
-        let (mut memory, has_solver) = (settings.memory(), transposes && !options.quickest);
+        let (memory, has_solver) = (settings.memory(), transposes && !options.quickest);
         let guess_memory =
             guess_parts.filter(|_| has_solver).map(|parts| Arc::new(memory.split_off(parts)));
         let space = Workspace {
@@ -127,6 +127,14 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
             }
         }
         Ok(())
+    }
+
+    /// Gives the memory of the table of guesses to the solver.
+    pub(super) fn stop_guessing(&mut self) {
+        if let Some(part) = self.space.guess_memory.take() {
+            self.runner.forget_guesses(&mut self.space.stats);
+            self.space.memory.reunite(&part);
+        }
     }
 
     /// One pass or, once it shows who wins and so who should hurry, two.

@@ -49,6 +49,9 @@ pub(super) trait Runner<G: TwoPlayer> {
         Err(Halt::Inconsistent)
     }
 
+    /// Frees the table of guesses, and adds its figures to the others.
+    fn forget_guesses(&mut self, _: &mut Stats) {}
+
     fn count_into(&self, _: &mut Stats) {}
 }
 
@@ -141,6 +144,10 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
         outcome
     }
 
+    fn forget_guesses(&mut self, stats: &mut Stats) {
+        self.guesses.take().inspect(|memo| count_memo(memo, stats));
+    }
+
     fn count_into(&self, stats: &mut Stats) {
         self.guesses.iter().for_each(|memo| memo.count_into(stats));
         self.proofs.iter().for_each(|memo| memo.count_into(stats));
@@ -160,8 +167,8 @@ impl<G: TwoPlayer + Keyed> Racing<G> {
     }
 }
 
-/// Adds the figures of the leader's way into a shared table.
-fn count_handle(memo: &impl TableStats, stats: &mut Stats) {
+/// Adds the figures of a memo that is done with.
+fn count_memo(memo: &impl TableStats, stats: &mut Stats) {
     let mut own = Stats::default();
     memo.count_into(&mut own);
     stats.add_but_limiter(&own);
@@ -180,7 +187,7 @@ where
         (Arc::clone(&space.memory), || ByKey::<N, _>::new(TableHandle::new(table)));
     let (pass, memo) = space
         .pass((&memory, new_memo()), task, |dfs| race(dfs, game, threads, &table.busy, &new_memo));
-    count_handle(&memo, &mut space.stats);
+    count_memo(&memo, &mut space.stats);
     pass
 }
 
@@ -205,8 +212,12 @@ impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for R
         let (outcome, memo) = space.solve((&memory, new_memo()), (game, bracket), |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_memo)
         });
-        count_handle(&memo, &mut space.stats);
+        count_memo(&memo, &mut space.stats);
         outcome
+    }
+
+    fn forget_guesses(&mut self, _: &mut Stats) {
+        self.guesses = None;
     }
 }
 

@@ -58,20 +58,24 @@ impl Schedule {
         limits: &Limits,
     ) -> Result<(), Halt> {
         let deepest = if let Self::Deepen(depth) = self { depth } else { NO_HORIZON - 1 };
-        let mut solver = matches!(self, Self::Play | Self::OpenEnded).then(Turns::default);
+        let is_mixed = matches!(self, Self::Play | Self::OpenEnded);
+        let mut solver = is_mixed.then(Turns::default);
         let mut steps = DeepeningSchedule::new();
         while self != Self::Solve && !analysis.is_proven() {
             match deepen(analysis, &mut steps, deepest) {
-                Err(Halt::Limit(Limit::Memory)) if solver.is_some() => break,
+                Err(Halt::Limit(Limit::Memory)) if is_mixed => break,
                 outcome => outcome?,
             }
             match solver.as_mut().map(|turns| turns.take(self, analysis, limits)) {
                 Some(Err(Halt::Cycle | Halt::Limit(Limit::Memory))) if self == Self::Play => {
                     solver = None;
                 }
+                Some(Err(Halt::Limit(Limit::Memory))) => break,
                 outcome => outcome.unwrap_or(Ok(()))?,
             }
         }
+        // Where the two do not fit together, solving alone may.
+        analysis.stop_guessing();
         match analysis.solve() {
             Err(Halt::Cycle) if self == Self::Play => Err(Limit::Memory.into()),
             outcome => outcome,
