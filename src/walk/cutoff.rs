@@ -68,7 +68,7 @@ pub(crate) trait Minimax<G: TwoPlayer> {
     }
 
     /// Puts the first moves of a position in the order to try them.
-    fn order(&self, _game: &G, _node: &Self::Node, _depth: usize, _moves: &mut [G::Move]) {}
+    fn order(&mut self, _game: &G, _node: &Self::Node, _depth: usize, _moves: &mut [G::Move]) {}
 
     /// Adds the reply to a move, which has been taken back. `true` asks for that move again.
     fn combine(

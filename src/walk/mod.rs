@@ -27,7 +27,6 @@ pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
-pub(crate) use pending::BATCH;
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
 pub(crate) use stack::UndoStack;
 pub(crate) use walker::{Frame, OnPoll, Walker};

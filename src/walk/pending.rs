@@ -1,11 +1,11 @@
 //! Moves drawn from their iterator early, to be reordered or looked at ahead of time.
 
-use arrayvec::ArrayVec;
-
 use crate::run::{Limit, Memory};
 
 /// The most moves of one position that wait here: a game's iterator may be endless.
-pub(crate) const BATCH: usize = 64;
+const BATCH: usize = 64;
+/// The same for moves that are put in order, which a board of 32 by 32 cells can have.
+const MOST_ORDERED: usize = 1024;
 
 #[derive(Clone, Copy)]
 enum Pending<M> {
@@ -17,12 +17,16 @@ enum Pending<M> {
 }
 
 /// A stack of moves, each with the depth of its position. The next move is on top.
-pub(super) struct PendingMoves<M>(Vec<(u32, Pending<M>)>);
+pub(super) struct PendingMoves<M> {
+    stack: Vec<(u32, Pending<M>)>,
+    /// The moves that are being put in order.
+    unordered: Vec<M>,
+}
 
 impl<M: Copy> PendingMoves<M> {
     #[inline]
     pub(super) fn new() -> Self {
-        Self(Vec::new())
+        Self { stack: Vec::new(), unordered: Vec::new() }
     }
 
     /// The next move of the position at `depth`, and whether it may be put off. A caller that has
@@ -34,7 +38,8 @@ impl<M: Copy> PendingMoves<M> {
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
     ) -> Option<(M, bool)> {
-        let pending = if look_here { self.0.pop_if(|(at, _)| *at as usize == depth) } else { None };
+        let pending =
+            if look_here { self.stack.pop_if(|(at, _)| *at as usize == depth) } else { None };
         match pending {
             None => untried.next().map(|mv| (mv, true)),
             Some((_, Pending::Fresh(mv))) => Some((mv, true)),
@@ -46,7 +51,7 @@ impl<M: Copy> PendingMoves<M> {
     /// Forgets the moves of every position from `depth` on.
     #[inline(always)]
     pub(super) fn forget(&mut self, depth: usize) {
-        while self.0.pop_if(|(at, _)| *at as usize >= depth).is_some() {}
+        while self.stack.pop_if(|(at, _)| *at as usize >= depth).is_some() {}
     }
 
     /// Draws a batch from `untried`, and shows each move to `look`.
@@ -58,17 +63,17 @@ impl<M: Copy> PendingMoves<M> {
         memory: &Memory,
         mut look: impl FnMut(M),
     ) -> Result<(), Limit> {
-        let base = self.0.len();
-        memory.reserve(&mut self.0, base + BATCH + 1)?;
+        let base = self.stack.len();
+        memory.reserve(&mut self.stack, base + BATCH + 1)?;
         for _ in 0..BATCH {
             let Some(mv) = untried.next() else {
-                self.0.push((depth as u32, Pending::End));
+                self.stack.push((depth as u32, Pending::End));
                 break;
             };
             look(mv);
-            self.0.push((depth as u32, Pending::Fresh(mv)));
+            self.stack.push((depth as u32, Pending::Fresh(mv)));
         }
-        self.0[base..].reverse();
+        self.stack[base..].reverse();
         Ok(())
     }
 
@@ -77,11 +82,11 @@ impl<M: Copy> PendingMoves<M> {
     #[inline(always)]
     pub(super) fn stir(&mut self, depth: usize, worker: usize) {
         let drawn = self.drawn(depth);
-        let batch = self.0.len() - drawn..;
+        let batch = self.stack.len() - drawn..;
         if worker % 2 == 1 {
-            self.0[batch.clone()].reverse();
+            self.stack[batch.clone()].reverse();
         }
-        self.0[batch].rotate_right((worker / 2 * (depth + 1)) % drawn.max(1));
+        self.stack[batch].rotate_right((worker / 2 * (depth + 1)) % drawn.max(1));
     }
 
     /// How many moves of the position at `depth` wait.
@@ -90,11 +95,10 @@ impl<M: Copy> PendingMoves<M> {
         let waits = |(at, pending): &&(u32, Pending<M>)| {
             *at as usize == depth && !matches!(pending, Pending::End)
         };
-        self.0.iter().rev().take_while(waits).count()
+        self.stack.iter().rev().take_while(waits).count()
     }
 
-    /// Draws the first batch of a position just opened, and lets `order` arrange it. The batch must
-    /// not lie in the frame of a recursion, so this is a call.
+    /// Draws the first moves of a position just opened, and lets `order` arrange them.
     #[inline(never)]
     pub(super) fn reorder(
         &mut self,
@@ -103,24 +107,26 @@ impl<M: Copy> PendingMoves<M> {
         memory: &Memory,
         order: impl FnOnce(&mut [M]),
     ) -> Result<(), Limit> {
-        let mut batch: ArrayVec<M, BATCH> = untried.take(BATCH).collect();
-        order(&mut batch);
-        let len = self.0.len();
-        memory.reserve(&mut self.0, len + BATCH + 1)?;
-        self.0.extend((!batch.is_full()).then_some((depth as u32, Pending::End)));
-        self.0.extend(batch.iter().rev().map(|&mv| (depth as u32, Pending::Fresh(mv))));
+        let moves = &mut self.unordered;
+        moves.clear();
+        moves.extend(untried.take(MOST_ORDERED));
+        order(moves);
+        let len = self.stack.len();
+        memory.reserve(&mut self.stack, len + moves.len() + 1)?;
+        self.stack.extend((moves.len() < MOST_ORDERED).then_some((depth as u32, Pending::End)));
+        self.stack.extend(moves.iter().rev().map(|&mv| (depth as u32, Pending::Fresh(mv))));
         Ok(())
     }
 
     /// Makes `mv` the next move, which may not be put off.
     #[inline]
     pub(super) fn repeat(&mut self, depth: usize, mv: M, memory: &Memory) -> Result<(), Limit> {
-        memory.push(&mut self.0, (depth as u32, Pending::PutOff(mv)))
+        memory.push(&mut self.stack, (depth as u32, Pending::PutOff(mv)))
     }
 
     /// Makes `mv` the one move of the root.
     pub(super) fn only(&mut self, mv: M, memory: &Memory) -> Result<(), Limit> {
-        memory.push(&mut self.0, (0, Pending::End))?;
+        memory.push(&mut self.stack, (0, Pending::End))?;
         self.repeat(0, mv, memory)
     }
 
@@ -133,16 +139,16 @@ impl<M: Copy> PendingMoves<M> {
         untried: &mut impl Iterator<Item = M>,
         memory: &Memory,
     ) -> Result<(), Limit> {
-        if self.0.last().is_none_or(|(at, _)| *at as usize != depth) {
+        if self.stack.last().is_none_or(|(at, _)| *at as usize != depth) {
             self.draw(depth, untried, memory, |_| ())?;
         }
-        let len = self.0.len();
-        memory.reserve(&mut self.0, len + 1)?;
-        self.0.insert(len - self.drawn(depth), (depth as u32, Pending::PutOff(mv)));
+        let len = self.stack.len();
+        memory.reserve(&mut self.stack, len + 1)?;
+        self.stack.insert(len - self.drawn(depth), (depth as u32, Pending::PutOff(mv)));
         Ok(())
     }
 
     pub(super) fn free(&mut self, memory: &Memory) {
-        memory.free(std::mem::take(&mut self.0));
+        memory.free(std::mem::take(&mut self.stack));
     }
 }

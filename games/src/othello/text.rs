@@ -24,9 +24,17 @@ fn owner(sign: char) -> Result<Option<Player>, char> {
 fn signs_of(row: Row, wanted: usize) -> Result<(Vec<Option<Player>>, bool), InputError> {
     let mut signs = Vec::new();
     for word in row.words() {
-        let before = &row.text()[..word.as_ptr().addr() - row.text().as_ptr().addr()];
+        let (before, rest) = row.text().split_at(word.as_ptr().addr() - row.text().as_ptr().addr());
         let is_remark =
             before.trim_end_matches(|c: char| c != ';' && owner(c).is_err()).ends_with(';');
+        // A spreadsheet may put a semicolon before the side, which then has its field to itself.
+        let field = rest.split(';').next().unwrap_or("");
+        if is_remark
+            && signs.len() + 1 == wanted
+            && field.chars().filter(|c| c.is_alphabetic()).count() > 1
+        {
+            break;
+        }
         match word.chars().map(owner).collect::<Result<Vec<_>, _>>() {
             Ok(more) if signs.len() != wanted || !is_remark || more.len() >= SIGNS - 1 => {
                 signs.extend(more);
@@ -62,7 +70,8 @@ impl Playable for Othello {
             let (found, has_more) = signs_of(row, wanted)?;
             let is_part = found.len() == 8 && wanted > 8
                 || found.len() == 64 && row.words().count() != 2 && wanted == SIGNS;
-            if found.len() != wanted && !is_part {
+            let is_long_row = wanted == 9 && row.words().next().is_some_and(|word| word.len() == 9);
+            if found.len() != wanted && !is_part || is_long_row {
                 let (count, due) = (
                     found.len(),
                     if wanted == 1 {

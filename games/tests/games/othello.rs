@@ -46,6 +46,8 @@ fn a_damaged_position_is_refused_with_the_cause() {
     let damaged = [
         (format!("{} X", &OPENING[1..]), "64 sign(s)"),
         (format!("{OPENING}X X"), "66 sign(s)"),
+        (format!("{OPENING} ; W won"), "64 sign(s)"),
+        ("--------\n".repeat(7) + "--------X", "9 sign(s)"),
         (format!("{OPENING} -"), "X or O"),
         (OPENING.to_owned(), "X or O to move"),
         (format!("{} X", OPENING.replace('O', "0")), "sign 28, '0'"),

@@ -13,7 +13,7 @@ use gametree::{
 use crate::few_slots;
 use crate::graph::{Graph, minimax};
 use crate::toys::Jungle;
-use crate::two_players::{Table, tic_tac_toe};
+use crate::two_players::{Table, side, tic_tac_toe};
 
 fn after<G: TwoPlayer + Clone>(game: &G, mv: G::Move) -> G {
     let mut next = game.clone();
@@ -274,7 +274,7 @@ impl Keyed for Mate {
 
 impl TwoPlayer for Mate {
     fn turn(&self) -> Player {
-        crate::two_players::side(self.line.len() as u32)
+        side(self.line.len() as u32)
     }
 
     fn result(&self) -> Option<i32> {
@@ -327,4 +327,51 @@ fn check_holds_noisy_moves_to_be_legal_and_to_run_out() {
         let fault = check(noisy).unwrap_err();
         assert!(fault.kind == FaultKind::NoisyMove && fault.to_string().contains(cause), "{fault}");
     }
+}
+
+/// Take one to three stones, and win with the last. A position is twice the stones, plus the turn.
+fn nim(stones: u32) -> Table {
+    let rules = |at: u32| {
+        let moves = (1..=3.min(at / 2)).map(|take| ((at - 2 * take) ^ 1, 0)).collect();
+        (side(at), (at < 2).then(|| -side(at).sign()), moves)
+    };
+    Table { at: 2 * stones, rules }
+}
+
+#[test]
+fn a_deep_and_narrow_game_is_solved_under_a_limit_and_in_a_hurry() {
+    let search = AlphaBeta::new().memoized().limits(Limits::new().nodes(1_000_000));
+    for mut search in [search.clone(), search.quickest()] {
+        let verdict = search.search(&mut nim(10_001)).unwrap().proven().unwrap();
+        assert_eq!((verdict.value, verdict.moves.len()), (1, 5001));
+    }
+}
+
+#[test]
+fn a_stopped_search_keeps_a_good_move_that_is_listed_late() {
+    let rules = |at: u32| match at {
+        0 => (
+            Player::First,
+            None,
+            (1..=100).map(|to| (to, if to == 90 { 50 } else { to as i32 - 100 })).collect(),
+        ),
+        _ => (side(1), None, vec![(at + 100, 0)]),
+    };
+    for nodes in 110..400 {
+        let mut search = AlphaBeta::new().memoized().limits(Limits::new().nodes(nodes)).depth(9);
+        assert_eq!(search.search(&mut Table { at: 0, rules }).unwrap().answer.moves[0], (90, 50));
+    }
+}
+
+#[test]
+fn the_quickest_win_is_proven_among_cycles() {
+    let to: [&[usize]; 7] = [&[1, 4], &[2, 6], &[0, 4, 5], &[1, 2], &[0, 3], &[], &[0, 3, 4]];
+    let mut game = Graph::<true>::duel(&mut Rng::with_seed(0), 14);
+    for (at, position) in Arc::make_mut(&mut game.positions).iter_mut().enumerate().take(7) {
+        position.moves = to[at].iter().map(|&to| (to, 0)).collect();
+        (position.end, position.range) = ((at == 5).then_some(100), -100..=100);
+        position.turn = side((at % 3 == 0).into());
+    }
+    let report = AlphaBeta::new().memoized().quickest().depth(5).search(&mut game).unwrap();
+    assert_eq!(report.proven().map(|verdict| (verdict.value, verdict.moves.len())), Ok((100, 5)));
 }

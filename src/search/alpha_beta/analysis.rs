@@ -9,7 +9,7 @@ use super::range::{Range, seen_by};
 use super::runner::{Runner, Workspace};
 use super::scale::Scale;
 use super::solver::Bracket;
-use super::window::{NO_HORIZON, Task};
+use super::window::{Goal, NO_HORIZON, Task};
 use super::{Options, Outcome};
 use crate::game::TwoPlayer;
 use crate::run::{Error, Halt, Report, Settings, Stats, Status, Verdict, status_of};
@@ -29,6 +29,8 @@ struct Subject<M> {
 pub(super) struct Analysis<'a, G: TwoPlayer> {
     game: &'a mut G,
     runner: Box<dyn Runner<G> + 'a>,
+    /// Whether the runner's table joins transpositions.
+    transposes: bool,
     /// Whether the runner can solve by null windows, and that gives what is asked for.
     has_solver: bool,
     /// Whether the solver may not get to finish, and so should first ask who wins.
@@ -62,6 +64,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         Self {
             game,
             runner,
+            transposes,
             has_solver,
             asks_who_wins: false,
             space,
@@ -137,37 +140,51 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         }
     }
 
-    /// One pass or, once it shows who wins and so who should hurry, two.
+    /// One search to `horizon` or, once that shows who wins and so who should hurry, two.
     fn pass(&mut self, index: usize, horizon: u32) -> Result<Outcome<G::Move>, Halt> {
-        let (subject, mut may_repeat) = (&mut self.subjects[index], true);
-        loop {
-            let (scale, favourite) = (subject.scale, subject.answer.moves[0]);
-            let task = Task { horizon, scale, favourite, is_only: subject.is_one_move };
-            let mut outcome = match self.runner.pass(&mut self.space, self.game, task) {
-                (Ok(()), outcome) => outcome.ok_or(Halt::Dismissed)?,
-                (Err(halt), upset) => {
-                    if let Some(upset) =
-                        upset.filter(|_| !subject.has_value && horizon != NO_HORIZON)
-                    {
-                        subject.answer = Outcome { guessed: true, ..upset };
-                    }
-                    return Err(halt);
+        let goal =
+            if horizon == NO_HORIZON && self.transposes { Goal::Value } else { Goal::ValueAndLine };
+        let mut outcome = self.run(index, horizon, goal)?;
+        if self.subjects[index].hurry(self.game, &outcome) {
+            outcome = self.run(index, horizon, goal)?;
+            if self.subjects[index].hurry(self.game, &outcome) {
+                return Ok(Outcome { guessed: true, ..outcome });
+            }
+        }
+        // Round a cycle, stored guesses can keep each other alive, and hide that no win is quicker.
+        let range = Range::of(self.game);
+        let is_decided = outcome.ends && [range.low(), range.high()].contains(&outcome.value);
+        if goal == Goal::Value || outcome.guessed && is_decided && self.scale != Scale::PLAIN {
+            let traced = self.run(index, horizon, Goal::LineOf(outcome.scaled))?;
+            if traced.scaled == outcome.scaled && !traced.guessed {
+                return Ok(traced);
+            } else if goal == Goal::Value {
+                return Err(Halt::Inconsistent);
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn run(&mut self, index: usize, horizon: u32, goal: Goal) -> Result<Outcome<G::Move>, Halt> {
+        let Subject { answer, is_one_move, scale, has_value, .. } = &mut self.subjects[index];
+        let task = Task {
+            horizon,
+            scale: *scale,
+            goal,
+            favourite: answer.moves[0],
+            is_only: *is_one_move,
+        };
+        match self.runner.pass(&mut self.space, self.game, task) {
+            (Ok(()), outcome) => outcome.ok_or(Halt::Dismissed),
+            (Err(halt), upset) => {
+                let is_wanted = !*has_value
+                    && !*is_one_move
+                    && horizon != NO_HORIZON
+                    && goal == Goal::ValueAndLine;
+                if let Some(upset) = upset.filter(|_| is_wanted) {
+                    *answer = Outcome { guessed: true, ..upset };
                 }
-            };
-            if outcome.ends {
-                subject.scale = scale.hurrying(seen_by(self.game.turn(), outcome.value));
-            }
-            if subject.scale == scale {
-                return Ok(outcome);
-            }
-            // Where every move is as bad, a guess knows better which of them lasts.
-            let is_proven = !std::mem::replace(&mut outcome.guessed, true);
-            if is_proven || !subject.has_value {
-                subject.has_value = is_proven && outcome.value > Range::of(self.game).low();
-                subject.answer = outcome.clone();
-            }
-            if !std::mem::take(&mut may_repeat) {
-                return Ok(outcome);
+                Err(halt)
             }
         }
     }
@@ -191,12 +208,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         game.undo(mv, undo);
         let (value, mut moves) = rest?;
         moves.insert(0, mv);
-        Ok(Outcome {
-            value: seen_by(turn, value + i64::from(points)),
-            guessed: false,
-            ends: true,
-            moves,
-        })
+        Ok(Outcome::proven(seen_by(turn, value + i64::from(points)), moves))
     }
 
     /// The verdict on each subject, given how the search has ended.
@@ -243,6 +255,23 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
 }
 
 impl<M: Copy> Subject<M> {
+    /// Says whether `outcome` shows another player to be in a hurry than the scale has it. It is then
+    /// kept, in case the search in the new scale is stopped.
+    fn hurry<G: TwoPlayer>(&mut self, game: &G, outcome: &Outcome<M>) -> bool {
+        let (scale, is_proven) =
+            (self.scale.hurrying(seen_by(game.turn(), outcome.value)), !outcome.guessed);
+        if scale == self.scale || !outcome.ends && !is_proven {
+            return false;
+        }
+        self.scale = scale;
+        if is_proven || !self.has_value && !self.is_one_move {
+            // Where every move is as bad, a guess knows better which of them lasts.
+            self.has_value = is_proven && outcome.value > Range::of(game).low();
+            self.answer = Outcome { guessed: true, ..outcome.clone() };
+        }
+        true
+    }
+
     /// The answer. A guess is held to all that is proven.
     fn best_known<G: TwoPlayer<Move = M>>(&self, game: &G) -> Outcome<M> {
         let mut best = self.answer.clone();

@@ -35,6 +35,8 @@ use window::NO_HORIZON;
 #[derive(Clone)]
 struct Outcome<M> {
     value: i64,
+    /// The same in the scale of the pass that found it.
+    scaled: i64,
     guessed: bool,
     /// Whether the line runs to the end of the game.
     ends: bool,
@@ -45,7 +47,11 @@ impl<M> Outcome<M> {
     const UNKNOWN: i64 = i64::MIN;
 
     fn unknown(first: M) -> Self {
-        Self { value: Self::UNKNOWN, guessed: true, ends: false, moves: vec![first] }
+        Self { guessed: true, ends: false, ..Self::proven(Self::UNKNOWN, vec![first]) }
+    }
+
+    fn proven(value: i64, moves: Vec<M>) -> Self {
+        Self { value, scaled: value, guessed: false, ends: true, moves }
     }
 }
 

@@ -1,9 +1,6 @@
 //! The move picker: the table's move, then the killers, then by history.
 
-use arrayvec::ArrayVec;
-
 use crate::game::{Player, TwoPlayer};
-use crate::walk::BATCH;
 
 /// Depths that differ by this many share their killers.
 const LEVELS: usize = 64;
@@ -16,6 +13,8 @@ pub(super) struct History {
     scores: Vec<u32>,
     /// For each depth, the last two indices that cut there.
     killers: Vec<[u32; 2]>,
+    /// For `sort`: the ranks so far, best first, and the places that have slots.
+    ranked: Vec<(u32, u16)>,
 }
 
 #[inline(always)]
@@ -52,9 +51,10 @@ impl History {
 
     /// Sorts the moves that have slots among their own places, and keeps the order of equals.
     #[inline]
-    pub(super) fn sort<G: TwoPlayer>(&self, game: &G, depth: usize, moves: &mut [G::Move]) {
+    pub(super) fn sort<G: TwoPlayer>(&mut self, game: &G, depth: usize, moves: &mut [G::Move]) {
         let Some(&killers) = self.killers.get(depth % LEVELS) else { return };
-        let (turn, mut ranked) = (game.turn(), ArrayVec::<(u32, u8), BATCH>::new());
+        let (turn, ranked) = (game.turn(), &mut self.ranked);
+        ranked.clear();
         for place in 0..moves.len() {
             let Some(index) = game.move_slot(moves[place]).map(|slot| index(slot, turn)) else {
                 continue;
@@ -65,7 +65,7 @@ impl History {
                 _ => self.scores.get(index as usize).copied().unwrap_or(0),
             };
             let (mv, mut at) = (moves[place], ranked.len());
-            ranked.push((rank, place as u8));
+            ranked.push((rank, place as u16));
             while at > 0 && ranked[at - 1].0 < rank {
                 ranked[at].0 = ranked[at - 1].0;
                 moves[usize::from(ranked[at].1)] = moves[usize::from(ranked[at - 1].1)];

@@ -239,16 +239,18 @@ impl<G: TwoPlayer<Move: Send> + Clone + Send> Runner<G> for RacingByPath<G::Move
         // A move that is not listed gets an index too large to name a position.
         let index =
             game.moves().into_iter().position(|mv| mv == task.favourite).unwrap_or(usize::MAX);
-        let Task { horizon, scale, favourite, is_only } = task;
-        let task = Task { horizon, scale, favourite: (index, favourite), is_only };
+        let Task { horizon, scale, goal, favourite, is_only } = task;
+        let task = Task { horizon, scale, goal, favourite: (index, favourite), is_only };
         let named = &mut Named::new(game.clone());
         let (ending, outcome) = race_pass::<_, ByPath>(space, (named, task), (table, self.threads));
-        let unnamed = |Outcome { value, guessed, ends, moves }: Outcome<(usize, _)>| Outcome {
-            value,
-            guessed,
-            ends,
-            moves: moves.into_iter().map(|(_, mv)| mv).collect(),
-        };
+        let unnamed =
+            |Outcome { value, scaled, guessed, ends, moves }: Outcome<(usize, _)>| Outcome {
+                value,
+                scaled,
+                guessed,
+                ends,
+                moves: moves.into_iter().map(|(_, mv)| mv).collect(),
+            };
         (ending, outcome.map(unnamed))
     }
 }

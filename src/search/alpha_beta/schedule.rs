@@ -18,6 +18,8 @@ const FIRST_TURN: u64 = 256;
 /// The solver gets so many nodes for each of deepening while it may finish, and else one for so many.
 /// In all it gets at most half of a limit of time or nodes.
 const ODDS: u64 = 16;
+/// The least depth at which a game can show that it is narrow.
+const NARROW_FROM: u64 = 12;
 /// With no such limit the task is to solve, and deepening only keeps a move at hand.
 const OPEN_ENDED_ODDS: u64 = 64;
 
@@ -121,10 +123,15 @@ impl Turns {
             let budget = budget_in_nodes(limits, &before);
             let (deepening, first) =
                 (before.nodes - self.nodes, FIRST_TURN.min(budget / ODDS).max(1));
+            // Where depth comes cheaply, the cost of solving does not grow as `needed` takes it to.
+            let depth = u64::from(analysis.finished_depth);
+            let is_narrow = depth >= NARROW_FROM && deepening <= depth.saturating_pow(4);
             let allowance = match schedule {
                 Schedule::OpenEnded => deepening.saturating_mul(OPEN_ENDED_ODDS),
                 _ if deepening < first => 0,
-                _ if self.needed <= 2.0 * budget as f64 => deepening.saturating_mul(ODDS),
+                _ if is_narrow || self.needed <= 2.0 * budget as f64 => {
+                    deepening.saturating_mul(ODDS)
+                }
                 _ => deepening / ODDS,
             };
             let due =

@@ -77,7 +77,7 @@ where
         let moves = traced.and_then(|()| Ok(try_collect(line.moves())?));
         line.unwind(game, 0);
         line.free(self.dfs.memory);
-        Ok(Outcome { value: low, guessed: false, ends: true, moves: moves? })
+        Ok(Outcome::proven(low, moves?))
     }
 
     /// A bound on the mover's value that says whether it is more than `target`, and if so the move

@@ -18,11 +18,22 @@ use crate::walk::{Minimax, Played};
 /// The moves left where there is no horizon.
 pub(super) const NO_HORIZON: u32 = u32::MAX >> 1;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    ValueAndLine,
+    /// Exact entries may answer, and cut the line short. Walking it again after each better move
+    /// would make a deep game quadratic.
+    Value,
+    /// The line of this scaled value, if it is the true one. No stored guess answers.
+    LineOf(i64),
+}
+
 /// What a pass is to find out.
 #[derive(Clone, Copy)]
 pub(super) struct Task<M> {
     pub(super) horizon: u32,
     pub(super) scale: Scale,
+    pub(super) goal: Goal,
     /// The move to try first at the root, and whether it is the only one to try.
     pub(super) favourite: M,
     pub(super) is_only: bool,
@@ -41,6 +52,7 @@ pub(super) struct Window<'m, M> {
     scouts: bool,
     /// The root's value and line. If the pass is stopped, a move that has beaten the favourite.
     pub(super) outcome: Option<Outcome<M>>,
+    has_searched_favourite: bool,
     is_finished: bool,
     pub(super) history: History,
     pub(super) pruned: u64,
@@ -58,6 +70,7 @@ impl<'m, M: Copy + PartialEq> Window<'m, M> {
             task,
             scouts: transposes || task.horizon != NO_HORIZON,
             outcome: None,
+            has_searched_favourite: false,
             is_finished: false,
             history,
             pruned: 0,
@@ -65,10 +78,14 @@ impl<'m, M: Copy + PartialEq> Window<'m, M> {
         }
     }
 
+    /// Hears of the best move of the root so far, after `searched`.
     #[cold]
-    fn note_upset(&mut self, mv: M, value: i64) {
-        let value = self.task.scale.round(value);
-        self.outcome = Some(Outcome { value, guessed: true, ends: false, moves: vec![mv] });
+    fn note_leader(&mut self, searched: M, leader: Option<M>, scaled: i64) {
+        self.has_searched_favourite |= searched == self.task.favourite;
+        let upset = leader.filter(|&mv| self.has_searched_favourite && mv != self.task.favourite);
+        let value = self.task.scale.round(scaled);
+        self.outcome =
+            upset.map(|mv| Outcome { value, scaled, guessed: true, ends: false, moves: vec![mv] });
     }
 }
 
@@ -82,10 +99,16 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
 
     /// The root has no floor, so that it always has a best move, and one move may be worth less.
     fn root(&mut self, game: &G) -> Self::Node {
-        let (Task { horizon, scale, favourite, is_only }, range) = (self.task, Range::of(game));
+        let (Task { horizon, scale, goal, favourite, is_only }, range) =
+            (self.task, Range::of(game));
         let floor = if horizon == NO_HORIZON && !is_only { range.low() } else { -INFINITY };
         let range = Range::new(floor, range.high());
-        let root = Node::new(game.turn(), (-INFINITY, INFINITY), horizon, range, scale);
+        let window = if let Goal::LineOf(value) = goal {
+            (value - 1, value + 1)
+        } else {
+            (-INFINITY, INFINITY)
+        };
+        let root = Node::new(game.turn(), window, horizon, range, scale);
         Node { best_move: Some(favourite), ..root }
     }
 
@@ -151,9 +174,12 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
         }
         (node.low, node.high) = (node.low.max(proven.0), node.high.min(proven.1));
         node.best_move = entry.best_move;
-        node.proof().or_else(|| {
-            let guess = node.guesses.answer((node.alpha, node.beta), node.left)?;
-            Some(node.bare(guess, true))
+        node.proof().or_else(|| match self.task.goal {
+            Goal::ValueAndLine => {
+                Some(node.bare(node.guesses.answer((node.alpha, node.beta), node.left)?, true))
+            }
+            Goal::Value => (node.low == node.high).then(|| node.bare(node.low, false)),
+            Goal::LineOf(_) => None,
         })
     }
 
@@ -163,7 +189,7 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
     }
 
     #[inline(always)]
-    fn order(&self, game: &G, node: &Self::Node, depth: usize, moves: &mut [G::Move]) {
+    fn order(&mut self, game: &G, node: &Self::Node, depth: usize, moves: &mut [G::Move]) {
         self.history.sort(game, depth, moves);
         if let Some(place) = moves.iter().position(|&mv| Some(mv) == node.best_move) {
             moves[..=place].rotate_right(1);
@@ -185,8 +211,9 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
         } else if reply.guessed {
             value = node.tame(value, scale);
         }
-        if depth == 0 && value > alpha && node.best != -INFINITY {
-            self.note_upset(mv, value);
+        if depth == 0 {
+            let leader = if value > node.best { Some(mv) } else { node.best_move };
+            self.note_leader(mv, leader, value.max(node.best));
         }
         let is_exact = alpha < value && value < beta;
         if is_exact && !node.scouts {
@@ -263,7 +290,13 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
             line => self.lines.to_vec(line)?,
         };
         let value = self.task.scale.round(root.best);
-        self.outcome = Some(Outcome { value, guessed: root.guessed, ends: root.ends, moves });
+        self.outcome = Some(Outcome {
+            value,
+            scaled: root.best,
+            guessed: root.guessed,
+            ends: root.ends,
+            moves,
+        });
         self.is_finished = true;
         Ok(())
     }
