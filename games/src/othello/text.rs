@@ -23,7 +23,8 @@ fn owner(sign: char) -> Result<Option<Player>, char> {
 /// semicolon is ignored, and `true` says that something else follows them.
 fn signs_of(row: Row, wanted: usize) -> Result<(Vec<Option<Player>>, bool), InputError> {
     let mut signs = Vec::new();
-    for word in row.words() {
+    // Two positions on a line are enough to tell what is wrong with it.
+    for word in row.words().take(2 * SIGNS) {
         let (before, rest) = row.text().split_at(word.as_ptr().addr() - row.text().as_ptr().addr());
         let is_remark =
             before.trim_end_matches(|c: char| c != ';' && owner(c).is_err()).ends_with(';');

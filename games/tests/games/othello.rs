@@ -46,7 +46,7 @@ fn a_damaged_position_is_refused_with_the_cause() {
     let damaged = [
         (format!("{} X", &OPENING[1..]), "64 sign(s)"),
         (format!("{OPENING}X X"), "66 sign(s)"),
-        (format!("{OPENING} ; W won"), "64 sign(s)"),
+        (format!("{OPENING} ; W won"), "X or O to move"),
         ("--------\n".repeat(7) + "--------X", "9 sign(s)"),
         (format!("{OPENING} -"), "X or O"),
         (OPENING.to_owned(), "X or O to move"),
