@@ -57,7 +57,7 @@ pub struct Limiter {
     checked_at: Duration,
     reporter: Option<Reporter>,
     reported_at: Duration,
-    /// For the reports of progress.
+    /// The last depth that a two-player search has finished. Reports of progress tell it.
     pub(crate) finished_depth: usize,
     /// The nodes granted to all workers, while there are several.
     pooled: Option<Arc<AtomicU64>>,

@@ -111,6 +111,18 @@ fn limited_depth_agrees_with_minimax() {
     }
 }
 
+/// Without a table it does not matter that a position is met at several depths.
+#[test]
+fn a_guess_without_a_table_is_that_of_minimax() {
+    for seed in 0..5000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (game, depth) = (&mut Graph::<true>::duel(rng, 18), rng.usize(..8));
+        let report = AlphaBeta::new().depth(depth).search(game).unwrap();
+        assert_eq!(report.answer.value, minimax(game, depth), "seed {seed}");
+        assert!(report.status == Status::Proven || report.stats.depth == depth, "seed {seed}");
+    }
+}
+
 /// A game given by a function from a position to its turn, its result and its moves.
 #[derive(Clone, Copy)]
 pub struct Table {

@@ -31,14 +31,11 @@ pub(super) struct Analysis<'a, G: TwoPlayer> {
     runner: Box<dyn Runner<G> + 'a>,
     /// Whether the runner's table joins transpositions.
     transposes: bool,
-    /// Whether the runner can solve by null windows, and that gives what is asked for.
-    has_solver: bool,
     /// Whether the solver may not get to finish, and so should first ask who wins.
     pub(super) asks_who_wins: bool,
     pub(super) space: Workspace,
     subjects: Vec<Subject<G::Move>>,
     scale: Scale,
-    pub(super) finished_depth: u32,
 }
 
 impl<'a, G: TwoPlayer> Analysis<'a, G> {
@@ -61,17 +58,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
             stats: Stats::default(),
         };
         let scale = if options.quickest { Scale::quickest(0) } else { Scale::PLAIN };
-        Self {
-            game,
-            runner,
-            transposes,
-            has_solver,
-            asks_who_wins: false,
-            space,
-            subjects: Vec::new(),
-            scale,
-            finished_depth: 0,
-        }
+        Self { game, runner, transposes, asks_who_wins: false, space, subjects: Vec::new(), scale }
     }
 
     /// Asks for the best move, unless the game is over.
@@ -89,6 +76,10 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         let subject =
             Subject { answer, is_one_move, scale: self.scale, has_value: false, bracket: None };
         Ok(self.space.memory.push(&mut self.subjects, subject)?)
+    }
+
+    pub(super) fn finished_depth(&self) -> u32 {
+        self.space.limiter.finished_depth as u32
     }
 
     pub(super) fn is_proven(&self) -> bool {
@@ -113,20 +104,18 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
                 subject.answer = guess;
             }
         }
-        self.finished_depth = horizon;
         self.space.limiter.finished_depth = horizon as usize;
         Ok(())
     }
 
     /// Searches with no horizon. If that is stopped, the table keeps most of the work for the next try.
     pub(super) fn solve(&mut self) -> Result<(), Halt> {
+        // Null windows find a value, but not the quickest way to it.
+        let has_solver = self.transposes && self.scale == Scale::PLAIN;
         for index in 0..self.subjects.len() {
             while self.subjects[index].answer.guessed {
-                self.subjects[index].answer = if self.has_solver {
-                    self.close_in(index)?
-                } else {
-                    self.pass(index, NO_HORIZON)?
-                };
+                self.subjects[index].answer =
+                    if has_solver { self.close_in(index)? } else { self.pass(index, NO_HORIZON)? };
             }
         }
         Ok(())
@@ -230,7 +219,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
             verdicts.push(verdict);
         }
         let Workspace { memory, guess_memory, limiter, stats, .. } = &self.space;
-        let finished_depth = self.finished_depth as usize;
+        let finished_depth = limiter.finished_depth;
         let mut stats = Stats {
             nodes: limiter.nodes(),
             elapsed: limiter.stats().elapsed,

@@ -165,18 +165,19 @@ impl<M, T> AlphaBeta<M, T> {
         let mut going = Some(Analysis::new(game, (&self.settings, self.options), runner, None));
         std::iter::from_fn(move || {
             let mut analysis = going.take()?;
-            let asked = if analysis.finished_depth == 0 { analysis.ask_for_best() } else { Ok(()) };
+            let asked =
+                if analysis.finished_depth() == 0 { analysis.ask_for_best() } else { Ok(()) };
             let report = asked.and_then(|()| {
                 let mut ending = Ok(());
                 if !analysis.is_proven() && deepest > 0 {
-                    ending = analysis.deepen(analysis.finished_depth + 1);
+                    ending = analysis.deepen(analysis.finished_depth() + 1);
                 }
                 let verdict = if analysis.is_proven() { Ok(()) } else { Err(Limit::Depth.into()) };
                 analysis.report_best(ending.and(verdict))
             });
             let goes_on =
                 report.as_ref().is_ok_and(|report| report.status == Status::Stopped(Limit::Depth));
-            going = (goes_on && analysis.finished_depth < deepest).then_some(analysis);
+            going = (goes_on && analysis.finished_depth() < deepest).then_some(analysis);
             Some(report)
         })
     }

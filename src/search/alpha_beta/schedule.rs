@@ -90,7 +90,7 @@ fn deepen<G: TwoPlayer>(
     steps: &mut DeepeningSchedule,
     deepest: u32,
 ) -> Result<(), Halt> {
-    let done = analysis.finished_depth;
+    let done = analysis.finished_depth();
     if done == deepest {
         return Err(Limit::Depth.into());
     } else if done < EVERY_DEPTH {
@@ -124,7 +124,7 @@ impl Turns {
             let (deepening, first) =
                 (before.nodes - self.nodes, FIRST_TURN.min(budget / ODDS).max(1));
             // Where depth comes cheaply, the cost of solving does not grow as `needed` takes it to.
-            let depth = u64::from(analysis.finished_depth);
+            let depth = u64::from(analysis.finished_depth());
             let is_narrow = depth >= NARROW_FROM && deepening <= depth.saturating_pow(4);
             let allowance = match schedule {
                 Schedule::OpenEnded => deepening.saturating_mul(OPEN_ENDED_ODDS),

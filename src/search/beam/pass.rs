@@ -6,6 +6,7 @@ use std::mem::{swap, take};
 use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, Limit, Limiter, MOST_ITEMS, Memory, Stats};
+use crate::search::branch_and_bound::Bounds;
 use crate::table::{Admission, Arrivals};
 use crate::walk::{BestLine, UndoStack};
 
@@ -124,8 +125,7 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
         until: u64,
     ) -> Result<Pass, Halt> {
         let start = gain::start::<G>();
-        let unknown = if gain::is_unscored::<G>() { start } else { UNBOUNDED };
-        self.ceiling = gain::upper_bound(game, start).unwrap_or(unknown);
+        self.ceiling = Bounds::Optional.ceiling(game);
         self.tree.clear();
         self.candidates.clear();
         self.arrivals.clear();

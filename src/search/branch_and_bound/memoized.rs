@@ -34,10 +34,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
         match future.total::<G>(score_so_far)? {
             bound if !future.is_exact() => {
                 let prunes = self.prunes(bound);
-                if !prunes {
-                    self.bounds.note_repeat();
-                }
-                Ok(prunes)
+                Ok(self.bounds.note_recall(prunes))
             }
             total if total <= self.best => Ok(true),
             total => self.recall_better(total, depth),

@@ -36,12 +36,14 @@ impl Bounds {
         if self == Self::Optional && is_idle() { Self::OnTrial(4096) } else { self }
     }
 
-    /// Hears that a position is searched again, as the table has only a bound for it.
+    /// Hears whether a bound from the table `prunes`, and passes that on. If it does not, its position is
+    /// searched again.
     #[inline(always)]
-    pub(super) fn note_repeat(&mut self) {
-        if let Self::OnTrial(left) = *self {
+    pub(super) fn note_recall(&mut self, prunes: bool) -> bool {
+        if let (Self::OnTrial(left), false) = (*self, prunes) {
             *self = left.checked_sub(1).map_or(Self::Ignored, Self::OnTrial);
         }
+        prunes
     }
 
     #[inline(always)]

@@ -202,10 +202,7 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
         match future.total::<G>(score_so_far)? {
             bound if !future.is_exact() => {
                 let prunes = self.prunes(bound);
-                if !prunes {
-                    self.bounds.note_repeat();
-                }
-                Ok(prunes)
+                Ok(self.bounds.note_recall(prunes))
             }
             total if total <= self.bar => Ok(true),
             total if self.promise == Some(total) => Ok(false),
