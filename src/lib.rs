@@ -4,7 +4,8 @@
 //! For a quick answer, give [`minimize`] or [`maximize`] two closures. To play in place:
 //!
 //! 1. Implement [`GameState`]: `moves`, `apply` and `undo`.
-//! 2. Add [`Puzzle`] for one player, or [`TwoPlayer`] for two. [`Keyed`] turns on memoization.
+//! 2. Add [`Puzzle`] for one player, [`TwoPlayer`] for two, or [`GeneralGame`] for dice or more
+//!    players. [`Keyed`] turns on memoization.
 //! 3. Put [`check!`] in a test.
 //! 4. Pick a [`Search`], and [`compare`] it with others.
 //!
@@ -14,8 +15,10 @@
 //! | [`Count`], [`solutions`] | how many plays there are, and each of them |
 //! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle; or all the [`BestPlays`] |
 //! | [`positions`] | each position that can be reached |
-//! | [`Beam`] | a good play in a given time |
+//! | [`Beam`], [`Nrpa`] | a good play in a given time, with an estimate or without |
 //! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
+//! | [`Expectimax`] | the expected value and best move, with chance or any number of players |
+//! | [`Mcts`] | a good move in any of those games, with no evaluation |
 //!
 //! [`Puzzle`] has a whole example. The `cli` feature gives any game a command line.
 
@@ -30,19 +33,21 @@ mod table;
 mod walk;
 
 pub use game::{
-    Aim, Bits, Dominance, FnPuzzle, FnRules, GameState, Keyed, Mark, MoveList, MoveListIter,
-    Player, Puzzle, Score, Steps, Trail, TwoPlayer, maximize, minimize,
+    Aim, Bits, Dominance, FnPuzzle, FnRules, GameState, GeneralGame, Keyed, Mark, MoveList,
+    MoveListIter, Payoff, Player, Puzzle, Score, Steps, Trail, Turn, TwoPlayer, ZeroSum, maximize,
+    minimize,
 };
 pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
-    perft, tree,
+    general_tree, perft, tree,
 };
 pub use run::{
-    Cancel, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats, Status, Verdict, mode,
+    Advice, Cancel, Choice, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats,
+    Status, Verdict, mode,
 };
 pub use search::{
-    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, EachMove, IdaStar, Positions, Search,
-    Solutions, Top, positions, solutions,
+    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, EachMove, Expectimax, IdaStar, Mcts,
+    Nrpa, Positions, Search, Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to. It is not part of the API.

@@ -1,10 +1,12 @@
 //! Seeded instances.
 
 use fastrand::Rng;
+use gametree::cli::Playable;
 use gametree::{GameState, TwoPlayer};
 use gametree_games::connect_four::ConnectFour;
 use gametree_games::fifteen::Fifteen;
 use gametree_games::othello::Othello;
+use gametree_games::samegame::SameGame;
 use gametree_games::teen_shark::TeenShark;
 
 /// The `(number, direction)` of each fish of a random tank.
@@ -75,4 +77,14 @@ pub fn othello_positions(moves: usize, count: usize) -> Vec<Othello> {
         game.result().is_none().then_some(game)
     };
     (0..).filter_map(after_random_moves).take(count).collect()
+}
+
+/// Boards of 15x15 in five colours.
+pub(crate) fn samegame_boards(count: u64) -> Vec<SameGame> {
+    let board = |seed| {
+        let mut rng = Rng::with_seed(seed);
+        let cell = |index| if index % 16 == 15 { '\n' } else { rng.digit(5) };
+        SameGame::parse(&(0..15 * 16).map(cell).collect::<String>()).ok()
+    };
+    (0..count).filter_map(board).collect()
 }

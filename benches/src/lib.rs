@@ -5,6 +5,7 @@
 
 mod cases;
 pub mod instances;
+pub mod monte_carlo;
 
 pub use cases::all;
 

@@ -1,4 +1,4 @@
-//! Eight games on [`gametree`], each with an example binary of the same name.
+//! Eleven games on [`gametree`], each with an example binary of the same name.
 //!
 //! Every game can be read from text with [`Playable::parse`](gametree::cli::Playable::parse).
 //!
@@ -19,8 +19,11 @@ mod grid;
 pub mod knapsack;
 pub mod othello;
 pub mod peg_solitaire;
+pub mod pig;
 pub mod queens;
+pub mod samegame;
 pub mod sudoku;
 pub mod teen_shark;
+pub mod twenty48;
 
 pub use gametree::Bits;

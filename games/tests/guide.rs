@@ -205,6 +205,77 @@ fn walls_are_no_comments() {
 }
 }
 
+#[rustfmt::skip]
+mod pot {
+use gametree::{Expectimax, GameState, GeneralGame, Keyed, Mcts, MoveList, Search, Turn};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Pot { coins: u8, player: usize, is_tossing: bool }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Act { Take, Toss, Heads, Tails }
+
+impl Pot {
+    fn taken(&self, act: Act) -> u8 {
+        match act { Act::Take => 1, Act::Toss => 0, Act::Heads | Act::Tails => self.coins.min(3) }
+    }
+}
+
+impl GameState for Pot {
+    type Move = Act;
+    type Moves = MoveList<Act, 2>;
+    type Undo = Self;
+
+    fn moves(&self) -> Self::Moves {
+        [Act::Take, Act::Toss].into_iter().filter(|_| self.coins > 0 && !self.is_tossing).collect()
+    }
+    fn apply(&mut self, act: Act) -> Self {
+        let is_tossing = act == Act::Toss;
+        let player = if is_tossing { self.player } else { (self.player + 1) % 3 };
+        std::mem::replace(self, Pot { coins: self.coins - self.taken(act), player, is_tossing })
+    }
+    fn undo(&mut self, _: Act, before: Self) { *self = before }
+}
+
+impl GeneralGame for Pot {
+    type Payoff = [f64; 3];
+
+    fn to_move(&self) -> Turn<[f64; 3]> {
+        match self {
+            Pot { coins: 0, .. } => Turn::Over([0.0; 3]),
+            Pot { is_tossing: true, .. } => Turn::Chance,
+            _ => Turn::Player(self.player),
+        }
+    }
+    fn outcomes(&self, mut each: impl FnMut(Act, u32)) {
+        each(Act::Heads, 1);
+        each(Act::Tails, 1);
+    }
+    fn reward(&self, act: Act) -> [f64; 3] {
+        let mut gains = [0.0; 3];
+        gains[(self.player + usize::from(act == Act::Tails)) % 3] = self.taken(act).into();
+        gains
+    }
+}
+
+impl Keyed for Pot {
+    type Key = Self;
+    fn key(&self) -> Self { *self }
+}
+
+#[test]
+fn the_first_of_three_tosses() -> Result<(), Box<dyn std::error::Error>> {
+    let mut pot = Pot { coins: 3, player: 0, is_tossing: false };
+    gametree::check!(pot)?;
+    let advice = Expectimax::new().memoized().search(&mut pot)?.proven()?;
+    assert_eq!((advice.best, advice.value), (Some(Act::Toss), [1.5, 1.5, 0.0]));
+
+    let report = Mcts::new().simulations(5000).search(&mut Pot { coins: 200, ..pot })?;
+    println!("try {:?}, for about {:.1?}", report.answer.best, report.answer.value);
+    Ok(())
+}
+}
+
 /// A block may leave out lines that a later step adds, and each `main` has its own name here.
 #[test]
 fn the_guide_has_no_other_code() {

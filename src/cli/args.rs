@@ -38,12 +38,6 @@ impl Verb {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Side {
-    First,
-    Second,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub(super) bytes: usize,
@@ -90,9 +84,12 @@ pub(super) struct Args {
     /// Memory for each instance, such as 256MiB [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(super) memory: Option<Size>,
-    /// Look at most this many moves ahead (alpha-beta, perft)
+    /// Look at most this many moves ahead (alpha-beta, expectimax, perft)
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
+    /// Stop after this many playouts (mcts, nrpa) [default: 10000 without --time or --nodes]
+    #[arg(long, value_name = "N")]
+    pub(super) simulations: Option<u64>,
     /// Make one pass of this width (beam)
     #[arg(long, value_name = "N")]
     pub(super) width: Option<std::num::NonZeroUsize>,
@@ -110,7 +107,7 @@ pub(super) struct Args {
     /// Compare counting, not solving (compare)
     #[arg(long)]
     pub(super) count: bool,
-    /// Seed of the random games (check)
+    /// Seed of the random numbers (check, mcts, nrpa, and the outcomes of replay and play)
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
     /// Show the stages of each move (replay)
@@ -122,9 +119,9 @@ pub(super) struct Args {
     /// Draw the board in each node (tree)
     #[arg(long)]
     pub(super) boards: bool,
-    /// The side that you take (play) [default: the side to move]
-    #[arg(long)]
-    pub(super) side: Option<Side>,
+    /// The side that you take: first, second, or a number from 1 (play) [default: the side to move]
+    #[arg(long, value_parser = parse_side)]
+    pub(super) side: Option<usize>,
 }
 
 impl Args {
@@ -154,7 +151,7 @@ impl Args {
         use Verb::{Check, Compare, Count, Perft, Play, Replay, Solve, Tree};
         let searching = &[Solve, Count, Compare, Replay, Tree, Play];
         let walking = &[Solve, Count, Compare, Replay, Tree, Play, Perft];
-        let options: [(_, _, &[Verb]); 19] = [
+        let options: [(_, _, &[Verb]); 20] = [
             ("--search", !self.search.is_empty(), searching),
             ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),
@@ -169,7 +166,8 @@ impl Args {
             ("--stats", self.stats, &[Solve, Count, Perft]),
             ("--json", self.json, &[Solve, Count, Compare, Perft]),
             ("--count", self.count, &[Compare]),
-            ("--seed", self.seed.is_some(), &[Check]),
+            ("--seed", self.seed.is_some(), &[Solve, Compare, Check, Replay, Tree, Play]),
+            ("--simulations", self.simulations.is_some(), searching),
             ("--steps", self.steps, &[Replay]),
             ("--max-nodes", self.max_nodes.is_some(), &[Tree]),
             ("--boards", self.boards, &[Tree]),
@@ -199,6 +197,14 @@ impl Args {
         }
         notes
     }
+}
+
+/// The player's number, from 0.
+fn parse_side(text: &str) -> Result<usize, String> {
+    let named = ["first", "second"].iter().position(|&name| name == text);
+    named
+        .or_else(|| text.parse::<usize>().ok()?.checked_sub(1))
+        .ok_or_else(|| "write first, second, or a number from 1".into())
 }
 
 /// A bare number is seconds.

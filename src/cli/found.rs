@@ -1,8 +1,9 @@
 //! The answer of any search.
 
-use crate::game::Score;
+use crate::game::{Payoff, Score};
 use crate::inspect::Answer;
-use crate::run::{Solution, Verdict};
+use crate::inspect::situation::Payoffs;
+use crate::run::{Advice, Solution, Verdict};
 
 /// What a search on the command line answers. The answers of the built-in searches convert to it.
 ///
@@ -22,6 +23,8 @@ pub enum Found<M> {
     Count(u128),
     /// Several lines, the best first.
     Lines(Vec<(Option<i128>, Vec<M>)>),
+    /// The value of a general game, and the move to make if a player is to move.
+    Advice(Payoffs, Option<M>),
 }
 
 impl<M> Found<M> {
@@ -36,6 +39,9 @@ impl<M> Found<M> {
         match self {
             Self::Nothing => (Found::Nothing, Vec::new()),
             Self::Line(score, moves) => (Found::Line(score, vec![(); moves.len()]), moves),
+            Self::Advice(value, best) => {
+                (Found::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
+            }
             Self::Count(count) => (Found::Count(count), Vec::new()),
             Self::Lines(lines) => {
                 let shapes = lines.iter().map(|(score, moves)| (*score, vec![(); moves.len()]));
@@ -81,6 +87,12 @@ impl<M> From<Vec<Verdict<M>>> for Found<M> {
     }
 }
 
+impl<M, P: Payoff> From<Advice<M, P>> for Found<M> {
+    fn from(advice: Advice<M, P>) -> Self {
+        Self::Advice(Payoffs::of(advice.value), advice.best)
+    }
+}
+
 impl<M> From<u128> for Found<M> {
     fn from(count: u128) -> Self {
         Self::Count(count)
@@ -94,6 +106,7 @@ impl<M> Answer<M> for Found<M> {
             Self::Line(None, _) => "solved".into(),
             Self::Line(Some(score), _) => score.to_string(),
             Self::Count(count) => count.to_string(),
+            Self::Advice(value, _) => value.to_string(),
             Self::Lines(lines) => match lines.first() {
                 Some(&(score, _)) => Self::Line(score, Vec::new()).summary(),
                 None => Self::Nothing.summary(),
@@ -105,6 +118,7 @@ impl<M> Answer<M> for Found<M> {
         match self {
             Self::Line(_, moves) => moves,
             Self::Lines(lines) => lines.first().map_or(&[], |line| &line.1),
+            Self::Advice(_, best) => best.as_slice(),
             _ => &[],
         }
     }

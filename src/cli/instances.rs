@@ -26,6 +26,9 @@ impl Instance<'_> {
 
     /// Goes back to the position that was read, and makes an answer count from there.
     pub(super) fn go_back(&mut self, answer: &mut Found<()>) {
+        if let Found::Advice(value, _) = answer {
+            *value = value.plus(&self.position.earned(false));
+        }
         self.position.go_back();
         if let Found::Line(score, moves) = answer {
             *score = score.map(|score| score + self.score);

@@ -8,6 +8,7 @@
 
 mod args;
 mod console;
+mod drawing;
 mod failure;
 mod flags;
 mod found;
@@ -25,17 +26,20 @@ mod stand_in;
 mod verbs;
 
 use std::fmt;
+use std::hash::Hash;
 use std::process::ExitCode;
 
+pub use crate::inspect::situation::Payoffs;
 pub use found::Found;
 pub use input::{Input, InputError, Row};
 pub use plan::Plan;
 pub use playable::{Playable, highlight};
 pub use registry::Algorithm;
 
-use crate::game::{Dominance, Keyed, Puzzle, TwoPlayer};
+use crate::game::{Dominance, GeneralGame, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::rules::Rules;
 use crate::search::Search;
+use drawing::GeneralPainter;
 use flags::OwnFlag;
 use position::Typed;
 use program::Program;
@@ -70,7 +74,7 @@ impl<G: Playable> Cli<G> {
             offers: Vec::new(),
             flags: Vec::new(),
         };
-        Self { program, typed: Typed { rules, entries } }
+        Self { program, typed: Typed { rules, entries, painter: None } }
     }
 
     fn with(mut self, algorithm: Algorithm, variant: Variant<G>) -> Self {
@@ -122,6 +126,28 @@ impl<G: Playable> Cli<G> {
             .with(Algorithm::AlphaBeta, entries!(each_move[memoized]))
     }
 
+    /// For a game with chance or any number of players, without a key. Its answers print with six decimals.
+    pub fn general(name: &str) -> Self
+    where
+        G: GeneralGame,
+    {
+        let mut cli =
+            Self::new(name, Rules::new().with_general(), entries!(general [threads] []).into());
+        cli.typed.painter = Some(GeneralPainter::new(entries!(general [] []).into()));
+        cli
+    }
+
+    /// For such a game with a key, which adds `--memo`.
+    pub fn keyed_general(name: &str) -> Self
+    where
+        G: GeneralGame + Keyed,
+    {
+        let rules = Rules::new().with_general().with_key();
+        let mut cli = Self::new(name, rules, entries!(general[threads][memoized]).into());
+        cli.typed.painter = Some(GeneralPainter::new(entries!(general [] [memoized]).into()));
+        cli
+    }
+
     /// For a puzzle with a [`Dominance`]: `check` tests it, and `astar` and `beam` take `--dominance`.
     pub fn dominance(mut self) -> Self
     where
@@ -157,6 +183,21 @@ impl<G: Playable> Cli<G> {
         self
     }
 
+    /// Offers [`Nrpa`](crate::Nrpa) as `--search nrpa`. It counts as an [`offer`](Self::offer).
+    pub fn offer_nrpa(self) -> Self
+    where
+        G: Puzzle<Move: Hash>,
+    {
+        self.offer_entry(entries!(nrpa[threads]))
+    }
+
+    fn offer_entry(mut self, entry: Entry<G>) -> Self {
+        self.program.searches.push(entry.spec.clone());
+        self.program.offer(&entry.spec.name, false);
+        self.typed.entries.push(entry);
+        self
+    }
+
     /// Offers a search of your own as `--search NAME`. `build` makes it for each instance.
     ///
     /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it.
@@ -171,22 +212,15 @@ impl<G: Playable> Cli<G> {
     /// let status = cli.offer_search("greedy", |plan| Beam::new().width(1).limits(plan.limits())).run();
     /// ```
     pub fn offer_search<S>(
-        mut self,
+        self,
         name: &str,
         build: impl Fn(&Plan) -> S + Send + Sync + 'static,
     ) -> Self
     where
         S: Search<G, Answer: Into<Found<G::Move>>>,
     {
-        let entry = Entry::new(
-            Spec { is_own: true, ..Spec::named(name.to_owned().into()) },
-            Some(runner(build)),
-            None,
-        );
-        self.program.searches.push(entry.spec.clone());
-        self.typed.entries.push(entry);
-        self.program.offer(name, false);
-        self
+        let spec = Spec { is_own: true, ..Spec::named(name.to_owned().into()) };
+        self.offer_entry(Entry::new(spec, Some(runner(build)), None))
     }
 
     /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then tell of.

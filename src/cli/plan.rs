@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::flags::Flags;
 use crate::run::{Limits, Settings};
-use crate::search::{AlphaBeta, Beam};
+use crate::search::{AlphaBeta, Beam, Expectimax};
 
 /// What the user asks of a search that is offered with [`Cli::offer_search`](super::Cli::offer_search).
 #[derive(Clone, Debug)]
@@ -56,12 +56,16 @@ impl Plan {
         if self.quickest { search.quickest() } else { search }
     }
 
+    pub(super) fn expectimax(&self) -> Expectimax {
+        Expectimax::new().depth(self.depth.unwrap_or(usize::MAX))
+    }
+
     pub(super) fn beam(&self) -> Beam {
         self.width.map_or(Beam::new(), |width| Beam::new().width(width))
     }
 
     /// Whether the user has set no limit of time or nodes.
     pub(super) fn is_open_ended(&self) -> bool {
-        self.settings.limits.time.is_none() && self.settings.limits.nodes.is_none()
+        self.settings.limits.is_open_ended()
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn plans(
     let (memory, cancel) = (args.memory.map(|size| size.bytes), Some(console.cancel.clone()));
     settings.limits = Limits { time: args.time, nodes: args.nodes, memory, cancel };
     settings.threads = workers(args.threads);
+    (settings.seed, settings.simulations) = (args.seed.unwrap_or(0), args.simulations);
     let watched = Arc::clone(console);
     settings.report_to(move |progress| watched.progress(progress));
 
@@ -46,6 +47,11 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         chosen.retain(|&offer| args.search.iter().any(|name| *name == program.spec(offer).name));
     } else if !compares {
         chosen.truncate(1);
+    } else {
+        let default = chosen[0].search;
+        chosen.retain(|&offer| {
+            offer.search == default || !program.is_on_request(program.spec(offer))
+        });
     }
     if !compares && chosen.len() > 1 {
         return Err("only `compare` takes several searches".into());
@@ -61,7 +67,11 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
     }
 
     let specs = || chosen.iter().map(|&offer| program.spec(offer));
+    let draws = verb == Verb::Check
+        || program.nature.is_general && matches!(verb, Verb::Replay | Verb::Play);
     let given = [
+        ("seed", args.seed.is_some() && !draws),
+        ("simulations", args.simulations.is_some()),
         ("no-bound", args.no_bound && !counts),
         ("width", args.width.is_some()),
         ("depth", args.depth.is_some() && verb != Verb::Perft),
@@ -74,10 +84,14 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
             });
         }
     }
-    if verb == Verb::Perft && args.depth.is_none() {
+    if verb == Verb::Perft && program.nature.is_general {
+        Err("`perft` counts moves, and this game also has outcomes".into())
+    } else if verb == Verb::Perft && args.depth.is_none() {
         Err("`perft` needs --depth N".into())
     } else if args.side.is_some() && program.nature.players < 2 {
-        Err("--side is for two-player games".into())
+        Err("--side is for games of two players or more".into())
+    } else if args.side.is_some_and(|side| side >= program.nature.players) {
+        Err(format!("--side must be from 1 to {}", program.nature.players))
     } else if let Some(spec) = specs().find(|spec| verb == Verb::Tree && spec.is_own) {
         Err(format!("`tree` cannot draw {}; give another --search", spec.name))
     } else if args.memo && !program.is_keyed() {

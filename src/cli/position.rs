@@ -2,15 +2,24 @@
 
 use std::ops::Range;
 
+use fastrand::Rng;
+
+use super::args::Args;
+use super::drawing::{GeneralPainter, Picture};
 use super::input::{Input, InputError};
 use super::plan::Plan;
 use super::playable::Playable;
 use super::registry::{Entry, Outcome};
 use super::stand_in::{Concrete, Original};
-use crate::game::Player;
+use crate::game::Turn;
 use crate::inspect::perft::perft_within;
 use crate::inspect::rules::Rules;
+use crate::inspect::situation::Payoffs;
 use crate::run::{Error, Report, Stats, status_of};
+use crate::walk::{Mover, draw};
+
+/// The most outcomes of a position that are listed.
+const MOST_OUTCOMES: usize = 1 << 24;
 
 pub(super) type AnyPosition<'a> = Box<dyn Position<'a> + 'a>;
 
@@ -19,11 +28,16 @@ pub(super) trait Position<'a>: Send {
     fn duplicate(&self) -> AnyPosition<'a>;
     fn draw(&self) -> String;
     fn end(&self) -> Option<i128>;
-    fn turn(&self) -> Option<Player>;
+    /// `None` in a puzzle, and in a general game that is over.
+    fn mover(&self) -> Option<Mover>;
+    /// The rewards of a general game since the position was read, and its final payoff if it is over.
+    fn earned(&self, with_end: bool) -> Payoffs;
     fn has_bound(&self) -> bool;
 
-    /// Lists the moves that a person may make, and returns their names.
+    /// Lists the moves that a person may make, or the outcomes, and returns their names.
     fn list_legal_moves(&mut self) -> Vec<String>;
+    /// Lists the outcomes, and draws one.
+    fn roll(&mut self, rng: &mut Rng) -> Result<usize, Error>;
     /// Lists the line that a search finds.
     fn search(&mut self, plan: &Plan) -> Outcome<()>;
     /// Lists the moves that a search tries, and counts the lines of `depth` moves that begin with each.
@@ -43,6 +57,8 @@ pub(super) trait Position<'a>: Send {
     /// The game's own words for the listed line.
     fn answer(&self, score: i128) -> Option<String>;
 
+    /// `None` unless it is a general game.
+    fn general_tree(&self, plan: &Plan, args: &Args) -> Option<Result<Picture, Error>>;
     /// What a stand-in for this position is made from.
     fn original(&self) -> Box<dyn Original<'a> + 'a>;
 }
@@ -57,11 +73,19 @@ pub(super) trait Game: Sync {
 pub(super) struct Typed<G: Playable> {
     pub(super) rules: Rules<G>,
     pub(super) entries: Vec<Entry<G>>,
+    pub(super) painter: Option<GeneralPainter<G>>,
 }
 
 impl<G: Playable> Typed<G> {
     fn position(&self, game: G) -> AnyPosition<'_> {
-        Box::new(Placed { typed: self, game, origin: None, played: Vec::new(), list: Vec::new() })
+        Box::new(Placed {
+            typed: self,
+            game,
+            origin: None,
+            played: Vec::new(),
+            earned: Payoffs::default(),
+            list: Vec::new(),
+        })
     }
 }
 
@@ -82,6 +106,7 @@ struct Placed<'a, G: Playable> {
     /// The position that was read, once a move has been played.
     origin: Option<Box<G>>,
     played: Vec<G::Move>,
+    earned: Payoffs,
     list: Vec<G::Move>,
 }
 
@@ -98,8 +123,20 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
         self.typed.rules.kind().end(&self.game)
     }
 
-    fn turn(&self) -> Option<Player> {
-        self.typed.rules.kind().turn(&self.game)
+    fn mover(&self) -> Option<Mover> {
+        let kind = self.typed.rules.kind();
+        match kind.situation(&self.game, 0).map(|situation| situation.turn) {
+            Some(Turn::Player(player)) => Some(Mover::Player(player)),
+            Some(Turn::Chance) => Some(Mover::Chance),
+            _ => kind.turn(&self.game).map(|player| Mover::Player(player as usize)),
+        }
+    }
+
+    fn earned(&self, with_end: bool) -> Payoffs {
+        match self.typed.rules.kind().situation(&self.game, 0).map(|situation| situation.turn) {
+            Some(Turn::Over(payoffs)) if with_end => self.earned.plus(&payoffs),
+            _ => self.earned.clone(),
+        }
     }
 
     fn has_bound(&self) -> bool {
@@ -107,9 +144,20 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
     }
 
     fn list_legal_moves(&mut self) -> Vec<String> {
-        let is_over = self.typed.rules.kind().is_over(&self.game);
-        self.list = if is_over { Vec::new() } else { self.game.legal_moves() };
+        let kind = self.typed.rules.kind();
+        self.list = match self.mover() {
+            _ if kind.is_over(&self.game) => Vec::new(),
+            Some(Mover::Chance) => kind.moves(&self.game, MOST_OUTCOMES),
+            _ => self.game.legal_moves(),
+        };
         (0..self.list.len()).map(|mv| self.move_name(mv)).collect()
+    }
+
+    fn roll(&mut self, rng: &mut Rng) -> Result<usize, Error> {
+        let kind = self.typed.rules.kind();
+        self.list = kind.moves(&self.game, MOST_OUTCOMES);
+        let situation = kind.situation(&self.game, MOST_OUTCOMES).filter(|_| !self.list.is_empty());
+        Ok(draw(situation.ok_or(Error::NoOutcome)?.probabilities(), 1.0, rng))
     }
 
     fn search(&mut self, plan: &Plan) -> Outcome<()> {
@@ -139,6 +187,7 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
 
     fn go_back(&mut self) {
         if let Some(origin) = self.origin.take() {
+            self.earned = Payoffs::default();
             self.played.append(&mut self.list);
             (self.game, self.list) = (*origin, std::mem::take(&mut self.played));
         }
@@ -150,7 +199,8 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
 
     fn with_listed(&self, moves: Range<usize>) -> AnyPosition<'a> {
         let (game, origin, played) = (self.game.clone(), self.origin.clone(), self.played.clone());
-        Box::new(Self { typed: self.typed, game, origin, played, list: self.list[moves].to_vec() })
+        let (earned, list) = (self.earned.clone(), self.list[moves].to_vec());
+        Box::new(Self { typed: self.typed, game, origin, played, earned, list })
     }
 
     fn clear_list(&mut self) {
@@ -170,6 +220,7 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
         self.origin.get_or_insert_with(|| Box::new(self.game.clone()));
         self.played.push(mv);
         let score = self.typed.rules.kind().step(&self.game, mv);
+        self.earned = self.earned.plus(&self.typed.rules.kind().reward(&self.game, mv));
         self.game.apply(mv);
         self.game.start_afresh();
         score
@@ -177,6 +228,10 @@ impl<'a, G: Playable> Position<'a> for Placed<'a, G> {
 
     fn answer(&self, score: i128) -> Option<String> {
         self.game.answer(score, &self.list)
+    }
+
+    fn general_tree(&self, plan: &Plan, args: &Args) -> Option<Result<Picture, Error>> {
+        self.typed.painter.as_ref()?.draw(&self.game, plan, args)
     }
 
     fn original(&self) -> Box<dyn Original<'a> + 'a> {

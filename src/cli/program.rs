@@ -50,9 +50,16 @@ impl Program {
 
     pub(super) fn settle_offers(&mut self) {
         if self.offers.is_empty() {
-            let names = self.searches.iter().map(|spec| &spec.name).filter(|&name| name != COUNT);
+            let specs =
+                self.searches.iter().filter(|spec| spec.name != COUNT && !self.is_on_request(spec));
+            let names = specs.map(|spec| &spec.name);
             self.offers = names.filter_map(|name| self.find(name, true)).collect();
         }
+    }
+
+    /// Whether a search is left out of the defaults: `Mcts` is, for a two-player game.
+    pub(super) fn is_on_request(&self, spec: &Spec) -> bool {
+        spec.advises && !self.nature.is_general
     }
 
     pub(super) fn is_keyed(&self) -> bool {
@@ -84,7 +91,9 @@ impl Program {
     pub(super) fn command(&self) -> Command {
         let mut verbs = String::from("Verbs:");
         for &verb in Verb::value_variants() {
-            if verb != Verb::Count || self.counting().is_some() {
+            if (verb != Verb::Count || self.counting().is_some())
+                && (verb != Verb::Perft || !self.nature.is_general)
+            {
                 let _ = write!(verbs, "\n  {:<9}{}", verb.name(), verb.help());
             }
         }
@@ -95,7 +104,7 @@ impl Program {
             "memo" | "no-memo" => !self.offered().any(|spec| spec.memoized),
             "count" => self.counting().is_none(),
             "side" => self.nature.players < 2,
-            "no-bound" | "width" | "top" | "dominance" | "each-move" => {
+            "no-bound" | "simulations" | "width" | "top" | "dominance" | "each-move" => {
                 !self.offered().any(|spec| spec.options.contains(&option))
             }
             _ => false,

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::found::Found;
 use super::plan::Plan;
 use super::playable::Playable;
-use crate::game::GameState;
-use crate::run::{Error, Report, Verdict};
+use crate::game::{GameState, ZeroSum};
+use crate::run::{Advice, Error, Report, Verdict};
 use crate::search::Search;
 
 /// A search that a command line can offer.
@@ -23,6 +23,12 @@ pub enum Algorithm {
     Beam,
     /// [`AlphaBeta`](crate::AlphaBeta), as `--search alpha-beta`.
     AlphaBeta,
+    /// [`Expectimax`](crate::Expectimax), as `--search expectimax`, for a general game. With the table it
+    /// also solves [cycles](crate::Expectimax::cycles), to within 10⁻⁹, where the payoff allows that.
+    Expectimax,
+    /// [`Mcts`](crate::Mcts), as `--search mcts`. A two-player game has it only if it offers it; its value
+    /// is then rounded, and `compare` runs it only on request.
+    Mcts,
 }
 
 impl Algorithm {
@@ -37,8 +43,18 @@ impl Algorithm {
             Self::AStar => Spec { needs_bound: true, ends_on_cycles: true, ..spec("astar", &[]) },
             Self::Beam => spec("beam", &["width"]),
             Self::AlphaBeta => spec("alpha-beta", &["depth"]),
+            Self::Expectimax => Spec { advises: true, ..spec("expectimax", &["depth"]) },
+            Self::Mcts => Spec { advises: true, ..spec("mcts", &SAMPLING) },
         }
     }
+}
+
+/// The options of the Monte Carlo searches.
+const SAMPLING: [&str; 2] = ["seed", "simulations"];
+
+/// `Nrpa` is no [`Algorithm`], as it asks more of a game than [`Cli::offer`](super::Cli::offer) can.
+pub(super) fn nrpa_spec() -> Spec {
+    Spec { options: SAMPLING.to_vec(), ..Spec::named("nrpa".into()) }
 }
 
 /// The name of the entry behind `count`. A game has it if it offers `Dfs`, whose plays must end too.
@@ -68,7 +84,28 @@ macro_rules! entries {
         entries!(@entry Spec::named(COUNT.into()), $threads $memoized |plan| crate::Count::new())
     };
     (two_player $threads:tt $memoized:tt) => {
-        [entries!(@entry Algorithm::AlphaBeta.spec(), $threads $memoized |plan| plan.alpha_beta())]
+        [
+            entries!(@entry Algorithm::AlphaBeta.spec(), $threads $memoized |plan| plan.alpha_beta()),
+            Entry::new(Algorithm::Mcts.spec(), entries!(@rounded $threads), None),
+        ]
+    };
+    (general $threads:tt [$($memoized:ident)?]) => {
+        [
+            Entry::new(
+                Algorithm::Expectimax.spec(),
+                entries!(@run [] |plan| plan.expectimax()),
+                None $(.or(entries!(@run [] |plan| plan.expectimax().$memoized().cycles_if_any(1e-9))))?,
+            ),
+            entries!(@entry Algorithm::Mcts.spec(), $threads [] |plan| crate::Mcts::new()),
+        ]
+    };
+    (nrpa $threads:tt) => {
+        entries!(@entry crate::cli::registry::nrpa_spec(), $threads [] |plan| crate::Nrpa::new())
+    };
+    (@rounded [$($threads:ident)?]) => {
+        Some(runner(|plan: &Plan| {
+            crate::cli::registry::Rounded(crate::Mcts::new().with_settings(&plan.settings)$(.$threads(plan.threads()))?)
+        }))
     };
     (each_move [$($memoized:ident)?]) => {
         Variant {
@@ -108,6 +145,8 @@ pub(super) struct Spec {
     pub(super) options: Vec<&'static str>,
     pub(super) needs_bound: bool,
     pub(super) ends_on_cycles: bool,
+    /// Whether it gives one move, and not a line.
+    pub(super) advises: bool,
     /// Whether it is the program's own, which runs on the program's game alone.
     pub(super) is_own: bool,
     /// Whether it runs without a table, and with one, on this game.
@@ -122,6 +161,7 @@ impl Spec {
             options: Vec::new(),
             needs_bound: false,
             ends_on_cycles: false,
+            advises: false,
             is_own: false,
             plain: true,
             memoized: false,
@@ -141,6 +181,22 @@ where
         let Report { answer, status, stats } = build(plan).search(game)?;
         Ok(Report::new(answer.into(), status, stats))
     })
+}
+
+/// Gives the advice on a two-player game in that game's own whole values.
+pub(super) struct Rounded<S>(pub(super) S);
+
+impl<G: GameState, S: Search<G, Answer = Advice<G::Move, ZeroSum>>> Search<G> for Rounded<S> {
+    type Answer = Found<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Outcome<G::Move> {
+        let Report { answer, status, stats } = self.0.search(game)?;
+        Ok(Report::new(
+            Found::Line(Some(answer.value.0.round() as i128), Vec::from_iter(answer.best)),
+            status,
+            stats,
+        ))
+    }
 }
 
 type Verdicts<M> = Result<Report<Vec<Verdict<M>>>, Error>;

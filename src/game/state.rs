@@ -6,8 +6,8 @@ use std::hash::Hash;
 /// The rules of a game, played in place.
 ///
 /// A search keeps one state and walks it through the game with [`apply`](Self::apply) and
-/// [`undo`](Self::undo). Add [`Puzzle`](crate::Puzzle) or [`TwoPlayer`](crate::TwoPlayer) to say
-/// what a good play is.
+/// [`undo`](Self::undo). Add [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer) or
+/// [`GeneralGame`](crate::GeneralGame) to say what a good play is.
 ///
 /// ```
 /// use gametree::GameState;
@@ -61,6 +61,14 @@ pub trait GameState {
     /// [`Trail`](crate::Trail)s do. Give it if the state owns much more than that.
     fn heap_bytes(&self) -> usize {
         0
+    }
+
+    /// How much [`Mcts`](crate::Mcts) and [`Nrpa`](crate::Nrpa) favour `mv` over the other moves here:
+    /// a playout picks in proportion to it. 0 is a last resort. Proofs ignore it.
+    #[inline(always)]
+    fn prior(&self, mv: Self::Move) -> f32 {
+        let _ = mv;
+        1.0
     }
 
     /// For a puzzle from closures: the bytes of the steps that it keeps for each move of its line,

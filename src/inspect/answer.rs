@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use crate::game::Score;
-use crate::run::{Solution, Verdict};
+use super::situation::Payoffs;
+use crate::game::{Payoff, Score};
+use crate::run::{Advice, Solution, Verdict};
 use crate::search::BestPlays;
 
 /// An answer that [`Comparison`](crate::Comparison) can compare and [`tree`](crate::tree) can draw,
@@ -52,6 +53,16 @@ impl<M> Answer<M> for Verdict<M> {
 
     fn line(&self) -> &[M] {
         &self.moves
+    }
+}
+
+impl<M, P: Payoff> Answer<M> for Advice<M, P> {
+    fn summary(&self) -> String {
+        Payoffs::of(self.value).to_string()
+    }
+
+    fn line(&self) -> &[M] {
+        self.best.as_slice()
     }
 }
 

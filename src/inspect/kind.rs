@@ -2,7 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{Aim, GameState, Player, Puzzle, TwoPlayer, Widen, snapshot};
+#[cfg(feature = "cli")]
+use super::situation::Payoffs;
+use super::situation::{Situation, edges};
+use crate::game::{
+    Aim, GameState, GeneralGame, Parts, Player, Puzzle, Turn, TwoPlayer, Widen, snapshot,
+};
 
 /// What holds for every game of a kind and type.
 #[derive(Clone, Copy)]
@@ -11,6 +16,10 @@ pub(crate) struct Nature {
     pub(crate) name: &'static str,
     /// 0 for a game that has only moves.
     pub(crate) players: usize,
+    /// Whether it pays in payoffs, and not in scores.
+    pub(crate) is_general: bool,
+    /// Whether one number tells what two players get.
+    pub(crate) is_zero_sum: bool,
     /// 1 if the first or only player maximizes, and else -1.
     pub(crate) sign: i128,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line asks"))]
@@ -21,11 +30,17 @@ pub(crate) struct Nature {
 }
 
 impl Nature {
+    pub(crate) fn is_puzzle(self) -> bool {
+        self.players == 1 && !self.is_general
+    }
+
     fn of<G: GameState>(name: &'static str, players: usize) -> Self {
         let undo_bytes = (!snapshot::is_undo::<G>()).then_some(size_of::<G::Undo>());
         Self {
             name,
             players,
+            is_general: false,
+            is_zero_sum: players == 2,
             sign: 1,
             is_scored: players > 0,
             state_bytes: size_of::<G>(),
@@ -37,6 +52,21 @@ impl Nature {
 /// Scores are the game's own, widened. The defaults are those of a game that has only moves.
 pub(crate) trait Kind<G: GameState>: Send + Sync {
     fn nature(&self) -> Nature;
+
+    /// The first `most` of the moves that a search tries.
+    fn moves(&self, game: &G, most: usize) -> Vec<G::Move> {
+        game.moves().into_iter().take(most).collect()
+    }
+
+    /// All that a general game says of its first `most` moves.
+    fn situation(&self, _game: &G, _most: usize) -> Option<Situation> {
+        None
+    }
+
+    #[cfg(feature = "cli")]
+    fn reward(&self, _game: &G, _mv: G::Move) -> Payoffs {
+        Payoffs::default()
+    }
 
     /// What `mv` adds.
     fn step(&self, _game: &G, _mv: G::Move) -> i128 {
@@ -153,5 +183,40 @@ impl<G: TwoPlayer> Kind<G> for AsTwoPlayer {
 
     fn move_slot(&self, game: &G, mv: G::Move) -> Option<u16> {
         game.move_slot(mv)
+    }
+}
+
+/// Its moves include the outcomes, and its scores are all 0.
+pub(crate) struct AsGeneral;
+
+impl<G: GeneralGame> Kind<G> for AsGeneral {
+    fn nature(&self) -> Nature {
+        let nature = Nature::of::<G>("GeneralGame", G::Payoff::PLAYERS);
+        Nature {
+            is_general: true,
+            is_zero_sum: nature.is_zero_sum && G::Payoff::IS_SCALAR,
+            ..nature
+        }
+    }
+
+    fn moves(&self, game: &G, most: usize) -> Vec<G::Move> {
+        edges(game, most).into_iter().map(|(mv, _)| mv).collect()
+    }
+
+    fn situation(&self, game: &G, most: usize) -> Option<Situation> {
+        Some(Situation::of(game, most))
+    }
+
+    #[cfg(feature = "cli")]
+    fn reward(&self, game: &G, mv: G::Move) -> Payoffs {
+        Payoffs::of(game.reward(mv))
+    }
+
+    fn end(&self, game: &G) -> Option<i128> {
+        self.is_over(game).then_some(0)
+    }
+
+    fn is_over(&self, game: &G) -> bool {
+        matches!(game.to_move(), Turn::Over(_))
     }
 }

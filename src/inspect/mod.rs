@@ -6,6 +6,7 @@ mod compare;
 pub(crate) mod kind;
 pub(crate) mod perft;
 pub(crate) mod rules;
+pub(crate) mod situation;
 mod tree;
 
 pub use answer::Answer;
@@ -14,4 +15,4 @@ pub use compare::{Comparison, ComparisonRow, compare};
 #[cfg(feature = "cli")]
 pub(crate) use compare::{PATIENCE, bytes};
 pub use perft::perft;
-pub use tree::{Recorder, Tree, tree};
+pub use tree::{Recorder, Tree, general_tree, tree};

@@ -5,7 +5,7 @@ use crate::run::{Halt, Limiter, Limits, Memory};
 use crate::walk::{PlainDfs, Visitor};
 
 /// The number of lines of exactly `depth` moves. A line that ends sooner is not counted, so a game
-/// that is over must list no moves.
+/// that is over must list no moves. Outcomes are no moves, so a line ends at chance.
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]

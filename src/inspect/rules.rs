@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::marker::PhantomData;
 
-use super::kind::{AsPuzzle, AsTwoPlayer, Kind, OnlyMoves};
-use crate::game::{Dominance, GameState, Keyed, Puzzle, TwoPlayer};
+use super::kind::{AsGeneral, AsPuzzle, AsTwoPlayer, Kind, OnlyMoves};
+use crate::game::{Dominance, GameState, GeneralGame, Keyed, Puzzle, TwoPlayer};
 
 pub(crate) struct KeyRules<G> {
     pub(crate) hash: fn(&G) -> u64,
@@ -54,6 +54,17 @@ impl<G: GameState> Rules<G> {
         G: TwoPlayer,
     {
         self.kinds.push(Box::new(AsTwoPlayer));
+        self
+    }
+
+    /// A two-player game is a general one of itself, and needs no second look.
+    pub(crate) fn with_general(mut self) -> Self
+    where
+        G: GeneralGame,
+    {
+        if self.kinds.iter().all(|kind| kind.nature().players < 2) {
+            self.kinds.push(Box::new(AsGeneral));
+        }
         self
     }
 
@@ -138,7 +149,7 @@ macro_rules! detect {
     };
 }
 
-detect!(puzzle: Puzzle => with_puzzle, duel: TwoPlayer => with_duel, key: Keyed => with_key, dominance: Dominance => with_dominance);
+detect!(puzzle: Puzzle => with_puzzle, duel: TwoPlayer => with_duel, general: GeneralGame => with_general, key: Keyed => with_key, dominance: Dominance => with_dominance);
 
 impl<G: GameState> Lacks<G> for Detect<G> {}
 

@@ -2,12 +2,14 @@
 //! proved long enough to pay for them.
 //!
 //! Without a table they [`split`] the tree; with one they [`race`] through it. Either way they
-//! meet only when they check their limits, never per node.
+//! meet only when they check their limits, never per node. Monte Carlo workers run [`apart`].
 
+mod apart;
 mod race;
 mod split;
 mod workers;
 
+pub(crate) use apart::{Ended, Share, apart};
 pub(crate) use race::race;
 pub(crate) use split::split;
 

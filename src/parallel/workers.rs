@@ -32,7 +32,7 @@ impl<'a> StopSignal<'a> {
 }
 
 /// Raises the signal when dropped, so that a panic raises it too.
-struct StopOnDrop<'a>(&'a StopSignal<'a>);
+pub(super) struct StopOnDrop<'a>(pub(super) &'a StopSignal<'a>);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
@@ -103,28 +103,32 @@ impl Workers<'_> {
                 _ => Part::Overlapping,
             };
             let joined = leader.search.join(found, part);
-            outcome = joined.and(std::cmp::max_by_key(outcome, ending, |&end| self.weight(end)));
+            outcome = joined.and(graver(outcome, ending, self.overlap));
         }
         outcome
     }
+}
 
-    /// Which worker's ending is the walk's.
-    fn weight(&self, ending: Result<(), Halt>) -> u8 {
-        match ending {
-            Err(Halt::Dismissed) => 0,
-            Ok(()) if !self.overlap => 1,
-            Err(Halt::Limit(_)) => 2,
-            Err(Halt::Cycle) => 3,
-            Ok(()) | Err(Halt::Solved) => 4,
-            Err(_) => 5,
-        }
-    }
+/// Which of two workers' endings is the search's. `overlap` says whether each walks the whole tree.
+pub(super) fn graver(
+    one: Result<(), Halt>,
+    other: Result<(), Halt>,
+    overlap: bool,
+) -> Result<(), Halt> {
+    std::cmp::max_by_key(one, other, |ending| match ending {
+        Err(Halt::Dismissed) => 0,
+        Ok(()) if !overlap => 1,
+        Err(Halt::Limit(_)) => 2,
+        Err(Halt::Cycle) => 3,
+        Ok(()) | Err(Halt::Solved) => 4,
+        Err(_) => 5,
+    })
 }
 
 type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>);
 
 /// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build time.
-fn with_threads<'env>(lead: &mut dyn FnMut(Spawn<'_, 'env>)) {
+pub(super) fn with_threads<'env>(lead: &mut dyn FnMut(Spawn<'_, 'env>)) {
     thread::scope(|scope| {
         let mut threads = Vec::new();
         // If the system refuses a thread, the others do its share.

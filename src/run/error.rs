@@ -17,7 +17,7 @@ pub enum Error {
     Cycle,
     /// The search needs [`Puzzle::bound`](crate::Puzzle::bound), which returned `None`.
     MissingBound,
-    /// A two-player game has no move and no result.
+    /// A player has no move, and the game is not over.
     Stuck,
     /// The search met a contradiction: the game's `undo`, key, bound or value range is wrong.
     Inconsistent,
@@ -46,6 +46,20 @@ pub enum Error {
     NegativeWeight,
     /// A count was asked for [modulo](crate::Count::modulo) 0.
     ZeroModulus,
+    /// Chance is to move, and there is no outcome with a weight.
+    NoOutcome,
+    /// A payoff, reward or guess is NaN or infinite.
+    NotFinite,
+    /// `to_move` names a player for whom the payoff has no number.
+    NoSuchPlayer,
+    /// A [`prior`](crate::GameState::prior) is negative, NaN or infinite.
+    BadPrior,
+    /// A playout has passed four million moves, or has filled the memory with 65,536 or more.
+    EndlessPlayout,
+    /// [`Expectimax::cycles`](crate::Expectimax::cycles) met a cycle without a finite `payoff_range`.
+    OpenRange,
+    /// The bounds of [`Expectimax::cycles`](crate::Expectimax::cycles) never meet.
+    NoConvergence,
 }
 
 impl fmt::Display for Error {
@@ -58,8 +72,8 @@ impl fmt::Display for Error {
             ),
             Self::Cycle => f.write_str(
                 "a cycle of moves makes the lines endless; find one best play with `AStar`, give a \
-                 two-player search a depth or time limit, or put a count of moves left in the state \
-                 and its key",
+                 two-player search a depth or time limit, give `Expectimax` `.cycles` or a depth, or \
+                 put a count of moves left in the state and its key",
             ),
             Self::MissingBound => f.write_str(
                 "this search needs `Puzzle::bound` at every position; when minimizing scores that \
@@ -67,11 +81,12 @@ impl fmt::Display for Error {
                  or, with closures, give the scores an unsigned type (`1u32`) or call `with_bound`",
             ),
             Self::Stuck => f.write_str(
-                "a position has no move and no result; return `Some` from `result`, or offer a pass",
+                "a position has no move and no result; return `Some` from `result` or `Over` from \
+                 `to_move`, or offer a pass",
             ),
             Self::Inconsistent => f.write_str(
-                "the rules contradict themselves: `undo`, `key`, `bound` or `value_range` is \
-                 wrong; run `check` to find where",
+                "the rules contradict themselves: `undo`, `key`, `bound`, `value_range` or \
+                 `payoff_range` is wrong; run `check` to find where",
             ),
             Self::IllegalMove { index, name } => {
                 write!(f, "move {} of the line, {name}, is not legal there", index + 1)
@@ -84,6 +99,30 @@ impl fmt::Display for Error {
                 "a weighted count met a negative score; each score is a number of ways, 0 or more",
             ),
             Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
+            Self::NoOutcome => f.write_str(
+                "chance is to move, but has no outcome; let `outcomes` give one whose weight is not 0",
+            ),
+            Self::NotFinite => f.write_str(
+                "a payoff, reward or guess is NaN or infinite; run `check` to find where",
+            ),
+            Self::NoSuchPlayer => f.write_str(
+                "`to_move` names a player who has no payoff; players count from 0, and `f64` has one, \
+                 `ZeroSum` two and `[f64; N]` N",
+            ),
+            Self::BadPrior => f.write_str(
+                "a `prior` is negative, NaN or infinite; give each move a finite one of 0 or more",
+            ),
+            Self::EndlessPlayout => f.write_str(
+                "a playout does not end; let the rules end every play, or give `Mcts` a `playout_depth`. \
+                 A `prior` of 0 may hide the only way out",
+            ),
+            Self::OpenRange => f.write_str(
+                "positions recur, and solving that needs a finite `payoff_range` at each of them",
+            ),
+            Self::NoConvergence => f.write_str(
+                "the bounds on a cycle never meet, as the players can go round it for ever at no cost; \
+                 remove the move that waits, or give it a negative reward",
+            ),
             Self::DenseKey => f.write_str(
                 "`dense_key` must give an index below `len`, and the same `len` at every \
                  position; run `check` to find where it does not",
@@ -111,6 +150,13 @@ impl fmt::Debug for Error {
             Self::DenseKey => "DenseKey",
             Self::NegativeWeight => "NegativeWeight",
             Self::ZeroModulus => "ZeroModulus",
+            Self::NoOutcome => "NoOutcome",
+            Self::NotFinite => "NotFinite",
+            Self::NoSuchPlayer => "NoSuchPlayer",
+            Self::BadPrior => "BadPrior",
+            Self::EndlessPlayout => "EndlessPlayout",
+            Self::OpenRange => "OpenRange",
+            Self::NoConvergence => "NoConvergence",
         };
         write!(f, "{variant} ({self})")
     }

@@ -23,6 +23,13 @@ pub(crate) enum Halt {
     Inconsistent,
     DenseKey,
     NegativeWeight,
+    NoOutcome,
+    NotFinite,
+    NoSuchPlayer,
+    BadPrior,
+    EndlessPlayout,
+    OpenRange,
+    NoConvergence,
 }
 
 impl From<Limit> for Halt {
@@ -45,5 +52,23 @@ pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
         Err(Halt::Inconsistent | Halt::NeedsJournal) => Err(Error::Inconsistent),
         Err(Halt::DenseKey) => Err(Error::DenseKey),
         Err(Halt::NegativeWeight) => Err(Error::NegativeWeight),
+        Err(Halt::NoOutcome) => Err(Error::NoOutcome),
+        Err(Halt::NotFinite) => Err(Error::NotFinite),
+        Err(Halt::NoSuchPlayer) => Err(Error::NoSuchPlayer),
+        Err(Halt::BadPrior) => Err(Error::BadPrior),
+        Err(Halt::EndlessPlayout) => Err(Error::EndlessPlayout),
+        Err(Halt::OpenRange) => Err(Error::OpenRange),
+        Err(Halt::NoConvergence) => Err(Error::NoConvergence),
+    }
+}
+
+impl Halt {
+    /// For a step after a search, which either works or is a fault.
+    pub(crate) fn into_error(self) -> Error {
+        match status_of(Err(self)) {
+            Ok(Status::Stopped(limit)) => Error::Stopped(limit),
+            Ok(Status::Proven) => Error::Inconsistent,
+            Err(error) => error,
+        }
     }
 }

@@ -67,6 +67,11 @@ impl Limits {
         self.cancel = Some(cancel);
         self
     }
+
+    /// Whether there is no limit of time or nodes.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        self.time.is_none() && self.nodes.is_none()
+    }
 }
 
 impl Default for Limits {
@@ -125,10 +130,12 @@ pub enum Limit {
     Memory,
     /// [`Limits::cancel`].
     Cancelled,
-    /// [`AlphaBeta::depth`](crate::AlphaBeta::depth).
+    /// [`AlphaBeta::depth`](crate::AlphaBeta::depth) or [`Expectimax::depth`](crate::Expectimax::depth).
     Depth,
     /// [`Beam::width`](crate::Beam::width).
     Width,
+    /// [`Mcts::simulations`](crate::Mcts::simulations) or [`Nrpa::simulations`](crate::Nrpa::simulations).
+    Simulations,
 }
 
 impl fmt::Display for Limit {
@@ -142,6 +149,7 @@ impl fmt::Display for Limit {
             Self::Cancelled => "cancellation",
             Self::Depth => "the depth limit",
             Self::Width => "the width of the beam",
+            Self::Simulations => "the number of simulations",
         })
     }
 }

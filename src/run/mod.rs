@@ -1,5 +1,6 @@
 //! What every run of a search is given, and gives back.
 
+mod advice;
 mod answer;
 mod deepening;
 mod error;
@@ -11,10 +12,13 @@ mod limits;
 mod memory;
 pub mod mode;
 mod options;
+mod payoff_bounds;
 mod report;
 mod settings;
 pub(crate) mod system;
 
+pub(crate) use advice::AdviceOn;
+pub use advice::{Advice, Choice};
 pub use answer::{Solution, Verdict};
 pub(crate) use deepening::DeepeningSchedule;
 pub use error::Error;
@@ -22,6 +26,7 @@ pub(crate) use halt::{Halt, status_of};
 pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
 pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, line_from, try_collect};
-pub(crate) use options::{limit_methods, mode_methods};
+pub(crate) use options::{limit_methods, mode_methods, sampling_methods};
+pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds};
 pub use report::{Progress, Report, Stats, Status};
 pub(crate) use settings::{Settings, workers};

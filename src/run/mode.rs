@@ -33,3 +33,13 @@ pub struct Dominating;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Weighted;
+
+/// Marks a search with a table that solves positions which recur.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Cyclic;
+
+/// Marks the game that [`general_tree`](crate::general_tree) hands to a search.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct General;

@@ -49,4 +49,30 @@ macro_rules! mode_methods {
     };
 }
 
-pub(crate) use {limit_methods, mode_methods};
+/// The methods of a Monte Carlo `$search<T>` of `settings`, `mode` and the listed fields.
+macro_rules! sampling_methods {
+    ($search:ident { $($field:ident),* }) => {
+        /// Draws other random numbers; the default is 0. On one thread with no time limit, a seed
+        /// repeats a run.
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.settings.seed = seed;
+            self
+        }
+
+        /// Stops after this many playouts, over all threads. The default is 10,000, or no end if there
+        /// is a limit of time or nodes.
+        pub fn simulations(mut self, simulations: u64) -> Self {
+            self.settings.simulations = Some(simulations);
+            self
+        }
+
+        /// Runs a search of its own on each of this many threads, or on one per core if 0, and merges
+        /// what they find. The game must be `Clone + Send`, and its moves `Send`.
+        pub fn threads(mut self, threads: usize) -> $search<$crate::run::mode::Threads> {
+            self.settings.threads = $crate::run::workers(threads);
+            $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
+        }
+    };
+}
+
+pub(crate) use {limit_methods, mode_methods, sampling_methods};

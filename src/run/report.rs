@@ -57,9 +57,11 @@ pub struct Stats {
     /// The most moves from the start at which a position was expanded. For a guess by
     /// `AlphaBeta` it is [`finished_depth`](Self::finished_depth).
     pub depth: usize,
-    /// The last depth to which [`AlphaBeta`](crate::AlphaBeta) searched every move, or 0. It may prove
-    /// a game by looking further.
+    /// The last depth to which [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax) searched
+    /// every move, or 0. They may prove a game by looking further.
     pub finished_depth: usize,
+    /// The playouts that [`Mcts`](crate::Mcts) or [`Nrpa`](crate::Nrpa) finished.
+    pub simulations: u64,
     /// Positions that a bound or a cutoff left unfinished.
     pub pruned: u64,
     /// Positions looked up in the table.
@@ -85,6 +87,7 @@ impl Stats {
     /// The same, without the nodes and the time, which a limiter keeps.
     #[inline]
     pub(crate) fn add_but_limiter(&mut self, other: &Self) {
+        self.simulations += other.simulations;
         self.pruned += other.pruned;
         self.table_probes += other.table_probes;
         self.table_hits += other.table_hits;
@@ -104,6 +107,6 @@ pub struct Progress {
     pub nodes: u64,
     /// Time so far.
     pub elapsed: Duration,
-    /// The last depth that [`AlphaBeta`](crate::AlphaBeta) has finished, or 0.
+    /// The last depth that [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax) has finished, or 0.
     pub finished_depth: usize,
 }

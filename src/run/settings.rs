@@ -8,18 +8,27 @@ use super::{Limiter, Limits, Progress};
 
 /// More workers than this only cost memory.
 const MOST_THREADS: usize = 1024;
+/// The simulations of a search that nothing else would end.
+const SIMULATIONS: u64 = 10_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) limits: Limits,
     reporter: Option<Reporter>,
     pub(crate) threads: usize,
+    pub(crate) seed: u64,
+    pub(crate) simulations: Option<u64>,
 }
 
 impl Settings {
     #[inline]
     pub(crate) const fn new() -> Self {
-        Self { limits: Limits::new(), reporter: None, threads: 1 }
+        Self { limits: Limits::new(), reporter: None, threads: 1, seed: 0, simulations: None }
+    }
+
+    /// The most simulations of all workers together.
+    pub(crate) fn most_simulations(&self) -> u64 {
+        self.simulations.unwrap_or(if self.limits.is_open_ended() { SIMULATIONS } else { u64::MAX })
     }
 
     pub(crate) fn report_to(&mut self, callback: impl FnMut(Progress) + Send + 'static) {

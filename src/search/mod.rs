@@ -6,8 +6,11 @@ mod beam;
 mod branch_and_bound;
 mod count;
 mod dfs;
+mod expectimax;
 mod ida_star;
+mod mcts;
 mod modes;
+mod nrpa;
 mod positions;
 mod solutions;
 mod top;
@@ -17,7 +20,10 @@ pub use alpha_beta::{AlphaBeta, EachMove};
 pub use beam::Beam;
 pub use count::Count;
 pub use dfs::Dfs;
+pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
+pub use mcts::Mcts;
+pub use nrpa::Nrpa;
 pub use positions::{Positions, positions};
 pub use solutions::{Solutions, solutions};
 pub use top::Top;
@@ -55,7 +61,8 @@ use crate::run::{Error, Report};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot search `{G}`",
-    note = "`AlphaBeta` needs `TwoPlayer`, and the other searches need `Puzzle`",
+    note = "`AlphaBeta` needs `TwoPlayer`; `Expectimax` and `Mcts` need that or `GeneralGame`",
+    note = "the other searches need `Puzzle`, and `Nrpa` also moves that are `Hash`",
     note = "`.memoized()` and `AStar` need `Keyed`; `.threads(n)` needs `Clone + Send`",
     note = "the state of a puzzle from closures must be `Clone`, and `Eq + Hash` to be its key"
 )]

@@ -7,28 +7,35 @@
 //! | [`cutoff`] | `AlphaBeta` |
 //!
 //! Each is a recursion, and a method of [`Walker`], which holds what all of them need.
-//! Iterators, which must return in the middle of a walk, use [`LazyWalk`].
+//! Iterators, which must return in the middle of a walk, use [`LazyWalk`]. `Expectimax` uses
+//! [`GeneralWalk`], and the Monte Carlo searches [`Playout`].
 
 mod best_line;
 mod cutoff;
 mod cycle;
 mod gauge;
+mod general;
 mod lazy;
 mod line_tree;
 mod memoized;
 mod pending;
 mod plain;
+mod playout;
 mod stack;
+pub(crate) mod turns;
 mod walker;
 
 pub(crate) use best_line::BestLine;
 pub(crate) use cutoff::{CutoffDfs, Minimax, Played};
 pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
+pub(crate) use general::{Backup, GeneralWalk, NO_HORIZON, Step};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
+pub(crate) use playout::{Playout, draw};
 pub(crate) use stack::UndoStack;
+pub(crate) use turns::Mover;
 pub(crate) use walker::{Frame, OnPoll, Walker};
 
 use crate::game::GameState;

@@ -65,7 +65,7 @@ impl<G: GameState, F> UndoStack<G, F> {
     }
 
     /// Applies a move and records it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn play(
         &mut self,
         game: &mut G,
@@ -73,12 +73,34 @@ impl<G: GameState, F> UndoStack<G, F> {
         frame: F,
         memory: &Memory,
     ) -> Result<(), Limit> {
+        self.make_room(game, memory)?;
+        self.push(mv, game.apply(mv), frame);
+        Ok(())
+    }
+
+    /// Records a move that is applied, or takes it back if there is no room.
+    #[inline]
+    pub(super) fn keep(
+        &mut self,
+        game: &mut G,
+        (mv, undo): (G::Move, G::Undo),
+        frame: F,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        let room = self.make_room(game, memory);
+        match room {
+            Ok(()) => self.push(mv, undo, frame),
+            Err(_) => game.undo(mv, undo),
+        }
+        room
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, game: &G, memory: &Memory) -> Result<(), Limit> {
         if let Some(bytes) = Self::heap_of_move(game) {
             self.charge_heap(bytes, memory)?;
         }
-        self.reserve(self.len() + 1, memory)?;
-        self.push(mv, game.apply(mv), frame);
-        Ok(())
+        self.reserve(self.len() + 1, memory)
     }
 
     /// Takes back the last move.

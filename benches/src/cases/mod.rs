@@ -5,9 +5,11 @@ mod closures;
 mod connect_four;
 mod fifteen;
 mod knapsack;
+mod monte_carlo;
 mod ordinary;
 mod othello;
 mod peg_solitaire;
+mod pig;
 mod queens;
 mod scaling;
 mod teen_shark;
@@ -32,6 +34,8 @@ pub fn all() -> Vec<Case> {
         fifteen::cases(),
         connect_four::cases(),
         othello::cases(),
+        monte_carlo::cases(),
+        pig::cases(),
         beam::cases(),
         undo::cases(),
         scaling::cases(),

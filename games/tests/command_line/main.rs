@@ -1,6 +1,7 @@
 //! The example binaries, run as a user runs them.
 
 mod after;
+mod chance;
 mod options;
 mod own_program;
 mod streams;

@@ -6,13 +6,13 @@ use crate::{EXAMPLES, TANK, out, run};
 
 #[test]
 fn every_verb_works_on_every_game() {
-    assert_eq!(EXAMPLES.len(), 9);
+    assert_eq!(EXAMPLES.len(), 12);
     for game in EXAMPLES.keys().filter(|&game| game != "stairs") {
         let help = out(&format!("{game} --help"), "");
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
         for (verb, sign) in [
             ("solve", "\n"),
-            ("compare", "memoizing"),
+            ("compare --nodes 999999", "memoizing"),
             ("check", "no fault found"),
             ("replay --steps", "move 1: "),
             ("tree --boards", "digraph"),

@@ -1,8 +1,10 @@
 //! The shipped games: known answers, their readers, and their rules under `check`.
 
+mod chance;
 mod known_answers;
 mod othello;
 mod readers;
+mod samegame;
 mod teen_shark;
 
 use gametree::{Dfs, Puzzle, Search};
@@ -22,6 +24,9 @@ macro_rules! for_each_game {
         $action!(gametree_games::fifteen::Fifteen);
         $action!(gametree_games::connect_four::ConnectFour);
         $action!(gametree_games::othello::Othello);
+        $action!(gametree_games::pig::Pig);
+        $action!(gametree_games::twenty48::Twenty48);
+        $action!(gametree_games::samegame::SameGame);
     };
 }
 

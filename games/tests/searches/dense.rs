@@ -50,6 +50,10 @@ impl GameState for Numbered {
         self.graph.undo(mv, undo);
     }
 
+    fn prior(&self, _: usize) -> f32 {
+        2.5
+    }
+
     fn heap_bytes(&self) -> usize {
         77
     }
@@ -136,6 +140,7 @@ impl<G: Puzzle<Score = i32> + Keyed> Search<G> for Inspector {
         let inner = Numbered::new(1, |at| (at, 60));
         assert_eq!((game.heap_bytes(), game.dense_key()), (77, Some((0, 60))));
         assert_eq!((game.bound(), game.estimate()), (inner.bound(), inner.estimate()));
+        assert!(game.moves().into_iter().map(|mv| game.prior(mv)).eq(inner.moves().map(|_| 2.5)));
         Ok(Report::new(0, Status::Proven, Limiter::new(&Limits::new()).stats()))
     }
 }

@@ -17,6 +17,7 @@ mod layers;
 mod limits;
 mod memory;
 mod move_list;
+mod nrpa;
 mod pawns;
 mod pinned;
 mod player;

@@ -5,6 +5,7 @@ mod original;
 mod searchable;
 
 use std::fmt::{self, Debug, Write};
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use arrayvec::ArrayString;
@@ -14,6 +15,7 @@ pub(super) use original::{Concrete, Original};
 use crate::game::{GameState, Player};
 use crate::inspect::kind::{Kind, Nature};
 use crate::inspect::rules::{DominanceRules, KeyRules, Rules};
+use crate::inspect::situation::Situation;
 use original::Relation;
 
 pub(super) struct StandIn<'a> {
@@ -37,6 +39,13 @@ impl Label {
         let mut text = ArrayString::new();
         let _ = write!(text, "{mv:?}");
         Self(place, text)
+    }
+}
+
+/// A move keeps its text from one position to the next, but not its place.
+impl Hash for Label {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.1.hash(hasher);
     }
 }
 
@@ -135,6 +144,10 @@ impl GameState for StandIn<'_> {
     fn heap_bytes(&self) -> usize {
         self.least_bytes + self.original.heap_bytes()
     }
+
+    fn prior(&self, mv: Label) -> f32 {
+        self.original.prior(mv.0)
+    }
 }
 
 struct AsOriginal(Nature);
@@ -142,6 +155,10 @@ struct AsOriginal(Nature);
 impl Kind<StandIn<'_>> for AsOriginal {
     fn nature(&self) -> Nature {
         self.0
+    }
+
+    fn situation(&self, game: &StandIn, most: usize) -> Option<Situation> {
+        game.original.situation(most)
     }
 
     fn step(&self, game: &StandIn, mv: Label) -> i128 {

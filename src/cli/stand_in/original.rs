@@ -8,6 +8,7 @@ use std::rc::Rc;
 use crate::cli::playable::Playable;
 use crate::game::Player;
 use crate::inspect::rules::Rules;
+use crate::inspect::situation::Situation;
 
 /// A game's iterator may be endless.
 const MOST_MOVES: usize = 1 << 16;
@@ -29,6 +30,8 @@ pub(in crate::cli) trait Original<'a>: Debug {
     fn undo(&mut self);
 
     fn step(&self, mv: usize) -> i128;
+    fn prior(&self, mv: usize) -> f32;
+    fn situation(&self, most: usize) -> Option<Situation>;
     fn end(&self) -> Option<i128>;
     fn is_over(&self) -> bool;
     fn turn(&self) -> Option<Player>;
@@ -97,7 +100,7 @@ impl<'a, G: Playable> Original<'a> for Concrete<'a, G> {
     fn list_moves(&self, most: usize, each: &mut dyn FnMut(&dyn Debug)) {
         let mut moves = self.moves.borrow_mut();
         moves.clear();
-        for mv in self.game.borrow().moves().into_iter().take(most.min(MOST_MOVES)) {
+        for mv in self.rules.kind().moves(&self.game.borrow(), most.min(MOST_MOVES)) {
             each(&mv);
             moves.push(mv);
         }
@@ -118,6 +121,14 @@ impl<'a, G: Playable> Original<'a> for Concrete<'a, G> {
 
     fn step(&self, mv: usize) -> i128 {
         self.rules.kind().step(&self.game.borrow(), self.nth(mv))
+    }
+
+    fn prior(&self, mv: usize) -> f32 {
+        self.game.borrow().prior(self.nth(mv))
+    }
+
+    fn situation(&self, most: usize) -> Option<Situation> {
+        self.rules.kind().situation(&self.game.borrow(), most)
     }
 
     fn end(&self) -> Option<i128> {

@@ -59,6 +59,7 @@ fn compare(
         let search = |row: usize, memo: bool| {
             let mut plan = Plan { memo, ..plan.clone() };
             if plan.is_open_ended() {
+                plan.settings.simulations = Some(plan.settings.most_simulations());
                 let spent = totals.rows().get(row).map(|row| row.stats.elapsed).unwrap_or_default();
                 plan.settings.limits.time = Some(PATIENCE.saturating_sub(spent));
             }
@@ -108,8 +109,12 @@ fn print<'a>(session: &Session, comparison: &'a Comparison, instances: u64) -> R
     }
     let json = |row: &'a ComparisonRow| JsonRow {
         search: &row.name,
-        answer: (instances == 1 && row.answer != "none")
-            .then(|| JsonAnswer::of(row.answer.clone())),
+        answer: (instances == 1 && row.answer != "none").then(|| {
+            let numbers: Option<_> = row.answer.split(' ').map(|word| word.parse().ok()).collect();
+            let payoffs =
+                numbers.filter(|_| session.program.nature.is_general).map(JsonAnswer::payoffs);
+            payoffs.unwrap_or_else(|| JsonAnswer::of(row.answer.clone()))
+        }),
         proven: row.stopped == 0,
         stopped: row.stopped,
         stats: JsonStats::of(&row.stats),

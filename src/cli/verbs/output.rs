@@ -104,6 +104,10 @@ fn stats_text(stats: &Stats) -> String {
     let Stats { nodes, elapsed, depth, pruned, table_probes, table_hits, table_evictions, .. } =
         stats;
     let search = format!("{nodes} nodes in {elapsed:.1?}, depth {depth}, {pruned} pruned");
+    let search = match stats.simulations {
+        0 => search,
+        simulations => format!("{search}, {simulations} simulations"),
+    };
     if *table_probes == 0 {
         return search;
     }
@@ -139,6 +143,9 @@ impl JsonPlay {
         let (answer, moves) = match *found {
             Found::Line(None, _) => (Some(JsonAnswer::Text(text())), move_names(start)),
             Found::Line(..) => (Some(JsonAnswer::of(text())), move_names(start)),
+            Found::Advice(ref value, _) => {
+                (Some(JsonAnswer::payoffs(value.numbers().collect())), move_names(start))
+            }
             Found::Count(count) => (Some(JsonAnswer::Count(count)), Vec::new()),
             _ => (None, Vec::new()),
         };
@@ -151,10 +158,16 @@ impl JsonPlay {
 pub(super) enum JsonAnswer {
     Score(i128),
     Count(u128),
+    Payoff(f64),
+    Payoffs(Vec<f64>),
     Text(String),
 }
 
 impl JsonAnswer {
+    pub(super) fn payoffs(numbers: Vec<f64>) -> Self {
+        if let [only] = numbers[..] { Self::Payoff(only) } else { Self::Payoffs(numbers) }
+    }
+
     /// A number, if the text is exactly one.
     pub(super) fn of(text: String) -> Self {
         match (text.parse::<i128>(), text.parse::<u128>()) {
@@ -171,6 +184,7 @@ pub(super) struct JsonStats {
     seconds: f64,
     depth: usize,
     finished_depth: usize,
+    simulations: u64,
     pruned: u64,
     table_probes: u64,
     table_hits: u64,
@@ -186,6 +200,7 @@ impl JsonStats {
             elapsed,
             depth,
             finished_depth,
+            simulations,
             pruned,
             table_probes,
             table_hits,
@@ -199,6 +214,7 @@ impl JsonStats {
             seconds,
             depth,
             finished_depth,
+            simulations,
             pruned,
             table_probes,
             table_hits,

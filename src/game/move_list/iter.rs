@@ -85,6 +85,20 @@ impl<M, const N: usize> Iterator for MoveListIter<M, N> {
         next.or_else(|| self.spilled.as_mut()?.next())
     }
 
+    /// One loop for each part is quicker than a test for the part at each move.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, M) -> B>(mut self, start: B, mut step: F) -> B {
+        let inline = match &mut self.inline {
+            Rest::Few(moves) => moves.iter_mut().map_while(Option::take).fold(start, &mut step),
+            Rest::Many(moves) => moves.0.by_ref().fold(start, &mut step),
+            Rest::Empty => start,
+        };
+        match self.spilled.take() {
+            Some(moves) => moves.fold(inline, step),
+            None => inline,
+        }
+    }
+
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let inline = match &self.inline {

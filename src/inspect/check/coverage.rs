@@ -115,6 +115,7 @@ pub(super) struct Observations {
     pub(super) one_slot: bool,
     pub(super) several_slots: bool,
     pub(super) value_range: bool,
+    pub(super) payoff_range: bool,
     /// The first move that broke the step rule, and the first guess outside the range, in words.
     pub(super) broken_step: Option<String>,
     pub(super) wild_guess: Option<String>,
@@ -123,6 +124,9 @@ pub(super) struct Observations {
 impl Observations {
     pub(super) fn notes(&self, nature: Nature, is_keyed: bool) -> Vec<String> {
         let cycle = match (nature.players, self.free_cycle) {
+            _ if nature.is_general => {
+                "positions recur: give `Expectimax` `.memoized().cycles(..)` or a depth"
+            }
             (2, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
             (_, true) => {
                 "moves can cycle at no cost, which traps any depth-first search: use `AStar` or a limit"
@@ -133,6 +137,8 @@ impl Observations {
         };
         let no_play = if self.bound {
             "no play was found, so the bound is untested: is `end_score` ever `Some`?"
+        } else if nature.is_general {
+            "no play that was tried ends: is `to_move` ever `Over`? If not, `Mcts` needs a `playout_depth`"
         } else {
             "no play that was tried ends: is `end_score` or `result` ever `Some`?"
         };
@@ -174,6 +180,7 @@ impl Observations {
                 "the dominance, as no position with a known play was dominated",
             ),
             (self.value_range && !whole, "`value_range`, but near the end of a game"),
+            (self.payoff_range && !whole, "`payoff_range`, but near the end of a game"),
             (self.too_many_moves, "the moves of a position after its first 4096"),
         ])
     }

@@ -34,8 +34,7 @@ impl<G: Checkable> Classes<G> {
 
     /// Compares the current position with the members of its class, both ways.
     pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Future) -> Tested<G> {
-        let Some(rules) =
-            explorer.rules.dominance.as_ref().filter(|_| explorer.nature.players == 1)
+        let Some(rules) = explorer.rules.dominance.as_ref().filter(|_| explorer.nature.is_puzzle())
         else {
             return Ok(());
         };

@@ -2,10 +2,12 @@
 
 use super::dominance::Classes;
 use super::explorer::{Checkable, Explorer, Tested};
-use super::fault::FaultKind;
+use super::fault::{FaultKind, Finding};
 use super::future::{Future, UNKNOWN};
+use super::general::{Appraiser, Worth, describe};
 use super::keys::{Testimony, Witnesses};
 use crate::game::{GameState, Player};
+use crate::inspect::kind::Nature;
 
 /// The last is also the deepest that `survey` recurses.
 const HORIZONS: [usize; 14] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64];
@@ -48,7 +50,9 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         let worst = -UNKNOWN * i128::from(turn.sign());
         let (low, high) = if complete { (worst, worst) } else { (-UNKNOWN, UNKNOWN) };
         let (plays, best) = (view.end.is_some().into(), view.end.map(|end| end * sign));
-        let mut future = Future { horizon, complete, cut_short, plays, best, low, high };
+        let mut future =
+            Future { horizon, complete, cut_short, plays, best, low, high, worth: Worth::open() };
+        let mut worths = Vec::new();
 
         for index in 0..tried {
             let explorer = &mut *self.explorer;
@@ -62,6 +66,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
             let Some(next) = self.survey(horizon - 1, until)? else { return Ok(None) };
             self.explorer.leave_to(depth)?;
             let better = if turn == Player::First { i128::max } else { i128::min };
+            worths.extend(self.explorer.nature.is_general.then_some(next.worth));
             future.complete &= next.complete;
             future.cut_short |= next.cut_short;
             future.plays += next.plays;
@@ -72,10 +77,31 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         if let Some(result) = result {
             (future.low, future.high) = (result, result);
         }
+        future.worth = self.appraise(if cut_short { &[] } else { &worths })?;
         self.test_range(&future)?;
         self.witnesses.test(self.explorer, future)?;
         self.classes.test(self.explorer, future)?;
         Ok(Some(future))
+    }
+
+    /// What a general game is worth, given the worth after each move or none. It must fit the range.
+    fn appraise(&self, next: &[Worth]) -> Tested<G, Worth> {
+        let (explorer, Nature { players, is_zero_sum, .. }) =
+            (&*self.explorer, self.explorer.nature);
+        let Some(situation) = &explorer.view().situation else { return Ok(Worth::open()) };
+        let appraiser = Appraiser { situation, players, is_zero_sum };
+        let (worth, claim) = (appraiser.worth(next), appraiser.claim());
+        if !worth.contradicts(&claim) {
+            return Ok(worth);
+        }
+        let truth = describe(&worth, &claim, players);
+        let detail =
+            format!("`payoff_range` is {:?}, but {truth}\nin {:?}", situation.range, explorer.game);
+        let advice = Some(&(
+            "the value lies outside `payoff_range`",
+            "widen the range; it counts only what is to come, for player 0 of a `ZeroSum` and else for every player",
+        ));
+        Err(Finding { advice, ..explorer.finding(FaultKind::ValueRange, detail) })
     }
 
     fn test_range(&self, future: &Future) -> Tested<G> {
@@ -99,7 +125,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
                 sides.push((self.solve_endgame(share)?, Testimony::of(self.explorer.view())));
             }
             for (&one, &other) in sides[0].0.iter().zip(&sides[1].0) {
-                suspect.test(self.explorer, [(&sides[0].1, one), (&sides[1].1, other)])?;
+                suspect.test(self.explorer, &[(&sides[0].1, one), (&sides[1].1, other)])?;
             }
         }
         self.explorer.leave_to(0)

@@ -6,9 +6,9 @@ use std::fmt::Debug;
 
 use super::coverage::{Coverage, Observations};
 use super::fault::{FaultKind, Finding, side_by_side};
-use super::hints;
 use super::size::{BUDGET, footprint};
 use super::view::View;
+use super::{general, hints};
 use crate::game::{GameState, Player, snapshot};
 use crate::inspect::kind::{Kind, Nature};
 use crate::inspect::rules::Rules;
@@ -168,6 +168,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         if view.turn.is_some() && view.end.is_none() && view.moves.is_empty() {
             return Err(self.finding(FaultKind::Stuck, format!("in {:?}", self.game)));
         }
+        self.test_chance(&view)?;
         self.test_dense_key(&view)?;
         let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy.contains(mv));
         let noisy_moves = if was_noisy { self.place().noisy_moves + 1 } else { 0 };
@@ -227,6 +228,10 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         seen.moves_after_result |= view.steps.len() < view.moves.len();
         seen.too_many_moves |= view.is_cut_short();
         seen.bound |= view.bound.is_some();
+        seen.payoff_range |= view
+            .situation
+            .as_ref()
+            .is_some_and(|at| at.range.start().is_finite() || at.range.end().is_finite());
 
         if let (Some(place), Some(after), None) =
             (self.places.last(), view.bound, &seen.broken_step)
@@ -254,6 +259,21 @@ impl<'r, G: Checkable> Explorer<'r, G> {
                 ));
             }
         }
+    }
+
+    fn test_chance(&self, view: &View<G::Move>) -> Tested<G> {
+        let is_puzzle_too = self.rules.kind().nature().is_puzzle();
+        let fault = view
+            .situation
+            .as_ref()
+            .and_then(|situation| general::fault(situation, self.nature.players, is_puzzle_too));
+        let bad_prior = || {
+            view.bad_prior
+                .map(|(mv, prior)| (FaultKind::Prior, format!("the prior of {mv:?} is {prior}")))
+        };
+        fault.or_else(bad_prior).map_or(Ok(()), |(kind, detail)| {
+            Err(self.finding(kind, format!("{detail}\nin {:?}", self.game)))
+        })
     }
 
     fn test_dense_key(&mut self, view: &View<G::Move>) -> Tested<G> {

@@ -25,14 +25,20 @@ pub enum FaultKind {
     Key,
     /// Some play beats the `bound`.
     Bound,
-    /// The value of perfect play lies outside `value_range`.
+    /// The value of perfect play lies outside `value_range` or `payoff_range`.
     ValueRange,
-    /// A two-player game has no move and no result.
+    /// A player has no move, and the game is not over.
     Stuck,
     /// A position has a better play than one that is said to dominate it, or a shorter one as good.
     Dominance,
     /// A noisy move is not legal, or noisy moves go round in a cycle.
     NoisyMove,
+    /// Chance is to move, and there is no outcome, or there are moves, or the game is also a `Puzzle`.
+    Chance,
+    /// A payoff is NaN or infinite, or has no number for the player to move.
+    Payoff,
+    /// A prior is negative, NaN or infinite.
+    Prior,
 }
 
 impl FaultKind {
@@ -72,8 +78,17 @@ impl FaultKind {
             ),
             Self::Stuck => (
                 "the game has no move and no result",
-                "return `Some` from `result` here, or offer a pass as a move",
+                "return `Some` from `result` or `Over` from `to_move` here, or offer a pass as a move",
             ),
+            Self::Chance => (
+                "chance is to move, but no search can draw its outcome",
+                "give the outcomes to `outcomes` alone, one at least with a weight, and do not implement `Puzzle`",
+            ),
+            Self::Payoff => (
+                "a payoff is missing or is no finite number",
+                "count players from 0, give the `Payoff` a number for each, and look for a division by 0",
+            ),
+            Self::Prior => ("a `prior` cannot be used", "give each move a finite one of 0 or more"),
         }
     }
 }

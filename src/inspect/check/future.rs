@@ -1,5 +1,7 @@
 //! What plain search to a horizon finds out about a position.
 
+use super::general::Worth;
+
 /// Beyond any value, with room to add points.
 pub(super) const UNKNOWN: i128 = 1 << 100;
 
@@ -17,13 +19,24 @@ pub(super) struct Future {
     /// A two-player game's value lies between these.
     pub(super) low: i128,
     pub(super) high: i128,
+    /// A general game's value.
+    pub(super) worth: Worth,
 }
 
 impl Future {
     /// The whole future of a puzzle, of which only the best gain is known.
     pub(super) fn exactly(best: Option<i128>) -> Self {
         let (low, high) = (-UNKNOWN, UNKNOWN);
-        Self { horizon: usize::MAX, complete: true, cut_short: false, plays: 0, best, low, high }
+        Self {
+            horizon: usize::MAX,
+            complete: true,
+            cut_short: false,
+            plays: 0,
+            best,
+            low,
+            high,
+            worth: Worth::open(),
+        }
     }
 
     /// What is known of a two-player game's value, in words.

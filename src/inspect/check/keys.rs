@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use super::explorer::{Checkable, Explorer, Tested};
 use super::fault::{FaultKind, Finding, side_by_side};
 use super::future::Future;
+use super::general::{Outline, describe};
 use super::size::BUDGET;
 use super::view::View;
 use crate::game::{GameState, Player, snapshot};
@@ -30,6 +31,7 @@ pub(super) struct Testimony {
     turn: Option<Player>,
     /// The scores of its moves, sorted. `None` if there are too many moves to know them all.
     steps: Option<Vec<i128>>,
+    outline: Option<Outline>,
 }
 
 impl Testimony {
@@ -37,7 +39,8 @@ impl Testimony {
         let mut steps = view.steps.clone();
         steps.sort_unstable();
         let steps = (!view.is_cut_short()).then_some(steps);
-        Self { end: view.end, turn: view.turn, steps }
+        let outline = view.situation.as_ref().filter(|_| !view.is_cut_short()).map(Outline::of);
+        Self { end: view.end, turn: view.turn, steps, outline }
     }
 }
 
@@ -101,7 +104,7 @@ impl<G: Checkable> Witnesses<G> {
             };
             let sides = [(&old.testimony, old.future), (&testimony, future)];
             if contrast(explorer, sides).is_some() {
-                suspect(&self.links).test(explorer, sides)?;
+                suspect(&self.links).test(explorer, &sides)?;
             }
             let is_settled = old.future.complete && future.complete;
             if !is_settled && old.state.as_ref() != Some(&explorer.game) {
@@ -124,6 +127,7 @@ impl<G: Checkable> Witnesses<G> {
         } else {
             self.bytes.0 += explorer.state_bytes;
             self.bytes.1 += testimony.steps.as_deref().map_or(0, size_of_val);
+            self.bytes.1 += testimony.outline.as_ref().map_or(0, Outline::bytes);
         }
         let state = has_state.then(|| snapshot::take(&explorer.game).0);
         let link = self.link(explorer);
@@ -172,9 +176,9 @@ impl<M: Copy> Suspect<M> {
     pub(super) fn test<G: Checkable<Move = M>>(
         &self,
         explorer: &Explorer<G>,
-        sides: [(&Testimony, Future); 2],
+        sides: &[(&Testimony, Future); 2],
     ) -> Tested<G> {
-        let Some([this, that]) = contrast(explorer, sides) else { return Ok(()) };
+        let Some([this, that]) = contrast(explorer, *sides) else { return Ok(()) };
         let [one, other] = self.lines.each_ref().map(|line| explorer.state_after(line));
         let advice = match (self.name, &explorer.rules.key) {
             // Only their hashes are equal.
@@ -201,23 +205,34 @@ fn contrast<G: Checkable>(
     explorer: &Explorer<G>,
     [(one, near), (other, far)]: [(&Testimony, Future); 2],
 ) -> Option<[String; 2]> {
-    Some(if one.end != other.end {
-        [one, other].map(|side| {
-            side.end
-                .map_or("a play cannot stop".into(), |end| format!("a play can stop, with {end}"))
-        })
-    } else if one.turn != other.turn && one.end.is_none() {
-        [one, other].map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
-    } else if explorer.nature.players == 2 && (near.low > far.high || far.low > near.high) {
-        [near, far].map(|future| future.value())
-    } else if explorer.nature.players == 1 && (near.beats(&far) || far.beats(&near)) {
-        [near, far].map(|future| future.plays(explorer.sign()))
-    } else if one.steps != other.steps {
-        [one, other].map(|side| match &side.steps {
-            Some(steps) => format!("there are {} move(s), scoring {steps:?}", steps.len()),
-            None => "there are thousands of moves".into(),
-        })
-    } else {
-        return None;
-    })
+    Some(
+        if let (Some(this), Some(that)) = (&one.outline, &other.outline)
+            && this != that
+        {
+            [this, that].map(Outline::to_string)
+        } else if near.worth.contradicts(&far.worth) {
+            [(near, far), (far, near)]
+                .map(|(own, other)| describe(&own.worth, &other.worth, explorer.nature.players))
+        } else if one.end != other.end {
+            [one, other].map(|side| {
+                side.end.map_or("a play cannot stop".into(), |end| {
+                    format!("a play can stop, with {end}")
+                })
+            })
+        } else if one.turn != other.turn && one.end.is_none() {
+            [one, other]
+                .map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
+        } else if one.turn.is_some() && (near.low > far.high || far.low > near.high) {
+            [near, far].map(|future| future.value())
+        } else if explorer.nature.is_puzzle() && (near.beats(&far) || far.beats(&near)) {
+            [near, far].map(|future| future.plays(explorer.sign()))
+        } else if one.steps != other.steps {
+            [one, other].map(|side| match &side.steps {
+                Some(steps) => format!("there are {} move(s), scoring {steps:?}", steps.len()),
+                None => "there are thousands of moves".into(),
+            })
+        } else {
+            return None;
+        },
+    )
 }

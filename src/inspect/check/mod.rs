@@ -7,6 +7,7 @@ mod endgame;
 mod explorer;
 mod fault;
 mod future;
+mod general;
 mod graph;
 mod hints;
 mod keys;
@@ -32,7 +33,7 @@ pub(crate) use view::MOST_MOVES;
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
 /// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer),
-/// [`Keyed`](crate::Keyed) and [`Dominance`](crate::Dominance) the game has; [`FaultKind`] lists what
+/// [`GeneralGame`](crate::GeneralGame), [`Keyed`](crate::Keyed) and [`Dominance`](crate::Dominance) the game has; [`FaultKind`] lists what
 /// it finds. The game, or the state of a puzzle from closures, must be
 /// `Clone + PartialEq + Debug`. It explores near the start, plays seeded random games and solves
 /// their endgames. It holds a bound to the best plays among the positions nearest the start. All
@@ -60,7 +61,7 @@ macro_rules! check {
         let game = &$game;
         let game = game.gametree_game();
         let (detect, rules) = $crate::__private::Detect::of(game);
-        let rules = detect.dominance(detect.key(detect.duel(detect.puzzle(rules))));
+        let rules = detect.dominance(detect.key(detect.general(detect.duel(detect.puzzle(rules)))));
         $crate::__private::run_check($check, game, &rules)
     }};
 }
@@ -144,7 +145,7 @@ fn check_as<G: Checkable>(
 fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
     explorer.begin()?;
     walk_lines(&mut Surveyor::new(explorer), budget, rng)?;
-    if explorer.nature.players == 1 {
+    if explorer.nature.is_puzzle() {
         let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
         if is_due || explorer.rules.dominance.is_some() {
             bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
@@ -162,7 +163,7 @@ fn walk_lines<G: Checkable>(surveyor: &mut Surveyor<G>, budget: u64, rng: &mut R
             return Ok(());
         }
     }
-    if surveyor.explorer.nature.players == 1 {
+    if surveyor.explorer.nature.is_puzzle() {
         playouts::scout(surveyor, surveyor.explorer.coverage.nodes + budget / 4)?;
     }
     let mut length = 16;

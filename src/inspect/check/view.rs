@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::game::{GameState, Player};
+use crate::game::{GameState, Player, Turn};
 use crate::inspect::kind::Kind;
 use crate::inspect::rules::Rules;
+use crate::inspect::situation::{Payoffs, Situation};
 
 /// A game's iterator may be endless.
 pub(crate) const MOST_MOVES: usize = 4096;
@@ -20,6 +21,9 @@ pub(super) struct View<M> {
     pub(super) guess: i128,
     pub(super) turn: Option<Player>,
     pub(super) value_range: RangeInclusive<i32>,
+    pub(super) situation: Option<Situation>,
+    /// The first prior that no search can use.
+    pub(super) bad_prior: Option<(M, f32)>,
     /// The hash of the key.
     pub(super) key: Option<u64>,
     pub(super) dense_key: Option<(usize, usize)>,
@@ -31,9 +35,13 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
         rules: &Rules<G>,
         kind: &dyn Kind<G>,
     ) -> Self {
-        let moves: Vec<_> = game.moves().into_iter().take(MOST_MOVES).collect();
+        let (moves, situation) = (kind.moves(game, MOST_MOVES), kind.situation(game, MOST_MOVES));
         let playable = if kind.is_over(game) { &[] } else { &moves[..] };
+        let is_chance = situation.as_ref().is_some_and(|situation| situation.turn == Turn::Chance);
+        let is_bad = |&&mv: &&M| !is_chance && crate::walk::turns::prior(game, mv).is_err();
         Self {
+            bad_prior: playable.iter().find(is_bad).map(|&mv| (mv, game.prior(mv))),
+            situation,
             steps: playable.iter().map(|&mv| kind.step(game, mv)).collect(),
             slots: playable.iter().filter_map(|&mv| kind.move_slot(game, mv)).collect(),
             noisy: kind.noisy_moves(game, MOST_MOVES).unwrap_or_default(),
@@ -64,6 +72,10 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
             + (self.moves.capacity() + self.noisy.capacity()) * size_of::<M>()
             + self.slots.capacity() * size_of::<u16>()
             + self.steps.capacity() * size_of::<i128>()
+            + self
+                .situation
+                .as_ref()
+                .map_or(0, |situation| situation.rewards.len() * size_of::<(Payoffs, u32)>())
     }
 
     /// The first thing that differs, with both values.
@@ -80,6 +92,7 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
             .or_else(|| differ("the noisy moves", &self.noisy, &other.noisy))
             .or_else(|| differ("the slots of the moves", &self.slots, &other.slots))
             .or_else(|| differ("the turn", &self.turn, &other.turn))
+            .or_else(|| differ("what `GeneralGame` says", &self.situation, &other.situation))
             .or_else(|| differ("the value range", &self.value_range, &other.value_range))
             .or_else(|| differ("the end score or result", &self.end, &other.end))
             .or_else(|| differ("the bound", &self.bound, &other.bound))

@@ -1,11 +1,15 @@
 //! A game that notes what a search does with it.
 
 use std::cell::RefCell;
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use crate::game::{Aim, Dominance, GameState, Keyed, Player, Puzzle, TwoPlayer, Widen};
+use crate::game::{
+    Aim, Dominance, GameState, GeneralGame, Keyed, Player, Puzzle, Turn, TwoPlayer, Widen,
+};
 use crate::inspect::rules::key_hash;
+use crate::run::mode::General;
 
 /// The positions past this many are noted only if they lie near the start.
 const MOST_NOTED: usize = 1 << 17;
@@ -79,17 +83,21 @@ impl<M: PartialEq> Log<M> {
 }
 
 /// The game that [`tree`](crate::tree) hands to a search: yours, with every call noted.
+///
+/// With `K` of [`General`] it is the one that [`general_tree`](crate::general_tree) hands over.
 #[derive(Clone, Debug)]
-pub struct Recorder<G: GameState> {
+pub struct Recorder<G: GameState, K = ()> {
     game: G,
     /// `None` in a part of the tree that is not noted.
     at: Option<usize>,
     log: Rc<RefCell<Log<G::Move>>>,
+    /// The other kind is a `TwoPlayer` if its game is, so it cannot also be given a `GeneralGame` of its own.
+    kind: PhantomData<K>,
 }
 
-impl<G: GameState> Recorder<G> {
+impl<G: GameState, K> Recorder<G, K> {
     pub(super) fn new(game: G) -> Self {
-        Self { game, at: Some(0), log: Rc::new(RefCell::new(Log::new())) }
+        Self { game, at: Some(0), log: Rc::new(RefCell::new(Log::new())), kind: PhantomData }
     }
 
     pub(super) fn finish(self) -> (G, Log<G::Move>) {
@@ -110,7 +118,7 @@ impl<G: GameState> Recorder<G> {
     }
 }
 
-impl<G: GameState> GameState for Recorder<G> {
+impl<G: GameState, K> GameState for Recorder<G, K> {
     type Move = G::Move;
     type Moves = G::Moves;
     type Undo = (Option<usize>, G::Undo);
@@ -132,6 +140,10 @@ impl<G: GameState> GameState for Recorder<G> {
 
     fn heap_bytes(&self) -> usize {
         self.game.heap_bytes()
+    }
+
+    fn prior(&self, mv: G::Move) -> f32 {
+        self.game.prior(mv)
     }
 
     fn closure_bytes(&self, heap: usize) -> Option<usize> {
@@ -157,7 +169,7 @@ impl<G: Dominance> Dominance for Recorder<G> {
 }
 
 /// A search cannot jump from key to key here, as each position has its place in the log.
-impl<G: Keyed> Keyed for Recorder<G> {
+impl<G: Keyed, K> Keyed for Recorder<G, K> {
     type Key = G::Key;
 
     fn key(&self) -> G::Key {
@@ -230,5 +242,35 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
 
     fn move_slot(&self, mv: G::Move) -> Option<u16> {
         self.game.move_slot(mv)
+    }
+}
+
+impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
+    type Payoff = G::Payoff;
+
+    fn to_move(&self) -> Turn<G::Payoff> {
+        let turn = self.game.to_move();
+        if let Turn::Over(_) = turn {
+            self.note(|visit| (visit.examined, visit.end) = (true, Some(0)));
+        }
+        turn
+    }
+
+    fn outcomes(&self, each: impl FnMut(G::Move, u32)) {
+        self.note(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.game.outcomes(each);
+    }
+
+    fn reward(&self, mv: G::Move) -> G::Payoff {
+        self.game.reward(mv)
+    }
+
+    fn guess(&self) -> G::Payoff {
+        self.note(|visit| visit.examined = true);
+        self.game.guess()
+    }
+
+    fn payoff_range(&self) -> RangeInclusive<f64> {
+        self.game.payoff_range()
     }
 }

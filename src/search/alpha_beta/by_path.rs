@@ -62,6 +62,10 @@ impl<G: GameState> GameState for Named<G> {
     fn heap_bytes(&self) -> usize {
         self.game.heap_bytes()
     }
+
+    fn prior(&self, (_, mv): Self::Move) -> f32 {
+        self.game.prior(mv)
+    }
 }
 
 impl<G: TwoPlayer> TwoPlayer for Named<G> {

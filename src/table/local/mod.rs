@@ -47,7 +47,7 @@ pub(crate) struct HashTable<K, V, M> {
 pub(crate) struct Reservation(u64);
 
 impl Reservation {
-    pub(super) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 }
 
 impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
@@ -197,7 +197,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
 
     /// Stores a value whose reservation has lapsed.
     #[cold]
-    pub(super) fn settle_late(
+    pub(crate) fn settle_late(
         &mut self,
         key: K,
         Reservation(reservation): Reservation,

@@ -1,0 +1,215 @@
+//! `Expectimax`, and whatever `Mcts` proves, against brute force.
+
+use fastrand::Rng;
+use gametree::{Advice, Error, Expectimax, Limit, Limits, Mcts, Search, Status, Turn, ZeroSum};
+
+use crate::casino::{Casino, Gains, Pay, Spot, assert_near};
+use crate::few_slots;
+
+const ROUNDING: f64 = 1e-9;
+
+/// The value is right, and the move attains it. `after` gives the value of each position.
+#[track_caller]
+fn assert_advice<P: Pay>(
+    game: &Casino<P>,
+    advice: &Advice<usize, P>,
+    (value, after): (Gains, &dyn Fn(usize) -> Gains),
+    seed: u64,
+) {
+    assert_eq!(game.at, 0, "seed {seed}: the game is restored");
+    assert_near(advice.value, value, ROUNDING, seed);
+    assert_eq!(advice.best.is_some(), matches!(game.here().turn, Turn::Player(_)), "seed {seed}");
+    assert_eq!(advice.best, advice.choices.first().map(|choice| choice.mv), "seed {seed}");
+    if let Some(best) = advice.best {
+        assert_eq!(advice.choices.len(), game.here().edges.len());
+        assert_near(P::of(game.worth(best, after)), value, 3.0 * ROUNDING, seed);
+    }
+}
+
+fn forward_game<P: Pay>(seed: u64) -> Casino<P> {
+    let rng = &mut Rng::with_seed(seed);
+    match rng.choice([None, Some(0.0), Some(1.0), Some(50.0)]).flatten() {
+        Some(looseness) => Casino::forward(rng, 16).with_ranges(rng, looseness),
+        None => Casino::forward(rng, 16),
+    }
+}
+
+fn expectimax_is_exact<P: Pay>() {
+    for seed in 0..600 {
+        let start = forward_game::<P>(seed);
+        for depth in [1, 2, 4, usize::MAX] {
+            let (game, search) = (&mut start.clone(), Expectimax::new().depth(depth));
+            let after = &|to| start.expectimax(to, depth - 1);
+            for report in [
+                search.clone().search(game),
+                search.clone().memoized().search(game),
+                search.clone().memoized().limits(few_slots()).search(game),
+                search.limits(Limits::new().nodes(1 << 30)).search(game),
+            ] {
+                let report = report.unwrap();
+                assert_advice(game, &report.answer, (start.expectimax(0, depth), after), seed);
+                for choice in &report.answer.choices {
+                    assert_near(choice.value, start.worth(choice.mv, after), ROUNDING, seed);
+                }
+                if report.status == Status::Proven {
+                    assert_near(
+                        report.answer.value,
+                        start.expectimax(0, usize::MAX),
+                        ROUNDING,
+                        seed,
+                    );
+                } else {
+                    assert!(depth < usize::MAX && report.status == Status::Stopped(Limit::Depth));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn expectimax_agrees_with_brute_force() {
+    expectimax_is_exact::<f64>();
+    expectimax_is_exact::<ZeroSum>();
+    expectimax_is_exact::<Gains>();
+}
+
+#[test]
+fn a_stopped_expectimax_answers_from_its_last_finished_depth() {
+    let mut stopped = 0;
+    for seed in 0..600 {
+        let (game, limits) = (&mut forward_game::<ZeroSum>(seed), Limits::new().nodes(seed % 60));
+        let report = Expectimax::new().limits(limits).search(game).unwrap();
+        assert!(report.stats.nodes <= seed % 60 && game.at == 0);
+        assert_eq!(report.answer.best.is_some(), matches!(game.here().turn, Turn::Player(_)));
+        let depth =
+            if report.status == Status::Proven { usize::MAX } else { report.stats.finished_depth };
+        if depth > 0 {
+            assert_near(report.answer.value, game.expectimax(0, depth), ROUNDING, seed);
+            stopped += usize::from(depth < usize::MAX);
+        }
+    }
+    assert!(stopped > 30, "{stopped}");
+}
+
+fn mcts_proves_the_truth<P: Pay>() {
+    let mut proven = 0;
+    for seed in 0..1500 {
+        let (game, search) = (&mut forward_game::<P>(seed), Mcts::new().seed(seed));
+        let values = game.iterate([0.0; 4]);
+        let report = match seed % 6 {
+            0 => search.simulations(seed % 23).search(game),
+            1 => search.simulations(300).limits(few_slots()).search(game),
+            2 => search.simulations(1000).playout_depth(1).search(game),
+            3 => search.simulations(seed).threads(3).search(game),
+            _ => search.simulations(1000).search(game),
+        };
+        let report = report.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        if report.status == Status::Proven {
+            assert_advice(game, &report.answer, (values[0], &|to| values[to]), seed);
+            proven += 1;
+        }
+    }
+    assert!((1000..1500).contains(&proven), "{proven}");
+}
+
+#[test]
+fn what_mcts_proves_agrees_with_brute_force() {
+    mcts_proves_the_truth::<f64>();
+    mcts_proves_the_truth::<ZeroSum>();
+    mcts_proves_the_truth::<Gains>();
+}
+
+/// Holds `cycles`, a horizon and `Mcts` to brute force. Returns whether the game has a cycle.
+fn solves_leaky<P: Pay>(
+    seed: u64,
+    cycles: impl Fn(&mut Casino<P>, Limits) -> Result<Advice<usize, P>, Error>,
+) -> bool {
+    let rng = &mut Rng::with_seed(seed);
+    let game = &mut Casino::<P>::leaky(rng, 14).with_ranges(rng, 100.0);
+    let values = game.iterate([0.0; 4]);
+    let advice = cycles(game, Limits::new()).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    assert_advice(game, &advice, (values[0], &|to| values[to]), seed);
+    match cycles(game, few_slots()) {
+        Ok(advice) => assert_advice(game, &advice, (values[0], &|to| values[to]), seed),
+        Err(error) => assert_eq!(error, Error::Stopped(Limit::Memory)),
+    }
+    let report = Mcts::new().simulations(100).search(game).unwrap();
+    if report.status == Status::Proven {
+        assert_advice(game, &report.answer, (values[0], &|to| values[to]), seed);
+    }
+    match Expectimax::new().memoized().search(game) {
+        Ok(report) => assert_advice(game, &report.answer, (values[0], &|to| values[to]), seed),
+        Err(error) => return error == Error::Cycle || panic!("seed {seed}: {error}"),
+    }
+    false
+}
+
+#[test]
+fn cycles_agree_with_value_iteration() {
+    let search = |limits| Expectimax::new().memoized().cycles(ROUNDING).limits(limits);
+    let cyclic = (0..400).filter(|&seed| {
+        solves_leaky::<f64>(seed, |game, limits| search(limits).search(game)?.proven())
+            & solves_leaky::<ZeroSum>(seed, |game, limits| search(limits).search(game)?.proven())
+    });
+    assert!(cyclic.count() > 100);
+}
+
+#[test]
+fn a_game_that_need_not_end_has_a_value_only_if_it_is_the_same_whatever_endless_play_pays() {
+    let (mut solved, mut refused) = (0, 0);
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let game = &mut Casino::<ZeroSum>::forward(rng, 10).edited(|spots| {
+            let size = spots.len();
+            for spot in spots {
+                spot.range = -10.0..=10.0;
+                for edge in &mut spot.edges {
+                    (edge.to, edge.weight, edge.reward) =
+                        (rng.usize(..size), edge.weight.min(2), [0.0; 4]);
+                }
+            }
+        });
+        let (low, high) = (game.iterate([-10.0; 4]), game.iterate([10.0; 4]));
+        match Expectimax::new().memoized().cycles(ROUNDING).search(game) {
+            Ok(report) => {
+                assert_advice(game, &report.answer, (low[0], &|to| low[to]), seed);
+                assert_near(report.answer.value, high[0], ROUNDING, seed);
+                solved += 1;
+            }
+            Err(error) => {
+                assert_eq!(error, Error::NoConvergence, "seed {seed}");
+                assert!(
+                    low.iter().zip(&high).any(|(low, high)| high[0] - low[0] > ROUNDING),
+                    "seed {seed}"
+                );
+                refused += 1;
+            }
+        }
+    }
+    assert!(solved > 100 && refused > 100, "{solved} {refused}");
+}
+
+#[test]
+fn the_advice_is_never_to_go_round_for_ever() {
+    let spots = vec![Spot::new(Turn::Player(0), &[0, 1]), Spot::over(1.0)];
+    let game = &mut Casino::<f64>::new(spots).edited(|spots| spots[0].range = 0.0..=1.0);
+    let advice =
+        Expectimax::new().memoized().cycles(ROUNDING).search(game).unwrap().proven().unwrap();
+    assert_eq!((advice.value, advice.best), (1.0, Some(1)));
+}
+
+#[test]
+fn a_long_game_needs_no_native_stack() {
+    let length = 200_000;
+    let step =
+        |at: usize| Spot::new(if at % 2 == 0 { Turn::Chance } else { Turn::Player(0) }, &[at + 1]);
+    let game = &mut Casino::<f64>::new((0..length).map(step).chain([Spot::over(7.0)]).collect());
+    let memoized = Expectimax::new().memoized();
+    for report in [
+        Expectimax::new().search(game),
+        memoized.clone().search(game),
+        memoized.cycles(ROUNDING).search(game),
+    ] {
+        assert_near(report.unwrap().proven().unwrap().value, [7.0; 4], 0.0, 0);
+    }
+}

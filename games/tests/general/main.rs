@@ -1,0 +1,14 @@
+//! Games with chance or many players, and the Monte Carlo searches.
+
+mod bad_rules;
+mod casino;
+mod exact;
+mod sampling;
+mod tools;
+
+use gametree::Limits;
+
+/// Room for a table of a dozen entries.
+fn few_slots() -> Limits {
+    Limits::new().memory(400)
+}

@@ -1,0 +1,46 @@
+//! The answer of a search of a general game.
+
+use crate::game::{GameState, GeneralGame, Payoff};
+
+/// The value of a [`GeneralGame`], and the move to make.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Advice<M, P> {
+    /// What best play pays from here, on average. Unless it is proven, it is an estimate.
+    pub value: P,
+    /// The move to make. `None` where chance is to move, or the game is over.
+    pub best: Option<M>,
+    /// The moves of the player, `best` first and then by falling value. It is empty if there is no `best`,
+    /// or a limit came before any move had a value.
+    pub choices: Vec<Choice<M, P>>,
+}
+
+/// What a search thinks of one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice<M, P> {
+    /// The move.
+    pub mv: M,
+    /// The simulations of [`Mcts`](crate::Mcts) that began with it, or else 0.
+    pub visits: u64,
+    /// Its reward plus the value after it. A proof by `Mcts` covers only that of the best move.
+    pub value: P,
+}
+
+impl<M, P> Advice<M, P> {
+    /// Advice with no choices, for a [`Search`](crate::Search) of your own.
+    pub fn new(value: P, best: Option<M>) -> Self {
+        Self { value, best, choices: Vec::new() }
+    }
+}
+
+impl<M: Copy, P: Payoff> Advice<M, P> {
+    /// The advice to make the choice at `best`. The choices are in the order of the moves.
+    pub(crate) fn among(mut choices: Vec<Choice<M, P>>, best: usize, player: usize) -> Self {
+        choices[..=best].rotate_right(1);
+        choices[1..].sort_by(|a, b| b.value.seen_by(player).total_cmp(&a.value.seen_by(player)));
+        Self { value: choices[0].value, best: Some(choices[0].mv), choices }
+    }
+}
+
+pub(crate) type AdviceOn<G> = Advice<<G as GameState>::Move, <G as GeneralGame>::Payoff>;

@@ -1,0 +1,186 @@
+//! Values where positions recur. Tarjan's algorithm finds each strongly connected component, once all
+//! that it leads to is solved.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::Solver;
+use super::component::{Arc, Bounds, Component, Equation};
+use crate::game::{GeneralGame, Keyed, Parts};
+use crate::run::mode::Plain;
+use crate::run::{Halt, Limiter, Memory, Stats};
+use crate::table::{Table, TableStats};
+use crate::walk::{Backup, Mover, NO_HORIZON, Step};
+
+/// Positions are numbered in the order in which they are met.
+#[derive(Clone, Copy)]
+pub(super) enum Value {
+    Solved(Bounds),
+    /// It is in the component of an open position, and leads back as far as `earliest`.
+    Pending {
+        number: u32,
+        earliest: u32,
+    },
+}
+
+pub(super) struct Open {
+    equation: Equation,
+    earliest: u32,
+    /// Where its own begin among the `arcs` of open positions, and those of its descendants among the
+    /// `pending` equations.
+    arcs: u32,
+    pending: u32,
+}
+
+pub(super) struct Components<'m, K> {
+    numbers: Table<'m, (u32, K), ()>,
+    bounds: Vec<Bounds>,
+    is_solved: Vec<bool>,
+    arcs: Vec<Arc>,
+    /// The equations of closed positions that wait for the rest of their component.
+    pending: Component,
+    tolerance: f64,
+    /// A range holds the true value, which a value from guesses may leave.
+    has_horizon: bool,
+    memory: &'m Memory,
+}
+
+impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
+    pub(super) fn new(tolerance: f64, left: u32, memory: &'m Memory) -> Self {
+        Self {
+            numbers: Table::lasting(memory),
+            bounds: Vec::new(),
+            is_solved: Vec::new(),
+            arcs: Vec::new(),
+            pending: Component::default(),
+            tolerance: tolerance.max(f64::MIN_POSITIVE),
+            has_horizon: left != NO_HORIZON,
+            memory,
+        }
+    }
+
+    fn finish(&mut self, open: &Open, limiter: &mut Limiter) -> Result<Value, Halt> {
+        let (number, arcs) = (open.equation.number, open.arcs as usize);
+        if self.arcs.len() == arcs {
+            self.bounds[number as usize] = open.equation.exits;
+            self.is_solved[number as usize] = true;
+        } else {
+            self.pending.push(open.equation, &self.arcs[arcs..], self.memory)?;
+            self.arcs.truncate(arcs);
+            if open.earliest < number {
+                return Ok(Value::Pending { number, earliest: open.earliest });
+            }
+            let first = open.pending as usize;
+            self.pending.solve(
+                first,
+                &mut self.bounds,
+                (self.tolerance, self.has_horizon),
+                limiter,
+            )?;
+            self.pending.numbers(first).for_each(|number| self.is_solved[number] = true);
+            // That of the start stays, for picking a move.
+            if number > 0 {
+                self.pending.truncate(first);
+            }
+        }
+        let bounds = self.bounds[number as usize];
+        if (bounds.high - bounds.low).is_finite() {
+            Ok(Value::Solved(bounds))
+        } else {
+            Err(Halt::Overflow)
+        }
+    }
+}
+
+impl<G: GeneralGame + Keyed> Backup<G> for Components<'_, G::Key> {
+    /// No line is endless, as a position is opened once.
+    type Keys = Plain;
+    type Value = Value;
+    type Open = Open;
+
+    #[inline(always)]
+    fn leaf(payoff: G::Payoff) -> Value {
+        Value::Solved(Bounds::exact(payoff.seen_by(0)))
+    }
+
+    #[inline(always)]
+    fn open(
+        &mut self,
+        game: &G,
+        mover: Mover,
+        left: u32,
+        limiter: &mut Limiter,
+    ) -> Result<ControlFlow<Value, Open>, Halt> {
+        let (known, reservation) = self.numbers.reserve((left, game.key()), (), limiter)?;
+        let number = self.numbers.number(reservation)?;
+        if known.is_some() {
+            return Ok(Break(if self.is_solved[number as usize] {
+                Value::Solved(self.bounds[number as usize])
+            } else {
+                Value::Pending { number, earliest: number }
+            }));
+        }
+        self.memory.push(&mut self.bounds, Bounds::within(&game.payoff_range()))?;
+        self.memory.push(&mut self.is_solved, false)?;
+        let (arcs, pending) = (self.arcs.len() as u32, self.pending.len() as u32);
+        Ok(Continue(Open {
+            equation: Equation::new(number, mover),
+            earliest: number,
+            arcs,
+            pending,
+        }))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, open: &mut Open, step: Step<G::Payoff>, child: Value) -> Result<(), Halt> {
+        let reward = step.reward.seen_by(0);
+        match child {
+            Value::Solved(bounds) => open.equation.add_exit(step.probability, bounds.plus(reward)),
+            Value::Pending { number, earliest } => {
+                open.earliest = open.earliest.min(earliest);
+                self.memory.push(
+                    &mut self.arcs,
+                    open.equation.add_arc(step.probability, reward, number),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn close(&mut self, _: &G, open: Open, _: u32, limiter: &mut Limiter) -> Result<Value, Halt> {
+        self.finish(&open, limiter)
+    }
+}
+
+impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
+    fn payoff(&self, value: Value) -> G::Payoff {
+        let bounds = match value {
+            Value::Solved(bounds) => bounds,
+            Value::Pending { number, .. } => self.bounds[number as usize],
+        };
+        Parts::splat(bounds.low.midpoint(bounds.high))
+    }
+
+    /// A move that goes round is worth as much as the way out that it puts off, but never gets there.
+    fn pick(&self, player: usize, moves: &[(G::Payoff, Value)], best: usize) -> usize {
+        let least = moves[best].0.seen_by(player) - self.tolerance;
+        let is_tied = |&mv: &usize| !crate::run::exceeds(least, moves[mv].0.seen_by(player));
+        if matches!(moves[best].1, Value::Solved(_))
+            || (0..moves.len()).filter(is_tied).count() == 1
+        {
+            return best;
+        }
+        let distances = self.pending.distances_out(player, &self.bounds, self.tolerance);
+        let distance = |&mv: &usize| match moves[mv].1 {
+            Value::Solved(_) => 0,
+            Value::Pending { number, .. } => distances[number as usize],
+        };
+        (0..moves.len()).filter(is_tied).min_by_key(distance).unwrap_or(best)
+    }
+}
+
+impl<K: Eq + std::hash::Hash> TableStats for Components<'_, K> {
+    fn count_into(&self, stats: &mut Stats) {
+        self.numbers.count_into(stats);
+    }
+}
