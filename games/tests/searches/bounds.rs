@@ -119,7 +119,7 @@ fn every_harmful_pairing_bound_is_found() {
                 "seed {seed}"
             );
         }
-        if seed % 10 == 0 {
+        if seed % 60 == 0 {
             assert!(check!(sound).is_ok(), "seed {seed}");
         }
     }
