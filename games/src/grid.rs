@@ -4,6 +4,29 @@ use std::ops::RangeInclusive;
 
 use gametree::cli::{Input, InputError, Row};
 
+const EMPTY_CELL: &str = "a cell is empty; write a number in each";
+
+/// How many empty cells of a spreadsheet stand before a row's numbers, and after them. Such a cell leaves
+/// no word, so one among the numbers would let the others move up unnoticed.
+fn margins(row: Row) -> Result<(usize, usize), InputError> {
+    let framed = row.text().trim().strip_prefix('|').and_then(|text| text.strip_suffix('|'));
+    let fields = framed.unwrap_or(row.text()).split([',', ';', '\t', '|']);
+    let is_empty: Vec<_> = fields.map(|field| field.trim_matches([' ', '"']).is_empty()).collect();
+    let before = is_empty.iter().take_while(|&&is_empty| is_empty).count();
+    let after = is_empty[before..].iter().rev().take_while(|&&is_empty| is_empty).count();
+    let inner =
+        if framed.is_some() { &is_empty[..] } else { &is_empty[before..is_empty.len() - after] };
+    if inner.contains(&true) {
+        Err(row.error(EMPTY_CELL))
+    } else if framed.is_some_and(|text| text.chars().all(|c| "|-".contains(c))) {
+        Err(row.error(
+            "this may be a table's rule, or a row of empty cells; remove it, or write 0 in each",
+        ))
+    } else {
+        Ok((before, after))
+    }
+}
+
 /// Reads a rectangle that a blank line ends, with both its sides in `sides`.
 pub(crate) fn read(
     input: &mut Input,
@@ -18,19 +41,9 @@ pub(crate) fn read(
     let (mut rows, mut line, mut indent) = (Vec::<Vec<u8>>::new(), 1, None);
     while let Some(row) = input.picture_row()? {
         let cells = cells_of(row)?;
-        // The empty cells of a spreadsheet leave no word, so the others would move up unnoticed.
-        let fields: Vec<_> = row
-            .text()
-            .split([',', ';', '\t'])
-            .map(|field| field.trim_matches([' ', '"']))
-            .collect();
-        let before = fields.iter().take_while(|field| field.is_empty()).count();
-        let has_gap = fields[before..]
-            .iter()
-            .skip_while(|field| !field.is_empty())
-            .any(|field| !field.is_empty());
-        if has_gap || fields.len() > before + 1 && *indent.get_or_insert(before) != before {
-            return Err(row.error("a cell is empty; write a number in each"));
+        let (before, after) = margins(row)?;
+        if *indent.get_or_insert(before) != before {
+            return Err(row.error(EMPTY_CELL));
         } else if let Some(first) = rows.first().filter(|first| first.len() != cells.len()) {
             return Err(row.error(format_args!(
                 "this row has {} cell(s), and the first has {}; {rule}",
@@ -43,6 +56,9 @@ pub(crate) fn read(
             return Err(row.error(format_args!("this is one row too many; {rule}")));
         }
         line = row.line();
+        if before + after > 0 && rows.is_empty() {
+            input.note(line, "empty cells beside the numbers are not read as part of the board");
+        }
         rows.push(cells);
     }
     if sides.contains(&rows.len()) {

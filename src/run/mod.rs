@@ -27,6 +27,6 @@ pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
 pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, line_from, try_collect};
 pub(crate) use options::{limit_methods, mode_methods, sampling_methods};
-pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds};
+pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds, prefers};
 pub use report::{Progress, Report, Stats, Status};
 pub(crate) use settings::{Settings, workers};

@@ -11,7 +11,14 @@ const ROUNDING: f64 = 1e-11;
 /// Whether `high` is above `low` by more than rounding.
 #[inline]
 pub(crate) fn exceeds(high: f64, low: f64) -> bool {
-    high > low && high - low > ROUNDING * (1.0 + high.abs().min(low.abs()))
+    high > low && high - low > ROUNDING * (1.0 + high.abs().min(low.abs()).min(f64::MAX))
+}
+
+/// Whether a player prefers getting `new` to getting `old`. Where the others have numbers of their own,
+/// a tie decides what they get, and so rounding must not break it.
+#[inline(always)]
+pub(crate) fn prefers<P: Payoff>(new: f64, old: f64) -> bool {
+    if P::IS_SCALAR { new > old } else { exceeds(new, old) }
 }
 
 /// Each number of the value lies between those of `low` and `high`.
@@ -111,7 +118,7 @@ impl Guarantee {
     ) -> Self {
         let none = Self { player, least: f64::NEG_INFINITY, mv: 0 };
         moves.enumerate().fold(none, |best, (mv, bounds)| match bounds.seen_by(player).0 {
-            least if least > best.least => Self { player, least, mv },
+            least if prefers::<P>(least, best.least) => Self { player, least, mv },
             _ => best,
         })
     }
@@ -120,7 +127,9 @@ impl Guarantee {
     /// players with numbers of their own.
     pub(crate) fn allows<P: Payoff>(&self, mv: usize, bounds: &PayoffBounds<P>) -> bool {
         let most = bounds.seen_by(self.player).1;
-        most > self.least || mv == self.mv || !P::IS_SCALAR && mv < self.mv && most >= self.least
+        prefers::<P>(most, self.least)
+            || mv == self.mv
+            || !P::IS_SCALAR && mv < self.mv && !exceeds(self.least, most)
     }
 
     /// The bounds of the position with these moves.

@@ -64,3 +64,8 @@ fn a_game_of_chance_can_be_played_and_taken_back() {
 fn a_tree_shows_the_odds() {
     assert!(out("twenty48 tree", "2 0\n0 4").contains("=2 (9/20)"));
 }
+
+#[test]
+fn empty_cells_beside_a_board_get_a_note() {
+    assert!(run("twenty48", "2,4,,\n4,8,,\n,,,\n,,,").err.contains(":1: note: empty cells"));
+}

@@ -12,7 +12,7 @@ fn every_verb_works_on_every_game() {
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
         for (verb, sign) in [
             ("solve", "\n"),
-            ("compare --nodes 99999", "memoizing"),
+            ("compare --nodes 500000", "memoizing"),
             ("check", "no fault found"),
             ("replay --steps", "move 1: "),
             ("tree --boards", "digraph"),

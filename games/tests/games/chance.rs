@@ -52,3 +52,17 @@ fn a_slide_is_legal_if_it_changes_the_board() {
         }
     }
 }
+
+#[test]
+fn an_empty_cell_is_never_passed_over() {
+    for board in [
+        "| 2 | 4 |   |\n|   | 2 | 4 |",
+        "| 2 | 4 | |\n| 2 | 4 | |",
+        "2,,4\n2,4,",
+        "\t2\t4\n2\t4\t",
+        "|2|4|\n|-|-|\n|4|2|",
+    ] {
+        assert!(Twenty48::parse(board).unwrap_err().to_string().contains("in each"), "{board}");
+    }
+    assert_eq!(Twenty48::parse("| 2 | 0 |\n| - | 4 |"), Twenty48::parse(Twenty48::EXAMPLE));
+}

@@ -169,9 +169,12 @@ impl<P: Pay> Casino<P> {
         match spot.turn {
             Turn::Over(payoff) => P::of(payoff).gains(),
             Turn::Player(player) => {
+                let tie = if P::SEATS > 2 { 1e-10 } else { 0.0 };
                 let moves = spot.edges.iter().map(worth);
                 moves
-                    .reduce(|best, next| if next[player] > best[player] { next } else { best })
+                    .reduce(
+                        |best, next| if next[player] > best[player] + tie { next } else { best },
+                    )
                     .unwrap()
             }
             Turn::Chance => {

@@ -139,7 +139,8 @@ fn solves_leaky<P: Pay>(
     }
     match Expectimax::new().memoized().search(game) {
         Ok(report) => assert_advice(game, &report.answer, (values[0], &|to| values[to]), seed),
-        Err(error) => return error == Error::Cycle || panic!("seed {seed}: {error}"),
+        Err(Error::Cycle) => return true,
+        Err(error) => panic!("seed {seed}: {error}"),
     }
     false
 }
@@ -201,8 +202,9 @@ fn the_advice_is_never_to_go_round_for_ever() {
 #[test]
 fn a_long_game_needs_no_native_stack() {
     let length = 200_000;
-    let step =
-        |at: usize| Spot::new(if at % 2 == 0 { Turn::Chance } else { Turn::Player(0) }, &[at + 1]);
+    let step = |at: usize| {
+        Spot::new(if at.is_multiple_of(2) { Turn::Chance } else { Turn::Player(0) }, &[at + 1])
+    };
     let game = &mut Casino::<f64>::new((0..length).map(step).chain([Spot::over(7.0)]).collect());
     let memoized = Expectimax::new().memoized();
     for report in [
@@ -211,5 +213,43 @@ fn a_long_game_needs_no_native_stack() {
         memoized.cycles(ROUNDING).search(game),
     ] {
         assert_near(report.unwrap().proven().unwrap().value, [7.0; 4], 0.0, 0);
+    }
+}
+
+#[test]
+fn rounding_breaks_no_tie_among_many_players() {
+    // Nine ninths add up to a little more than 1, and six sixths to a little less.
+    for (moves, faces, value) in
+        [([1, 2], 9, [1.0, 5.0, 0.0, 0.0]), ([2, 1], 6, [1.0, 0.0, 5.0, 0.0])]
+    {
+        let game = &mut Casino::<Gains>::new(vec![
+            Spot::new(Turn::Player(0), &moves),
+            Spot::new(Turn::Over([1.0, 5.0, 0.0, 0.0]), &[]),
+            Spot::new(Turn::Chance, &vec![3; faces]),
+            Spot::new(Turn::Over([1.0, 0.0, 5.0, 0.0]), &[]),
+        ]);
+        for report in [Expectimax::new().search(game), Mcts::new().search(game)] {
+            let advice = report.unwrap().proven().unwrap();
+            assert_eq!(advice.best, Some(0));
+            assert_near(advice.value, value, ROUNDING, 0);
+        }
+    }
+}
+
+#[test]
+fn a_rare_exit_is_solved_to_rounding_and_a_range_that_it_leaves_is_an_error() {
+    let wait = |misses, most| {
+        Casino::<f64>::new(vec![Spot::new(Turn::Chance, &[0, 1]), Spot::over(0.0)]).edited(
+            |spots| {
+                (spots[0].edges[0].weight, spots[0].range) = (misses, 0.0..=most);
+                spots[0].edges.iter_mut().for_each(|edge| edge.reward = [1.0; 4]);
+            },
+        )
+    };
+    for limits in [Limits::new(), Limits::new().nodes(1 << 30)] {
+        let mut search = Expectimax::new().memoized().cycles(ROUNDING).limits(limits);
+        let advice = search.search(&mut wait(99_999, 1e6)).unwrap().proven().unwrap();
+        assert_near(advice.value, [1e5; 4], 1e-5, 0);
+        assert_eq!(search.search(&mut wait(5, 3.0)).err(), Some(Error::Inconsistent));
     }
 }

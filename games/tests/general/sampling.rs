@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gametree::cli::Playable;
-use gametree::{Limit, Limits, Mcts, Search, Status, Turn};
+use gametree::{GameState, GeneralGame, Limit, Limits, Mcts, Search, Status, Turn};
 use gametree_games::twenty48::Twenty48;
 
 use crate::casino::{Casino, Gains, Spot};
@@ -116,5 +116,43 @@ fn a_full_tree_stops_growing_and_the_simulations_go_on() {
         report.stats.simulations == 60_000 && report.stats.bytes <= bytes,
         "{:?}",
         report.stats
+    );
+}
+
+/// After two moves, the moves have no end.
+struct Flood(u8);
+
+impl GameState for Flood {
+    type Move = u64;
+    type Moves = std::ops::Range<u64>;
+    type Undo = ();
+
+    fn moves(&self) -> Self::Moves {
+        0..if self.0 < 2 { 1 } else { u64::MAX }
+    }
+
+    fn apply(&mut self, _: u64) {
+        self.0 += 1;
+    }
+
+    fn undo(&mut self, _: u64, (): ()) {
+        self.0 -= 1;
+    }
+}
+
+impl GeneralGame for Flood {
+    type Payoff = f64;
+
+    fn to_move(&self) -> Turn<f64> {
+        Turn::Player(0)
+    }
+}
+
+#[test]
+fn a_limit_stops_a_playout_among_endless_moves() {
+    let limits = Limits::new().time(Duration::from_millis(5));
+    assert_eq!(
+        Mcts::new().limits(limits).search(&mut Flood(0)).unwrap().status,
+        Status::Stopped(Limit::Time)
     );
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
 use crate::game::{GeneralGame, Parts};
-use crate::run::{Halt, Limiter, Memory, Stats};
+use crate::run::{Halt, Limiter, Memory, Stats, prefers};
 use crate::table::{KeySource, Reservation, Table, TableStats};
 use crate::walk::{Backup, Mover, Step};
 
@@ -61,7 +61,9 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<'_, G, N> {
         let worth = step.reward.plus(child);
         match step.mover {
             Mover::Chance => *value = value.plus(worth.times(step.probability)),
-            Mover::Player(player) if worth.seen_by(player) > value.seen_by(player) => {
+            Mover::Player(player)
+                if prefers::<G::Payoff>(worth.seen_by(player), value.seen_by(player)) =>
+            {
                 *value = worth;
             }
             Mover::Player(_) => {}

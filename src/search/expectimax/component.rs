@@ -117,14 +117,15 @@ impl Component {
         self.from(first).map(|(equation, _)| equation.number as usize)
     }
 
-    /// Narrows the bounds of the component that begins at `first` until they meet.
+    /// Narrows the bounds of the component that begins at `first` until they meet, and says whether a
+    /// value had to be held to its range.
     pub(super) fn solve(
         &self,
         first: usize,
         bounds: &mut [Bounds],
-        (tolerance, may_leave_range): (f64, bool),
+        tolerance: f64,
         limiter: &mut Limiter,
-    ) -> Result<(), Halt> {
+    ) -> Result<bool, Halt> {
         if self.numbers(first).any(|number| !(bounds[number].high - bounds[number].low).is_finite())
         {
             return Err(Halt::OpenRange);
@@ -135,26 +136,29 @@ impl Component {
             self.from(first).filter_map(|(equation, _)| equation.widest_exit).fold(0.0, f64::max);
         let left = (tolerance - inherited).max(0.0);
         let allowed = inherited + left * (left / tolerance).min(1.0) / 32.0;
+        let (mut has_left_range, mut rounding) = (false, 0.0);
         loop {
             let (mut is_met, mut has_moved) = (true, false);
             for (equation, arcs) in self.from(first) {
                 limiter.tick()?;
                 let (old, value) =
                     (bounds[equation.number as usize], equation.evaluate(arcs, bounds));
-                if old.contradicts(&value) && !may_leave_range {
-                    return Err(Halt::Inconsistent);
-                }
+                has_left_range |= old.contradicts(&value);
                 let new = Bounds { low: old.clamp(value.low), high: old.clamp(value.high) };
                 is_met &= new.high - new.low <= allowed;
                 has_moved |= new != old;
                 bounds[equation.number as usize] = new;
             }
-            let is_apart =
-                |number: usize| exceeds(bounds[number].high - tolerance, bounds[number].low);
+            // The rarer a cycle's exit, the more sweeps it takes, and the further apart rounding stalls them.
+            rounding += f64::EPSILON;
+            let is_apart = |number: usize| {
+                let Bounds { low, high } = bounds[number];
+                exceeds(high - tolerance - rounding * high.abs(), low)
+            };
             if !is_met && !has_moved && self.numbers(first).any(is_apart) {
                 return Err(Halt::NoConvergence);
             } else if is_met || !has_moved {
-                return Ok(());
+                return Ok(has_left_range);
             }
         }
     }

@@ -41,6 +41,7 @@ pub(super) struct Components<'m, K> {
     tolerance: f64,
     /// A range holds the true value, which a value from guesses may leave.
     has_horizon: bool,
+    has_left_range: bool,
     memory: &'m Memory,
 }
 
@@ -54,6 +55,7 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
             pending: Component::default(),
             tolerance: tolerance.max(f64::MIN_POSITIVE),
             has_horizon: left != NO_HORIZON,
+            has_left_range: false,
             memory,
         }
     }
@@ -70,12 +72,11 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
                 return Ok(Value::Pending { number, earliest: open.earliest });
             }
             let first = open.pending as usize;
-            self.pending.solve(
-                first,
-                &mut self.bounds,
-                (self.tolerance, self.has_horizon),
-                limiter,
-            )?;
+            self.has_left_range |=
+                self.pending.solve(first, &mut self.bounds, self.tolerance, limiter)?;
+            if self.has_left_range && !self.has_horizon {
+                return Err(Halt::Inconsistent);
+            }
             self.pending.numbers(first).for_each(|number| self.is_solved[number] = true);
             // That of the start stays, for picking a move.
             if number > 0 {
@@ -159,6 +160,10 @@ impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
             Value::Pending { number, .. } => self.bounds[number as usize],
         };
         Parts::splat(bounds.low.midpoint(bounds.high))
+    }
+
+    fn has_left_range(&self) -> bool {
+        self.has_left_range
     }
 
     /// A move that goes round is worth as much as the way out that it puts off, but never gets there.

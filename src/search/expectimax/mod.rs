@@ -12,7 +12,7 @@ use crate::game::{GeneralGame, Keyed, Parts, Scalar};
 use crate::run::mode::{Cyclic, Memoized, Plain};
 use crate::run::{
     Advice, AdviceOn, Choice, Error, Halt, Limit, Limiter, Limits, Memory, Report, Settings, Stats,
-    limit_methods, status_of,
+    limit_methods, prefers, status_of,
 };
 use crate::table::TableStats;
 use crate::walk::{Backup, GeneralWalk, Mover, NO_HORIZON, turns};
@@ -191,6 +191,11 @@ impl<M> Expectimax<M> {
 trait Solver<G: GeneralGame>: Backup<G> + TableStats {
     fn payoff(&self, value: Self::Value) -> G::Payoff;
 
+    /// Whether a value was held to a range that it left, which only a guess can excuse.
+    fn has_left_range(&self) -> bool {
+        false
+    }
+
     /// Which of the player's moves to make, if `best` is the first of the best.
     fn pick(&self, _player: usize, _moves: &[(G::Payoff, Self::Value)], best: usize) -> usize {
         best
@@ -221,8 +226,9 @@ impl<G: GeneralGame> Run<G> {
                 };
                 let moves: Vec<_> = walk.first_moves.iter().map(worth).collect();
                 let gain = |mv: usize| moves[mv].0.seen_by(player);
-                let best = (1..moves.len())
-                    .fold(0, |best, mv| if gain(mv) > gain(best) { mv } else { best });
+                let best = (1..moves.len()).fold(0, |best, mv| {
+                    if prefers::<G::Payoff>(gain(mv), gain(best)) { mv } else { best }
+                });
                 let choices = walk.first_moves.iter().zip(&moves);
                 let choices =
                     choices.map(|(&(mv, ..), &(value, _))| Choice { mv, visits: 0, value });
@@ -232,7 +238,11 @@ impl<G: GeneralGame> Run<G> {
             }
             _ => Advice::new(solver.payoff(value), None),
         };
-        if walk.has_guessed { Ok(()) } else { Err(Halt::Solved) }
+        if walk.has_guessed {
+            Ok(())
+        } else {
+            Err(if solver.has_left_range() { Halt::Inconsistent } else { Halt::Solved })
+        }
     }
 }
 

@@ -9,6 +9,9 @@ use crate::parallel::Share;
 use crate::run::{Halt, PayoffBounds, Stats};
 use crate::walk::{Mover, Playout, draw, turns};
 
+/// More moves than this are listed, which watches the limits.
+const MOST_UNLISTED: usize = 4096;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     pub(super) exploration: f64,
@@ -170,8 +173,9 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
                 let has_no_prior = game.prior(mv).to_bits() == 1_f32.to_bits();
                 (if index == drawn { Some(mv) } else { chosen }, is_uniform & has_no_prior)
             };
-            match moves.enumerate().fold((None, most == Some(count)), pick) {
-                (Some(mv), true) => return Ok(mv),
+            let is_short = most == Some(count) && count <= MOST_UNLISTED;
+            match is_short.then(|| moves.enumerate().fold((None, true), pick)) {
+                Some((Some(mv), true)) => return Ok(mv),
                 _ => self.needs_list = true,
             }
         }
@@ -195,7 +199,8 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
             return turns::list_outcomes(game, &mut self.edges, self.line.memory);
         }
         let mut total = 0.0;
-        for mv in game.moves() {
+        for (index, mv) in game.moves().into_iter().enumerate() {
+            self.line.limiter.watch(index)?;
             let prior = turns::prior(game, mv)?.into();
             total += prior;
             self.line.memory.push(&mut self.edges, (mv, prior))?;

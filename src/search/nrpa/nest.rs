@@ -189,7 +189,8 @@ impl<'w, G: Puzzle<Move: Hash>> Nest<'w, G> {
     ) -> Result<Option<G::Move>, Halt> {
         let (first, memory, mut total) = (lesson.candidates.len(), self.line.memory, 0.0);
         self.edges.clear();
-        for mv in game.moves() {
+        for (index, mv) in game.moves().into_iter().enumerate() {
+            self.line.limiter.watch(index)?;
             let (known, reservation) =
                 self.numbers.reserve(SEEDS.hash_one(mv), (), self.line.limiter)?;
             let candidate = (self.numbers.number(reservation)?, turns::prior(game, mv)?);
