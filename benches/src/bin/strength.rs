@@ -114,7 +114,7 @@ fn samegame(path: &str, playouts: u64) -> Outcome {
 fn main() -> Outcome {
     let args: Vec<_> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["uct"] => against_uct(10_000),
+        ["uct"] => against_uct(2000),
         ["uct", simulations] => against_uct(simulations.parse()?),
         ["proofs"] => proofs(),
         ["2048"] => {
