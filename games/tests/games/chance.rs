@@ -43,7 +43,7 @@ fn a_tile_merges_once_in_a_slide() {
 fn a_slide_is_legal_if_it_changes_the_board() {
     let rng = &mut Rng::with_seed(0);
     for _ in 0..500 {
-        let row = |_| [(); 3].map(|()| rng.choice(["0", "2", "4", "8", "16"]).unwrap()).join(" ");
+        let row = |()| [(); 3].map(|()| rng.choice(["0", "2", "4", "8", "16"]).unwrap()).join(" ");
         let game = Twenty48::parse(&[(); 2].map(row).join("\n")).unwrap();
         for mv in [Side::Left, Side::Right, Side::Up, Side::Down].map(Move::Slide) {
             let mut after = game;
