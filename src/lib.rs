@@ -20,7 +20,8 @@
 //! | [`Expectimax`] | the expected value and best move, with chance or any number of players |
 //! | [`Mcts`] | a good move in any of those games, with no evaluation |
 //!
-//! [`Puzzle`] has a whole example. The `cli` feature gives any game a command line.
+//! [`Puzzle`] has a whole example. The `cli` feature gives any game a command line, and
+//! `checkpoint` lets a search outlive its process.
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -41,6 +42,8 @@ pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
     general_tree, perft, tree,
 };
+#[cfg(feature = "checkpoint")]
+pub use parallel::relay::Checkpoint;
 pub use run::{
     Advice, Cancel, Choice, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats,
     Status, Verdict, mode,
@@ -50,11 +53,13 @@ pub use search::{
     Nrpa, Positions, Search, Solutions, Top, positions, solutions,
 };
 
-/// What `check!` expands to. It is not part of the API.
+/// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::inspect::check::run_check;
     pub use crate::inspect::rules::{AsGame, Detect, Lacks};
+    #[cfg(feature = "checkpoint")]
+    pub use crate::parallel::relay::Simulation;
 }
 
 #[cfg(doctest)]

@@ -74,6 +74,15 @@ pub(super) struct Args {
     /// Threads to use, or 0 for one per core
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) threads: usize,
+    /// Keep the progress in this file, and go on from it (dfs, ida, count)
+    #[arg(long, value_name = "FILE")]
+    pub(super) checkpoint: Option<std::path::PathBuf>,
+    /// Write the checkpoint this often [default: 60s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint")]
+    pub(super) checkpoint_every: Option<Duration>,
+    /// Share the search among the processes of mpirun (dfs, ida, count)
+    #[arg(long)]
+    pub(super) mpi: bool,
 
     /// Stop each instance after this time, such as 2s or 150ms
     #[arg(long, value_parser = parse_time)]
@@ -151,7 +160,9 @@ impl Args {
         use Verb::{Check, Compare, Count, Perft, Play, Replay, Solve, Tree};
         let searching = &[Solve, Count, Compare, Replay, Tree, Play];
         let walking = &[Solve, Count, Compare, Replay, Tree, Play, Perft];
-        let options: [(_, _, &[Verb]); 20] = [
+        let options: [(_, _, &[Verb]); 22] = [
+            ("--checkpoint", self.checkpoint.is_some(), &[Solve, Count]),
+            ("--mpi", self.mpi, &[Solve, Count]),
             ("--search", !self.search.is_empty(), searching),
             ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
             ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),

@@ -45,6 +45,11 @@ impl Flags {
         self.0.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    /// As they would be typed.
+    pub(super) fn words(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(name, value)| format!("--{name} {value}").trim_end().to_owned())
+    }
+
     pub(super) fn set(&mut self, name: &str, value: Option<&str>) {
         self.0.retain(|(known, _)| known != name);
         self.0.extend(value.map(|value| (name.into(), value.into())));

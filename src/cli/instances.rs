@@ -47,7 +47,43 @@ pub(super) fn for_each<'a>(
 ) -> Result<(), Failure> {
     let failure = Cell::new(None);
     let may_read = || catch_up().map_err(|why| failure.set(Some(why))).is_ok();
-    let mut input = open(session, &may_read)?;
+    read_all(session, open(session, &may_read)?, &failure, each)
+}
+
+/// The same for input that is in memory. Notes on it are printed unless it `is_quiet`.
+pub(super) fn for_each_in<'a>(
+    session: &Session<'a>,
+    text: &[u8],
+    is_quiet: bool,
+    each: Each<'a, '_>,
+) -> Result<(), Failure> {
+    let mut input = input_from(session, text);
+    if is_quiet {
+        input.on_note = Box::new(|_, _| ());
+    }
+    read_all(session, input, &Cell::new(None), each)
+}
+
+/// The whole input, unless it has more than `most` bytes.
+pub(super) fn whole(session: &Session, most: u64) -> Result<Vec<u8>, Failure> {
+    let (mut source, mut text, name) =
+        (source(session)?.take(most + 1), Vec::new(), session.source_name());
+    match session.console.idly(|| source.read_to_end(&mut text))? {
+        Ok(length) if length as u64 <= most => Ok(text),
+        Ok(_) => Err(Failure::Error(format!(
+            "{name}: --checkpoint and --mpi take up to {} MiB of input; split it",
+            most >> 20
+        ))),
+        Err(error) => Err(Failure::Error(format!("{name}: cannot read it: {error}"))),
+    }
+}
+
+fn read_all<'a>(
+    session: &Session<'a>,
+    mut input: Input,
+    failure: &Cell<Option<Failure>>,
+    each: Each<'a, '_>,
+) -> Result<(), Failure> {
     loop {
         let read = session.game.read(&mut input);
         failure.take().map_or(Ok(()), Err)?;
@@ -83,25 +119,33 @@ fn refusal(session: &Session, error: &InputError) -> Failure {
     Failure::Error(format!("{}:{error}", session.source_name()))
 }
 
-fn open<'s>(session: &'s Session, may_read: &'s dyn Fn() -> bool) -> Result<Input<'s>, Failure> {
-    let name = session.source_name();
-    let source: Box<dyn Read> = if let Some(path) = session.file {
+fn source(session: &Session) -> Result<Box<dyn Read>, Failure> {
+    if let Some(path) = session.file {
+        let name = session.source_name();
         let missing =
             |error| Failure::Error(format!("{name}: {error}; give a verb or an existing file"));
-        Box::new(File::open(path).map_err(missing)?)
-    } else {
-        if io::stdin().is_terminal() {
-            console::note(
-                "Reading from the terminal: type an instance, and Ctrl-D to end. --help shows the format.",
-            );
-        }
-        Box::new(io::stdin())
-    };
-    let mut input = Input::new(Patient { source, console: session.console, may_read });
+        return Ok(Box::new(File::open(path).map_err(missing)?));
+    } else if io::stdin().is_terminal() {
+        console::note(
+            "Reading from the terminal: type an instance, and Ctrl-D to end. --help shows the format.",
+        );
+    }
+    Ok(Box::new(io::stdin()))
+}
+
+fn open<'s>(session: &'s Session, may_read: &'s dyn Fn() -> bool) -> Result<Input<'s>, Failure> {
+    Ok(input_from(
+        session,
+        Patient { source: source(session)?, console: session.console, may_read },
+    ))
+}
+
+fn input_from<'s>(session: &Session, source: impl Read + 's) -> Input<'s> {
+    let (mut input, name) = (Input::new(source), session.source_name());
     input.flags = (*session.flags).clone();
     input.on_note =
         Box::new(move |line, text| console::note(format_args!("{name}:{line}: note: {text}")));
-    Ok(input)
+    input
 }
 
 /// Plays the moves of `--after`.

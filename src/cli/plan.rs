@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::flags::Flags;
+use crate::parallel::Reach;
 use crate::run::{Limits, Settings};
 use crate::search::{AlphaBeta, Beam, Expectimax};
 
@@ -20,6 +21,7 @@ pub struct Plan {
     pub(super) variant: Option<&'static str>,
     pub(super) quickest: bool,
     pub(super) settings: Settings,
+    pub(super) reach: Reach,
     pub(super) flags: Arc<Flags>,
 }
 

@@ -7,6 +7,7 @@ use super::console::Console;
 use super::flags::Flags;
 use super::plan::Plan;
 use super::program::{Offer, Program};
+use crate::parallel::Reach;
 use crate::run::{Limits, Settings, workers};
 
 pub(super) fn plans(
@@ -36,6 +37,7 @@ pub(super) fn plans(
         variant: args.variants().into_iter().find_map(|(option, given)| given.then_some(option)),
         quickest: verb == Verb::Play,
         settings: settings.clone(),
+        reach: Reach::NONE,
         flags: Arc::clone(flags),
     };
     Ok(choose(program, args, verb)?.into_iter().map(plan).collect())
@@ -74,6 +76,8 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         ("simulations", args.simulations.is_some()),
         ("no-bound", args.no_bound && !counts),
         ("width", args.width.is_some()),
+        ("checkpoint", args.checkpoint.is_some()),
+        ("mpi", args.mpi),
         ("depth", args.depth.is_some() && verb != Verb::Perft),
     ];
     for (option, _) in given.into_iter().chain(args.variants()).filter(|option| option.1) {
@@ -84,7 +88,11 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
             });
         }
     }
-    if verb == Verb::Perft && program.nature.is_general {
+    if args.top.is_some() && (args.mpi || args.checkpoint.is_some()) {
+        Err("--top takes neither --checkpoint nor --mpi".into())
+    } else if args.mpi && !cfg!(feature = "mpi") {
+        Err("this program was built without MPI; install an MPI library and libclang, and build it with the feature `mpi` of gametree, as in `cargo build --release --features gametree/mpi`".into())
+    } else if verb == Verb::Perft && program.nature.is_general {
         Err("`perft` counts moves, and this game also has outcomes".into())
     } else if verb == Verb::Perft && args.depth.is_none() {
         Err("`perft` needs --depth N".into())

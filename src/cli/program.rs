@@ -102,11 +102,11 @@ impl Program {
         let searches: Vec<_> = self.offered().map(|spec| spec.name.to_string()).collect();
         let is_useless = |option: &str| match option {
             "memo" | "no-memo" => !self.offered().any(|spec| spec.memoized),
+            "checkpoint-every" => !self.offered().any(|spec| spec.options.contains(&"checkpoint")),
             "count" => self.counting().is_none(),
             "side" => self.nature.players < 2,
-            "no-bound" | "simulations" | "width" | "top" | "dominance" | "each-move" => {
-                !self.offered().any(|spec| spec.options.contains(&option))
-            }
+            "no-bound" | "simulations" | "width" | "top" | "dominance" | "each-move"
+            | "checkpoint" | "mpi" => !self.offered().any(|spec| spec.options.contains(&option)),
             _ => false,
         };
         let command = Args::command()

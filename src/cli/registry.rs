@@ -38,8 +38,8 @@ impl Algorithm {
             ..Spec::named(name.into())
         };
         match self {
-            Self::Dfs => spec("dfs", &["no-bound"]),
-            Self::IdaStar => Spec { needs_bound: true, ..spec("ida", &[]) },
+            Self::Dfs => spec("dfs", &["no-bound", "checkpoint", "mpi"]),
+            Self::IdaStar => Spec { needs_bound: true, ..spec("ida", &RELAYING) },
             Self::AStar => Spec { needs_bound: true, ends_on_cycles: true, ..spec("astar", &[]) },
             Self::Beam => spec("beam", &["width"]),
             Self::AlphaBeta => spec("alpha-beta", &["depth"]),
@@ -49,6 +49,8 @@ impl Algorithm {
     }
 }
 
+/// The options of the searches that can be handed on.
+pub(super) const RELAYING: [&str; 2] = ["checkpoint", "mpi"];
 /// The options of the Monte Carlo searches.
 const SAMPLING: [&str; 2] = ["seed", "simulations"];
 
@@ -65,8 +67,8 @@ pub(super) const COUNT: &str = "count";
 macro_rules! entries {
     (puzzle $threads:tt $memoized:tt) => {
         [
-            entries!(@entry Algorithm::Dfs.spec(), $threads $memoized |plan| crate::Dfs::new().use_bound(plan.bound)),
-            entries!(@entry Algorithm::IdaStar.spec(), $threads $memoized |plan| crate::IdaStar::new()),
+            entries!(@entry Algorithm::Dfs.spec(), $threads $memoized |plan| entries!(@relayed $threads plan, crate::Dfs::new().use_bound(plan.bound))),
+            entries!(@entry Algorithm::IdaStar.spec(), $threads $memoized |plan| entries!(@relayed $threads plan, crate::IdaStar::new())),
             entries!(@keyed Algorithm::AStar.spec(), $memoized |plan| crate::AStar::new()),
             entries!(@entry Algorithm::Beam.spec(), [] $memoized |plan| plan.beam()),
         ]
@@ -81,7 +83,10 @@ macro_rules! entries {
         }
     };
     (count $threads:tt $memoized:tt) => {
-        entries!(@entry Spec::named(COUNT.into()), $threads $memoized |plan| crate::Count::new())
+        entries!(
+            @entry Spec { options: crate::cli::registry::RELAYING.to_vec(), ..Spec::named(COUNT.into()) },
+            $threads $memoized |plan| entries!(@relayed $threads plan, crate::Count::new())
+        )
     };
     (two_player $threads:tt $memoized:tt) => {
         [
@@ -101,6 +106,12 @@ macro_rules! entries {
     };
     (nrpa $threads:tt) => {
         entries!(@entry crate::cli::registry::nrpa_spec(), $threads [] |plan| crate::Nrpa::new())
+    };
+    (@relayed [] $plan:ident, $search:expr) => {
+        $search
+    };
+    (@relayed [threads] $plan:ident, $search:expr) => {
+        $search.with_reach($plan.reach.clone())
     };
     (@rounded [$($threads:ident)?]) => {
         Some(runner(|plan: &Plan| {

@@ -3,15 +3,23 @@
 //!
 //! Without a table they [`split`] the tree; with one they [`race`] through it. Either way they
 //! meet only when they check their limits, never per node. Monte Carlo workers run [`apart`].
+//! The [`task`]s of a split also go to a checkpoint or to other processes, in `relay`.
 
 mod apart;
 mod race;
+#[cfg(feature = "checkpoint")]
+pub(crate) mod relay;
 mod split;
+mod task;
 mod workers;
 
 pub(crate) use apart::{Ended, Share, apart};
 pub(crate) use race::race;
+#[cfg(feature = "checkpoint")]
+pub(crate) use relay::Reach;
 pub(crate) use split::split;
+#[cfg(feature = "checkpoint")]
+pub(crate) use split::split_tasks;
 
 use crate::run::Halt;
 
@@ -34,8 +42,18 @@ pub(crate) enum Part {
     Disjoint,
     /// The whole tree.
     Whole,
-    /// Some of the tree that this worker walked to its end.
+    /// Some of the tree that this worker has walked to its end, or will.
     Needless,
     /// Some of the tree, as did this worker.
     Overlapping,
+}
+
+/// Without the feature `checkpoint`, a search stays in its process.
+#[cfg(not(feature = "checkpoint"))]
+#[derive(Clone, Debug)]
+pub(crate) struct Reach;
+
+#[cfg(not(feature = "checkpoint"))]
+impl Reach {
+    pub(crate) const NONE: Self = Self;
 }

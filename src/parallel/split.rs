@@ -1,4 +1,4 @@
-//! Workers that each walk their own part of the tree.
+//! Threads that each walk their own tasks.
 //!
 //! While some worker is idle, a busy one gives away the untried moves nearest its root. Work is
 //! split only when and where there is some, so a lopsided tree keeps every worker busy.
@@ -9,25 +9,19 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::Fork;
+use super::task::{self, Task, Worked};
 use super::workers::{StopSignal, Workers};
 use crate::game::GameState;
-use crate::run::{Halt, Limiter, try_collect};
-use crate::walk::{Frame, PlainDfs, PlainFrame, Visitor};
+use crate::run::{Halt, Limit};
+use crate::walk::{Frame, OnPoll, PlainDfs, PlainFrame, Visitor};
 
 const STRIDE: u64 = 2048;
-/// The most moves given away at once: a game's iterator may be endless.
-const GIFT: usize = 64;
-/// Each task holds its whole line, so the longer that is, the fewer are given.
-const GIFT_MOVES: usize = 1 << 16;
-/// How often an idle worker wakes, so that the leader still reports progress.
+/// How often an idle worker wakes, so that the leader still reports progress and ends its shift.
 const NAP: Duration = Duration::from_millis(50);
-
-/// The subtree after these moves.
-type Task<M> = Vec<M>;
 
 struct Queue<M> {
     tasks: VecDeque<Task<M>>,
-    /// Workers that have a task.
+    /// Workers that have a task, or have lost one.
     working: usize,
 }
 
@@ -36,15 +30,7 @@ struct Pool<M> {
     changed: Condvar,
     /// Whether a worker waits for a task.
     hungry: AtomicBool,
-}
-
-/// What a worker may give away of its task.
-struct Share {
-    /// The frames below this depth have no moves left.
-    floor: usize,
-    /// The node count from which it may give again. A task costs its whole line to copy and replay,
-    /// and the wait repays that.
-    due: u64,
+    threads: usize,
 }
 
 impl<M: Copy> Pool<M> {
@@ -53,42 +39,78 @@ impl<M: Copy> Pool<M> {
     }
 
     /// Waits for a task. `None` once the whole tree is walked.
-    fn take(&self, stop: &StopSignal, limiter: &mut Limiter) -> Result<Option<Task<M>>, Halt> {
+    fn take<G: GameState<Move = M>, V: Visitor<G>>(
+        &self,
+        stop: &StopSignal,
+        dfs: &mut PlainDfs<G, V>,
+    ) -> Result<Option<Task<M>>, Halt> {
         loop {
             let mut queue = self.queue();
-            if let Some(task) = queue.tasks.pop_front() {
-                queue.working += 1;
-                return Ok(Some(task));
-            }
-            if queue.working == 0 {
+            if queue.tasks.is_empty() && queue.working == 0 {
                 return Ok(None);
             }
             stop.check()?;
+            if dfs.shift.as_ref().is_some_and(|shift| dfs.limiter.checked_at() >= shift.ends_at) {
+                return Err(Halt::Dismissed);
+            } else if let Some(task) = queue.tasks.pop_front() {
+                queue.working += 1;
+                return Ok(Some(task));
+            }
             self.hungry.store(true, Relaxed);
             drop(self.changed.wait_timeout(queue, NAP));
-            limiter.report_while_idle();
+            dfs.limiter.report_while_idle();
         }
     }
 
-    /// Gives the shallowest untried moves to the idle.
+    /// Takes tasks until there are none. What a worker on a shift does not reach goes back to the queue.
+    fn work<'m, G: GameState<Move = M>, V: Visitor<G> + Fork>(
+        &self,
+        stop: &StopSignal,
+        dfs: &mut PlainDfs<'m, G, V>,
+        game: &mut G,
+        start_helpers: OnPoll<PlainDfs<'m, G, V>>,
+    ) -> Result<(), Halt> {
+        // A task costs its whole line to copy and replay, and waiting until `due` to give again repays that.
+        let mut due = 0;
+        while let Some(task) = self.take(stop, dfs)? {
+            dfs.search.sync();
+            let counted = if task.is_empty() { Ok(()) } else { dfs.limiter.tick() };
+            let node = counted.map_err(Halt::from).and_then(|()| {
+                task::begin((&mut dfs.stack, &dfs.search), game, &task, (&dfs.limiter, dfs.memory))
+            });
+            let mut floor = 0;
+            let mut on_poll = |dfs: &mut PlainDfs<'m, G, V>| {
+                start_helpers(dfs)?;
+                dfs.search.sync();
+                if self.hungry.load(Relaxed) && dfs.limiter.nodes() >= due {
+                    self.give(dfs, &mut floor)?;
+                    due = dfs.limiter.nodes() + floor as u64;
+                }
+                stop.check()
+            };
+            let on_poll = (self.threads > 1).then_some::<OnPoll<_>>(&mut on_poll);
+            let ending = dfs.drive(game, &|dfs, game| PlainFrame::enter(dfs, game, node?), on_poll);
+            let stopped_at = dfs.shift.as_mut().and_then(|shift| shift.stopped_at.take());
+            let rest = if node.is_err() { Some(task) } else { stopped_at };
+            let mut queue = self.queue();
+            // A gift that had no room is lost.
+            queue.working -= usize::from(
+                ending.is_ok() || rest.is_some() && ending != Err(Limit::Memory.into()),
+            );
+            if let Some(rest) = rest {
+                queue.tasks.push_front(rest);
+            }
+            ending?;
+        }
+        Ok(())
+    }
+
     fn give<G: GameState<Move = M>, V: Visitor<G>>(
         &self,
         dfs: &mut PlainDfs<G, V>,
         floor: &mut usize,
     ) -> Result<(), Halt> {
-        let mut gift = Vec::new();
-        while gift.is_empty() && *floor < dfs.stack.len() {
-            let (below, above) = dfs.stack.frames().split_at_mut(*floor);
-            let (untried, most) =
-                (&mut above[0].1.untried, (GIFT_MOVES / (*floor + 1)).clamp(1, GIFT));
-            for last in untried.iter_mut().flatten().take(most) {
-                gift.push(try_collect(below.iter().map(|&(mv, _)| mv).chain([last]))?);
-            }
-            if gift.len() < most {
-                *untried = None;
-                *floor += 1;
-            }
-        }
+        let gift = task::divide(&mut dfs.stack, floor)?;
         if !gift.is_empty() {
             let mut queue = self.queue();
             queue.tasks.extend(gift);
@@ -97,57 +119,9 @@ impl<M: Copy> Pool<M> {
         }
         Ok(())
     }
-
-    fn on_poll<G: GameState<Move = M>, V: Visitor<G> + Fork>(
-        &self,
-        stop: &StopSignal,
-        dfs: &mut PlainDfs<G, V>,
-        share: &mut Share,
-    ) -> Result<(), Halt> {
-        dfs.search.sync();
-        if self.hungry.load(Relaxed) && dfs.limiter.nodes() >= share.due {
-            self.give(dfs, &mut share.floor)?;
-            share.due = dfs.limiter.nodes() + share.floor as u64;
-        }
-        stop.check()
-    }
-
-    /// Takes tasks until there are none.
-    fn work<G: GameState<Move = M>, V: Visitor<G> + Fork>(
-        &self,
-        stop: &StopSignal,
-        dfs: &mut PlainDfs<G, V>,
-        game: &mut G,
-    ) -> Result<(), Halt> {
-        let mut share = Share { floor: 0, due: 0 };
-        while let Some(task) = self.take(stop, &mut dfs.limiter)? {
-            share.floor = task.len();
-            dfs.search.sync();
-            let node = replay(dfs, game, &task);
-            let mut on_poll = |dfs: &mut _| self.on_poll(stop, dfs, &mut share);
-            dfs.drive(game, &|dfs, game| PlainFrame::enter(dfs, game, node?), Some(&mut on_poll))?;
-            stop.check()?;
-            self.queue().working -= 1;
-        }
-        Ok(())
-    }
 }
 
-/// Puts a task's moves on the undo stack. Only the last is new, and counts as a node.
-fn replay<G: GameState, V: Visitor<G>>(
-    dfs: &mut PlainDfs<G, V>,
-    game: &mut G,
-    task: &[G::Move],
-) -> Result<V::Node, Halt> {
-    dfs.limiter.tick()?;
-    task.iter().enumerate().try_fold(dfs.search.root(), |node, (index, &mv)| {
-        dfs.limiter.watch(index)?;
-        let child = dfs.search.child(game, node, mv)?;
-        dfs.stack.play(game, mv, PlainFrame { untried: None, node }, dfs.memory)?;
-        Ok(child)
-    })
-}
-
+/// Walks the whole tree.
 pub(crate) fn split<G, V>(
     leader: &mut PlainDfs<G, V>,
     game: &mut G,
@@ -157,10 +131,25 @@ where
     G: GameState<Move: Send> + Clone + Send,
     V: Visitor<G> + Fork + Send,
 {
+    split_tasks(leader, game, threads, vec![Task::new()]).ending
+}
+
+/// Walks the tasks, until the leader's shift is over if it has one.
+pub(crate) fn split_tasks<G, V>(
+    leader: &mut PlainDfs<G, V>,
+    game: &mut G,
+    threads: usize,
+    tasks: Vec<Task<G::Move>>,
+) -> Worked<Task<G::Move>>
+where
+    G: GameState<Move: Send> + Clone + Send,
+    V: Visitor<G> + Fork + Send,
+{
     let pool = Pool {
-        queue: Mutex::new(Queue { tasks: VecDeque::new(), working: 1 }),
+        queue: Mutex::new(Queue { tasks: tasks.into(), working: 0 }),
         changed: Condvar::new(),
         hungry: AtomicBool::new(false),
+        threads,
     };
     // Taking the lock first keeps a worker from dozing off just after it checked the signal.
     let wake = || {
@@ -168,20 +157,13 @@ where
         pool.changed.notify_all();
     };
     let stop = StopSignal::new(&wake);
-    Workers { count: threads, stride: STRIDE, overlap: false, stop: &stop }.run(
+    let ending = Workers { count: threads, stride: STRIDE, overlap: false, stop: &stop }.run(
         leader,
         game,
         &|| (),
-        |leader, game, start_helpers| {
-            let mut share = Share { floor: 0, due: 0 };
-            let mut on_poll = |leader: &mut _| {
-                start_helpers(leader)?;
-                pool.on_poll(&stop, leader, &mut share)
-            };
-            leader.drive(game, &PlainFrame::start, Some(&mut on_poll))?;
-            pool.queue().working -= 1;
-            pool.work(&stop, leader, game)
-        },
-        &|helper, game| pool.work(&stop, helper, game),
-    )
+        |leader, game, start_helpers| pool.work(&stop, leader, game, start_helpers),
+        &|helper, game| pool.work(&stop, helper, game, &mut |_| Ok(())),
+    );
+    let mut queue = pool.queue();
+    Worked { ending, open: (queue.working == 0).then(|| std::mem::take(&mut queue.tasks).into()) }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Fork, Part};
 use crate::game::GameState;
 use crate::run::Halt;
-use crate::walk::{Frame, OnPoll, Walker};
+use crate::walk::{Frame, OnPoll, Shift, Walker};
 
 /// About what starting a thread costs.
 const START_AFTER: Duration = Duration::from_micros(50);
@@ -78,10 +78,12 @@ impl Workers<'_> {
                 for worker in 1..self.count {
                     let (mut game, search) = (start.clone(), leader.search.fork());
                     let limiter = leader.limiter.fork(self.stride);
+                    let has_shift = leader.shift.is_some() && !self.overlap;
                     spawn(Box::new(move || {
                         let _stop = StopOnDrop(self.stop);
                         let mut helper = Walker::new(search, new_memo(), limiter, memory);
                         helper.worker = worker;
+                        helper.shift = has_shift.then(|| Shift::until(Duration::MAX));
                         let ending = help(&mut helper, &mut game);
                         helper.free_stacks();
                         let end = (ending, helper.stats(0), helper.search);
@@ -100,6 +102,8 @@ impl Workers<'_> {
                 _ if !self.overlap => Part::Disjoint,
                 (Ok(()), _) => Part::Needless,
                 (_, Ok(())) => Part::Whole,
+                // The tasks that the leader leaves go with its own count.
+                _ if leader.shift.is_some() => Part::Needless,
                 _ => Part::Overlapping,
             };
             let joined = leader.search.join(found, part);

@@ -20,7 +20,25 @@ pub(crate) struct DeepeningSchedule {
     replaced: Option<u64>,
 }
 
+/// What it takes to begin a pass of `IdaStar` again.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Pass {
+    /// No play gains more.
+    pub(crate) ceiling: i64,
+    slack: u64,
+    last_nodes: u64,
+}
+
 impl DeepeningSchedule {
+    pub(crate) fn at(pass: Pass) -> Self {
+        Self { slack: pass.slack, last_pass: pass.last_nodes, ..Self::new() }
+    }
+
+    pub(crate) fn next_pass(&self, ceiling: i64) -> Pass {
+        Pass { ceiling, slack: self.slack, last_nodes: self.last_pass }
+    }
+
     pub(crate) fn new() -> Self {
         Self { slack: 0, last_pass: 0, start: 0, replaced: None }
     }

@@ -60,6 +60,15 @@ pub enum Error {
     OpenRange,
     /// The bounds of [`Expectimax::cycles`](crate::Expectimax::cycles) never meet.
     NoConvergence,
+    /// A position gave its moves in another order than before, so a checkpoint or another process cannot
+    /// name them by their index.
+    MoveOrder,
+    /// A checkpoint cannot be read, used or written. The file is as it was.
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file, the cause and what to do.
+        message: String,
+    },
 }
 
 impl fmt::Display for Error {
@@ -123,6 +132,11 @@ impl fmt::Display for Error {
                 "the bounds on a cycle never meet, as the players can go round it for ever at no cost; \
                  remove the move that waits, or give it a negative reward",
             ),
+            Self::MoveOrder => f.write_str(
+                "a position gave its moves in another order than before; checkpoints and MPI name a move by \
+                 its index, so sort moves that come from a hash set, and let `undo` restore their order",
+            ),
+            Self::Checkpoint { message } => f.write_str(message),
             Self::DenseKey => f.write_str(
                 "`dense_key` must give an index below `len`, and the same `len` at every \
                  position; run `check` to find where it does not",
@@ -157,6 +171,8 @@ impl fmt::Debug for Error {
             Self::EndlessPlayout => "EndlessPlayout",
             Self::OpenRange => "OpenRange",
             Self::NoConvergence => "NoConvergence",
+            Self::MoveOrder => "MoveOrder",
+            Self::Checkpoint { .. } => "Checkpoint",
         };
         write!(f, "{variant} ({self})")
     }

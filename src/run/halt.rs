@@ -4,10 +4,11 @@ use super::{Error, Limit, Status};
 
 /// One word, so that the inner loop passes it in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Halt {
     /// The answer is proven, so the rest of the tree does not matter.
     Solved,
-    /// Another worker ended the search, and knows why.
+    /// Another worker ended the search, and knows why; or a shift is over.
     Dismissed,
     /// The recursion is moving to the heap, and goes on from there. It never leaves a walk.
     Paused,
@@ -30,6 +31,7 @@ pub(crate) enum Halt {
     EndlessPlayout,
     OpenRange,
     NoConvergence,
+    MoveOrder,
 }
 
 impl From<Limit> for Halt {
@@ -57,6 +59,7 @@ pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
         Err(Halt::NoSuchPlayer) => Err(Error::NoSuchPlayer),
         Err(Halt::BadPrior) => Err(Error::BadPrior),
         Err(Halt::EndlessPlayout) => Err(Error::EndlessPlayout),
+        Err(Halt::MoveOrder) => Err(Error::MoveOrder),
         Err(Halt::OpenRange) => Err(Error::OpenRange),
         Err(Halt::NoConvergence) => Err(Error::NoConvergence),
     }

@@ -214,6 +214,17 @@ impl Limiter {
         self.return_fuel();
     }
 
+    /// One that starts now, and that only a cancellation stops.
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn afresh(&self) -> Self {
+        Self::new(&Limits { cancel: self.limits.cancel.clone(), ..Limits::new() })
+    }
+
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn time_left(&self) -> Duration {
+        self.limits.time.map_or(Duration::MAX, |time| time.saturating_sub(self.start.elapsed()))
+    }
+
     pub(crate) fn node_limit(&self) -> u64 {
         self.limits.nodes.unwrap_or(u64::MAX)
     }

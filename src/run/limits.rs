@@ -121,6 +121,7 @@ impl Cancel {
 #[non_exhaustive]
 // As wide as a score, so that a recursion returns either in the same register.
 #[repr(u64)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub enum Limit {
     /// [`Limits::time`].
     Time,

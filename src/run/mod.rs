@@ -20,7 +20,7 @@ pub(crate) mod system;
 pub(crate) use advice::AdviceOn;
 pub use advice::{Advice, Choice};
 pub use answer::{Solution, Verdict};
-pub(crate) use deepening::DeepeningSchedule;
+pub(crate) use deepening::{DeepeningSchedule, Pass};
 pub use error::Error;
 pub(crate) use halt::{Halt, status_of};
 pub use limiter::Limiter;

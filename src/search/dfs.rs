@@ -3,9 +3,12 @@
 use std::marker::PhantomData;
 
 use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
-use super::modes::other_modes;
+use super::modes::{other_modes, relay_methods};
 use super::{Search, Top};
 use crate::game::Puzzle;
+use crate::parallel::Reach;
+#[cfg(feature = "checkpoint")]
+use crate::parallel::relay::{Relay, Work};
 use crate::run::gain::{BestPlay, NO_PLAY};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods};
@@ -36,6 +39,7 @@ use crate::walk::{Frame, PlainDfs, Walker};
 pub struct Dfs<M = Plain, T = OneThread> {
     settings: Settings,
     bounds: Bounds,
+    reach: Reach,
     mode: PhantomData<(M, T)>,
 }
 
@@ -43,7 +47,12 @@ impl Dfs {
     /// A search without a table, on one thread, that uses the bound if there is one.
     #[inline]
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), bounds: Bounds::Optional, mode: PhantomData }
+        Self {
+            settings: Settings::new(),
+            bounds: Bounds::Optional,
+            reach: Reach::NONE,
+            mode: PhantomData,
+        }
     }
 }
 
@@ -55,7 +64,8 @@ impl Default for Dfs {
 
 impl<M, T> Dfs<M, T> {
     limit_methods!();
-    mode_methods!(Dfs { bounds });
+    mode_methods!(Dfs { bounds, reach });
+    relay_methods!(Dfs { bounds });
 
     /// Whether to prune with the puzzle's bound. Turn it off to see what the bound saves.
     #[inline]
@@ -78,6 +88,19 @@ impl<M, T> Dfs<M, T> {
         dfs.search.aim(NO_PLAY, self.bounds.ceiling(game));
         let outcome = walk(&mut dfs, game);
         conclude(&mut dfs, game, outcome)
+    }
+
+    #[cfg(feature = "checkpoint")]
+    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+        &self,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        work: Work<'_, 'm, G, F>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let relay = Relay::begin(&self.reach, "dfs".into(), game)?;
+        let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
+        relay.end(outcome)
     }
 }
 

@@ -4,12 +4,16 @@ use std::marker::PhantomData;
 
 use super::Search;
 use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
-use super::modes::other_modes;
+use super::modes::{other_modes, relay_methods};
 use crate::game::Puzzle;
+use crate::parallel::Reach;
+#[cfg(feature = "checkpoint")]
+use crate::parallel::relay::{Relay, Work};
 use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{
-    DeepeningSchedule, Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods,
+    DeepeningSchedule, Error, Halt, Memory, Pass, Report, Settings, Solution, limit_methods,
+    mode_methods,
 };
 use crate::walk::{Frame, PlainDfs, Walker};
 
@@ -35,13 +39,14 @@ use crate::walk::{Frame, PlainDfs, Walker};
 #[must_use]
 pub struct IdaStar<M = Plain, T = OneThread> {
     settings: Settings,
+    reach: Reach,
     mode: PhantomData<(M, T)>,
 }
 
 impl IdaStar {
     /// A search without a table, on one thread.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), mode: PhantomData }
+        Self { settings: Settings::new(), reach: Reach::NONE, mode: PhantomData }
     }
 }
 
@@ -53,7 +58,8 @@ impl Default for IdaStar {
 
 impl<M, T> IdaStar<M, T> {
     limit_methods!();
-    mode_methods!(IdaStar {});
+    mode_methods!(IdaStar { reach });
+    relay_methods!(IdaStar {});
 
     fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
         &self,
@@ -62,9 +68,34 @@ impl<M, T> IdaStar<M, T> {
         memo: F::Memo,
         walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
+        self.solve_from(None, game, memory, memo, walk)
+    }
+
+    #[cfg(feature = "checkpoint")]
+    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+        &self,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        work: Work<'_, 'm, G, F>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let relay = Relay::begin(&self.reach, "ida".into(), game)?;
+        let outcome = self
+            .solve_from(relay.pass(), game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
+        relay.end(outcome)
+    }
+
+    fn solve_from<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+        &self,
+        pass: Option<Pass>,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
         let search = BranchAndBound::new(Bounds::Required, memory);
         let mut dfs = Walker::new(search, memo, self.settings.limiter(), memory);
-        let outcome = deepen(&mut dfs, game, walk);
+        let outcome = deepen(&mut dfs, game, pass, walk);
         conclude(&mut dfs, game, outcome)
     }
 }
@@ -74,11 +105,16 @@ impl<M, T> IdaStar<M, T> {
 fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,
+    first: Option<Pass>,
     walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let mut ceiling = gain::upper_bound(game, gain::start::<G>()).ok_or(Halt::MissingBound)?;
     let mut schedule = DeepeningSchedule::new();
+    if let Some(pass) = first {
+        (ceiling, schedule) = (pass.ceiling, DeepeningSchedule::at(pass));
+    }
     while ceiling > dfs.search.best {
+        dfs.search.pass = Some(schedule.next_pass(ceiling));
         let slack = schedule.begin(&mut dfs.limiter);
         dfs.search.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
         let outcome = walk(dfs, game);

@@ -50,15 +50,16 @@ impl<M: Copy> BestLine<M> {
         memory.free(other.backwards);
     }
 
-    /// Puts another line in front of this one.
-    pub(crate) fn prepend(&mut self, start: &Self, memory: &Memory) -> Result<(), Limit> {
-        let len = self.backwards.len() + start.backwards.len();
-        memory.reserve(&mut self.backwards, len)?;
-        self.backwards.extend_from_slice(&start.backwards);
-        Ok(())
+    /// Puts moves in front of it, which come last first.
+    pub(crate) fn prepend(
+        &mut self,
+        mut backwards: impl Iterator<Item = M>,
+        memory: &Memory,
+    ) -> Result<(), Limit> {
+        backwards.try_for_each(|mv| memory.push(&mut self.backwards, mv))
     }
 
-    pub(crate) fn moves(&self) -> impl Iterator<Item = M> {
+    pub(crate) fn moves(&self) -> impl DoubleEndedIterator<Item = M> {
         self.backwards.iter().rev().copied()
     }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::cycle::closes_cycle;
-use super::{Frame, Untried, Walker};
+use super::{Branch, Frame, Untried, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
 use crate::table::Memo;
@@ -69,7 +69,9 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
         }
         match self.memo.probe(game, &mut self.limiter)? {
             (Some(value), _) if self.search.recall(node, value, depth)? => Ok(value),
-            (_, ticket) if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
+            (_, ticket) if may_wait && self.memo.is_busy(&ticket) && self.shift.is_none() => {
+                Err(Halt::Busy)
+            }
             (_, ticket) => self.expand(game, node, ticket, depth),
         }
     }
@@ -103,15 +105,15 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
         if is_drawn {
             self.look_ahead(game, &mut untried, depth)?;
         }
-        self.try_moves::<true>(game, (untried, is_drawn), (node, value), ticket, depth)
+        self.try_moves::<true>(game, (untried, is_drawn, 0), (node, value), ticket, depth)
     }
 
-    /// `is_drawn` says whether some of the moves may be pending.
+    /// `is_drawn` says whether some of the moves may be pending, and `tried` how many are done.
     #[inline(always)]
     fn try_moves<const INLINE: bool>(
         &mut self,
         game: &mut G,
-        (mut untried, is_drawn): (Untried<G>, bool),
+        (mut untried, is_drawn, mut tried): (Untried<G>, bool, usize),
         (node, mut value): (R::Node, R::Value),
         ticket: M::Ticket,
         depth: usize,
@@ -132,13 +134,14 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
                     game.undo(mv, undo);
                     self.search.leave(mv, depth);
                     value = self.search.combine((node, value), (child, future))?;
+                    tried = tried.wrapping_add(1);
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
                     self.pending.put_off(depth, mv, &mut untried, self.memory)?;
                 }
                 Err(halt) => {
-                    let frame = MemoizedFrame { untried, node, value, child, ticket };
+                    let frame = MemoizedFrame { untried, tried, node, value, child, ticket };
                     return self.halt(halt, game, (mv, undo), depth, frame);
                 }
             }
@@ -172,6 +175,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
 /// A paused call of `try_moves`.
 pub(crate) struct MemoizedFrame<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> {
     untried: Untried<G>,
+    tried: usize,
     node: R::Node,
     value: R::Value,
     child: R::Node,
@@ -209,7 +213,18 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
     ) -> Result<R::Value, Halt> {
         dfs.search.leave(mv, depth);
         let value = dfs.search.combine((self.node, self.value), (self.child, outcome?))?;
-        dfs.try_moves::<false>(game, (self.untried, true), (self.node, value), self.ticket, depth)
+        dfs.try_moves::<false>(
+            game,
+            (self.untried, true, self.tried + 1),
+            (self.node, value),
+            self.ticket,
+            depth,
+        )
+    }
+
+    /// A worker on a shift puts off no move, so the count is an index.
+    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
+        Branch { mv, index: self.tried, next: Some(self.tried + 1) }
     }
 
     fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize) {

@@ -3,7 +3,7 @@
 use std::mem::needs_drop;
 
 use super::walker::unrolls;
-use super::{Frame, Untried, Walker};
+use super::{Branch, Frame, Untried, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
 
@@ -40,7 +40,7 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
         if !self.search.enter(game, node, depth)? {
             Ok(())
         } else if const { INLINE && unrolls::<G>() } {
-            self.try_moves::<false>(game, game.moves().into_iter(), node, depth)
+            self.try_moves::<false>(game, (game.moves().into_iter(), 0), node, depth)
         } else if const { size_of::<Untried<G>>() <= 16 && !needs_drop::<Untried<G>>() } {
             // Moves that fit in registers are listed before the call, which spares a leaf the call.
             match game.moves().into_iter() {
@@ -62,19 +62,20 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
         node: V::Node,
         depth: usize,
     ) -> Result<(), Halt> {
-        self.try_moves::<true>(game, untried, node, depth)
+        self.try_moves::<true>(game, (untried, 0), node, depth)
     }
 
     #[inline(never)]
     fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        self.try_moves::<true>(game, game.moves().into_iter(), node, depth)
+        self.try_moves::<true>(game, (game.moves().into_iter(), 0), node, depth)
     }
 
+    /// `index` is that of the first of the `untried` moves.
     #[inline(always)]
     fn try_moves<const INLINE: bool>(
         &mut self,
         game: &mut G,
-        mut untried: Untried<G>,
+        (mut untried, mut index): (Untried<G>, usize),
         node: V::Node,
         depth: usize,
     ) -> Result<(), Halt> {
@@ -87,11 +88,12 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
                 halted => halted,
             };
             if let Err(halt) = outcome {
-                let frame = PlainFrame { untried: Some(untried), node };
+                let frame = PlainFrame { untried: Some(untried), given: 0, node, index };
                 return self.halt(halt, game, (mv, undo), depth, frame);
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);
+            index = index.wrapping_add(1);
         }
         Ok(())
     }
@@ -102,6 +104,9 @@ pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>> {
     /// `None` if the other moves are for other workers.
     pub(crate) untried: Option<Untried<G>>,
     pub(crate) node: V::Node,
+    /// That of the move that is applied, and how many of those after it are for other workers.
+    pub(crate) index: usize,
+    pub(crate) given: usize,
 }
 
 impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
@@ -130,8 +135,18 @@ impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
     ) -> Result<(), Halt> {
         dfs.search.leave(mv, depth);
         outcome?;
-        self.untried
-            .map_or(Ok(()), |untried| dfs.try_moves::<false>(game, untried, self.node, depth))
+        let next = self.index + self.given + 1;
+        self.untried.map_or(Ok(()), |untried| {
+            dfs.try_moves::<false>(game, (untried, next), self.node, depth)
+        })
+    }
+
+    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
+        Branch {
+            mv,
+            index: self.index,
+            next: self.untried.as_ref().map(|_| self.index + self.given + 1),
+        }
     }
 
     fn heap_bytes(&self, _: &G, memory: &Memory) -> (usize, usize) {

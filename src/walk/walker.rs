@@ -9,9 +9,10 @@ use super::Untried;
 use super::cycle::FIRST_CYCLE_CHECK;
 use super::gauge::DepthGauge;
 use super::pending::PendingMoves;
+use super::shift::{Branch, Shift};
 use super::stack::UndoStack;
 use crate::game::{GameState, snapshot};
-use crate::run::{Halt, Limit, Limiter, Memory, Stats};
+use crate::run::{Halt, Limit, Limiter, Memory, Stats, try_collect};
 use crate::table::TableStats;
 
 /// The depth at which the heap of a line is first counted.
@@ -49,6 +50,11 @@ pub(crate) trait Frame<G: GameState>: Sized {
         depth: usize,
         outcome: Result<Self::Value, Halt>,
     ) -> Result<Self::Value, Halt>;
+
+    /// Where `mv`, the move that is applied, stands among the others. Only loops that work shifts know.
+    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
+        Branch { mv, index: 0, next: None }
+    }
 
     /// The heap that it owns, and that of the position's key, where that is counted.
     fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize);
@@ -97,6 +103,7 @@ pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
     pub(crate) helpers: Stats,
     /// The least depth at which this walk of a two-player game has got a reply to a move.
     pub(crate) shallowest_reply: usize,
+    pub(crate) shift: Option<Shift<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
     next_cycle_check: usize,
@@ -105,6 +112,8 @@ pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
     /// Whether to pause at the next node, and whether at every check of the limits.
     must_pause: bool,
     polls: bool,
+    /// Why the shift ends at this pause.
+    closing: Option<Halt>,
     /// The position at which the recursion was paused.
     paused: Option<F::Node>,
 }
@@ -127,12 +136,14 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             worker: 0,
             helpers: Stats::default(),
             shallowest_reply: usize::MAX,
+            shift: None,
             pending: PendingMoves::new(),
             gauge: DepthGauge::new(),
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
             next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
             must_pause: false,
             polls: false,
+            closing: None,
             paused: None,
         }
     }
@@ -190,6 +201,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         base: usize,
         on_poll: &mut Option<OnPoll<Self>>,
     ) -> Result<Option<F::Value>, Halt> {
+        let closing = self.closing.take();
         if self.stack.len() > self.next_cycle_check {
             if F::is_in_cycle(self, game) {
                 return Err(Halt::Cycle);
@@ -205,9 +217,17 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             self.next_heap_check =
                 self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
         }
-        let Some(on_poll) = on_poll else { return Ok(None) };
-        on_poll(self)?;
-        Ok(F::meet_others(self, game, base))
+        match (closing, on_poll) {
+            (Some(halt), _) => Err(halt),
+            (None, Some(on_poll)) => on_poll(self).map(|()| F::meet_others(self, game, base)),
+            (None, None) => Ok(None),
+        }
+        .inspect_err(|_| {
+            if let Some(shift) = &mut self.shift {
+                let line = self.stack.frames().iter().map(|(mv, frame)| frame.branch(*mv));
+                shift.stopped_at = try_collect(line).ok();
+            }
+        })
     }
 
     /// Comes before each move from a position at `depth`.
@@ -238,12 +258,19 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     #[cold]
     #[inline(never)]
     fn check_in(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
-        let is_poll_due = self.limiter.refuel()? && self.polls;
-        if !std::mem::take(&mut self.must_pause) && !is_poll_due {
+        let is_new_stride = self.limiter.refuel();
+        let closing = match (&self.shift, is_new_stride) {
+            (None, Err(limit)) => return Err(limit.into()),
+            (Some(_), Err(limit)) => Some(limit.into()),
+            (Some(shift), _) if self.limiter.checked_at() >= shift.ends_at => Some(Halt::Dismissed),
+            _ => None,
+        };
+        let is_poll_due = is_new_stride == Ok(true) && self.polls;
+        if !std::mem::take(&mut self.must_pause) && !is_poll_due && closing.is_none() {
             return Ok(());
         }
         self.stack.reserve(depth, self.memory)?;
-        self.paused = Some(node);
+        (self.paused, self.closing) = (Some(node), closing);
         Err(Halt::Paused)
     }
 

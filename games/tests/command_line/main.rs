@@ -2,6 +2,8 @@
 
 mod after;
 mod chance;
+mod checkpoints;
+mod mpi;
 mod options;
 mod own_program;
 mod streams;
@@ -19,8 +21,11 @@ use gametree_games::teen_shark::TeenShark;
 const TANK: &str = TeenShark::EXAMPLE;
 
 /// The path of each example, all built in one go.
-static EXAMPLES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-    let messages = escargot::CargoBuild::new().examples().current_release().exec().unwrap();
+static EXAMPLES: LazyLock<HashMap<String, PathBuf>> =
+    LazyLock::new(|| build(escargot::CargoBuild::new().examples()));
+
+fn build(cargo: escargot::CargoBuild) -> HashMap<String, PathBuf> {
+    let messages = cargo.current_release().exec().unwrap();
     let executable = |message: escargot::error::CargoResult<escargot::Message>| {
         let message: serde_json::Value = message.unwrap().decode_custom().unwrap();
         Some((
@@ -29,12 +34,16 @@ static EXAMPLES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         ))
     };
     messages.filter_map(executable).collect()
-});
+}
 
 /// Starts a command line, in which `_` stands for a space within an argument.
 fn start(line: &str) -> Child {
-    let mut words = line.split(' ');
-    let mut command = Command::new(&EXAMPLES[words.next().unwrap()]);
+    spawn(Command::new(&EXAMPLES[line.split(' ').next().unwrap()]), line)
+}
+
+/// Gives `command` the words of the line after the first.
+fn spawn(mut command: Command, line: &str) -> Child {
+    let words = line.split(' ').skip(1);
     command.args(words.map(|word| word.replace('_', " ")));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }

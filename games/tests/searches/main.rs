@@ -22,6 +22,7 @@ mod pawns;
 mod pinned;
 mod player;
 mod positions;
+mod relay;
 mod threads;
 mod top;
 mod toys;

@@ -2,9 +2,12 @@
 
 mod batch;
 mod compare;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod output;
 mod perft;
 mod play;
+mod relayed;
 mod replay;
 mod tree;
 
@@ -18,6 +21,11 @@ use crate::inspect::check::run_check;
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     match session.verb {
+        #[cfg(feature = "mpi")]
+        _ if session.args.mpi => mpi::run(session),
+        _ if session.args.checkpoint.is_some() => {
+            relayed::run(session, &relayed::input(session)?, None)
+        }
         Verb::Solve | Verb::Count if session.plans[0].threads() > 1 => batch::run(session),
         Verb::Solve | Verb::Count => for_each(session, &mut |instance| solve(session, instance)),
         Verb::Compare => compare::run(session),

@@ -40,8 +40,8 @@ pub(in crate::search) fn grace(limiter: &Limiter, stats: &Stats) -> Limiter {
 }
 
 /// Follows the lead past any limit for a moment, and then within the limits if need be.
-fn finish_line<'m, G, F>(
-    dfs: &mut Walker<'m, G, F>,
+pub(super) fn finish_line<'m, G, F>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     status: Status,
     stats: &mut Stats,
@@ -64,12 +64,12 @@ where
 
 /// Searches on from the end of the lead for the play that the table promised. Moves are never
 /// read from the table, as an entry may be a mirror image's.
-fn follow_lead<'m, G, F>(dfs: &mut Walker<'m, G, F>, game: &mut G) -> Result<(), Halt>
+fn follow_lead<'m, G, F>(dfs: &mut Walker<G, F>, game: &mut G) -> Result<(), Halt>
 where
     G: Puzzle,
     F: Frame<G, Search = BranchAndBound<'m, G>>,
 {
-    let (memory, promised) = (dfs.memory, dfs.search.lead.gain);
+    let (memory, promised) = (dfs.search.memory, dfs.search.lead.gain);
     let follower = BranchAndBound::new(dfs.search.bounds, memory);
     let mut search = replace(&mut dfs.search, BranchAndBound { following: true, ..follower });
     dfs.search.aim(promised - 1, promised);
@@ -87,7 +87,7 @@ where
     approach.free(memory);
 
     let mut found = replace(&mut dfs.search.play, BestLine::new());
-    let joined = found.prepend(&search.lead, memory);
+    let joined = found.prepend(search.lead.moves().rev(), memory);
     if joined.is_ok() {
         search.play.merge(found, memory);
     }

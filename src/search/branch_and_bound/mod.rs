@@ -3,6 +3,8 @@
 mod conclusion;
 mod future;
 mod memoized;
+#[cfg(feature = "checkpoint")]
+mod portable;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
@@ -13,7 +15,7 @@ pub(super) use future::Future;
 use crate::game::{Puzzle, Score};
 use crate::parallel::{Fork, Part};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, Pass};
 use crate::walk::{BestLine, Visitor};
 
 /// What to do about the game's bound.
@@ -83,6 +85,8 @@ pub(super) struct BranchAndBound<'m, G: Puzzle> {
     ceiling: i64,
     /// The best upper bound that this pass pruned.
     pub(super) frontier: i64,
+    /// Which pass this is, if there are several.
+    pub(super) pass: Option<Pass>,
     /// The gain at the root.
     start: i64,
     bounds: Bounds,
@@ -144,6 +148,7 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
             bar: NO_PLAY,
             ceiling: UNBOUNDED,
             frontier: NO_PLAY,
+            pass: None,
             start: gain::start::<G>(),
             bounds,
             pruned: 0,
@@ -207,7 +212,13 @@ impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
     fn fork(&mut self) -> Self {
         let shared = self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY)));
         let shared = Some(Arc::clone(shared));
-        Self { bar: self.bar, ceiling: self.ceiling, shared, ..Self::new(self.bounds, self.memory) }
+        Self {
+            bar: self.bar,
+            ceiling: self.ceiling,
+            start: self.start,
+            shared,
+            ..Self::new(self.bounds, self.memory)
+        }
     }
 
     fn sync(&mut self) {
@@ -222,6 +233,7 @@ impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.best = self.best.max(other.best);
+        self.bar = self.bar.max(self.best);
         self.frontier = self.frontier.max(other.frontier);
         self.pruned += other.pruned;
         self.play.merge(other.play, self.memory);

@@ -1,13 +1,18 @@
 //! Counting plays.
 
+#[cfg(feature = "checkpoint")]
+mod portable;
 mod tally;
 mod weighted;
 
 use std::marker::PhantomData;
 
 use super::Search;
-use super::modes::other_modes;
+use super::modes::{other_modes, relay_methods};
 use crate::game::Puzzle;
+use crate::parallel::Reach;
+#[cfg(feature = "checkpoint")]
+use crate::parallel::relay::{Portable, Relay, Work};
 use crate::run::mode::{OneThread, Plain, Weighted};
 use crate::run::{Error, Halt, Memory, Report, Settings, limit_methods, mode_methods, status_of};
 use crate::walk::{Frame, PlainDfs, Walker};
@@ -31,6 +36,7 @@ use weighted::{Arithmetic, WeightedTally};
 pub struct Count<M = Plain, T = OneThread, W = Plain> {
     settings: Settings,
     arithmetic: Arithmetic,
+    reach: Reach,
     mode: PhantomData<(M, T, W)>,
 }
 
@@ -38,7 +44,7 @@ impl Count {
     /// A search without a table, on one thread.
     pub const fn new() -> Self {
         let arithmetic = Arithmetic { has_weights: false, modulus: None };
-        Self { settings: Settings::new(), arithmetic, mode: PhantomData }
+        Self { settings: Settings::new(), arithmetic, reach: Reach::NONE, mode: PhantomData }
     }
 }
 
@@ -50,7 +56,8 @@ impl Default for Count {
 
 impl<M, T, W> Count<M, T, W> {
     limit_methods!();
-    mode_methods!(Count<W> { arithmetic });
+    mode_methods!(Count<W> { arithmetic, reach });
+    relay_methods!(Count<W> { arithmetic });
 
     /// Counts a play for the product of its move scores and its end score, so that one move can stand
     /// for several. An end score is then mostly 1. A negative score is [`Error::NegativeWeight`], and
@@ -73,14 +80,14 @@ impl<M, T, W> Count<M, T, W> {
     /// ```
     pub fn weighted(self) -> Count<M, T, Weighted> {
         let arithmetic = Arithmetic { has_weights: true, ..self.arithmetic };
-        Count { settings: self.settings, arithmetic, mode: PhantomData }
+        Count { settings: self.settings, arithmetic, reach: self.reach, mode: PhantomData }
     }
 
     /// Answers the remainder of the count, and so never overflows. A `modulus` of 0 is
     /// [`Error::ZeroModulus`].
     pub fn modulo(self, modulus: u64) -> Count<M, T, Weighted> {
         let arithmetic = Arithmetic { modulus: Some(modulus), ..self.arithmetic };
-        Count { settings: self.settings, arithmetic, mode: PhantomData }
+        Count { settings: self.settings, arithmetic, reach: self.reach, mode: PhantomData }
     }
 
     #[inline]
@@ -98,6 +105,19 @@ impl<M, T, W> Count<M, T, W> {
         let mut dfs = Walker::<G, F>::new(counter, memo, self.settings.limiter(), memory);
         let status = status_of(walk(&mut dfs, game))?;
         Ok(Report::new(dfs.search.count(), status, dfs.stats(0)))
+    }
+
+    #[cfg(feature = "checkpoint")]
+    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search: Counter + Portable<G>>>(
+        &self,
+        game: &mut G,
+        memory: &'m Memory,
+        memo: F::Memo,
+        work: Work<'_, 'm, G, F>,
+    ) -> Result<Report<u128>, Error> {
+        let relay = Relay::begin(&self.reach, self.arithmetic.question(), game)?;
+        let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
+        relay.end(outcome)
     }
 }
 

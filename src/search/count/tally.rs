@@ -14,7 +14,7 @@ pub(super) struct Tally(u128);
 
 impl Tally {
     #[inline(always)]
-    fn add(&mut self, plays: u128) -> Result<(), Halt> {
+    pub(super) fn add(&mut self, plays: u128) -> Result<(), Halt> {
         self.0 = self.0.checked_add(plays).ok_or(Halt::Overflow)?;
         Ok(())
     }
@@ -107,10 +107,10 @@ impl Fork for Tally {
     }
 
     fn join(&mut self, other: Self, part: Part) -> Result<(), Halt> {
-        self.add(if matches!(part, Part::Disjoint) {
-            other.0
-        } else {
-            other.0.saturating_sub(self.0)
+        self.add(match part {
+            Part::Disjoint => other.0,
+            Part::Whole | Part::Overlapping => other.0.saturating_sub(self.0),
+            Part::Needless => 0,
         })
     }
 }

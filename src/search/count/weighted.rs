@@ -63,11 +63,11 @@ pub(super) struct Weights {
 pub(super) struct WeightedTally {
     arithmetic: Arithmetic,
     total: u128,
+    /// The weights of the position in which a walk begins.
+    pub(super) root: Weights,
 }
 
 impl WeightedTally {
-    const ROOT: Weights = Weights { line: Plays(1), last: 1 };
-
     #[inline(always)]
     fn after<G: Puzzle>(&self, game: &G, before: Weights, mv: G::Move) -> Result<Weights, Halt> {
         let last = self.arithmetic.weight::<G>(game.move_score(mv))?;
@@ -83,7 +83,7 @@ impl WeightedTally {
     }
 
     #[inline(always)]
-    fn add(&mut self, plays: u128) -> Result<(), Halt> {
+    pub(super) fn add(&mut self, plays: u128) -> Result<(), Halt> {
         self.total = self.arithmetic.plus(self.total, plays);
         if self.total == TOO_MANY { Err(Halt::Overflow) } else { Ok(()) }
     }
@@ -93,7 +93,7 @@ impl<G: Puzzle> Visitor<G> for WeightedTally {
     type Node = Weights;
 
     fn root(&self) -> Weights {
-        Self::ROOT
+        self.root
     }
 
     #[inline(always)]
@@ -112,7 +112,7 @@ impl<G: Puzzle> Recurrence<G> for WeightedTally {
     type Value = Plays;
 
     fn root(&self) -> Weights {
-        Self::ROOT
+        self.root
     }
 
     #[inline(always)]
@@ -156,7 +156,7 @@ impl<G: Puzzle> Recurrence<G> for WeightedTally {
 
 impl Fork for WeightedTally {
     fn fork(&mut self) -> Self {
-        Self::new(self.arithmetic)
+        Self { total: 0, ..*self }
     }
 
     fn join(&mut self, other: Self, part: Part) -> Result<(), Halt> {
@@ -172,7 +172,7 @@ impl Fork for WeightedTally {
 
 impl Counter for WeightedTally {
     fn new(arithmetic: Arithmetic) -> Self {
-        Self { arithmetic, total: 0 }
+        Self { arithmetic, total: 0, root: Weights { line: Plays(1), last: 1 } }
     }
 
     fn count(&self) -> u128 {

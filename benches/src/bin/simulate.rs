@@ -1,0 +1,63 @@
+//! How near a perfect speed-up many workers would come, with 50 µs a message.
+//!
+//! `simulate queens|fifteen|teen-shark FILE` counts or solves each instance. Every task is really searched,
+//! and its time recorded. The real dispatcher then gets the replies in the order in which they would arrive.
+
+use std::error::Error;
+use std::fs::File;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gametree::__private::Simulation;
+use gametree::cli::{Input, Playable};
+use gametree::{Answer, Count, Dfs, IdaStar, Search};
+use gametree_games::fifteen::Fifteen;
+use gametree_games::queens::Queens;
+use gametree_games::teen_shark::TeenShark;
+
+const LATENCY: Duration = Duration::from_micros(50);
+
+fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
+    path: &str,
+    mut alone: impl Search<G, Answer = S::Answer>,
+    shared: impl Fn(Arc<Simulation>) -> S,
+) -> Result<(), Box<dyn Error>> {
+    let mut input = Input::new(File::open(path)?);
+    while let Some(mut game) = input.instance::<G>()? {
+        let one = alone.search(&mut game)?;
+        println!(
+            "{}: {:.2?} and {} nodes on one thread",
+            one.answer.summary(),
+            one.stats.elapsed,
+            one.stats.nodes
+        );
+        for workers in [64, 1024] {
+            let simulation = Arc::new(Simulation::new(workers, LATENCY));
+            let many = shared(Arc::clone(&simulation)).search(&mut game)?;
+            assert_eq!(many.answer.summary(), one.answer.summary());
+            let (time, orders) = simulation.outcome();
+            let (speed_up, nodes) = (one.stats.elapsed.div_duration_f64(time), many.stats.nodes);
+            let share = 100.0 * speed_up / workers as f64;
+            println!(
+                "  {workers} workers: {time:.2?}, {share:.0}% of a perfect speed-up; {nodes} nodes in {orders} orders"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["queens", path] => {
+            simulate::<Queens, _>(path, Count::new(), |ranks| Count::new().simulated(ranks))
+        }
+        ["fifteen", path] => {
+            simulate::<Fifteen, _>(path, IdaStar::new(), |ranks| IdaStar::new().simulated(ranks))
+        }
+        ["teen-shark", path] => {
+            simulate::<TeenShark, _>(path, Dfs::new(), |ranks| Dfs::new().simulated(ranks))
+        }
+        _ => Err("usage: simulate queens|fifteen|teen-shark FILE".into()),
+    }
+}

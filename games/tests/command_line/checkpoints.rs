@@ -1,0 +1,210 @@
+//! `--checkpoint`, with real processes that are stopped and killed.
+
+use std::process::Command;
+use std::time::Duration;
+
+use fastrand::Rng;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{EXAMPLES, Ran, finish, spawn};
+
+/// A folder that holds the file `input`, and in which programs run.
+pub struct Desk(pub TempDir);
+
+/// Items that are each worth their weight, which is even, so that the bound is no help.
+pub fn hard_knapsack(items: u32) -> String {
+    let rows: Vec<_> =
+        (1..=items).map(|item| format!("{0} {0}", 1000 + item * item % 211 * 2)).collect();
+    format!("{items} {}\n{}\n", items * 600 + 1, rows.join("\n"))
+}
+
+impl Desk {
+    pub fn with(input: &str) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.write("input", input);
+        desk
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        std::fs::write(self.0.path().join(file), text).unwrap();
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
+    }
+
+    fn start(&self, line: &str) -> std::process::Child {
+        let mut command = Command::new(&EXAMPLES[line.split(' ').next().unwrap()]);
+        command.current_dir(&self.0);
+        spawn(command, line)
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        finish(self.start(line))
+    }
+
+    /// Kills the program at random moments until it ends by itself, and returns what it then printed.
+    #[cfg(unix)]
+    fn outlast(&self, line: &str, seed: u64) -> String {
+        let rng = &mut Rng::with_seed(seed);
+        for kills in 0..2000 {
+            let mut child = self.start(&format!(
+                "{line} input --checkpoint file --checkpoint-every 5ms --threads {}",
+                rng.u8(1..=3)
+            ));
+            std::thread::sleep(Duration::from_millis(rng.u64(..30 + kills)));
+            match rng.choice(["INT", "TERM", "KILL", "KILL"]).unwrap() {
+                "KILL" => child.kill().unwrap(),
+                signal => assert!(
+                    Command::new("sh")
+                        .args(["-c", &format!("kill -{signal} {}", child.id())])
+                        .status()
+                        .unwrap()
+                        .success()
+                ),
+            }
+            let output = child.wait_with_output().unwrap();
+            if output.status.success() {
+                assert!(kills > 2, "{line} ends too soon to show anything");
+                return String::from_utf8(output.stdout).unwrap();
+            }
+            assert!(matches!(output.status.code(), None | Some(3)), "{output:?}");
+        }
+        panic!("{line} makes no progress");
+    }
+
+    /// The score of the play that `json` has, and what `replay` says of its moves.
+    pub fn assert_replays(&self, game: &str, json: &str, score: &str) {
+        let json: Value = serde_json::from_str(json).unwrap();
+        let moves: Vec<_> =
+            json["moves"].as_array().unwrap().iter().map(|mv| mv.as_str().unwrap()).collect();
+        let boards = self.run(&format!("{game} replay input --after {}", moves.join("_"))).out;
+        assert_eq!(json["answer"].to_string(), score.trim());
+        assert!(boards.ends_with(&format!("final score {score}")), "{boards}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_batch_that_is_killed_again_and_again_gives_the_known_counts() {
+    for (seed, memo) in [(1, "--no-memo"), (2, "--memo")] {
+        let desk = Desk::with(if seed == 1 { "8\n12\n6\n12\n" } else { "8\n11\n6\n11\n" });
+        let counts = if seed == 1 { "92\n14200\n4\n14200\n" } else { "92\n2680\n4\n2680\n" };
+        assert_eq!(desk.outlast(&format!("queens count {memo}"), seed), counts);
+        let again = desk.run("queens count input --checkpoint file --nodes 0");
+        assert_eq!((again.status, again.out.as_str()), (0, counts));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_search_that_is_killed_again_and_again_finds_the_best_play() {
+    let desk = Desk::with(&hard_knapsack(20));
+    desk.assert_replays(
+        "knapsack",
+        &desk.outlast("knapsack solve --no-memo --json", 3),
+        &desk.run("knapsack input").out,
+    );
+    // The twelfth of Korf's hundred.
+    let desk = Desk::with("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15");
+    let json: Value =
+        serde_json::from_str(&desk.outlast("fifteen solve --blank-first --json", 4)).unwrap();
+    assert!(json["answer"] == 45 && json["moves"].as_array().unwrap().len() == 45, "{json}");
+}
+
+#[test]
+fn a_limit_holds_for_each_run() {
+    let desk = Desk::with("9\n8\n");
+    let runs =
+        std::iter::repeat_with(|| desk.run("queens count input --checkpoint file --nodes 1000"));
+    let stopped = runs.take_while(|ran| ran.status == 3).take(99).count();
+    assert_eq!(
+        (stopped, desk.run("queens count input --checkpoint file").out.as_str()),
+        (8, "352\n92\n")
+    );
+}
+
+#[test]
+fn a_file_for_anything_else_is_refused_and_kept() {
+    let desk = Desk::with("8");
+    assert_eq!(desk.run("queens count input --checkpoint file --nodes 99").status, 3);
+    desk.write("other", "9");
+    let good = desk.read("file");
+    for (line, text, cause) in [
+        ("stairs count input", good.clone(), "another game: `queens`"),
+        ("queens solve input", good.clone(), "another question: `count`"),
+        ("queens count input --after 1", good.clone(), "not `count --after 1`"),
+        ("queens count other", good.clone(), "another input"),
+        ("queens count input", good[..good.len() / 2].into(), "cut short"),
+        ("queens count input", good.replace("\"count\":", "\"count\":1"), "damaged"),
+        ("queens count input", good.replace("\"version\":1", "\"version\":2"), "newer format 2"),
+        ("queens count input", "8\n".into(), "no checkpoint"),
+        ("queens count input", String::new(), "empty"),
+    ] {
+        desk.write("file", &text);
+        let ran = desk.run(&format!("{line} --checkpoint file"));
+        assert!(
+            ran.status == 1 && ran.out.is_empty() && ran.err.contains(cause),
+            "{line}: {ran:?}"
+        );
+        assert_eq!(desk.read("file"), text);
+    }
+    assert!(
+        desk.run("queens count input --checkpoint missing/file").err.contains("cannot be written")
+    );
+    for line in [
+        "queens check --checkpoint x",
+        "queens --checkpoint-every 1s",
+        "queens --top 2 --checkpoint x",
+        "fifteen --search astar --checkpoint x",
+        "othello --checkpoint x",
+    ] {
+        assert_eq!(desk.run(line).status, 2, "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_grow_is_reported_and_the_last_one_stays() {
+    let desk = Desk::with("9");
+    assert_eq!(desk.run("queens count input --checkpoint file --nodes 99").status, 3);
+    let (good, mut shell) = (desk.read("file"), Command::new("sh"));
+    shell
+        .current_dir(&desk.0)
+        .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\""])
+        .arg(&EXAMPLES["queens"]);
+    let ran = finish(spawn(shell, "queens count input --checkpoint file"));
+    assert!(
+        ran.status == 1 && ran.out == "352\n" && ran.err.contains("cannot be written"),
+        "{ran:?}"
+    );
+    assert_eq!((desk.read("file"), desk.0.path().read_dir().unwrap().count()), (good, 2));
+}
+
+/// Users have such files, so these samples never change.
+#[test]
+fn files_of_format_1_still_resume() {
+    for (line, input, sample, answers) in [
+        ("queens count", "6\n9\n8\n", include_str!("format-1/queens.json"), "4\n352\n92\n"),
+        (
+            "knapsack solve --no-memo",
+            &hard_knapsack(14),
+            include_str!("format-1/knapsack.json"),
+            "8400\n",
+        ),
+        ("fifteen solve", "8 6 7 2 5 4 3 0 1\n", include_str!("format-1/fifteen.json"), "31\n"),
+    ] {
+        let desk = Desk::with(input);
+        desk.write("file", sample);
+        let (resumed, unbroken) = (
+            desk.run(&format!("{line} input --checkpoint file")),
+            desk.run(&format!("{line} input")),
+        );
+        assert_eq!(
+            (resumed.status, resumed.out.as_str(), unbroken.out.as_str()),
+            (0, answers, answers),
+            "{resumed:?}"
+        );
+    }
+}

@@ -1,0 +1,122 @@
+//! `--mpi`. The ignored tests need Open MPI, and must run by themselves, as they build some examples anew:
+//! `cargo test --test command_line -- --ignored`.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use crate::checkpoints::{Desk, hard_knapsack};
+use crate::{Ran, build, finish, spawn};
+
+static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    let cargo = escargot::CargoBuild::new()
+        .features("mpi")
+        .args(["--config", "profile.dev.package.gametree.opt-level=0"]);
+    build(["queens", "knapsack", "stairs"].into_iter().fold(cargo, escargot::CargoBuild::example))
+});
+
+fn start(desk: &Desk, ranks: usize, line: &str) -> Child {
+    let mut mpirun = Command::new("mpirun");
+    mpirun
+        .current_dir(&desk.0)
+        .envs([("OMPI_MCA_btl", "self,vader"), ("OMPI_MCA_oob_tcp_if_include", "lo")]);
+    // Jobs that start together race to make a shared folder of Open MPI's.
+    mpirun.env("TMPDIR", desk.0.path());
+    mpirun.args([
+        "--oversubscribe",
+        "--allow-run-as-root",
+        "--timeout",
+        "100",
+        "-n",
+        &ranks.to_string(),
+    ]);
+    mpirun.arg(&WITH_MPI[line.split(' ').next().unwrap()]);
+    spawn(mpirun, &format!("{line} --mpi"))
+}
+
+fn mpirun(desk: &Desk, ranks: usize, line: &str) -> Ran {
+    let mut child = start(desk, ranks, line);
+    let _ = child.stdin.take().unwrap().write_all(desk.read("input").as_bytes());
+    finish(child)
+}
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn without_the_feature_it_says_how_to_get_it() {
+    let ran = crate::run("queens count --mpi", "8");
+    assert!(ran.status == 2 && ran.err.contains("feature `mpi`"), "{ran:?}");
+}
+
+#[test]
+#[ignore = "it needs MPI"]
+fn one_two_and_five_ranks_agree_with_one_thread() {
+    let (queens, knapsack) = (Desk::with("4\n10\n8\n"), Desk::with(&hard_knapsack(15)));
+    for (ranks, options) in [
+        (1, "--no-memo"),
+        (2, "--memo --threads 2"),
+        (5, "--no-memo"),
+        (5, "--memo"),
+        (3, "--no-memo --threads 2"),
+    ] {
+        let ran = mpirun(&queens, ranks, &format!("queens count {options}"));
+        assert_eq!(
+            (ran.status, ran.out.as_str()),
+            (0, "2\n724\n92\n"),
+            "{ranks} {options}: {ran:?}"
+        );
+    }
+    let best = mpirun(&knapsack, 1, "knapsack input").out;
+    for (ranks, options) in [(2, "--no-memo"), (5, "--memo"), (5, "--search ida")] {
+        let ran = mpirun(&knapsack, ranks, &format!("knapsack input --json {options}"));
+        assert!(
+            ran.status == 0 && ran.out.contains(&format!("\"answer\":{},", best.trim())),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "it needs MPI"]
+fn limits_errors_and_panics_end_every_rank() {
+    for (input, line, status, out, err) in [
+        ("6\n20\n", "queens count --time 300ms", 3, "4\n", "the time limit"),
+        ("6\n20\n", "queens count --nodes 9999", 3, "4\n", "the node limit"),
+        ("6\n99\n", "queens count", 1, "4\n", "<stdin>:2:"),
+        ("6\n", "queens count missing", 1, "", "missing:"),
+        ("4\n15\n", "stairs", 101, "2\n", "unlucky"),
+    ] {
+        let ran = mpirun(&Desk::with(input), 3, line);
+        assert!(ran.status == status && ran.out.starts_with(out), "{line}: {ran:?}");
+        assert_eq!(ran.err.matches(err).count(), 1, "{line}: {ran:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "it needs MPI"]
+fn killing_a_rank_loses_only_the_work_since_the_last_checkpoint() {
+    let (desk, line) =
+        (Desk::with("14"), "queens count input --checkpoint file --checkpoint-every 20ms");
+    let stored = || {
+        let file: serde_json::Value = serde_json::from_str(&desk.read("file")).unwrap_or_default();
+        file["contents"]["searches"]["0"]["found"]["count"].as_u64().unwrap_or(0)
+    };
+    for (ranks, victim) in [(4, 2), (3, 0)] {
+        let (before, job, begun) = (stored(), start(&desk, ranks, line), Instant::now());
+        while stored() < before + 5000 {
+            assert!(begun.elapsed() < Duration::from_secs(30), "no checkpoint comes");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let ranks =
+            std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", job.id())).unwrap();
+        let kill = format!("kill -KILL {}", ranks.split_whitespace().nth(victim).unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_ne!(finish(job).status, 0);
+        let so_far = mpirun(&desk, 1, &format!("{line} --nodes 0")).out;
+        assert!(so_far.trim().parse::<u64>().unwrap() >= before + 5000, "{so_far}");
+    }
+    assert_eq!(mpirun(&desk, 2, line).out, "365596\n");
+}

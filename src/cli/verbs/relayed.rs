@@ -1,0 +1,68 @@
+//! `solve` and `count` with a checkpoint, or at the head of several processes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::output::print;
+use crate::cli::failure::Failure;
+use crate::cli::instances;
+use crate::cli::session::Session;
+use crate::parallel::Reach;
+use crate::parallel::relay::{Checkpoint, Digest, Ranks};
+use crate::run::Error;
+
+const MOST_INPUT: u64 = 256 << 20;
+
+/// The input is read first and whole: a checkpoint is for one input, and every process needs it.
+pub(super) fn input(session: &Session) -> Result<Vec<u8>, Failure> {
+    instances::whole(session, MOST_INPUT)
+}
+
+fn open(session: &Session, path: &Path, text: &[u8]) -> Result<Checkpoint, Error> {
+    let after = session
+        .args
+        .after
+        .iter()
+        .flat_map(|after| after.split_whitespace())
+        .collect::<Vec<_>>()
+        .join(" ");
+    let mut options: Vec<_> = session
+        .flags
+        .words()
+        .chain((!after.is_empty()).then(|| format!("--after {after}")))
+        .collect();
+    options.sort_unstable();
+    let search = &session.program.searches[session.plans[0].search].name;
+    let question = [session.verb.name()].into_iter().chain(options).collect::<Vec<_>>().join(" ");
+    let input = format!("{} bytes, digest {}", text.len(), Digest::of(text));
+    let about = [
+        ("game", &*session.program.name),
+        ("question", &question),
+        ("search", search),
+        ("input", &input),
+    ];
+    let checkpoint = Checkpoint::open_for(path, &about)?;
+    Ok(session.args.checkpoint_every.into_iter().fold(checkpoint, Checkpoint::every))
+}
+
+pub(super) fn run(
+    session: &Session,
+    text: &[u8],
+    ranks: Option<Arc<dyn Ranks>>,
+) -> Result<(), Failure> {
+    let failure = |error: Error| Failure::Error(error.to_string());
+    let checkpoint = session.args.checkpoint.as_ref().map(|path| open(session, path, text));
+    let (mut plan, mut numbers) = (session.plans[0].clone(), 0..);
+    plan.reach =
+        Reach { checkpoint: checkpoint.transpose().map_err(failure)?, ranks, instance: None };
+    let answered = instances::for_each_in(session, text, false, &mut |mut instance| {
+        plan.reach.instance = numbers.next();
+        match instance.position.search(&plan) {
+            Err(error @ Error::Checkpoint { .. }) => Err(failure(error)),
+            outcome => print(session, instance, outcome),
+        }
+    });
+    let saved =
+        plan.reach.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save().map_err(failure));
+    if let Err(Failure::Error(_)) = answered { answered } else { saved.and(answered) }
+}

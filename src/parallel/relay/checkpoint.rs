@@ -1,0 +1,256 @@
+//! The file that lets a search outlive its process. `docs/scaling.md` describes the format.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::findings::Findings;
+use super::place::{Digest, Place};
+use crate::run::Error;
+
+const FORMAT: &str = "gametree checkpoint";
+const VERSION: u64 = 1;
+const EVERY: Duration = Duration::from_secs(60);
+
+/// What every version has.
+#[derive(Deserialize)]
+struct Heading {
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<'a> {
+    format: &'a str,
+    version: u64,
+    /// Of the text of `contents`.
+    checksum: &'a str,
+    #[serde(borrow)]
+    contents: &'a RawValue,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    /// What the file is for, such as the game and the input.
+    about: BTreeMap<String, String>,
+    /// By the number of the instance.
+    searches: BTreeMap<u64, Record>,
+}
+
+/// How far one search has come.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub(super) question: String,
+    pub(super) rules: String,
+    /// Whether its answer is proven. With no open task it may still have another pass to make.
+    pub(super) is_finished: bool,
+    pub(super) found: Findings,
+    pub(super) open: Vec<Place>,
+}
+
+struct Ledger {
+    path: PathBuf,
+    contents: Contents,
+    saved_at: Instant,
+    has_news: bool,
+}
+
+/// A file in which [`Dfs`](crate::Dfs), [`Count`](crate::Count) or [`IdaStar`](crate::IdaStar) keeps its
+/// progress. It needs the feature `checkpoint`.
+///
+/// A search that is given it goes on where the last one stopped, also one that was killed or had other
+/// threads. The table is not kept. A position must always give its moves in the same order, with the same
+/// `Debug` text, or the search ends in [`Error::MoveOrder`].
+///
+/// ```
+#[doc = include_str!("../../doc_games/stairs.txt")]
+/// use gametree::{Checkpoint, Count, Limits, Search, Status};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("stairs.json");
+/// let run = |limits| {
+///     let checkpoint = Checkpoint::open(&path, "20 stairs")?;
+///     Count::new().checkpoint(checkpoint).limits(limits).search(&mut Stairs { left: 20 })
+/// };
+/// assert_ne!(run(Limits::new().nodes(20_000))?.status, Status::Proven);
+/// assert_eq!(run(Limits::new().nodes(20_000))?.proven()?, 10_946);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Checkpoint {
+    ledger: Arc<Mutex<Ledger>>,
+    every: Duration,
+}
+
+fn refusal(path: &Path, cause: impl Display) -> Error {
+    let path = path.display();
+    Error::Checkpoint {
+        message: format!("{path}: {cause}; it is left as it is, so name another file or remove it"),
+    }
+}
+
+fn read(mut file: File) -> Result<Contents, String> {
+    let (opening, mut text) = (format!(r#"{{"format":"{FORMAT}""#), Vec::new());
+    let unreadable = |error| format!("it cannot be read: {error}");
+    (&mut file).take(opening.len() as u64).read_to_end(&mut text).map_err(unreadable)?;
+    if text.is_empty() {
+        return Err("it is empty, and so no checkpoint".into());
+    } else if !opening.as_bytes().starts_with(&text) {
+        return Err("it is no checkpoint".into());
+    }
+    file.read_to_end(&mut text).map_err(unreadable)?;
+    let damage = |error: serde_json::Error| {
+        if error.is_eof() {
+            "the checkpoint is cut short".into()
+        } else {
+            format!("the checkpoint is damaged: {error}")
+        }
+    };
+    let Heading { version } = serde_json::from_slice(&text).map_err(damage)?;
+    if version > VERSION {
+        return Err(format!(
+            "the checkpoint has the newer format {version}, and this program reads {VERSION}"
+        ));
+    }
+    let Envelope { checksum, contents, .. } = serde_json::from_slice(&text).map_err(damage)?;
+    if version != VERSION || checksum != Digest::of(contents.get().as_bytes()) {
+        return Err("the checkpoint is damaged: its checksum does not match".into());
+    }
+    serde_json::from_str(contents.get()).map_err(damage)
+}
+
+impl Ledger {
+    fn write(&self) -> io::Result<()> {
+        let contents = &serde_json::value::to_raw_value(&self.contents)?;
+        let checksum = &Digest::of(contents.get().as_bytes());
+        let text = serde_json::to_string(&Envelope {
+            format: FORMAT,
+            version: VERSION,
+            checksum,
+            contents,
+        })?;
+        let folder =
+            self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().prefix(".gametree-").tempfile_in(folder)?;
+        file.write_all((text + "\n").as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&self.path)?;
+        // The new name lasts only once its folder is synced.
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    }
+}
+
+impl Checkpoint {
+    /// Reads the file, or creates it.
+    ///
+    /// `instance` names the puzzle and all its parameters, such as `"queens 18"`. A search also compares a
+    /// sample of the moves and scores with the file, but only this name tells every two instances apart.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Checkpoint`] if the file is for another instance, is damaged, is no checkpoint, or cannot be
+    /// created.
+    pub fn open(path: impl AsRef<Path>, instance: &str) -> Result<Self, Error> {
+        Self::open_for(path.as_ref(), &[("instance", instance)])
+    }
+
+    /// Saves this often; the default is a minute. A search also saves when it ends, or a limit stops it.
+    pub fn every(self, every: Duration) -> Self {
+        Self { every, ..self }
+    }
+
+    /// `about` must match the file. The first difference is named.
+    pub(crate) fn open_for(path: &Path, about: &[(&str, &str)]) -> Result<Self, Error> {
+        let stored = match File::open(path) {
+            Ok(file) => Some(read(file).map_err(|cause| refusal(path, cause))?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(refusal(path, format_args!("it cannot be read: {error}"))),
+        };
+        let has_news = stored.is_none();
+        let contents = stored.unwrap_or_else(|| Contents {
+            about: about.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
+            searches: BTreeMap::new(),
+        });
+        for (key, value) in about {
+            match contents.about.get(*key) {
+                Some(theirs) if theirs == value => {}
+                Some(theirs) => {
+                    return Err(refusal(
+                        path,
+                        format_args!(
+                            "the checkpoint is for another {key}: `{theirs}`, not `{value}`"
+                        ),
+                    ));
+                }
+                None => return Err(refusal(path, "the checkpoint is from another program")),
+            }
+        }
+        let ledger = Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news };
+        let checkpoint = Self { ledger: Arc::new(Mutex::new(ledger)), every: EVERY };
+        checkpoint.save().map(|()| checkpoint)
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What is stored of an instance, which must be the same search as `fresh`.
+    pub(super) fn recall(&self, instance: u64, fresh: &Record) -> Result<Option<Record>, Error> {
+        let ledger = self.ledger();
+        match ledger.contents.searches.get(&instance) {
+            Some(Record { question, .. }) if *question != fresh.question => Err(refusal(
+                &ledger.path,
+                format_args!(
+                    "the checkpoint is for another search: `{question}`, not `{}`",
+                    fresh.question
+                ),
+            )),
+            Some(Record { rules, .. }) if *rules != fresh.rules => Err(refusal(
+                &ledger.path,
+                "the checkpoint is for other rules, another instance, or another order of moves",
+            )),
+            record => Ok(record.cloned()),
+        }
+    }
+
+    pub(super) fn note(&self, instance: u64, record: Record) {
+        let mut ledger = self.ledger();
+        ledger.contents.searches.insert(instance, record);
+        ledger.has_news = true;
+    }
+
+    pub(super) fn time_to_save(&self) -> Duration {
+        self.every.saturating_sub(self.ledger().saved_at.elapsed())
+    }
+
+    /// Writes what is new. If that fails, the last good file stays.
+    pub(crate) fn save(&self) -> Result<(), Error> {
+        let mut ledger = self.ledger();
+        if ledger.has_news {
+            ledger.write().map_err(|error| Error::Checkpoint {
+                message: format!(
+                    "{}: the checkpoint cannot be written: {error}; any earlier one is kept",
+                    ledger.path.display()
+                ),
+            })?;
+        }
+        (ledger.has_news, ledger.saved_at) = (false, Instant::now());
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("path", &self.ledger().path)
+            .field("every", &self.every)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,133 @@
+//! Handing out tasks. Each reply costs a few steps, however many workers there are.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::Ranks;
+use super::order::{Order, Reply};
+use crate::parallel::relay::Journal;
+use crate::parallel::relay::crew::Crew;
+use crate::parallel::relay::place::Place;
+use crate::parallel::workers::graver;
+use crate::run::{Halt, Limit};
+
+/// An order is for this share of the nodes that the average worker has done. So early orders are short,
+/// which spreads the work, and later ones long, which spares the dispatcher; and the last idle little.
+const SHARE: u64 = 16;
+/// The same while there is no task to spare.
+const SHARE_IN_NEED: u64 = 128;
+const LEAST_NODES: u64 = 2048;
+/// A stop, a better score and a checkpoint wait no longer than this for a worker.
+const LONGEST_ORDER: Duration = Duration::from_millis(200);
+/// How long the dispatcher waits for a reply before it looks at its limits.
+const PATIENCE: Duration = Duration::from_millis(10);
+
+struct Dispatcher {
+    /// Lots of tasks, each for one order.
+    stock: VecDeque<Vec<Place>>,
+    /// What each worker has, and its budget. A checkpoint holds them as open.
+    out: Vec<(Vec<Place>, u64)>,
+    idle: Vec<usize>,
+    /// The sum of those budgets.
+    promised: u64,
+}
+
+impl Dispatcher {
+    fn is_short(&self) -> bool {
+        self.stock.len() < self.out.len()
+    }
+
+    fn open(&self) -> Vec<Place> {
+        let mut open: Vec<_> =
+            self.stock.iter().chain(self.out.iter().map(|out| &out.0)).flatten().cloned().collect();
+        open.sort_unstable();
+        open
+    }
+
+    fn hand_out(
+        &mut self,
+        ranks: &dyn Ranks,
+        instance: u64,
+        crew: &mut dyn Crew,
+    ) -> Result<(), Limit> {
+        while let (Some(&worker), false) = (self.idle.last(), self.stock.is_empty()) {
+            let limiter = crew.limiter();
+            let share = if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED };
+            let nodes = match limiter.node_limit().saturating_sub(limiter.nodes() + self.promised) {
+                0 if self.promised == 0 => return Err(Limit::Nodes),
+                0 => break,
+                left => {
+                    left.min((limiter.nodes() / share / self.out.len() as u64).max(LEAST_NODES))
+                }
+            };
+            let time = limiter.time_left().min(LONGEST_ORDER);
+            let (tasks, divide) = (self.stock.pop_front().unwrap_or_default(), self.is_short());
+            let order = Order { instance, tasks, goal: crew.goal(), nodes, time, divide };
+            ranks.send(worker, &order, crew);
+            self.out[worker] = (order.tasks, nodes);
+            self.promised += nodes;
+            self.idle.pop();
+        }
+        Ok(())
+    }
+
+    /// The worker goes on with the first of what it has left, as its table suits that.
+    fn take_in(&mut self, worker: usize, reply: Reply, crew: &mut dyn Crew) -> Result<(), Halt> {
+        let (mut left, budget) = std::mem::take(&mut self.out[worker]);
+        self.promised -= budget;
+        self.idle.push(worker);
+        crew.limiter().join(reply.cost.nodes);
+        crew.add_stats(&reply.cost.stats());
+        let absorbed =
+            reply.done.map_or(Ok(()), |(found, open)| crew.absorb(&found).map(|()| left = open));
+        if self.is_short() && left.len() > 1 {
+            self.stock.extend(left.drain(1..).map(|task| vec![task]));
+        }
+        if !left.is_empty() {
+            self.stock.push_front(left);
+        }
+        absorbed.and(
+            reply.ending.or_else(|halt| if halt == Halt::Dismissed { Ok(()) } else { Err(halt) }),
+        )
+    }
+}
+
+/// Has the workers do the tasks. However it ends, it first waits for every reply.
+pub(in crate::parallel::relay) fn dispatch(
+    ranks: &dyn Ranks,
+    crew: &mut dyn Crew,
+    tasks: Vec<Place>,
+    journal: &mut Journal,
+) -> Result<(), Halt> {
+    let (workers, mut ending) = (ranks.workers(), Ok(()));
+    let stock = tasks.into_iter().map(|task| vec![task]).collect();
+    let mut dispatcher = Dispatcher {
+        stock,
+        out: vec![Default::default(); workers],
+        idle: (0..workers).collect(),
+        promised: 0,
+    };
+    loop {
+        if ending.is_ok() && !dispatcher.stock.is_empty() {
+            let is_allowed = crew.limiter().check_limits();
+            ending = is_allowed
+                .and_then(|()| dispatcher.hand_out(ranks, journal.instance(), crew))
+                .map_err(Halt::from);
+        }
+        if dispatcher.idle.len() == workers {
+            break;
+        }
+        if let Some((worker, reply)) = ranks.receive(PATIENCE) {
+            ending = graver(ending, dispatcher.take_in(worker, reply, crew), false);
+        }
+        crew.limiter().report_while_idle();
+        if ending.is_ok() && journal.time_to_save().is_zero() {
+            ending = journal.note(crew, dispatcher.open());
+        }
+    }
+    match ending {
+        Ok(()) | Err(Halt::Solved) => journal.note(crew, Vec::new()).and(ending),
+        Err(Halt::Limit(_)) => journal.note(crew, dispatcher.open()).and(ending),
+        Err(_) => ending,
+    }
+}

@@ -1,0 +1,86 @@
+//! A search for the best play that is handed on.
+
+use super::BranchAndBound;
+use super::conclusion::finish_line;
+use crate::game::Puzzle;
+use crate::parallel::Fork;
+use crate::parallel::relay::{Findings, Goal, Place, Portable};
+use crate::run::gain::{self, NO_PLAY};
+use crate::run::{Halt, Stats, Status};
+use crate::walk::{BestLine, Frame, UndoStack, Walker};
+
+impl<G: Puzzle> BranchAndBound<'_, G> {
+    /// Replays a play from elsewhere, so that only a real one is ever taken for the best.
+    fn take_play(&mut self, game: &mut G, place: &Place) -> Result<(), Halt> {
+        let (line, mut stack, memory) = (place.task(game)?, UndoStack::new(), self.memory);
+        let so_far = line.iter().try_fold(self.start, |so_far, branch| {
+            let so_far = gain::add::<G>(so_far, game.move_score(branch.mv))?;
+            stack.play(game, branch.mv, (), memory).map(|()| so_far).map_err(Halt::from)
+        });
+        let end = game.end_score();
+        stack.unwind(game, 0);
+        stack.free(memory);
+        let mut play = BestLine::new();
+        play.gain = gain::add::<G>(so_far?, end.ok_or(Halt::Inconsistent)?)?;
+        play.prepend(line.iter().rev().map(|branch| branch.mv), memory)?;
+        self.best = self.best.max(play.gain);
+        self.play.merge(play, memory);
+        self.raise_bar(self.best, 0)
+    }
+}
+
+impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
+    fn below(&mut self, start: i64) -> Self {
+        Self { start, best: self.best, ..self.fork() }
+    }
+
+    fn lengthen(&mut self, way: &mut dyn Iterator<Item = G::Move>) -> Result<(), Halt> {
+        // Only the better of the two lines can matter, and a play needs no following.
+        let (kept, dropped) = if self.lead.gain > self.play.gain {
+            (&mut self.lead, &mut self.play)
+        } else {
+            (&mut self.play, &mut self.lead)
+        };
+        dropped.gain = NO_PLAY;
+        if kept.gain == NO_PLAY { Ok(()) } else { Ok(kept.prepend(way, self.memory)?) }
+    }
+
+    fn goal(&self) -> Goal {
+        Goal { best: self.best, bar: self.bar, ceiling: self.ceiling, pass: self.pass }
+    }
+
+    fn pursue(&mut self, goal: Goal) {
+        (self.best, self.pass) = (goal.best, goal.pass);
+        self.aim(goal.bar, goal.ceiling);
+    }
+
+    fn discard(self) {
+        self.memory.free(self.play.into_moves());
+        self.memory.free(self.lead.into_moves());
+    }
+
+    /// What the table promises is followed up first, as the table is not handed on.
+    fn findings<F: Frame<G, Search = Self>>(
+        dfs: &mut Walker<G, F>,
+        game: &mut G,
+    ) -> Result<Findings, Halt> {
+        if F::HAS_KEYS && dfs.search.lead.gain > dfs.search.play.gain {
+            let mut stats: Stats = dfs.stats(0);
+            finish_line(dfs, game, Status::Proven, &mut stats)
+                .or_else(|halt| if halt == Halt::Solved { Ok(()) } else { Err(halt) })?;
+        }
+        let Self { play, pass, frontier, .. } = &dfs.search;
+        let best =
+            (play.gain != NO_PLAY).then(|| Place::of_line(game, &play.moves().collect::<Vec<_>>()));
+        Ok(Findings {
+            best: best.transpose()?,
+            pass: pass.map(|pass| (pass, *frontier)),
+            ..Findings::default()
+        })
+    }
+
+    fn absorb(&mut self, game: &mut G, findings: &Findings) -> Result<(), Halt> {
+        self.frontier = self.frontier.max(findings.pass.map_or(NO_PLAY, |(_, frontier)| frontier));
+        findings.best.as_ref().map_or(Ok(()), |place| self.take_play(game, place))
+    }
+}
