@@ -16,6 +16,8 @@ pub(crate) struct DeepeningSchedule {
     last_pass: u64,
     /// The nodes at the start of this pass.
     start: u64,
+    /// Its nodes in earlier runs.
+    carried: u64,
     /// The user's node limit, while a trial's stands in its place.
     replaced: Option<u64>,
 }
@@ -28,26 +30,47 @@ pub(crate) struct Pass {
     pub(crate) ceiling: i64,
     slack: u64,
     last_nodes: u64,
+    /// Its nodes in earlier runs.
+    nodes: u64,
+    /// The limiter's count when it began in this run.
+    #[cfg_attr(feature = "checkpoint", serde(skip))]
+    #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "only a checkpoint asks"))]
+    start: u64,
+}
+
+#[cfg(feature = "checkpoint")]
+impl Pass {
+    /// The same for a later run, if the limiter has now counted `nodes`.
+    pub(crate) fn after(self, nodes: u64) -> Self {
+        Self { nodes: self.nodes + nodes.saturating_sub(self.start), ..self }
+    }
 }
 
 impl DeepeningSchedule {
     pub(crate) fn at(pass: Pass) -> Self {
-        Self { slack: pass.slack, last_pass: pass.last_nodes, ..Self::new() }
+        Self { slack: pass.slack, last_pass: pass.last_nodes, carried: pass.nodes, ..Self::new() }
     }
 
-    pub(crate) fn next_pass(&self, ceiling: i64) -> Pass {
-        Pass { ceiling, slack: self.slack, last_nodes: self.last_pass }
+    /// The pass that has just begun.
+    pub(crate) fn pass(&self, ceiling: i64) -> Pass {
+        Pass {
+            ceiling,
+            slack: self.slack,
+            last_nodes: self.last_pass,
+            nodes: self.carried,
+            start: self.start,
+        }
     }
 
     pub(crate) fn new() -> Self {
-        Self { slack: 0, last_pass: 0, start: 0, replaced: None }
+        Self { slack: 0, last_pass: 0, start: 0, carried: 0, replaced: None }
     }
 
     /// Begins a pass, and says how much further than the least step it should go.
     pub(crate) fn begin(&mut self, limiter: &mut Limiter) -> u64 {
         self.start = limiter.nodes();
-        let trial =
-            self.start.saturating_add(self.last_pass.max(SHORT_PASS).saturating_mul(MOST_GROWTH));
+        let allowance = self.last_pass.max(SHORT_PASS).saturating_mul(MOST_GROWTH);
+        let trial = self.start.saturating_add(allowance.saturating_sub(self.carried));
         if self.slack > 0 && trial < limiter.node_limit() {
             self.replaced = Some(limiter.node_limit());
             limiter.set_node_limit(trial);
@@ -61,6 +84,7 @@ impl DeepeningSchedule {
         limiter: &mut Limiter,
         outcome: Result<(), Halt>,
     ) -> Result<bool, Halt> {
+        let carried = std::mem::take(&mut self.carried);
         if let Some(nodes) = self.replaced.take() {
             limiter.set_node_limit(nodes);
             if outcome == Err(Halt::Limit(Limit::Nodes)) {
@@ -68,7 +92,7 @@ impl DeepeningSchedule {
                 return Ok(false);
             }
         }
-        let pass = limiter.nodes() - self.start;
+        let pass = carried + limiter.nodes() - self.start;
         if pass >= SHORT_PASS && pass < self.last_pass + self.last_pass / 4 {
             self.slack = self.slack.saturating_mul(2).saturating_add(1);
         } else if pass / 4 > self.last_pass {

@@ -114,9 +114,9 @@ fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
         (ceiling, schedule) = (pass.ceiling, DeepeningSchedule::at(pass));
     }
     while ceiling > dfs.search.best {
-        dfs.search.pass = Some(schedule.next_pass(ceiling));
         let slack = schedule.begin(&mut dfs.limiter);
         dfs.search.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
+        dfs.search.pass = Some(schedule.pass(ceiling));
         let outcome = walk(dfs, game);
         if schedule.end(&mut dfs.limiter, outcome)? {
             ceiling = dfs.search.frontier;

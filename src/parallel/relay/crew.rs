@@ -12,6 +12,9 @@ use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Limit, Limiter, Stats};
 use crate::walk::{Frame, Shift, Visitor, Walker};
 
+/// A rank divides only between shifts, and in a lopsided tree most subtrees are tiny. So it makes this many.
+const PIECES: usize = 8;
+
 /// When a shift ends, on the clock and the count of the crew's limiter.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -115,12 +118,19 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> Crew for Typed<'_, '_, G, F
         let (task, mut levels) = (place.task(*game)?, Levels::new());
         let begun =
             task::begin((&mut levels, &dfs.search), *game, &task, (&dfs.limiter, dfs.memory));
-        let gift = begun.and_then(|_| task::divide(&mut levels, &mut 0));
+        let (mut gift, mut floor) = (Vec::new(), 0);
+        let divided = begun.and_then(|_| {
+            while gift.len() < PIECES && floor < levels.len() {
+                gift.extend(task::divide(&mut levels, &mut floor)?);
+            }
+            Ok(())
+        });
         let rest: Task<_> = task::line_of(levels.frames()).collect();
         levels.unwind(*game, 0);
         levels.free(dfs.memory);
+        divided?;
         let gift: Vec<_> =
-            gift?.iter().map(|task| Place::of(*game, task)).collect::<Result<_, _>>()?;
+            gift.iter().map(|task| Place::of(*game, task)).collect::<Result<_, _>>()?;
         *place = Place::of(*game, &rest)?;
         tasks.extend(gift);
         Ok(())

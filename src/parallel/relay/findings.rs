@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::place::Place;
 use crate::game::GameState;
 use crate::parallel::Fork;
-use crate::run::{Halt, Pass};
+use crate::run::{Halt, Limit, Pass};
 use crate::walk::{Frame, Visitor, Walker};
 
 /// What the tasks that are done have come to. Each search fills in its own fields.
@@ -19,6 +19,9 @@ pub(crate) struct Findings {
     /// The pass of an iterative search, and the best upper bound that it has pruned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pass: Option<(Pass, i64)>,
+    /// A subtree in which the table promises a better play, and the limit that kept it from being found.
+    #[serde(skip)]
+    pub(crate) promise: Option<(Place, Limit)>,
 }
 
 /// What a search for the best play looks for, in gains.

@@ -57,6 +57,8 @@ struct Journal<'r> {
     record: Record,
     /// Whether the next walk goes on from the record.
     is_resumed: bool,
+    /// Whether the record has all that the search has found.
+    is_current: bool,
     /// Why the checkpoint could not be written.
     failure: Option<Error>,
 }
@@ -72,9 +74,12 @@ impl Journal<'_> {
 
     /// Takes down how the search stands between shifts.
     fn note(&mut self, crew: &mut dyn Crew, open: Vec<Place>) -> Result<(), Halt> {
+        self.is_current = false;
         if self.reach.checkpoint.is_some() {
             self.record.found = crew.findings()?;
-            self.record.open = open;
+            let promise = self.record.found.promise.take().map(|(place, _)| place);
+            self.is_current = promise.is_none();
+            self.record.open = promise.into_iter().chain(open).collect();
             self.failure = self.enter(false).err();
         }
         if self.failure.is_some() { Err(Halt::Inconsistent) } else { Ok(()) }
@@ -93,16 +98,20 @@ impl Journal<'_> {
             return Err(Halt::Dismissed);
         }
         let mut tasks = vec![Place::root()];
+        // A stored play that meets the bound ends the search right here.
+        self.is_current = true;
         if std::mem::take(&mut self.is_resumed) {
             crew.absorb(&self.record.found)?;
             tasks.clone_from(&self.record.open);
         }
+        self.is_current = false;
         if self.record.is_finished {
             return Err(Halt::Solved);
         } else if let Some(ranks) = ranks {
             return ranks::dispatch(ranks, crew, tasks, self);
         }
         loop {
+            self.is_current = false;
             let now = crew.limiter().stats().elapsed;
             let ends_at = now.saturating_add(self.time_to_save().max(SHORTEST_SHIFT));
             let Worked { ending, open } = crew.work(&tasks, Budget { ends_at, nodes: u64::MAX });
@@ -140,7 +149,13 @@ impl<'r> Relay<'r> {
             stored = checkpoint.recall(reach.instance.unwrap_or(0), &record)?;
         }
         let (is_resumed, record) = (stored.is_some(), stored.unwrap_or(record));
-        Ok(Self(RefCell::new(Journal { reach, record, is_resumed, failure: None })))
+        Ok(Self(RefCell::new(Journal {
+            reach,
+            record,
+            is_resumed,
+            is_current: false,
+            failure: None,
+        })))
     }
 
     /// The pass that an iterative search was in.
@@ -167,7 +182,7 @@ impl Journal<'_> {
     fn end(mut self, status: Option<Status>) -> Result<(), Error> {
         match (self.failure.take(), status) {
             (Some(failure), _) => Err(failure),
-            (None, Some(Status::Proven)) if !self.record.is_finished => {
+            (None, Some(Status::Proven)) if self.is_current && !self.record.is_finished => {
                 (self.record.is_finished, self.record.open) = (true, Vec::new());
                 self.enter(self.reach.instance.is_none())
             }

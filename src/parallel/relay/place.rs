@@ -12,8 +12,8 @@ use crate::walk::{Branch, UndoStack};
 
 /// A digest covers a position's moves up to this many past those that are named.
 const WITNESSES: usize = 64;
-/// The lines that `rules_digest` follows, and their length.
-const PROBES: (usize, usize) = (4, 256);
+/// The lines that `rules_digest` follows, and their length. They are short, as they heed no bound.
+const PROBES: (usize, usize) = (4, 16);
 
 /// A hash that is the same on any system and in any release.
 pub(crate) struct Digest(Xxh64);

@@ -6,8 +6,12 @@ use crate::game::Puzzle;
 use crate::parallel::Fork;
 use crate::parallel::relay::{Findings, Goal, Place, Portable};
 use crate::run::gain::{self, NO_PLAY};
-use crate::run::{Halt, Stats, Status};
+use crate::run::{Halt, Status};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
+
+fn place_of<G: Puzzle>(line: &BestLine<G::Move>, game: &mut G) -> Result<Place, Halt> {
+    Place::of_line(game, &line.moves().collect::<Vec<_>>())
+}
 
 impl<G: Puzzle> BranchAndBound<'_, G> {
     /// Replays a play from elsewhere, so that only a real one is ever taken for the best.
@@ -64,19 +68,21 @@ impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
         dfs: &mut Walker<G, F>,
         game: &mut G,
     ) -> Result<Findings, Halt> {
+        let mut promise = None;
         if F::HAS_KEYS && dfs.search.lead.gain > dfs.search.play.gain {
-            let mut stats: Stats = dfs.stats(0);
-            finish_line(dfs, game, Status::Proven, &mut stats)
-                .or_else(|halt| if halt == Halt::Solved { Ok(()) } else { Err(halt) })?;
+            let mut stats = dfs.stats(0);
+            match finish_line(dfs, game, Status::Proven, &mut stats) {
+                Ok(()) | Err(Halt::Solved) => {}
+                Err(Halt::Limit(limit)) => {
+                    promise = Some((place_of(&dfs.search.lead, game)?, limit));
+                }
+                Err(fault) => return Err(fault),
+            }
         }
         let Self { play, pass, frontier, .. } = &dfs.search;
-        let best =
-            (play.gain != NO_PLAY).then(|| Place::of_line(game, &play.moves().collect::<Vec<_>>()));
-        Ok(Findings {
-            best: best.transpose()?,
-            pass: pass.map(|pass| (pass, *frontier)),
-            ..Findings::default()
-        })
+        let best = (play.gain != NO_PLAY).then(|| place_of(play, game)).transpose()?;
+        let pass = pass.map(|pass| (pass.after(dfs.limiter.nodes()), *frontier));
+        Ok(Findings { count: None, best, pass, promise })
     }
 
     fn absorb(&mut self, game: &mut G, findings: &Findings) -> Result<(), Halt> {

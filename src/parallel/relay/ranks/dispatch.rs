@@ -16,7 +16,10 @@ use crate::run::{Halt, Limit};
 const SHARE: u64 = 16;
 /// The same while there is no task to spare.
 const SHARE_IN_NEED: u64 = 128;
-const LEAST_NODES: u64 = 2048;
+/// The least budget, and what each worker adds to it: the more there are, the less often each may reply.
+const LEAST_NODES: (u64, u64) = (2048, 256);
+/// The lots that should be at hand, or one for each worker if that is more.
+const LEAST_STOCK: usize = 32;
 /// A stop, a better score and a checkpoint wait no longer than this for a worker.
 const LONGEST_ORDER: Duration = Duration::from_millis(200);
 /// How long the dispatcher waits for a reply before it looks at its limits.
@@ -34,7 +37,7 @@ struct Dispatcher {
 
 impl Dispatcher {
     fn is_short(&self) -> bool {
-        self.stock.len() < self.out.len()
+        self.stock.len() < self.out.len().max(LEAST_STOCK)
     }
 
     fn open(&self) -> Vec<Place> {
@@ -52,13 +55,14 @@ impl Dispatcher {
     ) -> Result<(), Limit> {
         while let (Some(&worker), false) = (self.idle.last(), self.stock.is_empty()) {
             let limiter = crew.limiter();
-            let share = if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED };
+            let (share, workers) =
+                (if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED }, self.out.len() as u64);
+            let budget =
+                (limiter.nodes() / share / workers).max(LEAST_NODES.0 + LEAST_NODES.1 * workers);
             let nodes = match limiter.node_limit().saturating_sub(limiter.nodes() + self.promised) {
                 0 if self.promised == 0 => return Err(Limit::Nodes),
                 0 => break,
-                left => {
-                    left.min((limiter.nodes() / share / self.out.len() as u64).max(LEAST_NODES))
-                }
+                left => left.min(budget),
             };
             let time = limiter.time_left().min(LONGEST_ORDER);
             let (tasks, divide) = (self.stock.pop_front().unwrap_or_default(), self.is_short());

@@ -96,7 +96,10 @@ impl Order {
                 if self.divide && ending == Err(Halt::Dismissed) {
                     crew.divide(&mut open)?;
                 }
-                Ok((crew.findings()?, open))
+                match crew.findings()? {
+                    Findings { promise: Some((_, limit)), .. } => Err(limit.into()),
+                    found => Ok((found, open)),
+                }
             });
             reply =
                 done.transpose().map_or_else(Reply::refusal, |done| Reply { ending, done, cost });
