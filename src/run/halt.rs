@@ -16,7 +16,7 @@ pub(crate) enum Halt {
     Busy,
     /// A game rewound a snapshot to before it was taken, so the search must keep whole copies.
     NeedsJournal,
-    Limit(Limit),
+    Limit(#[cfg_attr(feature = "checkpoint", serde(with = "SentLimit"))] Limit),
     Overflow,
     Cycle,
     MissingBound,
@@ -32,6 +32,20 @@ pub(crate) enum Halt {
     OpenRange,
     NoConvergence,
     MoveOrder,
+}
+
+/// Lets ranks send a [`Limit`] without making serde a part of its API.
+#[cfg(feature = "checkpoint")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(remote = "Limit")]
+enum SentLimit {
+    Time,
+    Nodes,
+    Memory,
+    Cancelled,
+    Depth,
+    Width,
+    Simulations,
 }
 
 impl From<Limit> for Halt {

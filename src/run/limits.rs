@@ -116,12 +116,11 @@ impl Cancel {
     }
 }
 
-/// What stopped a search.
+/// What stopped a search. Its layout may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 // As wide as a score, so that a recursion returns either in the same register.
 #[repr(u64)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub enum Limit {
     /// [`Limits::time`].
     Time,

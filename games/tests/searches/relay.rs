@@ -190,6 +190,16 @@ fn moves_in_no_fixed_order_are_an_error_but_for_threads_alone() {
 }
 
 #[test]
+fn an_opened_file_serves_one_search() {
+    let folder = folder();
+    let checkpoint = Checkpoint::open(folder.path().join("file"), "steps").unwrap();
+    let mut count = Count::new().checkpoint(checkpoint);
+    let game = &mut Fickle { steps: 0, steady: 99, asked: Arc::default() };
+    assert_eq!(count.search(game).unwrap().proven(), Ok(3_u128.pow(10)));
+    assert!(count.search(game).unwrap_err().to_string().contains("serves one search"));
+}
+
+#[test]
 fn a_file_for_anything_else_is_refused_and_kept() {
     let folder = folder();
     let (path, cause) = (&folder.path().join("file"), |error: Error| error.to_string());

@@ -59,6 +59,8 @@ struct Ledger {
     contents: Contents,
     saved_at: Instant,
     has_news: bool,
+    /// The instance that was last begun since the file was opened.
+    begun: Option<u64>,
 }
 
 /// A file in which [`Dfs`](crate::Dfs), [`Count`](crate::Count) or [`IdaStar`](crate::IdaStar) keeps its
@@ -152,6 +154,7 @@ impl Checkpoint {
     ///
     /// `instance` names the puzzle and all its parameters, such as `"queens 18"`. A search also compares a
     /// sample of the moves and scores with the file, but only this name tells every two instances apart.
+    /// So the result serves one call of `search`: open the file again for the next.
     ///
     /// # Errors
     ///
@@ -192,7 +195,7 @@ impl Checkpoint {
                 None => return Err(refusal(path, "the checkpoint is from another program")),
             }
         }
-        let ledger = Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news };
+        let ledger = Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news, begun: None };
         let checkpoint = Self { ledger: Arc::new(Mutex::new(ledger)), every: EVERY };
         checkpoint.save().map(|()| checkpoint)
     }
@@ -203,7 +206,13 @@ impl Checkpoint {
 
     /// What is stored of an instance, which must be the same search as `fresh`.
     pub(super) fn recall(&self, instance: u64, fresh: &Record) -> Result<Option<Record>, Error> {
-        let ledger = self.ledger();
+        let mut ledger = self.ledger();
+        if ledger.begun.replace(instance) == Some(instance) {
+            let path = ledger.path.display();
+            return Err(Error::Checkpoint {
+                message: format!("{path}: a checkpoint serves one search; open it again to go on, or another file for another instance"),
+            });
+        }
         match ledger.contents.searches.get(&instance) {
             Some(Record { question, .. }) if *question != fresh.question => Err(refusal(
                 &ledger.path,

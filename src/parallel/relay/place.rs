@@ -126,17 +126,18 @@ pub(super) fn rules_digest<G: Puzzle>(game: &mut G) -> Result<String, Halt> {
         (UndoStack::new(), Memory::new(None), Digest::of_all(&[]));
     digest.add(G::AIM == Aim::Maximize);
     for _ in 0..PROBES.0 {
-        let probed = (0..PROBES.1).try_for_each(|_| {
+        let mut played = Ok(());
+        while stack.len() < PROBES.1 && played.is_ok() {
             digest.add(game.end_score().map(Widen::to_wide));
             let moves: Vec<_> = game.moves().into_iter().take(WITNESSES).collect();
             for &mv in &moves {
                 digest.add((mv, game.move_score(mv).to_wide()));
             }
-            let drawn = digest.0.digest().checked_rem(moves.len() as u64).ok_or(Halt::Solved)?;
-            Ok::<_, Halt>(stack.play(game, moves[drawn as usize], (), &memory)?)
-        });
+            let Some(drawn) = digest.0.digest().checked_rem(moves.len() as u64) else { break };
+            played = stack.play(game, moves[drawn as usize], (), &memory);
+        }
         stack.unwind(game, 0);
-        probed.or_else(|halt| if halt == Halt::Solved { Ok(()) } else { Err(halt) })?;
+        played?;
     }
     Ok(digest.to_string())
 }

@@ -11,13 +11,13 @@ use crate::parallel::relay::place::Place;
 use crate::parallel::workers::graver;
 use crate::run::{Halt, Limit};
 
-/// An order is for this share of the nodes that the average worker has done. So early orders are short,
+/// An order is for this share of the time that the average worker has worked. So early orders are short,
 /// which spreads the work, and later ones long, which spares the dispatcher; and the last idle little.
-const SHARE: u64 = 16;
+const SHARE: u32 = 16;
 /// The same while there is no task to spare.
-const SHARE_IN_NEED: u64 = 128;
-/// The least budget, and what each worker adds to it: the more there are, the less often each may reply.
-const LEAST_NODES: (u64, u64) = (2048, 256);
+const SHARE_IN_NEED: u32 = 256;
+/// The shortest order, and what each busy worker adds to it: the more there are, the less often each may reply.
+const SHORTEST_ORDER: (Duration, Duration) = (Duration::from_micros(50), Duration::from_micros(10));
 /// The lots that should be at hand, or one for each worker if that is more.
 const LEAST_STOCK: usize = 32;
 /// A stop, a better score and a checkpoint wait no longer than this for a worker.
@@ -28,11 +28,13 @@ const PATIENCE: Duration = Duration::from_millis(10);
 struct Dispatcher {
     /// Lots of tasks, each for one order.
     stock: VecDeque<Vec<Place>>,
-    /// What each worker has, and its budget. A checkpoint holds them as open.
+    /// What each worker has, and its share of the node limit. A checkpoint holds them as open.
     out: Vec<(Vec<Place>, u64)>,
     idle: Vec<usize>,
-    /// The sum of those budgets.
+    /// The sum of those shares.
     promised: u64,
+    /// The time that all workers have spent on this walk.
+    worked: Duration,
 }
 
 impl Dispatcher {
@@ -47,6 +49,13 @@ impl Dispatcher {
         open
     }
 
+    fn next_order_time(&self) -> Duration {
+        let (workers, idle) = (self.out.len() as u32, self.idle.len() as u32);
+        let share = if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED };
+        let shortest = SHORTEST_ORDER.0 + SHORTEST_ORDER.1 * (workers - idle);
+        (self.worked / share / workers).max(shortest).min(LONGEST_ORDER)
+    }
+
     fn hand_out(
         &mut self,
         ranks: &dyn Ranks,
@@ -55,16 +64,12 @@ impl Dispatcher {
     ) -> Result<(), Limit> {
         while let (Some(&worker), false) = (self.idle.last(), self.stock.is_empty()) {
             let limiter = crew.limiter();
-            let (share, workers) =
-                (if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED }, self.out.len() as u64);
-            let budget =
-                (limiter.nodes() / share / workers).max(LEAST_NODES.0 + LEAST_NODES.1 * workers);
             let nodes = match limiter.node_limit().saturating_sub(limiter.nodes() + self.promised) {
                 0 if self.promised == 0 => return Err(Limit::Nodes),
                 0 => break,
-                left => left.min(budget),
+                left => left.div_ceil(self.idle.len() as u64),
             };
-            let time = limiter.time_left().min(LONGEST_ORDER);
+            let time = limiter.time_left().min(self.next_order_time());
             let (tasks, divide) = (self.stock.pop_front().unwrap_or_default(), self.is_short());
             let order = Order { instance, tasks, goal: crew.goal(), nodes, time, divide };
             ranks.send(worker, &order, crew);
@@ -77,8 +82,9 @@ impl Dispatcher {
 
     /// The worker goes on with the first of what it has left, as its table suits that.
     fn take_in(&mut self, worker: usize, reply: Reply, crew: &mut dyn Crew) -> Result<(), Halt> {
-        let (mut left, budget) = std::mem::take(&mut self.out[worker]);
-        self.promised -= budget;
+        let (mut left, nodes) = std::mem::take(&mut self.out[worker]);
+        self.promised -= nodes;
+        self.worked += reply.cost.time;
         self.idle.push(worker);
         crew.limiter().join(reply.cost.nodes);
         crew.add_stats(&reply.cost.stats());
@@ -110,6 +116,7 @@ pub(in crate::parallel::relay) fn dispatch(
         out: vec![Default::default(); workers],
         idle: (0..workers).collect(),
         promised: 0,
+        worked: Duration::ZERO,
     };
     loop {
         if ending.is_ok() && !dispatcher.stock.is_empty() {

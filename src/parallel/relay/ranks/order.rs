@@ -44,6 +44,7 @@ pub(super) fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Halt> {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cost {
     pub(super) nodes: u64,
+    pub(super) time: Duration,
     counts: [u64; 4],
     sizes: [usize; 3],
 }
@@ -55,6 +56,7 @@ impl Cost {
         };
         Self {
             nodes: after.nodes,
+            time: after.elapsed,
             counts: std::array::from_fn(|at| counts(after)[at].saturating_sub(counts(before)[at])),
             sizes: [after.depth, after.table_bytes, after.bytes],
         }
