@@ -1,6 +1,6 @@
 //! How near a perfect speed-up many workers would come, with 50 µs a message.
 //!
-//! `simulate queens|fifteen|teen-shark FILE` counts or solves each instance. Every task is really searched,
+//! `simulate queens|fifteen|teen-shark FILE WORKERS...` counts or solves each instance. Every task is really searched,
 //! and its time recorded. The real dispatcher then gets the replies in the order in which they would arrive.
 
 use std::error::Error;
@@ -18,7 +18,7 @@ use gametree_games::teen_shark::TeenShark;
 const LATENCY: Duration = Duration::from_micros(50);
 
 fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
-    path: &str,
+    (path, crowds): (&str, &[&str]),
     mut alone: impl Search<G, Answer = S::Answer>,
     shared: impl Fn(Arc<Simulation>) -> S,
 ) -> Result<(), Box<dyn Error>> {
@@ -31,7 +31,8 @@ fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
             one.stats.elapsed,
             one.stats.nodes
         );
-        for workers in [64, 1024] {
+        for workers in crowds {
+            let workers = workers.parse()?;
             let simulation = Arc::new(Simulation::new(workers, LATENCY));
             let many = shared(Arc::clone(&simulation)).search(&mut game)?;
             assert_eq!(many.answer.summary(), one.answer.summary());
@@ -49,15 +50,21 @@ fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<_> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["queens", path] => {
-            simulate::<Queens, _>(path, Count::new(), |ranks| Count::new().simulated(ranks))
+        ["queens", path, ref crowds @ ..] => {
+            simulate::<Queens, _>((path, crowds), Count::new(), |ranks| {
+                Count::new().simulated(ranks)
+            })
         }
-        ["fifteen", path] => {
-            simulate::<Fifteen, _>(path, IdaStar::new(), |ranks| IdaStar::new().simulated(ranks))
+        ["fifteen", path, ref crowds @ ..] => {
+            simulate::<Fifteen, _>((path, crowds), IdaStar::new(), |ranks| {
+                IdaStar::new().simulated(ranks)
+            })
         }
-        ["teen-shark", path] => {
-            simulate::<TeenShark, _>(path, Dfs::new(), |ranks| Dfs::new().simulated(ranks))
+        ["teen-shark", path, ref crowds @ ..] => {
+            simulate::<TeenShark, _>((path, crowds), Dfs::new(), |ranks| {
+                Dfs::new().simulated(ranks)
+            })
         }
-        _ => Err("usage: simulate queens|fifteen|teen-shark FILE".into()),
+        _ => Err("usage: simulate queens|fifteen|teen-shark FILE WORKERS...".into()),
     }
 }
