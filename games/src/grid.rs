@@ -71,6 +71,16 @@ pub(crate) fn read(
     }
 }
 
+/// The name of a column, counted from 0.
+pub(crate) fn letter(column: usize) -> char {
+    char::from(b'a' + column as u8)
+}
+
+/// A name such as `d3`, for a column and a row counted from 0.
+pub(crate) fn cell_name(column: u8, row: u8) -> String {
+    format!("{}{}", letter(column.into()), row + 1)
+}
+
 /// Lays out the text of each cell, by row and column, with a space between cells.
 pub(crate) fn draw(rows: usize, columns: usize, cell: impl Fn(usize, usize) -> String) -> String {
     let line = |row| {

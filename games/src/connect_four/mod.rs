@@ -3,11 +3,14 @@
 //! A win is worth 22 minus the winner's stones, so a quicker one is better. A column takes seven
 //! bits of a board, from the bottom up, and its seventh stays clear to keep lines from wrapping.
 
+mod columns;
 mod text;
 
 use std::ops::RangeInclusive;
 
 use gametree::{GameState, Keyed, Player, TwoPlayer};
+
+pub use columns::Columns;
 
 const BOTTOM: u64 = 0x0408_1020_4081;
 const BOARD: u64 = BOTTOM * 0b11_1111;
@@ -43,24 +46,6 @@ pub struct ConnectFour {
     stones: i32,
     /// Whether the last move won.
     lost: bool,
-}
-
-/// Columns in the order to try them.
-#[derive(Clone, Debug)]
-pub struct Columns(
-    /// A byte each, lowest first: 8 times a rank, plus the column.
-    u64,
-);
-
-impl Iterator for Columns {
-    type Item = u8;
-
-    #[inline]
-    fn next(&mut self) -> Option<u8> {
-        let column = (self.0 != 0).then_some(self.0 as u8 & 7);
-        self.0 >>= 8;
-        column
-    }
 }
 
 impl ConnectFour {
@@ -105,28 +90,21 @@ impl GameState for ConnectFour {
     fn moves(&self) -> Columns {
         let (wins, safe) = (self.playable() & self.my_threats, self.safe());
         if self.result().is_some() {
-            return Columns(0);
+            return Columns::NONE;
         } else if wins != 0 || safe & safe.wrapping_sub(1) == 0 {
             let only =
                 [wins, safe, self.playable()].into_iter().find(|&cells| cells != 0).unwrap_or(0);
-            return Columns(8 + u64::from(only.trailing_zeros() / 7));
+            return Columns::only(only.trailing_zeros() as u8 / 7);
         }
-        let mut order = 0;
+        let mut order = Columns::NONE;
         for column in CENTRE_FIRST {
             let cell = safe & column_cells(column);
             if cell != 0 {
                 let threats = (completions(self.mine | cell) & !self.all).count_ones();
-                let rank = u64::from(threats.min(14) + 1) << 3;
-                // The bytes that rank as high stay, and the others move up to make room.
-                let stay = (((order | 0x8080_8080_8080_8080) - rank * 0x0101_0101_0101_0101)
-                    & 0x8080_8080_8080_8080)
-                    >> 7;
-                let stay = stay * 0xff;
-                order =
-                    order & stay | ((rank | u64::from(column)) * (stay + 1)) | (order & !stay) << 8;
+                order.insert(threats, column);
             }
         }
-        Columns(order)
+        order
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::grid;
 
 impl Playable for ConnectFour {
     const FORMAT: &str = "The columns played, 1 to 7, a position a line, or `-` for the empty board.\n\
-        Anything after a space is ignored. The answer is for the player to move:\n\
+        A score or remark may follow. The answer is for the player to move:\n\
         0 for a draw, and else 22 minus the winner's stones, negative for a loss.";
     const EXAMPLE: &str = "44443333521";
 

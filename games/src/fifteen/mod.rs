@@ -4,9 +4,7 @@ mod text;
 
 use std::fmt;
 
-use gametree::{Aim, GameState, Keyed, Puzzle};
-
-use crate::Bits;
+use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
 /// The tables for one size of board.
 #[derive(PartialEq)]

@@ -1,9 +1,10 @@
 //! Reading and drawing sliding puzzles.
 
+use gametree::Bits;
 use gametree::cli::{Input, InputError, Playable, Row};
 
 use super::Fifteen;
-use crate::{Bits, grid};
+use crate::grid;
 
 const SHAPES: &str = "write 16 or 9 on a line, or 4 rows of 4, or 3 rows of 3";
 

@@ -22,8 +22,8 @@ const WEIGHT_NAMES: [&str; 5] = ["weight", "size", "mass", "wt", "w"];
 const OTHER_NAMES: [&str; 9] = ["id", "item", "name", "index", "number", "no", "i", "chosen", "x"];
 
 impl Columns {
-    /// The columns of a row that holds only their names, such as `item,weight (kg),item_value`.
-    fn named_by(row: Row) -> Option<Self> {
+    /// The columns that a row names, as `item,weight (kg),item_value` does, and whether it holds nothing else.
+    fn named_by(row: Row) -> Option<(Self, bool)> {
         let words = row.words().filter(|word| !word.starts_with('('));
         let names: Vec<_> = words.map(str::to_ascii_lowercase).collect();
         let is_among = |name: &str, known: &[&str]| {
@@ -39,11 +39,8 @@ impl Columns {
         let is_name = |(at, name): (usize, &String)| {
             at == value || at == weight || is_among(name, &OTHER_NAMES)
         };
-        (value != weight && names.iter().enumerate().all(is_name)).then_some(Self {
-            width: names.len(),
-            value,
-            weight,
-        })
+        let columns = Self { width: names.len(), value, weight };
+        (value != weight).then(|| (columns, names.iter().enumerate().all(is_name)))
     }
 }
 
@@ -78,12 +75,16 @@ pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
 
 /// A row that names the columns holds for the rest of the input.
 fn take_header(input: &mut Input) -> Result<Option<Columns>, InputError> {
-    let named = input.peek()?.and_then(Columns::named_by);
-    if let Some(columns) = named {
+    let named = input.peek()?.and_then(|row| Some((row.line(), Columns::named_by(row)?)));
+    let Some((line, (columns, is_header))) = named else { return Ok(None) };
+    let is_weight_first = columns.weight < columns.value;
+    if is_header {
         input.row("the header")?;
-        input.set_flag(WEIGHT_FIRST, columns.weight < columns.value);
+        input.set_flag(WEIGHT_FIRST, is_weight_first);
+    } else if is_weight_first && !input.flag(WEIGHT_FIRST) {
+        input.note(line, "this line names the weight first, but is not read as a header; if the weight is first, give --weight-first");
     }
-    Ok(named)
+    Ok(is_header.then_some(columns))
 }
 
 /// The line of the count, the count and the capacity, from one row or two.

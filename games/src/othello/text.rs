@@ -105,7 +105,7 @@ impl Playable for Othello {
         let crosses = if self.turn == Player::First { self.mine } else { self.theirs };
         let board = grid::draw(9, 9, |row, column| match (row, column) {
             (0, 0) => " ".into(),
-            (0, _) => char::from(b'a' + column as u8 - 1).into(),
+            (0, _) => grid::letter(column - 1).into(),
             (_, 0) => row.to_string(),
             _ => match 1 << (8 * row + column - 9) {
                 cell if crosses & cell != 0 => highlight('X'),
@@ -122,11 +122,7 @@ impl Playable for Othello {
     }
 
     fn move_name(&self, mv: u8) -> String {
-        if mv == PASS {
-            "pass".into()
-        } else {
-            format!("{}{}", char::from(b'a' + mv % 8), mv / 8 + 1)
-        }
+        if mv == PASS { "pass".into() } else { grid::cell_name(mv % 8, mv / 8) }
     }
 
     fn answer(&self, value: i128, _: &[u8]) -> Option<String> {

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use gametree::Bits;
+
 use super::Jump;
-use crate::Bits;
 
 #[derive(PartialEq)]
 pub(super) struct Board {

@@ -33,6 +33,16 @@ fn is_wall(holes: &[(usize, char)]) -> bool {
     holes.iter().all(|&(_, sign)| sign == '#')
 }
 
+/// The column of the first hole, and how far apart neighbours are: 2 if a space follows each hole.
+fn layout(rows: &[(u64, Vec<(usize, char)>)]) -> (usize, usize) {
+    let signs = || rows.iter().flat_map(|(_, holes)| holes);
+    let holes = || signs().filter(|sign| sign.1 != '#').map(|sign| sign.0);
+    let (first, last) = (holes().min().unwrap_or(0), holes().max().unwrap_or(0));
+    let is_spaced =
+        signs().all(|&(column, _)| !(first..=last).contains(&column) || (column - first) % 2 == 0);
+    (first, if is_spaced { 2 } else { 1 })
+}
+
 /// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a comment.
 fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
     let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, sign)| sign == '#'));
@@ -80,11 +90,8 @@ impl Playable for PegSolitaire {
             ));
         }
 
+        let (margin, spacing) = layout(&rows);
         take_out_walls(&mut rows)?;
-        let columns = || rows.iter().flat_map(|(_, holes)| holes).map(|&(column, _)| column);
-        let margin = columns().min().unwrap_or(0);
-        // With a space after every hole, no two would be neighbours.
-        let spacing = if columns().all(|column| (column - margin) % 2 == 0) { 2 } else { 1 };
         let (mut holes, mut pegs, mut targets) = (0, 0_u64, 0);
         for (row, (line, row_holes)) in rows.iter().enumerate() {
             for &(column, sign) in row_holes {
@@ -119,7 +126,7 @@ impl Playable for PegSolitaire {
             let has = |cells: u64| cells >> ((row - 1) * 8 + column - 1) & 1 == 1;
             match (row, column) {
                 (0, 0) => " ".into(),
-                (0, _) => char::from(b'a' + column as u8 - 1).into(),
+                (0, _) => grid::letter(column - 1).into(),
                 (_, 0) => row.to_string(),
                 _ if !has(board.holes) => " ".into(),
                 _ if has(board.targets) && board.targets != board.holes => {
@@ -131,8 +138,7 @@ impl Playable for PegSolitaire {
     }
 
     fn move_name(&self, jump: Jump) -> String {
-        let [from, _, to] =
-            jump.cells().map(|cell| format!("{}{}", char::from(b'a' + cell % 8), cell / 8 + 1));
+        let [from, _, to] = jump.cells().map(|cell| grid::cell_name(cell % 8, cell / 8));
         format!("{from}-{to}")
     }
 }

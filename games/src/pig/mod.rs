@@ -22,7 +22,7 @@ pub struct Pig {
 }
 
 /// A player's move, or what the die shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// Throws the die.
     Roll,

@@ -2,9 +2,7 @@
 
 mod text;
 
-use gametree::{Aim, GameState, Keyed, Puzzle};
-
-use crate::Bits;
+use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
 const LARGEST: u8 = 32;
 

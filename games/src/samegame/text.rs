@@ -33,7 +33,7 @@ impl Playable for SameGame {
         }
         grid::draw(rows + 1, columns + 1, |row, column| match (rows - row, column.checked_sub(1)) {
             (0, None) => "  ".into(),
-            (0, Some(column)) => char::from(b'a' + column as u8).into(),
+            (0, Some(column)) => grid::letter(column).into(),
             (height, None) => format!("{height:2}"),
             (height, Some(column)) => match self.columns[column] >> (4 * (height - 1)) & 15 {
                 0 => ".".into(),
@@ -43,6 +43,6 @@ impl Playable for SameGame {
     }
 
     fn move_name(&self, group: Group) -> String {
-        format!("{}{}", char::from(b'a' + group.column), group.height + 1)
+        grid::cell_name(group.column, group.height)
     }
 }

@@ -3,9 +3,7 @@
 
 mod text;
 
-use gametree::{Aim, GameState, Keyed, Mark, MoveList, Puzzle, Trail};
-
-use crate::Bits;
+use gametree::{Aim, Bits, GameState, Keyed, Mark, MoveList, Puzzle, Trail};
 
 /// A cell's bits 1 to 9 are its candidates. With this bit, its one candidate is written in.
 const FILLED: u16 = 1;

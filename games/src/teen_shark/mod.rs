@@ -8,9 +8,8 @@ mod text;
 
 use std::fmt;
 
-use gametree::{Aim, GameState, Keyed, Puzzle};
+use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
-use crate::Bits;
 use currents::{Currents, Pose};
 
 /// A place in the tank: eight times the row, plus the column.

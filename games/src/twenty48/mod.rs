@@ -23,7 +23,7 @@ pub struct Twenty48 {
 }
 
 /// The side to which the tiles slide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Side {
     Left,
@@ -35,7 +35,7 @@ pub enum Side {
 const SIDES: [Side; 4] = [Side::Left, Side::Right, Side::Up, Side::Down];
 
 /// A player's move, or a new tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     /// Pushes the tiles.
     Slide(Side),

@@ -131,6 +131,7 @@ fn help_shows_the_format_and_an_example() {
 fn what_could_mean_two_things_gets_a_note() {
     for (line, input, answer, note) in [
         ("knapsack", "3 9\n4 50\n5 60\n6 70", "0\n", "--weight-first"),
+        ("knapsack", "weight,value,label\n2 10\n1 9\n2 1", "3\n", "--weight-first"),
         ("fifteen", "1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "none\n", "--blank-first"),
         ("peg-solitaire count", "**.", "0\n", "each `*`"),
         ("connect-four --nodes 0", "44 33 55", "0\n", "together"),

@@ -9,6 +9,7 @@ use gametree_games::fifteen::Fifteen;
 use gametree_games::knapsack::Knapsack;
 use gametree_games::peg_solitaire::PegSolitaire;
 use gametree_games::queens::Queens;
+use gametree_games::samegame::SameGame;
 use gametree_games::sudoku::Sudoku;
 use gametree_games::teen_shark::TeenShark;
 
@@ -155,6 +156,19 @@ fn the_forms_of_public_collections() {
     ] {
         assert_reads_as::<Sudoku>(form.as_bytes(), Sudoku::EXAMPLE);
     }
+}
+
+#[test]
+fn a_fence_ends_a_picture() {
+    let fenced = read_all::<SameGame>("```\n0 0\n1 1\n```\n```\n1 1\n0 0\n```".as_bytes());
+    assert_eq!(fenced.unwrap(), read_all("0 0\n1 1\n\n1 1\n0 0".as_bytes()).unwrap());
+}
+
+#[test]
+fn walls_keep_holes_apart_and_a_title_adds_no_row() {
+    let moves = |text| gametree::perft(&mut PegSolitaire::parse(text).unwrap(), 1);
+    assert_eq!([moves("o#o#."), moves("#o o .#"), moves("# o o . #")], [0, 1, 1]);
+    assert_reads_as::<PegSolitaire>(b"My puzzle\n#####\n#oo.#\n#####", "oo.");
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl<'a> Input<'a> {
         Ok(self.following.as_ref().map(|row| Row { text: &row.text, line: row.line }))
     }
 
-    /// Reads on to a line that holds something.
+    /// Reads on to a line that holds something. The fence round a Markdown block counts as a blank line.
     fn fetch(&mut self, mut text: String) -> Result<Option<Fetched>, InputError> {
         let mut gap = Gap::None;
         while self
@@ -157,14 +157,15 @@ impl<'a> Input<'a> {
             .read(&mut text)
             .map_err(|error| InputError::new(self.lines.number.max(1), error))?
         {
-            let (comment, line) = (self.comment(&text, gap), self.lines.number);
+            let (is_fence, line) = (text.starts_with("```"), self.lines.number);
+            let comment = if is_fence { Some(0) } else { self.comment(&text, gap) };
             text.truncate(comment.unwrap_or(text.len()));
             if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
                 self.garbled.get_or_insert(line);
             }
             if !text.bytes().all(is_separator) {
                 return Ok(Some(Fetched { text, line, gap }));
-            } else if comment.is_none() {
+            } else if comment.is_none() || is_fence {
                 gap = gap.max(if text.is_empty() { Gap::Blank } else { Gap::Padding(line) });
             }
         }
@@ -198,7 +199,8 @@ impl<'a> Input<'a> {
         self.flags.get(name)
     }
 
-    /// Turns a flag on or off for the rest of the input, as a header row may.
+    /// Turns a flag on or off for the rest of the input, as a header row may. [`Plan`](super::Plan)
+    /// still tells what the user gave.
     pub fn set_flag(&mut self, name: &str, on: bool) {
         self.flags.set(name, on.then_some(""));
     }
@@ -226,12 +228,10 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Where a line's comment starts. The fence round a Markdown block counts as one.
+    /// Where a line's comment starts.
     #[inline]
     fn comment(&self, text: &str, gap: Gap) -> Option<usize> {
-        if text.starts_with("```") {
-            Some(0)
-        } else if !text.contains('#') || self.symbols.contains('#') {
+        if !text.contains('#') || self.symbols.contains('#') {
             None
         } else if self.may_draw_hash {
             comments::start_in_picture(text, self.symbols, self.size > 0 && gap == Gap::None)
@@ -289,7 +289,7 @@ impl<'a> Input<'a> {
                 return Err(refusal.clone());
             }
             titles.push((row.text.into(), error));
-            self.peeked = false;
+            (self.peeked, self.size) = (false, 0);
         };
         for (title, refusal) in titles {
             self.titled = true;
