@@ -45,7 +45,7 @@ pub use inspect::{
 #[cfg(feature = "checkpoint")]
 pub use parallel::relay::Checkpoint;
 pub use run::{
-    Advice, Cancel, Choice, Error, Limit, Limiter, Limits, Progress, Report, Solution, Stats,
+    Advice, Cancel, Error, Limit, Limiter, Limits, MoveValue, Progress, Report, Solution, Stats,
     Status, Verdict, mode,
 };
 pub use search::{

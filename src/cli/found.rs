@@ -1,20 +1,28 @@
 //! The answer of any search.
 
 use crate::game::{Payoff, Score};
-use crate::inspect::Answer;
 use crate::inspect::situation::Payoffs;
+use crate::inspect::{Answer, scored, summary_of};
 use crate::run::{Advice, Solution, Verdict};
 
-/// What a search on the command line answers. The answers of the built-in searches convert to it.
+/// What a search on the command line answers. A play, a verdict, a list of either, advice and a count convert
+/// to it.
 ///
 /// ```
 /// use gametree::{Solution, cli::Found};
 ///
-/// assert_eq!(Found::from(Some(Solution::new(7, vec!['a']))), Found::Line(Some(7), vec!['a']));
+/// /// The answer of a search of your own.
+/// struct Route(Vec<char>);
+///
+/// impl From<Route> for Found<char> {
+///     fn from(Route(moves): Route) -> Self { Some(Solution::new(moves.len(), moves)).into() }
+/// }
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Found<M> {
+pub struct Found<M>(pub(super) Finding<M>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Finding<M> {
     /// No play.
     Nothing,
     /// A line, with its score or value if the game has scores.
@@ -27,7 +35,7 @@ pub enum Found<M> {
     Advice(Payoffs, Option<M>),
 }
 
-impl<M> Found<M> {
+impl<M> Finding<M> {
     /// The same answer, with no more than one line.
     pub(super) fn into_best(self) -> Self {
         let Self::Lines(lines) = self else { return self };
@@ -35,18 +43,18 @@ impl<M> Found<M> {
     }
 
     /// The answer with lines of the same lengths that hold nothing, and their moves, one after another.
-    pub(super) fn split(self) -> (Found<()>, Vec<M>) {
+    pub(super) fn split(self) -> (Finding<()>, Vec<M>) {
         match self {
-            Self::Nothing => (Found::Nothing, Vec::new()),
-            Self::Line(score, moves) => (Found::Line(score, vec![(); moves.len()]), moves),
+            Self::Nothing => (Finding::Nothing, Vec::new()),
+            Self::Line(score, moves) => (Finding::Line(score, vec![(); moves.len()]), moves),
             Self::Advice(value, best) => {
-                (Found::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
+                (Finding::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
             }
-            Self::Count(count) => (Found::Count(count), Vec::new()),
+            Self::Count(count) => (Finding::Count(count), Vec::new()),
             Self::Lines(lines) => {
                 let shapes = lines.iter().map(|(score, moves)| (*score, vec![(); moves.len()]));
                 (
-                    Found::Lines(shapes.collect()),
+                    Finding::Lines(shapes.collect()),
                     lines.into_iter().flat_map(|line| line.1).collect(),
                 )
             }
@@ -56,61 +64,51 @@ impl<M> Found<M> {
 
 impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
     fn from(play: Option<Solution<M, S>>) -> Self {
-        play.map_or(Self::Nothing, |play| {
-            Self::Line((S::GREATEST != 0).then(|| play.score.to_wide()), play.moves)
-        })
+        Self(play.map_or(Finding::Nothing, |play| Finding::Line(scored(play.score), play.moves)))
     }
 }
 
 impl<M, S: Score> From<Vec<Solution<M, S>>> for Found<M> {
     fn from(plays: Vec<Solution<M, S>>) -> Self {
-        let line =
-            |play: Solution<M, S>| ((S::GREATEST != 0).then(|| play.score.to_wide()), play.moves);
-        Self::Lines(plays.into_iter().map(line).collect())
+        Self(Finding::Lines(
+            plays.into_iter().map(|play| (scored(play.score), play.moves)).collect(),
+        ))
     }
 }
 
 impl<M> From<Verdict<M>> for Found<M> {
     fn from(verdict: Verdict<M>) -> Self {
-        Self::Line(Some(verdict.value.into()), verdict.moves)
+        Self(Finding::Line(Some(verdict.value.into()), verdict.moves))
     }
 }
 
 impl<M> From<Vec<Verdict<M>>> for Found<M> {
     fn from(verdicts: Vec<Verdict<M>>) -> Self {
-        Self::Lines(
-            verdicts
-                .into_iter()
-                .map(|verdict| (Some(verdict.value.into()), verdict.moves))
-                .collect(),
-        )
+        let line = |verdict: Verdict<M>| (Some(verdict.value.into()), verdict.moves);
+        Self(Finding::Lines(verdicts.into_iter().map(line).collect()))
     }
 }
 
 impl<M, P: Payoff> From<Advice<M, P>> for Found<M> {
     fn from(advice: Advice<M, P>) -> Self {
-        Self::Advice(Payoffs::of(advice.value), advice.best)
+        Self(Finding::Advice(Payoffs::of(advice.value), advice.best))
     }
 }
 
 impl<M> From<u128> for Found<M> {
     fn from(count: u128) -> Self {
-        Self::Count(count)
+        Self(Finding::Count(count))
     }
 }
 
-impl<M> Answer<M> for Found<M> {
+impl<M> Answer<M> for Finding<M> {
     fn summary(&self) -> String {
         match self {
-            Self::Nothing => "none".into(),
-            Self::Line(None, _) => "solved".into(),
-            Self::Line(Some(score), _) => score.to_string(),
+            Self::Nothing => summary_of([]),
+            Self::Line(score, _) => summary_of([*score]),
             Self::Count(count) => count.to_string(),
             Self::Advice(value, _) => value.to_string(),
-            Self::Lines(lines) => match lines.first() {
-                Some(&(score, _)) => Self::Line(score, Vec::new()).summary(),
-                None => Self::Nothing.summary(),
-            },
+            Self::Lines(lines) => summary_of(lines.first().map(|line| line.0)),
         }
     }
 

@@ -27,9 +27,9 @@ mod verbs;
 
 use std::fmt;
 use std::hash::Hash;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::process::ExitCode;
 
-pub use crate::inspect::situation::Payoffs;
 pub use found::Found;
 pub use input::{Input, InputError, Row};
 pub use plan::Plan;
@@ -148,7 +148,8 @@ impl<G: Playable> Cli<G> {
         cli
     }
 
-    /// For a puzzle with a [`Dominance`]: `check` tests it, and `astar` and `beam` take `--dominance`.
+    /// For a puzzle with a [`Dominance`]: `check` tests it, and `beam` takes `--dominance`. So does `astar`,
+    /// which only a [`keyed_puzzle`](Self::keyed_puzzle) has.
     pub fn dominance(mut self) -> Self
     where
         G: Puzzle + Dominance,
@@ -200,7 +201,8 @@ impl<G: Playable> Cli<G> {
 
     /// Offers a search of your own as `--search NAME`. `build` makes it for each instance.
     ///
-    /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it.
+    /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it. Of the built-in options it
+    /// gets the limits and `--threads`; declare any other with [`option`](Self::option).
     ///
     /// ```no_run
     #[doc = include_str!("../doc_games/stairs.txt")]
@@ -224,6 +226,8 @@ impl<G: Playable> Cli<G> {
     }
 
     /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then tell of.
+    ///
+    /// It hides a built-in option of that name, so a later release cannot take the name from you.
     pub fn flag(mut self, name: &str, help: &str) -> Self {
         self.program.declare(OwnFlag { name: name.into(), value: None, help: help.into() });
         self
@@ -248,6 +252,10 @@ impl<G: Playable> Cli<G> {
         session::run(&self.program, &self.typed, verbs::run)
     }
 }
+
+// A panic can leave nothing of it half changed: it holds only what builds searches.
+impl<G: Playable> UnwindSafe for Cli<G> {}
+impl<G: Playable> RefUnwindSafe for Cli<G> {}
 
 impl<G: Playable> fmt::Debug for Cli<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

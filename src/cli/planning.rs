@@ -93,7 +93,7 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
     } else if args.mpi && !cfg!(feature = "mpi") {
         Err("this program was built without MPI; install an MPI library and libclang, and build it with the feature `mpi` of gametree, as in `cargo build --release --features gametree/mpi`".into())
     } else if verb == Verb::Perft && program.nature.is_general {
-        Err("`perft` counts moves, and this game also has outcomes".into())
+        Err("`perft` is for puzzles and two-player games, as it cannot follow chance".into())
     } else if verb == Verb::Perft && args.depth.is_none() {
         Err("`perft` needs --depth N".into())
     } else if args.side.is_some() && program.nature.players < 2 {

@@ -1,8 +1,8 @@
-//! Every search of the command line. Help, refusals and `compare` all come from here.
+//! Every search of the command line, and the options that each takes.
 
 use std::borrow::Cow;
 
-use super::found::Found;
+use super::found::{Finding, Found};
 use super::plan::Plan;
 use super::playable::Playable;
 use crate::game::{GameState, ZeroSum};
@@ -180,7 +180,7 @@ impl Spec {
     }
 }
 
-pub(super) type Outcome<M> = Result<Report<Found<M>>, Error>;
+pub(super) type Outcome<M> = Result<Report<Finding<M>>, Error>;
 type Runner<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Send + Sync>;
 
 pub(super) fn runner<G, S>(build: impl Fn(&Plan) -> S + Send + Sync + 'static) -> Runner<G>
@@ -190,7 +190,7 @@ where
 {
     Box::new(move |plan, game| {
         let Report { answer, status, stats } = build(plan).search(game)?;
-        Ok(Report::new(answer.into(), status, stats))
+        Ok(Report::new(answer.into().0, status, stats))
     })
 }
 
@@ -200,10 +200,10 @@ pub(super) struct Rounded<S>(pub(super) S);
 impl<G: GameState, S: Search<G, Answer = Advice<G::Move, ZeroSum>>> Search<G> for Rounded<S> {
     type Answer = Found<G::Move>;
 
-    fn search(&mut self, game: &mut G) -> Outcome<G::Move> {
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
         let Report { answer, status, stats } = self.0.search(game)?;
         Ok(Report::new(
-            Found::Line(Some(answer.value.0.round() as i128), Vec::from_iter(answer.best)),
+            Found(Finding::Line(Some(answer.value.0.round() as i128), Vec::from_iter(answer.best))),
             status,
             stats,
         ))
@@ -219,7 +219,7 @@ pub(super) fn legal_move_runner<G: Playable>(
     Box::new(move |plan, game| {
         let moves = game.legal_moves();
         let Report { answer, status, stats } = search(plan, game, moves)?;
-        Ok(Report::new(answer.into(), status, stats))
+        Ok(Report::new(Found::from(answer).0, status, stats))
     })
 }
 

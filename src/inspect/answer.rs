@@ -26,9 +26,21 @@ pub trait Answer<M> {
     }
 }
 
+/// `None` for the score `()`.
+pub(crate) fn scored<S: Score>(score: S) -> Option<i128> {
+    (S::GREATEST != 0).then(|| score.to_wide())
+}
+
+/// The text of the scores of some plays.
+pub(crate) fn summary_of(scores: impl IntoIterator<Item = Option<i128>>) -> String {
+    let text = |score: Option<i128>| score.map_or("solved".into(), |score| score.to_string());
+    let texts: Vec<_> = scores.into_iter().map(text).collect();
+    if texts.is_empty() { "none".into() } else { texts.join(" ") }
+}
+
 impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
     fn summary(&self) -> String {
-        self.as_ref().map_or("none".into(), |play| score_text(play.score))
+        summary_of(self.iter().map(|play| scored(play.score)))
     }
 
     fn line(&self) -> &[M] {
@@ -36,13 +48,19 @@ impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
     }
 }
 
-fn score_text<S: Score>(score: S) -> String {
-    if S::GREATEST == 0 { "solved".into() } else { score.to_wide().to_string() }
+impl<M, S: Score> Answer<M> for Vec<Solution<M, S>> {
+    fn summary(&self) -> String {
+        summary_of(self.iter().map(|play| scored(play.score)))
+    }
+
+    fn line(&self) -> &[M] {
+        self.first().map_or(&[], |play| &play.moves)
+    }
 }
 
 impl<M, K: Eq + Hash, S: Score> Answer<M> for Option<BestPlays<K, S>> {
     fn summary(&self) -> String {
-        self.as_ref().map_or("none".into(), |best| score_text(best.score))
+        summary_of(self.iter().map(|best| scored(best.score)))
     }
 }
 
@@ -53,6 +71,16 @@ impl<M> Answer<M> for Verdict<M> {
 
     fn line(&self) -> &[M] {
         &self.moves
+    }
+}
+
+impl<M> Answer<M> for Vec<Verdict<M>> {
+    fn summary(&self) -> String {
+        summary_of(self.iter().map(|verdict| Some(verdict.value.into())))
+    }
+
+    fn line(&self) -> &[M] {
+        self.first().map_or(&[], |verdict| &verdict.moves)
     }
 }
 

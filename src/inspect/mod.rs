@@ -10,6 +10,8 @@ pub(crate) mod situation;
 mod tree;
 
 pub use answer::Answer;
+#[cfg(feature = "cli")]
+pub(crate) use answer::{scored, summary_of};
 pub use check::{Check, Coverage, Fault, FaultKind};
 pub use compare::{Comparison, ComparisonRow, compare};
 #[cfg(feature = "cli")]

@@ -8,34 +8,25 @@ use smallvec::SmallVec;
 use crate::game::{GeneralGame, Payoff, Turn};
 
 /// The numbers of any [`Payoff`]. They print with six decimals, or with `{:#}` with no more than they need.
-///
-/// ```
-/// # #[cfg(feature = "cli")] {
-/// let payoffs = gametree::cli::Payoffs::of([0.5, 2.0]);
-/// assert_eq!(format!("{payoffs}, {payoffs:#}"), "0.500000 2.000000, 0.5 2");
-/// # }
-/// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Payoffs(
-    /// Bits, so that NaN equals itself. The default has none, and adds nothing.
+pub(crate) struct Payoffs(
+    /// Bits, so that NaN equals itself; their order is only for sorting. The default has none, and adds nothing.
     SmallVec<[u64; 2]>,
 );
 
 impl Payoffs {
-    /// The numbers of `payoff`.
-    pub fn of(payoff: impl Payoff) -> Self {
+    pub(crate) fn of(payoff: impl Payoff) -> Self {
         Self(payoff.parts().iter().map(|part| (part + 0.0).to_bits()).collect())
     }
 
     /// One number for `f64` and `ZeroSum`, and else one for each player.
-    #[must_use]
-    pub fn numbers(&self) -> impl ExactSizeIterator<Item = f64> {
+    pub(crate) fn numbers(&self) -> impl ExactSizeIterator<Item = f64> {
         self.0.iter().map(|&bits| f64::from_bits(bits))
     }
 
     pub(crate) fn plus(&self, other: &Self) -> Self {
         if self.0.is_empty() || other.0.is_empty() {
-            return self.max(other).clone();
+            return if self.0.is_empty() { other } else { self }.clone();
         }
         Self(
             self.numbers()

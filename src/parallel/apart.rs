@@ -40,10 +40,10 @@ pub(crate) fn apart<G: Clone + Send, T: Send>(
     let (stop, whole) = (&StopSignal::new(&|| ()), Share::whole(settings));
     let count = (settings.threads as u64).min(whole.simulations).max(1);
     let ended = &Mutex::new(Vec::new());
-    let work = &|worker: u64, game: &mut G, limiter: &mut Limiter| {
+    let work = &|worker: u64, simulations: u64, game: &mut G, limiter: &mut Limiter| {
         let share = Share {
             seed: whole.seed ^ worker.wrapping_mul(0x9e37_79b9_7f4a_7c15),
-            simulations: whole.simulations / count + u64::from(worker < whole.simulations % count),
+            simulations,
             stop: Some(stop),
         };
         let stop = StopOnDrop(stop);
@@ -55,11 +55,15 @@ pub(crate) fn apart<G: Clone + Send, T: Send>(
         ended.lock().unwrap_or_else(PoisonError::into_inner).push(end);
     };
     with_threads(&mut |spawn| {
+        let mut left = whole.simulations;
         for worker in 1..count {
             let (mut game, mut limiter) = (game.clone(), limiter.fork(STRIDE));
-            spawn(Box::new(move || work(worker, &mut game, &mut limiter)));
+            let share = whole.simulations / count + u64::from(worker < whole.simulations % count);
+            if spawn(Box::new(move || work(worker, share, &mut game, &mut limiter))) {
+                left -= share;
+            }
         }
-        work(0, game, limiter);
+        work(0, left, game, limiter);
     });
 
     let mut ended = std::mem::take(&mut *ended.lock().unwrap_or_else(PoisonError::into_inner));

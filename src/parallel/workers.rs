@@ -129,14 +129,19 @@ pub(super) fn graver(
     })
 }
 
-type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>);
+/// Says whether the thread has started. If the system refuses it, the others must do its share.
+type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>) -> bool;
 
 /// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build time.
 pub(super) fn with_threads<'env>(lead: &mut dyn FnMut(Spawn<'_, 'env>)) {
     thread::scope(|scope| {
         let mut threads = Vec::new();
-        // If the system refuses a thread, the others do its share.
-        lead(&mut |job| threads.extend(thread::Builder::new().spawn_scoped(scope, job)));
+        lead(&mut |job| {
+            thread::Builder::new()
+                .spawn_scoped(scope, job)
+                .map(|thread| threads.push(thread))
+                .is_ok()
+        });
         for thread in threads {
             thread.join().unwrap_or_else(|panic| resume_unwind(panic));
         }

@@ -12,19 +12,26 @@ pub struct Advice<M, P> {
     pub best: Option<M>,
     /// The moves of the player, `best` first and then by falling value. It is empty if there is no `best`,
     /// or a limit came before any move had a value.
-    pub choices: Vec<Choice<M, P>>,
+    pub choices: Vec<MoveValue<M, P>>,
 }
 
 /// What a search thinks of one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Choice<M, P> {
+pub struct MoveValue<M, P> {
     /// The move.
     pub mv: M,
     /// The simulations of [`Mcts`](crate::Mcts) that began with it, or else 0.
     pub visits: u64,
     /// Its reward plus the value after it. A proof by `Mcts` covers only that of the best move.
     pub value: P,
+}
+
+impl<M, P> MoveValue<M, P> {
+    /// A move with no visits, for a [`Search`](crate::Search) of your own.
+    pub fn new(mv: M, value: P) -> Self {
+        Self { mv, visits: 0, value }
+    }
 }
 
 impl<M, P> Advice<M, P> {
@@ -36,7 +43,7 @@ impl<M, P> Advice<M, P> {
 
 impl<M: Copy, P: Payoff> Advice<M, P> {
     /// The advice to make the choice at `best`. The choices are in the order of the moves.
-    pub(crate) fn among(mut choices: Vec<Choice<M, P>>, best: usize, player: usize) -> Self {
+    pub(crate) fn among(mut choices: Vec<MoveValue<M, P>>, best: usize, player: usize) -> Self {
         choices[..=best].rotate_right(1);
         choices[1..].sort_by(|a, b| b.value.seen_by(player).total_cmp(&a.value.seen_by(player)));
         Self { value: choices[0].value, best: Some(choices[0].mv), choices }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Limit;
 
-/// Why there is no answer to trust. Each message says what to mend, and `Debug` prints it after the
-/// variant, so that `unwrap` and `?` in `main` show it too.
+/// Why there is no answer to trust. Each message says what to mend. Where a variant does not speak
+/// for itself, `Debug` adds the message, so that `unwrap` and `?` in `main` show it too.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

@@ -232,14 +232,3 @@ pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T
 fn price(size: usize, capacity: usize) -> usize {
     capacity.saturating_mul(size).saturating_sub(FREE_BYTES)
 }
-
-/// The moves of the line that ends at `end`, given the way `back` from each place on it.
-pub(crate) fn line_from<M, P: Copy>(
-    end: P,
-    back: impl Fn(P) -> Option<(M, P)>,
-) -> Result<Vec<M>, Limit> {
-    let backwards = std::iter::successors(back(end), |&(_, before)| back(before));
-    let mut moves = try_collect(backwards.map(|(mv, _)| mv))?;
-    moves.reverse();
-    Ok(moves)
-}

@@ -18,14 +18,14 @@ mod settings;
 pub(crate) mod system;
 
 pub(crate) use advice::AdviceOn;
-pub use advice::{Advice, Choice};
+pub use advice::{Advice, MoveValue};
 pub use answer::{Solution, Verdict};
 pub(crate) use deepening::{DeepeningSchedule, Pass};
 pub use error::Error;
 pub(crate) use halt::{Halt, status_of};
 pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
-pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, line_from, try_collect};
+pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, try_collect};
 pub(crate) use options::{limit_methods, mode_methods, sampling_methods};
 pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds, prefers};
 pub use report::{Progress, Report, Stats, Status};

@@ -2,7 +2,7 @@
 //!
 //! Methods such as `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
 
-/// Marks a search without a table.
+/// Marks a search without a table, or without another extra such as weights or dominance.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Plain;

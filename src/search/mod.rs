@@ -93,3 +93,50 @@ impl<G: GameState, S: Search<G> + ?Sized> Search<G> for Box<S> {
         (**self).search(game)
     }
 }
+
+/// A million moves with a large undo fit a small stack. It is a doc test because those are built
+/// without optimization, where frames are largest.
+///
+/// ```
+/// use gametree::{Aim, AlphaBeta, Count, Dfs, GameState, Keyed, Player, Puzzle, Search, TwoPlayer};
+///
+/// struct Shaft<const UNDO: usize>(u32);
+///
+/// impl<const UNDO: usize> GameState for Shaft<UNDO> {
+///     type Move = u32;
+///     type Moves = std::ops::Range<u32>;
+///     type Undo = [u8; UNDO];
+///     fn moves(&self) -> Self::Moves { 0..self.0.min(1) }
+///     fn apply(&mut self, _: u32) -> [u8; UNDO] { self.0 -= 1; [0; UNDO] }
+///     fn undo(&mut self, _: u32, _: [u8; UNDO]) { self.0 += 1 }
+/// }
+///
+/// impl<const UNDO: usize> Keyed for Shaft<UNDO> {
+///     type Key = u32;
+///     fn key(&self) -> u32 { self.0 }
+/// }
+///
+/// impl<const UNDO: usize> Puzzle for Shaft<UNDO> {
+///     type Score = u32;
+///     const AIM: Aim = Aim::Maximize;
+///     fn move_score(&self, _: u32) -> u32 { 1 }
+///     fn end_score(&self) -> Option<u32> { (self.0 == 0).then_some(0) }
+/// }
+///
+/// impl<const UNDO: usize> TwoPlayer for Shaft<UNDO> {
+///     fn turn(&self) -> Player { Player::First }
+///     fn result(&self) -> Option<i32> { (self.0 == 0).then_some(1) }
+/// }
+///
+/// fn descend<const UNDO: usize>(depth: u32) {
+///     let game = &mut Shaft::<UNDO>(depth);
+///     assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, depth);
+///     assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(1));
+///     assert_eq!(AlphaBeta::new().search(game).unwrap().proven().unwrap().value, 1);
+/// }
+///
+/// let thread = std::thread::Builder::new().stack_size(256 << 10);
+/// thread.spawn(|| (descend::<256>(1_000_000), descend::<8192>(10_000))).unwrap().join().unwrap();
+/// ```
+#[cfg(doctest)]
+struct DeepLines;

@@ -4,10 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::game::Puzzle;
-use crate::run::{
-    Error, Limiter, Memory, Report, Settings, Solution, Stats, Status, gain, limit_methods,
-    status_of,
-};
+use crate::run::{Error, Limiter, Memory, Settings, Solution, Stats, Status, gain, limit_methods};
 use crate::walk::LazyWalk;
 
 /// Lists every play of a [`Puzzle`] lazily, in move order. Bounds are ignored.
@@ -56,8 +53,7 @@ impl<G: Puzzle> Iterator for Solutions<'_, G> {
         let gain = self.walk.next_play(run, |_, _, _| true).transpose()?;
         let item = match gain.and_then(|gain| Ok((gain, self.walk.line()?))) {
             Ok((gain, moves)) => gain::solution::<G>(gain, moves, Status::Proven),
-            Err(halt) => status_of(Err(halt))
-                .and_then(|status| Report::new(None, status, Stats::default()).proven()),
+            Err(halt) => Err(halt.into_error()),
         };
         if item.is_err() {
             self.walk.end();

@@ -9,7 +9,7 @@ use crate::run::{Limit, Limiter, Memory, Stats};
 const BYTES: usize = 256 << 10;
 /// The stores of a search that is long enough to pay for clearing the slots.
 const OPEN_AFTER: u32 = 400;
-/// The nodes from which a value is worth the main table. On Connect Four, 64 to 256 are about as fast.
+/// The nodes from which a value is worth the main table.
 const WORTH: u64 = 100;
 
 /// Keeps cheap entries out of the `main` table, which so stays small.

@@ -1,5 +1,5 @@
-//! The transposition tables. All compare whole keys, start empty, grow to the memory limit, and
-//! then replace the entries that were cheapest to compute.
+//! The transposition tables. All compare whole keys, and start empty. The hash tables grow to the memory
+//! limit, and then replace the entries that were cheapest to compute, unless a search needs them all.
 //!
 //! | Table | Serves |
 //! |---|---|

@@ -6,7 +6,13 @@ use crate::table::KeySource;
 
 /// The shallowest line that is checked for a cycle. The check comes again at each doubling: a
 /// cycle makes ever longer lines, so that finds it and costs other searches nothing.
-pub(crate) const FIRST_CYCLE_CHECK: usize = 64;
+pub(super) const FIRST_CYCLE_CHECK: usize = 64;
+
+/// For a line that grows by one move at a time.
+#[inline]
+pub(crate) fn is_cycle_check_due(depth: usize) -> bool {
+    depth >= FIRST_CYCLE_CHECK && depth.is_power_of_two()
+}
 
 /// Whether the last position with a frame was met before, and `is_trapped` says of it, given the
 /// earlier frame and the last, that the line will go round for ever.

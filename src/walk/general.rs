@@ -6,7 +6,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use super::cycle::{FIRST_CYCLE_CHECK, closes_cycle};
+use super::cycle::{closes_cycle, is_cycle_check_due};
 use super::stack::UndoStack;
 use super::turns::{self, Mover};
 use crate::game::GeneralGame;
@@ -14,7 +14,7 @@ use crate::run::{Halt, Limit, Limiter, Memory};
 use crate::table::KeySource;
 
 /// The players' moves left before the horizon, if there is none.
-pub(crate) const NO_HORIZON: u32 = u32::MAX;
+pub(crate) const TO_THE_END: u32 = u32::MAX;
 
 /// A move on its way to being counted.
 #[derive(Clone, Copy)]
@@ -116,7 +116,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
                 here.next += 1;
                 let reward = turns::reward(game, mv)?;
                 let step = Step { mover: here.mover, probability: weight / here.total, reward };
-                let counts = here.mover != Mover::Chance && here.left != NO_HORIZON;
+                let counts = here.mover != Mover::Chance && here.left != TO_THE_END;
                 self.limiter.tick()?;
                 let undo = game.apply(mv);
                 match self.enter(game, here.left - u32::from(counts)) {
@@ -187,8 +187,11 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     fn watch_depth(&mut self, game: &mut G) -> Result<(), Halt> {
         if self.stack.len() > self.deepest {
             self.deepest = self.stack.len();
-            let is_due = self.deepest >= FIRST_CYCLE_CHECK && self.deepest.is_power_of_two();
-            if is_due && self.is_in_cycle(game) {
+            if self.stack.owes_heap(game) {
+                let key = B::Keys::key(game).map_or(0, |key| self.memory.heap_of_key(&key));
+                self.stack.charge_heap(game, (0, key), self.memory)?;
+            }
+            if is_cycle_check_due(self.deepest) && self.is_in_cycle(game) {
                 return Err(Halt::Cycle);
             }
         }

@@ -46,8 +46,7 @@ impl<'a, G: Puzzle> LazyWalk<'a, G> {
             if let Some(mv) = rest.next() {
                 limiter.tick()?;
                 let after = gain::add::<G>(gain, self.game.move_score(mv))?;
-                let undo = UndoStack::<G, ()>::heap_of_move(self.game).unwrap_or(0);
-                self.stack.charge_heap(undo + memory.heap_of_iterator(&rest), memory)?;
+                self.stack.charge_heap(self.game, (memory.heap_of_iterator(&rest), 0), memory)?;
                 self.stack.play(self.game, mv, (rest, gain), memory)?;
                 self.arrived = Some(after);
                 self.deepest = self.deepest.max(self.stack.len());

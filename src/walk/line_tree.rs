@@ -1,6 +1,6 @@
 //! Several lines of a search, which share their beginnings.
 
-use crate::run::{Limit, Memory, line_from};
+use crate::run::{Limit, Memory, try_collect};
 
 /// A line, until it is released.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,4 +97,15 @@ impl<'m, M: Copy> LineTree<'m, M> {
     pub(crate) fn moves(&self, line: LineId) -> Result<Vec<M>, Limit> {
         line_from(line, |line| self.links[line.0 as usize].back)
     }
+}
+
+/// The moves of the line that ends at `end`, given the way `back` from each place on it.
+pub(crate) fn line_from<M, P: Copy>(
+    end: P,
+    back: impl Fn(P) -> Option<(M, P)>,
+) -> Result<Vec<M>, Limit> {
+    let backwards = std::iter::successors(back(end), |&(_, before)| back(before));
+    let mut moves = try_collect(backwards.map(|(mv, _)| mv))?;
+    moves.reverse();
+    Ok(moves)
 }

@@ -6,22 +6,15 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::cycle::closes_cycle;
-use super::{Branch, Frame, Untried, Walker};
+use super::{Branch, Frame, Untried, Visitor, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
 use crate::table::Memo;
 
 /// How a position's value follows from those of its children. The value must not depend on the line
 /// that led to the position.
-pub(crate) trait Recurrence<G: GameState> {
-    /// What a position inherits from the line that leads to it, such as the score so far.
-    type Node: Copy;
+pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
     type Value: Copy;
-
-    fn root(&self) -> Self::Node;
-
-    /// The node after `mv`, asked before it is applied.
-    fn child(&self, game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
 
     /// The value of a position that is not worth a look at the table.
     fn prune(&mut self, game: &G, node: Self::Node) -> Result<Option<Self::Value>, Halt>;
@@ -37,9 +30,11 @@ pub(crate) trait Recurrence<G: GameState> {
         depth: usize,
     ) -> Result<ControlFlow<Self::Value, Self::Value>, Halt>;
 
-    /// Hears that `mv` was taken back.
+    /// This loop's [`leave`](Visitor::leave).
     #[inline(always)]
-    fn leave(&mut self, _mv: G::Move, _depth: usize) {}
+    fn close(&mut self, mv: G::Move, depth: usize) {
+        self.leave(mv, depth);
+    }
 
     /// Adds what a child came to.
     fn combine(
@@ -132,7 +127,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
             match outcome {
                 Ok(future) => {
                     game.undo(mv, undo);
-                    self.search.leave(mv, depth);
+                    self.search.close(mv, depth);
                     value = self.search.combine((node, value), (child, future))?;
                     tried = tried.wrapping_add(1);
                 }
@@ -211,7 +206,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
         depth: usize,
         outcome: Result<R::Value, Halt>,
     ) -> Result<R::Value, Halt> {
-        dfs.search.leave(mv, depth);
+        dfs.search.close(mv, depth);
         let value = dfs.search.combine((self.node, self.value), (self.child, outcome?))?;
         dfs.try_moves::<false>(
             game,

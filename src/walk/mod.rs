@@ -28,10 +28,10 @@ mod walker;
 
 pub(crate) use best_line::BestLine;
 pub(crate) use cutoff::{CutoffDfs, Minimax, Played};
-pub(crate) use cycle::{FIRST_CYCLE_CHECK, closes_cycle};
-pub(crate) use general::{Backup, GeneralWalk, NO_HORIZON, Step};
+pub(crate) use cycle::{closes_cycle, is_cycle_check_due};
+pub(crate) use general::{Backup, GeneralWalk, Step, TO_THE_END};
 pub(crate) use lazy::LazyWalk;
-pub(crate) use line_tree::{LineId, LineTree};
+pub(crate) use line_tree::{LineId, LineTree, line_from};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
 pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
 pub(crate) use playout::{Playout, draw};

@@ -38,12 +38,17 @@ impl<G: GameState, F> UndoStack<G, F> {
         memory.reserve(&mut self.undos, len)
     }
 
-    /// Pays for the heap of each level that is reached for the first time.
+    /// Pays for the heap of each level that is reached for the first time: what its frame `owns`, and what a move
+    /// that stays applied holds. `key` says what the position's key owns.
     pub(crate) fn charge_heap(
         &mut self,
-        bytes_a_level: usize,
+        game: &G,
+        (owns, key): (usize, usize),
         memory: &Memory,
     ) -> Result<(), Limit> {
+        let undo = if snapshot::is_undo::<G>() { memory.heap_of_state(game, || key) } else { 0 };
+        let bytes_a_level =
+            owns.saturating_add(undo).saturating_add(game.closure_bytes(key).unwrap_or(0));
         let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
         let total = self.heap.1.saturating_add(bytes);
         memory.charge(total.saturating_sub(FREE_BYTES) - self.heap.1.saturating_sub(FREE_BYTES))?;
@@ -51,10 +56,10 @@ impl<G: GameState, F> UndoStack<G, F> {
         Ok(())
     }
 
-    /// What a move that stays applied is known to hold on the heap, in games where it holds some.
-    #[inline]
-    pub(super) fn heap_of_move(game: &G) -> Option<usize> {
-        if snapshot::is_undo::<G>() { Some(game.heap_bytes()) } else { game.closure_bytes(0) }
+    /// Whether there is a level to pay for, in a game whose moves hold heap.
+    #[inline(always)]
+    pub(crate) fn owes_heap(&self, game: &G) -> bool {
+        (snapshot::is_undo::<G>() || game.closure_bytes(0).is_some()) && self.len() > self.heap.0
     }
 
     /// Records a move that is applied, and for which there is room.
@@ -97,8 +102,8 @@ impl<G: GameState, F> UndoStack<G, F> {
 
     #[inline(always)]
     fn make_room(&mut self, game: &G, memory: &Memory) -> Result<(), Limit> {
-        if let Some(bytes) = Self::heap_of_move(game) {
-            self.charge_heap(bytes, memory)?;
+        if self.owes_heap(game) {
+            self.charge_heap(game, (0, 0), memory)?;
         }
         self.reserve(self.len() + 1, memory)
     }

@@ -209,11 +209,8 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
             self.next_cycle_check *= 2;
         }
         if let Some((_, frame)) = self.stack.frames().last() {
-            let (own, key) = frame.heap_bytes(game, self.memory);
-            let undo =
-                if snapshot::is_undo::<G>() { self.memory.heap_of_state(game, || key) } else { 0 };
-            let steps = game.closure_bytes(key).unwrap_or(0);
-            self.stack.charge_heap(own.saturating_add(undo).saturating_add(steps), self.memory)?;
+            let heap = frame.heap_bytes(game, self.memory);
+            self.stack.charge_heap(game, heap, self.memory)?;
             self.next_heap_check =
                 self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
         }

@@ -100,6 +100,7 @@ fn perft_counts_from_the_opening_or_from_each_instance() {
 
 #[test]
 fn each_move_lists_every_legal_move_best_first() {
+    assert_eq!(out("connect-four --each-move", "1212121\n"), "\n", "that game is over");
     let listing = out("connect-four --each-move", "444433335217\n");
     let rows: Vec<(i32, &str)> = listing
         .lines()

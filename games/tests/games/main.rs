@@ -4,6 +4,7 @@ mod chance;
 mod known_answers;
 mod othello;
 mod readers;
+mod released;
 mod samegame;
 mod teen_shark;
 

@@ -138,3 +138,26 @@ fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
     assert_eq!(best.answer.unwrap().score, top.answer[0].score);
     assert!(best.stats.nodes.max(top.stats.nodes) < 5 * 300 * 300, "{:?}", [best.stats, top.stats]);
 }
+
+#[test]
+fn a_bound_that_only_starts_at_zero_is_kept() {
+    // The grid ends the trial of the bound. After it comes a long road to nowhere, which `toll` can cut.
+    let nodes = |toll: u32| {
+        let mut grid = minimize(
+            (300_u32, 300_u32),
+            |&(i, j), steps| match (i, j) {
+                (1000..100_000, _) => steps.push((i + 1, j), 0),
+                (1..=300, 1..) => {
+                    let diagonal = u32::from((i * i + j * j * j) % 7 > 1);
+                    steps.extend([((i - 1, j - 1), diagonal), ((i - 1, j), 1), ((i, j - 1), 1)]);
+                    steps.extend((i + j == 600).then_some(((1000, 1), 0)));
+                }
+                _ => {}
+            },
+            |&(i, j)| (i == 0 || j == 0).then_some(i + j),
+        )
+        .with_bound(|&(i, _)| if i < 1000 { 0 } else { toll });
+        Dfs::new().memoized().search(&mut grid).unwrap().stats.nodes
+    };
+    assert!(nodes(10_000) + 90_000 < nodes(0));
+}

@@ -90,6 +90,8 @@ fn the_heap_of_keys_and_states_is_counted() {
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(Beam::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(AStar::new().limits(limits()), 9), memory);
+    let long_line = Beam::new().width(1).memoized().limits(Limits::new().memory(LIMIT));
+    assert_eq!(limit_reached(long_line, 1 << 14), memory);
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 1 << 20), memory);
 
     let shared = Count::new().memoized().threads(2).limits(limits()).search(&mut Piles::new(9));

@@ -16,6 +16,7 @@ use crate::game::{GameState, Player};
 use crate::inspect::kind::{Kind, Nature};
 use crate::inspect::rules::{DominanceRules, KeyRules, Rules};
 use crate::inspect::situation::Situation;
+use crate::parallel::relay::Digest;
 use original::Relation;
 
 pub(super) struct StandIn<'a> {
@@ -27,9 +28,9 @@ pub(super) struct StandIn<'a> {
     least_bytes: usize,
 }
 
-/// A move's place in its list, and the start of how it prints.
+/// A move's place in its list, the start of how it prints, and a digest of all of that.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Label(usize, ArrayString<36>);
+pub(super) struct Label(usize, ArrayString<36>, u64);
 
 impl Label {
     /// The place of a noisy move that is not among the moves.
@@ -38,14 +39,14 @@ impl Label {
     fn new(place: usize, mv: &dyn Debug) -> Self {
         let mut text = ArrayString::new();
         let _ = write!(text, "{mv:?}");
-        Self(place, text)
+        Self(place, text, Digest::of_item(mv))
     }
 }
 
 /// A move keeps its text from one position to the next, but not its place.
 impl Hash for Label {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.1.hash(hasher);
+        self.2.hash(hasher);
     }
 }
 
@@ -57,7 +58,7 @@ impl Debug for Label {
 
 impl<'a> StandIn<'a> {
     pub(super) fn for_check(original: Box<dyn Original<'a> + 'a>, nature: Nature) -> Self {
-        Self { original, nature, most_moves: crate::inspect::check::MOST_MOVES, least_bytes: 0 }
+        Self { original, nature, most_moves: crate::inspect::check::MOST_CHECKED, least_bytes: 0 }
     }
 
     pub(super) fn for_search(original: Box<dyn Original<'a> + 'a>, nature: Nature) -> Self {

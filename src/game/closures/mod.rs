@@ -74,11 +74,12 @@ where
 }
 
 /// The puzzle of [`minimize`] or [`maximize`], with states `S` and scores `C`. Every search and tool
-/// for a [`Puzzle`](crate::Puzzle) takes it.
+/// for a [`Puzzle`](crate::Puzzle) takes it. It is `Send` if its state is, and its closures are `Send + Sync`.
 ///
 /// A move is the index of a step. It compares and prints as its state does, and its clones share the
 /// closures. `next` runs once when a position is expanded, and again only if a search retraces a line
-/// that it has left.
+/// that it has left. [`Nrpa`](crate::Nrpa) learns only if an index means the same step in each state.
+#[must_use]
 pub struct FnPuzzle<S, C, R> {
     state: S,
     line: RefCell<Line<S, C>>,

@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::explorer::Checkable;
 use super::size::BUDGET;
-use super::view::MOST_MOVES;
+use super::view::MOST_CHECKED;
 use crate::game::snapshot;
 use crate::inspect::kind::Kind;
 use crate::inspect::rules::Rules;
@@ -93,11 +93,11 @@ impl<M: Copy> Graph<M> {
         let (mut waiting, mut is_whole) = (VecDeque::from([(0, start.clone())]), true);
         while let Some((from, mut game)) = waiting.pop_front() {
             self.expanding = from;
-            for (index, mv) in game.moves().into_iter().take(MOST_MOVES).enumerate() {
+            for (index, mv) in game.moves().into_iter().take(MOST_CHECKED).enumerate() {
                 if self.edges.len() >= most_edges {
                     return false;
                 }
-                is_whole &= index + 1 < MOST_MOVES;
+                is_whole &= index + 1 < MOST_CHECKED;
                 let gain = kind.step(&game, mv) * sign;
                 let undo = game.apply(mv);
                 let name = name_of(&game, rules);

@@ -28,7 +28,7 @@ use endgame::Surveyor;
 use explorer::{Checkable, Explorer, Tested};
 pub use fault::{Fault, FaultKind};
 #[cfg(feature = "cli")]
-pub(crate) use view::MOST_MOVES;
+pub(crate) use view::MOST_CHECKED;
 
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///

@@ -8,7 +8,7 @@ use crate::inspect::rules::Rules;
 use crate::inspect::situation::{Payoffs, Situation};
 
 /// A game's iterator may be endless.
-pub(crate) const MOST_MOVES: usize = 4096;
+pub(crate) const MOST_CHECKED: usize = 4096;
 
 pub(super) struct View<M> {
     pub(super) moves: Vec<M>,
@@ -35,7 +35,8 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
         rules: &Rules<G>,
         kind: &dyn Kind<G>,
     ) -> Self {
-        let (moves, situation) = (kind.moves(game, MOST_MOVES), kind.situation(game, MOST_MOVES));
+        let (moves, situation) =
+            (kind.moves(game, MOST_CHECKED), kind.situation(game, MOST_CHECKED));
         let playable = if kind.is_over(game) { &[] } else { &moves[..] };
         let is_chance = situation.as_ref().is_some_and(|situation| situation.turn == Turn::Chance);
         let is_bad = |&&mv: &&M| !is_chance && crate::walk::turns::prior(game, mv).is_err();
@@ -44,7 +45,7 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
             situation,
             steps: playable.iter().map(|&mv| kind.step(game, mv)).collect(),
             slots: playable.iter().filter_map(|&mv| kind.move_slot(game, mv)).collect(),
-            noisy: kind.noisy_moves(game, MOST_MOVES).unwrap_or_default(),
+            noisy: kind.noisy_moves(game, MOST_CHECKED).unwrap_or_default(),
             moves,
             end: kind.end(game),
             bound: kind.bound(game),
@@ -64,7 +65,7 @@ impl<M: Copy + PartialEq + std::fmt::Debug> View<M> {
 
     /// Whether the position may have more moves than these.
     pub(super) fn is_cut_short(&self) -> bool {
-        self.moves.len() == MOST_MOVES
+        self.moves.len() == MOST_CHECKED
     }
 
     pub(super) fn bytes(&self) -> usize {

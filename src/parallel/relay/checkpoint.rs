@@ -195,7 +195,8 @@ impl Checkpoint {
                 None => return Err(refusal(path, "the checkpoint is from another program")),
             }
         }
-        let ledger = Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news, begun: None };
+        let ledger =
+            Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news, begun: None };
         let checkpoint = Self { ledger: Arc::new(Mutex::new(ledger)), every: EVERY };
         checkpoint.save().map(|()| checkpoint)
     }
@@ -210,7 +211,9 @@ impl Checkpoint {
         if ledger.begun.replace(instance) == Some(instance) {
             let path = ledger.path.display();
             return Err(Error::Checkpoint {
-                message: format!("{path}: a checkpoint serves one search; open it again to go on, or another file for another instance"),
+                message: format!(
+                    "{path}: a checkpoint serves one search; open it again to go on, or another file for another instance"
+                ),
             });
         }
         match ledger.contents.searches.get(&instance) {

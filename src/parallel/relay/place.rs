@@ -23,6 +23,13 @@ impl Digest {
         Self::of_all(bytes).to_string()
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_item(item: impl fmt::Debug) -> u64 {
+        let mut digest = Self::of_all(&[]);
+        digest.add(item);
+        digest.0.digest()
+    }
+
     fn of_all(bytes: &[u8]) -> Self {
         let mut hasher = Xxh64::new(0);
         hasher.update(bytes);

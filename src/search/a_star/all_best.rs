@@ -14,7 +14,8 @@ use crate::table::BestArrivals;
 /// and it answers [`BestPlays`], or `None` if no play ends.
 ///
 /// It needs what `AStar` does. It must keep every position that it meets, and stops when they fill the
-/// memory limit. When stopped, it answers the plays that it knows to have the best score so far.
+/// memory limit. When stopped, it answers the plays that it knows to have the best score so far, or `None`
+/// if they cannot be traced within a moment of a time limit.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct AllBest {
@@ -140,7 +141,7 @@ impl<'m> TieLog<'m> {
         links: &Links<M>,
         limiter: &Limiter,
     ) -> Result<(Vec<Stage>, Result<u128, Error>), Limit> {
-        // The search may have filled its memory. This takes a fraction of that, and is part of the answer.
+        // The search may have filled its memory. This is part of the answer, and so is not counted.
         let memory = &Memory::new(Some(usize::MAX));
         // Breadth first from the ends. `places` has each link's place in `order`.
         let (mut places, mut order) = (memory.filled(links.len(), NONE)?, Vec::new());

@@ -69,7 +69,7 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
     }
 
     /// The key of each position on some best play, once. The first is the start's.
-    pub fn keys(&self) -> std::slice::Iter<'_, K> {
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &K> + Clone {
         self.keys.iter()
     }
 

@@ -1,6 +1,7 @@
 //! The lines that a best-first search has found, each as its last move and the line before it.
 
-use crate::run::{Limit, Memory, line_from};
+use crate::run::{Limit, Memory};
+use crate::walk::line_from;
 
 /// A line has a number, which is also its tag among the arrivals. The empty line has 0.
 pub(super) struct Links<'m, M> {

@@ -43,9 +43,10 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
     pub(super) fn new(
         game: &'a mut G,
         (settings, options): (&Settings, Options),
-        (runner, transposes): AnyRunner<'a, G>,
+        runner: AnyRunner<'a, G>,
         guess_parts: Option<usize>,
     ) -> Self {
+        let transposes = runner.transposes();
         let (memory, has_solver) = (settings.memory(), transposes && !options.quickest);
         let guess_memory =
             guess_parts.filter(|_| has_solver).map(|parts| Arc::new(memory.split_off(parts)));

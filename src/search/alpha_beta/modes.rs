@@ -7,8 +7,7 @@ use crate::run::mode::{Memoized, OneThread, Plain, Threads};
 use crate::run::{Error, Report, Verdict};
 use crate::search::Search;
 
-/// A runner, and whether its table joins transpositions.
-pub(super) type AnyRunner<'a, G> = (Box<dyn Runner<G> + 'a>, bool);
+pub(super) type AnyRunner<'a, G> = Box<dyn Runner<G> + 'a>;
 
 macro_rules! mode {
     ($table:ty, $threads:ty, [$($bounds:tt)*], |$count:pat_param| $runner:expr) => {
@@ -62,18 +61,18 @@ macro_rules! mode {
     };
 }
 
-mode!(Plain, OneThread, [G: TwoPlayer], |_| (Box::new(Alone::<G, Plain>::new()), false));
-mode!(Memoized, OneThread, [G: TwoPlayer + Keyed], |_| (Box::new(Alone::<G, Memoized>::new()), true));
+mode!(Plain, OneThread, [G: TwoPlayer], |_| Box::new(Alone::<G, Plain>::new()));
+mode!(Memoized, OneThread, [G: TwoPlayer + Keyed], |_| Box::new(Alone::<G, Memoized>::new()));
 mode!(Plain, Threads, [G: TwoPlayer + Clone + Send, G::Move: Send + Sync], |threads| match threads {
-    1 => (Box::new(Alone::<G, Plain>::new()), false),
-    _ => (Box::new(RacingByPath::new(threads)), false),
+    1 => Box::new(Alone::<G, Plain>::new()),
+    _ => Box::new(RacingByPath::new(threads)),
 });
 mode!(
     Memoized,
     Threads,
     [G: TwoPlayer + Keyed + Clone + Send, G::Move: Send + Sync, G::Key: Send + Sync],
     |threads| match threads {
-        1 => (Box::new(Alone::<G, Memoized>::new()), true),
-        _ => (Box::new(Racing::new(threads)), true),
+        1 => Box::new(Alone::<G, Memoized>::new()),
+        _ => Box::new(Racing::new(threads)),
     }
 );

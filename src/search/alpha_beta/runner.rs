@@ -34,10 +34,14 @@ pub(super) struct Workspace {
 }
 
 /// How a pass ended, and what it found.
-pub(super) type Pass<M> = (Result<(), Halt>, Option<Outcome<M>>);
+pub(super) type Passed<M> = (Result<(), Halt>, Option<Outcome<M>>);
 
 pub(super) trait Runner<G: TwoPlayer> {
-    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move>;
+    /// Whether its table joins transpositions.
+    fn transposes(&self) -> bool;
+
+    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>)
+    -> Passed<G::Move>;
 
     /// Solves by null windows, which is only for a runner whose table joins transpositions.
     fn solve(
@@ -66,7 +70,7 @@ impl Workspace {
         (memory, memo): (&'m Memory, M),
         task: Task<G::Move>,
         walk: impl FnOnce(&mut CutoffDfs<'m, G, Window<'m, G::Move>, M>) -> Result<(), Halt>,
-    ) -> (Pass<G::Move>, M) {
+    ) -> (Passed<G::Move>, M) {
         let window = Window::new(task, M::Keys::TRANSPOSES, take(&mut self.history), memory);
         let mut dfs = Walker::new(window, memo, self.limiter.duplicate(), memory);
         let ending = walk(&mut dfs);
@@ -98,13 +102,14 @@ impl Workspace {
 }
 
 type OwnTable<K, V> = HashTable<K, V, Arc<Memory>>;
-type Guesses<G, N> = ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
+type OwnGuessTable<G, N> =
+    ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
 type SharedGuessTable<K, M> = SharedTable<K, Entry<M>, Arc<Memory>>;
 type ProofTable<K> = Forgetful<K, Range, OwnTable<K, Range>>;
 
 /// One thread, with this source of keys. Each table is made when it is first needed.
 pub(super) struct Alone<G: TwoPlayer, N: KeySource<G>> {
-    guesses: Option<Guesses<G, N>>,
+    guesses: Option<OwnGuessTable<G, N>>,
     proofs: Option<ByKey<N, ProofTable<N::Key>>>,
 }
 
@@ -115,7 +120,16 @@ impl<G: TwoPlayer, N: KeySource<G>> Alone<G, N> {
 }
 
 impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
-    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+    fn transposes(&self) -> bool {
+        N::TRANSPOSES
+    }
+
+    fn pass(
+        &mut self,
+        space: &mut Workspace,
+        game: &mut G,
+        task: Task<G::Move>,
+    ) -> Passed<G::Move> {
         let memory = Arc::clone(&space.memory);
         let memo = self
             .guesses
@@ -178,7 +192,7 @@ fn race_pass<G, N>(
     space: &mut Workspace,
     (game, task): (&mut G, Task<G::Move>),
     (table, threads): (&SharedGuessTable<N::Key, G::Move>, usize),
-) -> Pass<G::Move>
+) -> Passed<G::Move>
 where
     G: TwoPlayer<Move: Send> + Clone + Send,
     N: KeySource<G, Key: Send>,
@@ -192,7 +206,16 @@ where
 }
 
 impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for Racing<G> {
-    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+    fn transposes(&self) -> bool {
+        true
+    }
+
+    fn pass(
+        &mut self,
+        space: &mut Workspace,
+        game: &mut G,
+        task: Task<G::Move>,
+    ) -> Passed<G::Move> {
         let table =
             self.guesses.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
         race_pass::<G, Memoized>(space, (game, task), (table, self.threads))
@@ -234,7 +257,16 @@ impl<M> RacingByPath<M> {
 }
 
 impl<G: TwoPlayer<Move: Send> + Clone + Send> Runner<G> for RacingByPath<G::Move> {
-    fn pass(&mut self, space: &mut Workspace, game: &mut G, task: Task<G::Move>) -> Pass<G::Move> {
+    fn transposes(&self) -> bool {
+        false
+    }
+
+    fn pass(
+        &mut self,
+        space: &mut Workspace,
+        game: &mut G,
+        task: Task<G::Move>,
+    ) -> Passed<G::Move> {
         let table = self.table.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
         // A move that is not listed gets an index too large to name a position.
         let index =

@@ -7,7 +7,7 @@ use super::range::{INFINITY, Range, seen_by};
 use crate::game::TwoPlayer;
 use crate::run::{Halt, try_collect};
 use crate::table::{KeySource, Memo, Store, Table};
-use crate::walk::{CutoffDfs, FIRST_CYCLE_CHECK, UndoStack, closes_cycle};
+use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
 /// What is proven so far of the mover's value.
 #[derive(Clone, Copy)]
@@ -109,7 +109,7 @@ where
             let points = game.points(mv);
             line.play(game, mv, (value, 0), self.dfs.memory)?;
             value -= i64::from(points);
-            let is_due = line.len() >= FIRST_CYCLE_CHECK && line.len().is_power_of_two();
+            let is_due = is_cycle_check_due(line.len());
             if is_due && closes_cycle::<G, M::Keys, _, _>(line, game, |_| (), |_, (), ()| true) {
                 return Err(Halt::Cycle);
             }

@@ -12,7 +12,7 @@ use crate::run::{
     Error, Halt, Limit, Memory, Report, Settings, Solution, limit_methods, status_of,
 };
 use crate::table::{Arrivals, BestArrivals, Fronts};
-use pass::{BeamTree, Pass};
+use pass::{BeamTree, Ending};
 
 /// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
 /// and each pass that ends there doubles it.
@@ -91,7 +91,7 @@ impl<M, D> Beam<M, D> {
         let status = status_of(match self.width {
             Some(width) => {
                 tree.pass(game, width, usize::MAX, u64::MAX).and_then(|pass| match pass {
-                    Pass::Proves => Ok(()),
+                    Ending::Proves => Ok(()),
                     _ => Err(Limit::Width.into()),
                 })
             }
@@ -114,12 +114,12 @@ fn widen<G: Puzzle, A: Arrivals<G>>(tree: &mut BeamTree<G, A>, game: &mut G) -> 
     let (mut width, mut reach, mut greedy_reach) = (2, FIRST_REACH, FIRST_REACH);
     loop {
         let is_unfinished = match tree.pass(game, 1, greedy_reach, u64::MAX) {
-            Ok(Pass::Proves) => return Ok(()),
+            Ok(Ending::Proves) => return Ok(()),
             Err(Halt::Limit(Limit::Memory)) if greedy_reach > FIRST_REACH => {
                 tree.free_stack();
                 false
             }
-            pass => pass? == Pass::FallsShort,
+            pass => pass? == Ending::FallsShort,
         };
         let mut until = u64::MAX;
         if is_unfinished {
@@ -128,10 +128,10 @@ fn widen<G: Puzzle, A: Arrivals<G>>(tree: &mut BeamTree<G, A>, game: &mut G) -> 
         }
         loop {
             match tree.pass(game, width, reach, until)? {
-                Pass::Proves => return Ok(()),
-                Pass::IsPutOff => break,
-                Pass::FallsShort => reach = reach.saturating_mul(2),
-                Pass::Cuts => {}
+                Ending::Proves => return Ok(()),
+                Ending::IsPutOff => break,
+                Ending::FallsShort => reach = reach.saturating_mul(2),
+                Ending::Cuts => {}
             }
             width = width.saturating_mul(2);
         }

@@ -30,7 +30,7 @@ struct Candidate<M> {
 
 /// What came of a pass.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pass {
+pub(super) enum Ending {
     /// It cut no line that could beat the best.
     Proves,
     Cuts,
@@ -111,7 +111,7 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
         width: usize,
         reach: usize,
         until: u64,
-    ) -> Result<Pass, Halt> {
+    ) -> Result<Ending, Halt> {
         let pass = self.descend(game, width, reach, until);
         self.unwind(game, 0);
         pass
@@ -123,7 +123,7 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
         width: usize,
         reach: usize,
         until: u64,
-    ) -> Result<Pass, Halt> {
+    ) -> Result<Ending, Halt> {
         let start = gain::start::<G>();
         self.ceiling = Bounds::Optional.ceiling(game);
         self.tree.clear();
@@ -140,14 +140,14 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
             self.pass_tags_on();
             best_cut = best_cut.max(self.select(if level < reach { width } else { 0 })?);
             if self.candidates.is_empty() {
-                let cuts = if level == reach { Pass::FallsShort } else { Pass::Cuts };
-                return Ok(if best_cut <= self.best.gain { Pass::Proves } else { cuts });
+                let cuts = if level == reach { Ending::FallsShort } else { Ending::Cuts };
+                return Ok(if best_cut <= self.best.gain { Ending::Proves } else { cuts });
             }
             let trunk = self.regrow(level)?;
             self.expand_leaves(game, level, trunk)?;
             level += 1;
         }
-        Ok(Pass::IsPutOff)
+        Ok(Ending::IsPutOff)
     }
 
     fn unwind(&mut self, game: &mut G, len: usize) {
@@ -176,9 +176,12 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
             self.unwind(game, depth as usize);
             let before = self.stack.frames().last().map_or(gain::start::<G>(), |&(_, gain)| gain);
             let gain = gain::add::<G>(before, game.move_score(mv))?;
-            if game.closure_bytes(0).is_some() {
-                let steps = game.closure_bytes(A::heap_of_key(game, self.memory));
-                self.stack.charge_heap(steps.unwrap_or(0), self.memory)?;
+            if self.stack.owes_heap(game) {
+                self.stack.charge_heap(
+                    game,
+                    (0, A::heap_of_key(game, self.memory)),
+                    self.memory,
+                )?;
             }
             self.stack.play(game, mv, gain, self.memory)?;
             if depth as usize + 1 == level {

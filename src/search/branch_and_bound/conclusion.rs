@@ -5,7 +5,7 @@ use std::mem::replace;
 use super::BranchAndBound;
 use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay};
-use crate::run::{Error, Halt, Limiter, Report, Stats, Status, status_of};
+use crate::run::{Error, Halt, Limit, Limiter, Memory, Report, Stats, Status, status_of};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
 
 /// The nodes that finishing a line may take after a limit: about a millisecond.
@@ -62,6 +62,22 @@ where
     followed
 }
 
+/// Plays a line from the start, and returns its gain so far. `watch` hears of each move's depth.
+pub(in crate::search) fn play_line<G: Puzzle>(
+    stack: &mut UndoStack<G, ()>,
+    game: &mut G,
+    mut moves: impl Iterator<Item = G::Move>,
+    memory: &Memory,
+    watch: impl Fn(usize) -> Result<(), Limit>,
+) -> Result<i64, Halt> {
+    moves.try_fold(gain::start::<G>(), |so_far, mv| {
+        watch(stack.len())?;
+        let so_far = gain::add::<G>(so_far, game.move_score(mv))?;
+        stack.play(game, mv, (), memory)?;
+        Ok(so_far)
+    })
+}
+
 /// Searches on from the end of the lead for the play that the table promised. Moves are never
 /// read from the table, as an entry may be a mirror image's.
 fn follow_lead<'m, G, F>(dfs: &mut Walker<G, F>, game: &mut G) -> Result<(), Halt>
@@ -76,13 +92,11 @@ where
     dfs.free_stacks();
 
     let mut approach = UndoStack::new();
-    let outcome = (|| {
-        for mv in search.lead.moves() {
-            dfs.search.start = gain::add::<G>(dfs.search.start, game.move_score(mv))?;
-            approach.play(game, mv, (), memory)?;
-        }
-        dfs.walk(game)
-    })();
+    let outcome =
+        play_line(&mut approach, game, search.lead.moves(), memory, |_| Ok(())).and_then(|start| {
+            dfs.search.start = start;
+            dfs.walk(game)
+        });
     approach.unwind(game, 0);
     approach.free(memory);
 

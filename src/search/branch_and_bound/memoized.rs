@@ -10,18 +10,7 @@ use crate::run::gain;
 use crate::walk::Recurrence;
 
 impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
-    /// The score so far.
-    type Node = i64;
     type Value = Future;
-
-    fn root(&self) -> i64 {
-        self.start
-    }
-
-    #[inline(always)]
-    fn child(&self, game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
-        gain::add::<G>(score_so_far, game.move_score(mv))
-    }
 
     #[inline(always)]
     fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<Future>, Halt> {
@@ -61,7 +50,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     }
 
     #[inline(always)]
-    fn leave(&mut self, mv: G::Move, depth: usize) {
+    fn close(&mut self, mv: G::Move, depth: usize) {
         if depth < self.unwritten {
             self.write_lines(mv, depth);
         }

@@ -9,7 +9,7 @@ mod portable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-pub(super) use conclusion::{conclude, grace};
+pub(super) use conclusion::{conclude, grace, play_line};
 pub(super) use future::Future;
 
 use crate::game::{Puzzle, Score};
@@ -24,10 +24,12 @@ pub(super) enum Bounds {
     Ignored,
     Optional,
     Required,
-    /// The bound of 0 that a puzzle from closures has of itself. It prunes little, and what it prunes
-    /// the table cannot keep as exact. So it is ignored once it has caused this many more positions to
+    /// For the bound of 0 that a puzzle from closures has of itself. It prunes little, and what it prunes
+    /// the table cannot keep as exact. So it is dropped once it has caused this many more positions to
     /// be searched again, which keeps a memoized search linear in its positions.
     OnTrial(u16),
+    /// After that trial. A bound that only starts at 0 still prunes.
+    UnlessZero,
 }
 
 impl Bounds {
@@ -43,14 +45,18 @@ impl Bounds {
     #[inline(always)]
     pub(super) fn note_recall(&mut self, prunes: bool) -> bool {
         if let (Self::OnTrial(left), false) = (*self, prunes) {
-            *self = left.checked_sub(1).map_or(Self::Ignored, Self::OnTrial);
+            *self = left.checked_sub(1).map_or(Self::UnlessZero, Self::OnTrial);
         }
         prunes
     }
 
     #[inline(always)]
     pub(super) fn upper_bound<G: Puzzle>(self, game: &G, score_so_far: i64) -> Option<i64> {
-        if self == Self::Ignored { None } else { gain::upper_bound(game, score_so_far) }
+        if self == Self::Ignored {
+            return None;
+        }
+        gain::upper_bound(game, score_so_far)
+            .filter(|&bound| bound != score_so_far || self != Self::UnlessZero)
     }
 
     /// The most that any play from the start can gain.

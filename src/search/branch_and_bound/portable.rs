@@ -1,7 +1,7 @@
 //! A search for the best play that is handed on.
 
 use super::BranchAndBound;
-use super::conclusion::finish_line;
+use super::conclusion::{finish_line, play_line};
 use crate::game::Puzzle;
 use crate::parallel::Fork;
 use crate::parallel::relay::{Findings, Goal, Place, Portable};
@@ -17,10 +17,8 @@ impl<G: Puzzle> BranchAndBound<'_, G> {
     /// Replays a play from elsewhere, so that only a real one is ever taken for the best.
     fn take_play(&mut self, game: &mut G, place: &Place) -> Result<(), Halt> {
         let (line, mut stack, memory) = (place.task(game)?, UndoStack::new(), self.memory);
-        let so_far = line.iter().try_fold(self.start, |so_far, branch| {
-            let so_far = gain::add::<G>(so_far, game.move_score(branch.mv))?;
-            stack.play(game, branch.mv, (), memory).map(|()| so_far).map_err(Halt::from)
-        });
+        let so_far =
+            play_line(&mut stack, game, line.iter().map(|branch| branch.mv), memory, |_| Ok(()));
         let end = game.end_score();
         stack.unwind(game, 0);
         stack.free(memory);

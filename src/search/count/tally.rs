@@ -64,15 +64,7 @@ impl Compact for Plays {
 }
 
 impl<G: Puzzle> Recurrence<G> for Tally {
-    type Node = ();
     type Value = Plays;
-
-    fn root(&self) {}
-
-    #[inline(always)]
-    fn child(&self, _: &G, (): (), _: G::Move) -> Result<(), Halt> {
-        Ok(())
-    }
 
     #[inline(always)]
     fn prune(&mut self, _: &G, (): ()) -> Result<Option<Plays>, Halt> {

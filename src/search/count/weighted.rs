@@ -68,12 +68,6 @@ pub(super) struct WeightedTally {
 }
 
 impl WeightedTally {
-    #[inline(always)]
-    fn after<G: Puzzle>(&self, game: &G, before: Weights, mv: G::Move) -> Result<Weights, Halt> {
-        let last = self.arithmetic.weight::<G>(game.move_score(mv))?;
-        Ok(Weights { line: Plays(self.arithmetic.times(before.line.0, last.into())), last })
-    }
-
     /// Counts the play that stops here, and returns the weight of its end.
     #[inline(always)]
     fn stop<G: Puzzle>(&mut self, game: &G, weights: Weights) -> Result<u128, Halt> {
@@ -97,8 +91,9 @@ impl<G: Puzzle> Visitor<G> for WeightedTally {
     }
 
     #[inline(always)]
-    fn child(&self, game: &G, weights: Weights, mv: G::Move) -> Result<Weights, Halt> {
-        self.after(game, weights, mv)
+    fn child(&self, game: &G, before: Weights, mv: G::Move) -> Result<Weights, Halt> {
+        let last = self.arithmetic.weight::<G>(game.move_score(mv))?;
+        Ok(Weights { line: Plays(self.arithmetic.times(before.line.0, last.into())), last })
     }
 
     #[inline(always)]
@@ -108,17 +103,7 @@ impl<G: Puzzle> Visitor<G> for WeightedTally {
 }
 
 impl<G: Puzzle> Recurrence<G> for WeightedTally {
-    type Node = Weights;
     type Value = Plays;
-
-    fn root(&self) -> Weights {
-        self.root
-    }
-
-    #[inline(always)]
-    fn child(&self, game: &G, weights: Weights, mv: G::Move) -> Result<Weights, Halt> {
-        self.after(game, weights, mv)
-    }
 
     #[inline(always)]
     fn prune(&mut self, _: &G, _: Weights) -> Result<Option<Plays>, Halt> {

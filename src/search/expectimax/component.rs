@@ -7,7 +7,7 @@ pub(super) type Bounds = PayoffBounds<f64>;
 
 /// A move that stays within the component.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
+pub(super) struct Link {
     to: u32,
     /// The probability of an outcome, or the reward of a player's move.
     amount: f64,
@@ -52,25 +52,25 @@ impl Equation {
     }
 
     #[inline]
-    pub(super) fn add_arc(&mut self, probability: f64, reward: f64, to: u32) -> Arc {
+    pub(super) fn add_link(&mut self, probability: f64, reward: f64, to: u32) -> Link {
         if self.mover == Mover::Chance {
             self.exits = self.exits.plus(probability * reward);
         }
-        Arc { to, amount: if self.mover == Mover::Chance { probability } else { reward } }
+        Link { to, amount: if self.mover == Mover::Chance { probability } else { reward } }
     }
 
     #[inline(always)]
-    fn evaluate(&self, arcs: &[Arc], bounds: &[Bounds]) -> Bounds {
-        let arcs = arcs.iter().map(|arc| (arc.amount, bounds[arc.to as usize]));
+    fn evaluate(&self, links: &[Link], bounds: &[Bounds]) -> Bounds {
+        let links = links.iter().map(|link| (link.amount, bounds[link.to as usize]));
         match self.mover {
             Mover::Player(0) => {
-                arcs.fold(self.exits, |best, (reward, to)| better(0, best, to.plus(reward)))
+                links.fold(self.exits, |best, (reward, to)| better(0, best, to.plus(reward)))
             }
             Mover::Player(_) => {
-                arcs.fold(self.exits, |best, (reward, to)| better(1, best, to.plus(reward)))
+                links.fold(self.exits, |best, (reward, to)| better(1, best, to.plus(reward)))
             }
             Mover::Chance => {
-                arcs.fold(self.exits, |sum, (probability, to)| sum.plus_outcome(probability, to))
+                links.fold(self.exits, |sum, (probability, to)| sum.plus_outcome(probability, to))
             }
         }
     }
@@ -79,9 +79,9 @@ impl Equation {
 /// A stack of equations, each after those of its descendants, which is the order that converges soonest.
 #[derive(Default)]
 pub(super) struct Component {
-    /// Each with the place of its arcs.
+    /// Each with the place of its links.
     equations: Vec<(Equation, u32, u32)>,
-    arcs: Vec<Arc>,
+    links: Vec<Link>,
 }
 
 impl Component {
@@ -93,24 +93,24 @@ impl Component {
     pub(super) fn push(
         &mut self,
         equation: Equation,
-        arcs: &[Arc],
+        links: &[Link],
         memory: &Memory,
     ) -> Result<(), Limit> {
-        let (start, end) = (self.arcs.len(), self.arcs.len() + arcs.len());
-        memory.reserve(&mut self.arcs, end)?;
-        self.arcs.extend_from_slice(arcs);
+        let (start, end) = (self.links.len(), self.links.len() + links.len());
+        memory.reserve(&mut self.links, end)?;
+        self.links.extend_from_slice(links);
         memory.push(&mut self.equations, (equation, start as u32, end as u32))
     }
 
     pub(super) fn truncate(&mut self, first: usize) {
-        self.arcs.truncate(self.equations[first].1 as usize);
+        self.links.truncate(self.equations[first].1 as usize);
         self.equations.truncate(first);
     }
 
-    fn from(&self, first: usize) -> impl Iterator<Item = (&Equation, &[Arc])> {
+    fn from(&self, first: usize) -> impl Iterator<Item = (&Equation, &[Link])> {
         let equations = self.equations[first..].iter();
         equations
-            .map(|(equation, start, end)| (equation, &self.arcs[*start as usize..*end as usize]))
+            .map(|(equation, start, end)| (equation, &self.links[*start as usize..*end as usize]))
     }
 
     pub(super) fn numbers(&self, first: usize) -> impl Iterator<Item = usize> {
@@ -139,10 +139,10 @@ impl Component {
         let (mut has_left_range, mut rounding) = (false, 0.0);
         loop {
             let (mut is_met, mut has_moved) = (true, false);
-            for (equation, arcs) in self.from(first) {
+            for (equation, links) in self.from(first) {
                 limiter.tick()?;
                 let (old, value) =
-                    (bounds[equation.number as usize], equation.evaluate(arcs, bounds));
+                    (bounds[equation.number as usize], equation.evaluate(links, bounds));
                 has_left_range |= old.contradicts(&value);
                 let new = Bounds { low: old.clamp(value.low), high: old.clamp(value.high) };
                 is_met &= new.high - new.low <= allowed;
@@ -173,22 +173,22 @@ impl Component {
     ) -> Vec<u32> {
         let (mut distances, mut has_moved) = (vec![u32::MAX; bounds.len()], true);
         while std::mem::take(&mut has_moved) {
-            for (equation, arcs) in self.from(0) {
+            for (equation, links) in self.from(0) {
                 let own = bounds[equation.number as usize];
                 let is_best = |worth: Bounds| {
                     let (least, most) =
                         if player == 0 { (own.low, worth.high) } else { (-own.high, -worth.low) };
                     !exceeds(least - tolerance, most)
                 };
-                let distance = |arc: &Arc| distances[arc.to as usize];
+                let distance = |link: &Link| distances[link.to as usize];
                 let onward = match equation.mover {
                     Mover::Chance if equation.widest_exit.is_some() => Some(0),
-                    Mover::Chance => arcs.iter().map(distance).min(),
-                    mover if mover != Mover::Player(player) => arcs.iter().map(distance).max(),
+                    Mover::Chance => links.iter().map(distance).min(),
+                    mover if mover != Mover::Player(player) => links.iter().map(distance).max(),
                     Mover::Player(_) if is_best(equation.exits) => Some(0),
-                    Mover::Player(_) => arcs
+                    Mover::Player(_) => links
                         .iter()
-                        .filter(|arc| is_best(bounds[arc.to as usize].plus(arc.amount)))
+                        .filter(|link| is_best(bounds[link.to as usize].plus(link.amount)))
                         .map(distance)
                         .min(),
                 };

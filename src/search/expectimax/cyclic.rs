@@ -4,12 +4,12 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
-use super::component::{Arc, Bounds, Component, Equation};
+use super::component::{Bounds, Component, Equation, Link};
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
 use crate::run::{Halt, Limiter, Memory, Stats};
 use crate::table::{Table, TableStats};
-use crate::walk::{Backup, Mover, NO_HORIZON, Step};
+use crate::walk::{Backup, Mover, Step, TO_THE_END};
 
 /// Positions are numbered in the order in which they are met.
 #[derive(Clone, Copy)]
@@ -25,9 +25,9 @@ pub(super) enum Value {
 pub(super) struct Open {
     equation: Equation,
     earliest: u32,
-    /// Where its own begin among the `arcs` of open positions, and those of its descendants among the
+    /// Where its own begin among the `links` of open positions, and those of its descendants among the
     /// `pending` equations.
-    arcs: u32,
+    links: u32,
     pending: u32,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Components<'m, K> {
     numbers: Table<'m, (u32, K), ()>,
     bounds: Vec<Bounds>,
     is_solved: Vec<bool>,
-    arcs: Vec<Arc>,
+    links: Vec<Link>,
     /// The equations of closed positions that wait for the rest of their component.
     pending: Component,
     tolerance: f64,
@@ -51,23 +51,23 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
             numbers: Table::lasting(memory),
             bounds: Vec::new(),
             is_solved: Vec::new(),
-            arcs: Vec::new(),
+            links: Vec::new(),
             pending: Component::default(),
             tolerance: tolerance.max(f64::MIN_POSITIVE),
-            has_horizon: left != NO_HORIZON,
+            has_horizon: left != TO_THE_END,
             has_left_range: false,
             memory,
         }
     }
 
     fn finish(&mut self, open: &Open, limiter: &mut Limiter) -> Result<Value, Halt> {
-        let (number, arcs) = (open.equation.number, open.arcs as usize);
-        if self.arcs.len() == arcs {
+        let (number, links) = (open.equation.number, open.links as usize);
+        if self.links.len() == links {
             self.bounds[number as usize] = open.equation.exits;
             self.is_solved[number as usize] = true;
         } else {
-            self.pending.push(open.equation, &self.arcs[arcs..], self.memory)?;
-            self.arcs.truncate(arcs);
+            self.pending.push(open.equation, &self.links[links..], self.memory)?;
+            self.links.truncate(links);
             if open.earliest < number {
                 return Ok(Value::Pending { number, earliest: open.earliest });
             }
@@ -122,11 +122,11 @@ impl<G: GeneralGame + Keyed> Backup<G> for Components<'_, G::Key> {
         }
         self.memory.push(&mut self.bounds, Bounds::within(&game.payoff_range()))?;
         self.memory.push(&mut self.is_solved, false)?;
-        let (arcs, pending) = (self.arcs.len() as u32, self.pending.len() as u32);
+        let (links, pending) = (self.links.len() as u32, self.pending.len() as u32);
         Ok(Continue(Open {
             equation: Equation::new(number, mover),
             earliest: number,
-            arcs,
+            links,
             pending,
         }))
     }
@@ -139,8 +139,8 @@ impl<G: GeneralGame + Keyed> Backup<G> for Components<'_, G::Key> {
             Value::Pending { number, earliest } => {
                 open.earliest = open.earliest.min(earliest);
                 self.memory.push(
-                    &mut self.arcs,
-                    open.equation.add_arc(step.probability, reward, number),
+                    &mut self.links,
+                    open.equation.add_link(step.probability, reward, number),
                 )?;
             }
         }

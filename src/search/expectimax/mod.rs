@@ -11,11 +11,11 @@ use super::Search;
 use crate::game::{GeneralGame, Keyed, Parts, Scalar};
 use crate::run::mode::{Cyclic, Memoized, Plain};
 use crate::run::{
-    Advice, AdviceOn, Choice, Error, Halt, Limit, Limiter, Limits, Memory, Report, Settings, Stats,
-    limit_methods, prefers, status_of,
+    Advice, AdviceOn, Error, Halt, Limit, Limiter, Limits, Memory, MoveValue, Report, Settings,
+    Stats, limit_methods, prefers, status_of,
 };
 use crate::table::TableStats;
-use crate::walk::{Backup, GeneralWalk, Mover, NO_HORIZON, turns};
+use crate::walk::{Backup, GeneralWalk, Mover, TO_THE_END, turns};
 use acyclic::Acyclic;
 use cyclic::Components;
 
@@ -49,7 +49,7 @@ pub struct Expectimax<M = Plain> {
 impl Expectimax {
     /// A search without a table or a horizon.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), depth: NO_HORIZON, tolerance: 0.0, mode: PhantomData }
+        Self { settings: Settings::new(), depth: TO_THE_END, tolerance: 0.0, mode: PhantomData }
     }
 
     /// Remembers positions in a table, for the length of one search. The game must be [`Keyed`].
@@ -126,7 +126,7 @@ struct Run<G: GeneralGame> {
 }
 
 /// Searches to a horizon, and ends with `Solved` if it made no guess.
-type Pass<'a, G> = &'a dyn Fn(&mut Run<G>, &mut G, u32, &Memory) -> Result<(), Halt>;
+type ToHorizon<'a, G> = &'a dyn Fn(&mut Run<G>, &mut G, u32, &Memory) -> Result<(), Halt>;
 
 impl<M> Expectimax<M> {
     limit_methods!();
@@ -134,7 +134,7 @@ impl<M> Expectimax<M> {
     /// Looks this many players' moves ahead; outcomes do not count. Where a player would move next,
     /// it takes the game's [`guess`](GeneralGame::guess).
     pub fn depth(mut self, depth: usize) -> Self {
-        self.depth = u32::try_from(depth).unwrap_or(NO_HORIZON);
+        self.depth = u32::try_from(depth).unwrap_or(TO_THE_END);
         self
     }
 
@@ -145,7 +145,7 @@ impl<M> Expectimax<M> {
     fn solve<G: GeneralGame>(
         &self,
         game: &mut G,
-        pass: Pass<G>,
+        pass: ToHorizon<G>,
     ) -> Result<Report<AdviceOn<G>>, Error> {
         let advice = Advice::new(Parts::splat(0.0), None);
         let mut run = Run { limiter: self.settings.limiter(), stats: Stats::default(), advice };
@@ -156,7 +156,7 @@ impl<M> Expectimax<M> {
             if matches!(ending, Ok(()) | Err(Halt::Solved)) {
                 has_advice = true;
                 run.limiter.finished_depth =
-                    if left == NO_HORIZON { run.limiter.finished_depth } else { left as usize };
+                    if left == TO_THE_END { run.limiter.finished_depth } else { left as usize };
             }
             ending
         });
@@ -231,7 +231,7 @@ impl<G: GeneralGame> Run<G> {
                 });
                 let choices = walk.first_moves.iter().zip(&moves);
                 let choices =
-                    choices.map(|(&(mv, ..), &(value, _))| Choice { mv, visits: 0, value });
+                    choices.map(|(&(mv, ..), &(value, _))| MoveValue { mv, visits: 0, value });
                 let advice =
                     Advice::among(choices.collect(), solver.pick(player, &moves, best), player);
                 Advice { value: solver.payoff(value), ..advice }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::game::Payoff;
-use crate::run::{Advice, Choice, Guarantee, Halt, Limit, Memory, PayoffBounds};
+use crate::run::{Advice, Guarantee, Halt, Limit, Memory, MoveValue, PayoffBounds};
 use crate::walk::{Mover, draw};
 
 /// Ranks a move above or below any that has an average.
@@ -241,7 +241,7 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         let open = (0..moves.len()).filter(|&mv| !moves[mv].is_closed && !self.is_proven());
         let favourite = open.reduce(|best, mv| if rank(&mv) > rank(&best) { mv } else { best });
         let is_promising = |mv: &usize| rank(mv).1 > guarantee.least;
-        let choices = moves.iter().map(|node| Choice {
+        let choices = moves.iter().map(|node| MoveValue {
             mv: node.mv,
             visits: node.visits as u64,
             value: value_of(node),

@@ -10,7 +10,7 @@ mod ranking;
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{Bounds, grace};
+use super::branch_and_bound::{Bounds, grace, play_line};
 use crate::game::{Keyed, Puzzle};
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{
@@ -75,7 +75,7 @@ impl<M> Top<M> {
                 stats_when_stopped.get_or_insert_with(|| {
                     let stats = dfs.stats(dfs.search.pruned);
                     dfs.limiter = grace(&dfs.limiter, &stats);
-                    dfs.search.close();
+                    dfs.search.seal();
                     stats
                 });
                 moves = whole_line(dfs, game, (total, line, is_lead))?.0;
@@ -134,14 +134,12 @@ fn follow<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
     lead: LineId,
 ) -> Tried<LineId> {
     dfs.free_stacks();
-    let (mut approach, mut start) = (UndoStack::new(), gain::start::<G>());
+    let mut approach = UndoStack::new();
     let outcome = (|| {
         dfs.limiter.tick()?;
-        for (index, mv) in dfs.search.lines.moves(lead)?.into_iter().enumerate() {
-            dfs.limiter.watch(index)?;
-            start = gain::add::<G>(start, game.move_score(mv))?;
-            approach.play(game, mv, (), dfs.memory)?;
-        }
+        let moves = dfs.search.lines.moves(lead)?.into_iter();
+        let start =
+            play_line(&mut approach, game, moves, dfs.memory, |depth| dfs.limiter.watch(depth))?;
         dfs.search.follow(lead, start, total);
         dfs.walk(game)
     })();

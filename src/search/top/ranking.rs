@@ -79,7 +79,7 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
     }
 
     /// Lets no more candidates in.
-    pub(super) fn close(&mut self) {
+    pub(super) fn seal(&mut self) {
         self.last_place = UNBOUNDED;
     }
 
@@ -179,17 +179,7 @@ impl<G: Puzzle> Visitor<G> for Ranking<'_, G> {
 }
 
 impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
-    type Node = i64;
     type Value = Future;
-
-    fn root(&self) -> i64 {
-        self.start
-    }
-
-    #[inline(always)]
-    fn child(&self, game: &G, score_so_far: i64, mv: G::Move) -> Result<i64, Halt> {
-        Visitor::child(self, game, score_so_far, mv)
-    }
 
     #[inline(always)]
     fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<Future>, Halt> {
@@ -219,11 +209,6 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
     ) -> Result<ControlFlow<Future, Future>, Halt> {
         let stopping = |total| Future::exactly(gain::between::<G>(score_so_far, total));
         Ok(Continue(self.stop(game, score_so_far, depth)?.map_or(Future::DEAD, stopping)))
-    }
-
-    #[inline(always)]
-    fn leave(&mut self, mv: G::Move, depth: usize) {
-        self.lines.leave(mv, depth);
     }
 
     #[inline(always)]
