@@ -1,7 +1,7 @@
 //! A planned search, as a drawing of its tree.
 
 use super::args::Args;
-use super::found::Finding;
+use super::found::AnyAnswer;
 use super::plan::Plan;
 use super::playable::Playable;
 use super::registry::{Entry, Outcome};
@@ -17,7 +17,7 @@ pub(super) type Picture = (String, Status);
 pub(super) struct Planned<'p, G: GameState>(pub(super) &'p Entry<G>, pub(super) &'p Plan);
 
 impl<G: GameState> Search<G> for Planned<'_, G> {
-    type Answer = Finding<G::Move>;
+    type Answer = AnyAnswer<G::Move>;
 
     fn search(&mut self, game: &mut G) -> Outcome<G::Move> {
         self.0.run(self.1, game).ok_or(Error::Inconsistent)?

@@ -19,10 +19,10 @@ use crate::run::{Advice, Solution, Verdict};
 /// }
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Found<M>(pub(super) Finding<M>);
+pub struct Found<M>(pub(super) AnyAnswer<M>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Finding<M> {
+pub(super) enum AnyAnswer<M> {
     /// No play.
     Nothing,
     /// A line, with its score or value if the game has scores.
@@ -35,7 +35,7 @@ pub(super) enum Finding<M> {
     Advice(Payoffs, Option<M>),
 }
 
-impl<M> Finding<M> {
+impl<M> AnyAnswer<M> {
     /// The same answer, with no more than one line.
     pub(super) fn into_best(self) -> Self {
         let Self::Lines(lines) = self else { return self };
@@ -43,18 +43,18 @@ impl<M> Finding<M> {
     }
 
     /// The answer with lines of the same lengths that hold nothing, and their moves, one after another.
-    pub(super) fn split(self) -> (Finding<()>, Vec<M>) {
+    pub(super) fn split(self) -> (AnyAnswer<()>, Vec<M>) {
         match self {
-            Self::Nothing => (Finding::Nothing, Vec::new()),
-            Self::Line(score, moves) => (Finding::Line(score, vec![(); moves.len()]), moves),
+            Self::Nothing => (AnyAnswer::Nothing, Vec::new()),
+            Self::Line(score, moves) => (AnyAnswer::Line(score, vec![(); moves.len()]), moves),
             Self::Advice(value, best) => {
-                (Finding::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
+                (AnyAnswer::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
             }
-            Self::Count(count) => (Finding::Count(count), Vec::new()),
+            Self::Count(count) => (AnyAnswer::Count(count), Vec::new()),
             Self::Lines(lines) => {
                 let shapes = lines.iter().map(|(score, moves)| (*score, vec![(); moves.len()]));
                 (
-                    Finding::Lines(shapes.collect()),
+                    AnyAnswer::Lines(shapes.collect()),
                     lines.into_iter().flat_map(|line| line.1).collect(),
                 )
             }
@@ -64,13 +64,15 @@ impl<M> Finding<M> {
 
 impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
     fn from(play: Option<Solution<M, S>>) -> Self {
-        Self(play.map_or(Finding::Nothing, |play| Finding::Line(scored(play.score), play.moves)))
+        Self(
+            play.map_or(AnyAnswer::Nothing, |play| AnyAnswer::Line(scored(play.score), play.moves)),
+        )
     }
 }
 
 impl<M, S: Score> From<Vec<Solution<M, S>>> for Found<M> {
     fn from(plays: Vec<Solution<M, S>>) -> Self {
-        Self(Finding::Lines(
+        Self(AnyAnswer::Lines(
             plays.into_iter().map(|play| (scored(play.score), play.moves)).collect(),
         ))
     }
@@ -78,30 +80,30 @@ impl<M, S: Score> From<Vec<Solution<M, S>>> for Found<M> {
 
 impl<M> From<Verdict<M>> for Found<M> {
     fn from(verdict: Verdict<M>) -> Self {
-        Self(Finding::Line(Some(verdict.value.into()), verdict.moves))
+        Self(AnyAnswer::Line(Some(verdict.value.into()), verdict.moves))
     }
 }
 
 impl<M> From<Vec<Verdict<M>>> for Found<M> {
     fn from(verdicts: Vec<Verdict<M>>) -> Self {
         let line = |verdict: Verdict<M>| (Some(verdict.value.into()), verdict.moves);
-        Self(Finding::Lines(verdicts.into_iter().map(line).collect()))
+        Self(AnyAnswer::Lines(verdicts.into_iter().map(line).collect()))
     }
 }
 
 impl<M, P: Payoff> From<Advice<M, P>> for Found<M> {
     fn from(advice: Advice<M, P>) -> Self {
-        Self(Finding::Advice(Payoffs::of(advice.value), advice.best))
+        Self(AnyAnswer::Advice(Payoffs::of(advice.value), advice.best))
     }
 }
 
 impl<M> From<u128> for Found<M> {
     fn from(count: u128) -> Self {
-        Self(Finding::Count(count))
+        Self(AnyAnswer::Count(count))
     }
 }
 
-impl<M> Answer<M> for Finding<M> {
+impl<M> Answer<M> for AnyAnswer<M> {
     fn summary(&self) -> String {
         match self {
             Self::Nothing => summary_of([]),

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::console::{self, Patient};
 use super::failure::Failure;
-use super::found::Finding;
+use super::found::AnyAnswer;
 use super::input::{Input, InputError, excerpt};
 use super::position::AnyPosition;
 use super::session::Session;
@@ -25,12 +25,12 @@ impl Instance<'_> {
     }
 
     /// Goes back to the position that was read, and makes an answer count from there.
-    pub(super) fn go_back(&mut self, answer: &mut Finding<()>) {
-        if let Finding::Advice(value, _) = answer {
+    pub(super) fn go_back(&mut self, answer: &mut AnyAnswer<()>) {
+        if let AnyAnswer::Advice(value, _) = answer {
             *value = value.plus(&self.position.earned(false));
         }
         self.position.go_back();
-        if let Finding::Line(score, moves) = answer {
+        if let AnyAnswer::Line(score, moves) = answer {
             *score = score.map(|score| score + self.score);
             moves.resize(self.position.listed(), ());
         }

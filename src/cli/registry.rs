@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::found::{Finding, Found};
+use super::found::{AnyAnswer, Found};
 use super::plan::Plan;
 use super::playable::Playable;
 use crate::game::{GameState, ZeroSum};
@@ -180,7 +180,7 @@ impl Spec {
     }
 }
 
-pub(super) type Outcome<M> = Result<Report<Finding<M>>, Error>;
+pub(super) type Outcome<M> = Result<Report<AnyAnswer<M>>, Error>;
 type Runner<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Send + Sync>;
 
 pub(super) fn runner<G, S>(build: impl Fn(&Plan) -> S + Send + Sync + 'static) -> Runner<G>
@@ -203,7 +203,10 @@ impl<G: GameState, S: Search<G, Answer = Advice<G::Move, ZeroSum>>> Search<G> fo
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
         let Report { answer, status, stats } = self.0.search(game)?;
         Ok(Report::new(
-            Found(Finding::Line(Some(answer.value.0.round() as i128), Vec::from_iter(answer.best))),
+            Found(AnyAnswer::Line(
+                Some(answer.value.0.round() as i128),
+                Vec::from_iter(answer.best),
+            )),
             status,
             stats,
         ))

@@ -19,14 +19,14 @@ const STRIDE: u64 = 2048;
 /// How often an idle worker wakes, so that the leader still reports progress and ends its shift.
 const NAP: Duration = Duration::from_millis(50);
 
-struct Queue<M> {
+struct OpenTasks<M> {
     tasks: VecDeque<Task<M>>,
     /// Workers that have a task, or have lost one.
     working: usize,
 }
 
 struct Pool<M> {
-    queue: Mutex<Queue<M>>,
+    queue: Mutex<OpenTasks<M>>,
     changed: Condvar,
     /// Whether a worker waits for a task.
     hungry: AtomicBool,
@@ -34,7 +34,7 @@ struct Pool<M> {
 }
 
 impl<M: Copy> Pool<M> {
-    fn queue(&self) -> MutexGuard<'_, Queue<M>> {
+    fn queue(&self) -> MutexGuard<'_, OpenTasks<M>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -146,7 +146,7 @@ where
     V: Visitor<G> + Fork + Send,
 {
     let pool = Pool {
-        queue: Mutex::new(Queue { tasks: tasks.into(), working: 0 }),
+        queue: Mutex::new(OpenTasks { tasks: tasks.into(), working: 0 }),
         changed: Condvar::new(),
         hungry: AtomicBool::new(false),
         threads,

@@ -8,6 +8,9 @@ mod released;
 mod samegame;
 mod teen_shark;
 
+#[path = "../common/seeds.rs"]
+mod seeds;
+
 use gametree::{Dfs, Puzzle, Search};
 
 fn best<G: Puzzle>(game: &mut G) -> Option<G::Score> {

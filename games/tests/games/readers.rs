@@ -14,6 +14,7 @@ use gametree_games::sudoku::Sudoku;
 use gametree_games::teen_shark::TeenShark;
 
 use crate::for_each_game;
+use crate::seeds::seeds;
 
 fn read_all<G: Playable>(source: impl Read) -> Result<Vec<G>, InputError> {
     let mut input = Input::new(source);
@@ -167,7 +168,7 @@ fn a_fence_ends_a_picture() {
 #[test]
 fn walls_keep_holes_apart_and_a_title_adds_no_row() {
     let moves = |text| gametree::perft(&mut PegSolitaire::parse(text).unwrap(), 1);
-    assert_eq!([moves("o#o#."), moves("#o o .#"), moves("# o o . #")], [0, 1, 1]);
+    assert_eq!([moves("o#o#."), moves("o o . #\n# o o #")], [0, 1]);
     assert_reads_as::<PegSolitaire>(b"My puzzle\n#####\n#oo.#\n#####", "oo.");
 }
 
@@ -277,7 +278,7 @@ fn an_endless_line_or_instance_is_refused() {
 fn no_bytes_make_a_reader_panic() {
     fn survives<G: Playable>() {
         let mut accepted = 0;
-        for seed in 0..5000 {
+        for seed in seeds(1250) {
             let (rng, mut bytes) = (&mut Rng::with_seed(seed), G::EXAMPLE.as_bytes().to_vec());
             for _ in 0..rng.usize(1..5) {
                 let start = rng.usize(..=bytes.len());

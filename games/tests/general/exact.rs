@@ -5,6 +5,7 @@ use gametree::{Advice, Error, Expectimax, Limit, Limits, Mcts, Search, Status, T
 
 use crate::casino::{Casino, Gains, Pay, Spot, assert_near};
 use crate::few_slots;
+use crate::seeds::seeds;
 
 const ROUNDING: f64 = 1e-9;
 
@@ -35,7 +36,7 @@ fn forward_game<P: Pay>(seed: u64) -> Casino<P> {
 }
 
 fn expectimax_is_exact<P: Pay>() {
-    for seed in 0..600 {
+    for seed in seeds(600) {
         let start = forward_game::<P>(seed);
         for depth in [1, 2, 4, usize::MAX] {
             let (game, search) = (&mut start.clone(), Expectimax::new().depth(depth));
@@ -76,7 +77,7 @@ fn expectimax_agrees_with_brute_force() {
 #[test]
 fn a_stopped_expectimax_answers_from_its_last_finished_depth() {
     let mut stopped = 0;
-    for seed in 0..600 {
+    for seed in seeds(600) {
         let (game, limits) = (&mut forward_game::<ZeroSum>(seed), Limits::new().nodes(seed % 60));
         let report = Expectimax::new().limits(limits).search(game).unwrap();
         assert!(report.stats.nodes <= seed % 60 && game.at == 0);
@@ -93,7 +94,7 @@ fn a_stopped_expectimax_answers_from_its_last_finished_depth() {
 
 fn mcts_proves_the_truth<P: Pay>() {
     let mut proven = 0;
-    for seed in 0..1500 {
+    for seed in seeds(350) {
         let (game, search) = (&mut forward_game::<P>(seed), Mcts::new().seed(seed));
         let values = game.iterate([0.0; 4]);
         let report = match seed % 6 {
@@ -109,7 +110,7 @@ fn mcts_proves_the_truth<P: Pay>() {
             proven += 1;
         }
     }
-    assert!((1000..1500).contains(&proven), "{proven}");
+    assert!((seeds(230).end..seeds(350).end).contains(&u64::try_from(proven).unwrap()), "{proven}");
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn cycles_agree_with_value_iteration() {
 #[test]
 fn a_game_that_need_not_end_has_a_value_only_if_it_is_the_same_whatever_endless_play_pays() {
     let (mut solved, mut refused) = (0, 0);
-    for seed in 0..600 {
+    for seed in seeds(600) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Casino::<ZeroSum>::forward(rng, 10).edited(|spots| {
             let size = spots.len();

@@ -6,6 +6,9 @@ mod exact;
 mod sampling;
 mod tools;
 
+#[path = "../common/seeds.rs"]
+mod seeds;
+
 use gametree::Limits;
 
 /// Room for a table of a dozen entries.

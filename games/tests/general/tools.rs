@@ -7,16 +7,18 @@ use gametree::{
 };
 
 use crate::casino::{Casino, Gains, Pay, Spot};
+use crate::seeds::seeds;
 
 fn passes_check<P: Pay>() {
-    for seed in 0..8 {
+    for seed in seeds(8) {
         let rng = &mut Rng::with_seed(seed);
         let game = if P::SEATS < 3 && rng.bool() {
             Casino::<P>::leaky(rng, 9)
         } else {
             Casino::forward(rng, 12)
         };
-        check!(game.with_ranges(rng, 1.0)).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        check!(game.with_ranges(rng, 1.0), gametree::Check::new().nodes(10_000))
+            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
 }
 

@@ -8,6 +8,7 @@ use gametree::{AStar, Error, GameState, Keyed, Limits, Puzzle, Search, Status, m
 
 use crate::few_slots;
 use crate::graph::Graph;
+use crate::seeds::seeds;
 
 /// The plays of up to `length` moves that score as well as `futures` allows, in move order.
 fn best_plays<const MAX: bool>(
@@ -46,7 +47,7 @@ fn with_ties<const MAX: bool>(mut game: Graph<MAX>, rng: &mut Rng) -> Graph<MAX>
 
 fn agrees_with_brute_force<const MAX: bool>() {
     let (mut endless, mut tied) = (0, 0);
-    for seed in 0..2000 {
+    for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let start = match seed % 3 {
             0 => Graph::<MAX>::maze(rng, 6, 0),

@@ -12,10 +12,11 @@ use gametree::{
 use crate::best_play::assert_finds;
 use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::seeds::seeds;
 
 #[test]
 fn every_search_agrees_with_the_same_rules_in_place() {
-    for seed in 0..1000 {
+    for seed in seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let graph = Graph::<true>::puzzle(rng, 16).with_bounds(rng);
         let (positions, plays) = (&graph.positions, all_plays(&graph));

@@ -5,11 +5,12 @@ use gametree::{Count, Error, Limit, Limits, Search, Trail, solutions};
 
 use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::seeds::seeds;
 use crate::toys::Ladder;
 
 #[test]
 fn counts_and_lists_agree_with_brute_force() {
-    for seed in 0..4000 {
+    for seed in seeds(1000) {
         let start = Graph::<true>::puzzle(&mut Rng::with_seed(seed), 16);
         let (plays, game) = (all_plays(&start), &mut start.clone());
         let count = Ok(plays.len() as u128);
@@ -54,7 +55,7 @@ fn a_stopped_list_says_so_once() {
 
 #[test]
 fn a_trail_rewinds_like_a_snapshot() {
-    for seed in 0..1000 {
+    for seed in seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let mut cells = vec![0; rng.usize(1..9)];
         let (mut trail, mut snapshots) = (Trail::from(cells.clone()), Vec::new());

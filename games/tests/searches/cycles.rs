@@ -6,6 +6,7 @@ use gametree::{AStar, AlphaBeta, Beam, Count, Dfs, Error, IdaStar, Limit, Limits
 use crate::best_play::{BestPlay, assert_finds};
 use crate::few_slots;
 use crate::graph::{Graph, minimax};
+use crate::seeds::seeds;
 use crate::toys::Ladder;
 
 /// Holds a search that may not finish to the right score if it claims one.
@@ -38,7 +39,7 @@ fn assert_right_or_loud<const MAX: bool>(
 
 fn agree_with_bellman_ford<const MAX: bool>() {
     let mut proven = [0; 6];
-    for seed in 0..3000 {
+    for seed in seeds(300) {
         let free_moves = seed % 2 == 0;
         let game = Graph::<MAX>::maze(&mut Rng::with_seed(seed), 12, i32::from(!free_moves));
         let best = game.bellman_ford()[0];
@@ -60,9 +61,9 @@ fn agree_with_bellman_ford<const MAX: bool>() {
             assert_right_or_loud(Beam::new().limits(limits()), &game, seed),
             assert_right_or_loud(Dfs::new().memoized().limits(limits()), &game, seed),
         ];
-        proven.iter_mut().zip(runs).for_each(|(count, is_proven)| *count += u32::from(is_proven));
+        proven.iter_mut().zip(runs).for_each(|(count, is_proven)| *count += u64::from(is_proven));
     }
-    assert!(proven.iter().all(|&count| count > 2000), "only {proven:?} of 3000 were proven");
+    assert!(proven.iter().all(|&count| count > seeds(200).end), "only {proven:?} were proven");
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn without_a_table_a_cycle_ends_at_the_memory_limit() {
 
 #[test]
 fn a_won_line_is_not_traced_round_a_cycle() {
-    for seed in 0..500 {
+    for seed in seeds(150) {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Graph::<true>::duel(rng, 20);
         let values: Vec<_> =

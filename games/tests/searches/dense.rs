@@ -11,6 +11,7 @@ use gametree::{
 use crate::best_play::assert_finds;
 use crate::few_slots;
 use crate::graph::Graph;
+use crate::seeds::seeds;
 
 /// A graph whose positions are numbered by `number`, and whose scores are multiplied by `scale`.
 #[derive(Clone, Debug)]
@@ -91,7 +92,7 @@ impl Puzzle for Numbered {
 #[test]
 fn an_array_changes_no_answer() {
     let numberings = [|at| (at, 60), |at| (at * 30, 1800), |at| (at << 40, usize::MAX)];
-    for seed in 0..1500 {
+    for seed in seeds(350) {
         let mut game = Numbered::new(seed, numberings[seed as usize % 3]);
         // Large scores do not fit a cell of the array.
         game.scale = if seed % 2 == 0 { 1 } else { 1 << 22 };

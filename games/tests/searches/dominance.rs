@@ -18,8 +18,11 @@ fn trip(
     graph: &Graph<false>,
     fuel: i32,
     sign: i32,
-) -> FnPuzzle<Trip, i32, impl FnRules<Trip, i32, Key = Trip, Standing = (usize, [i32; 1])> + use<>>
-{
+) -> FnPuzzle<
+    Trip,
+    i32,
+    impl FnRules<Trip, i32, Key = Trip, ClassAndResources = (usize, [i32; 1])> + use<>,
+> {
     let [moves, ends, bounds] = [(); 3].map(|()| graph.positions.clone());
     minimize(
         (0, fuel),

@@ -29,6 +29,9 @@ mod toys;
 mod two_players;
 mod weights;
 
+#[path = "../common/seeds.rs"]
+mod seeds;
+
 use gametree::Limits;
 
 /// Room for a table of a dozen entries.

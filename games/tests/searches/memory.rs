@@ -273,7 +273,7 @@ fn check_stays_in_bounded_memory() {
     let peaks = [
         peak_of(|| drop(check!(Lights::<false>::new(5)).unwrap())),
         peak_of(|| drop(check!(Diary(Vec::new())).unwrap())),
-        peak_of(|| drop(check!(wide, Check::new().nodes(30_000)).unwrap())),
+        peak_of(|| drop(check!(wide, Check::new().nodes(12_000)).unwrap())),
     ];
     assert!(peaks.iter().all(|&peak| peak < 160 << 20), "{peaks:?}");
 }

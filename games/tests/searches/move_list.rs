@@ -6,8 +6,10 @@ use std::rc::Rc;
 use fastrand::Rng;
 use gametree::MoveList;
 
+use crate::seeds::seeds;
+
 fn acts_like_a_vec<M: Clone + Debug + PartialEq, const N: usize>(new_move: impl Fn(u8) -> M) {
-    for seed in 0..500 {
+    for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let mut some = || (0..rng.usize(..N + 3)).map(|_| new_move(rng.u8(..))).collect::<Vec<_>>();
         let (mut model, more) = (some(), some());

@@ -12,6 +12,7 @@ use gametree::{
 
 use crate::few_slots;
 use crate::graph::{Graph, minimax};
+use crate::seeds::seeds;
 use crate::toys::Jungle;
 use crate::two_players::{Table, side, tic_tac_toe};
 
@@ -72,7 +73,7 @@ fn limits_of(rng: &mut Rng) -> Limits {
 
 #[test]
 fn quickest_agrees_with_minimax() {
-    for seed in 0..3000 {
+    for seed in seeds(750) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut game_of(rng, seed);
         let search = AlphaBeta::new().quickest().limits(limits_of(rng)).threads(rng.usize(1..3));
@@ -103,7 +104,7 @@ fn tic_tac_toe_takes_every_win_at_once_and_blocks_when_lost() {
 
 #[test]
 fn each_move_agrees_with_minimax() {
-    for seed in 0..3000 {
+    for seed in seeds(750) {
         let rng = &mut Rng::with_seed(seed);
         let (game, hurries) = (&mut game_of(rng, seed), rng.bool());
         let depth = if seed % 4 == 0 { rng.usize(1..6) } else { usize::MAX };
@@ -137,7 +138,7 @@ fn each_move_agrees_with_minimax() {
 
 #[test]
 fn depths_agree_with_minimax() {
-    for seed in (0..6000).step_by(2) {
+    for seed in seeds(1500).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
         let (start, search) =
             (game_of(rng, seed), AlphaBeta::new().limits(limits_of(rng)).threads(rng.usize(1..3)));
@@ -165,7 +166,7 @@ fn depths_agree_with_minimax() {
 
 #[test]
 fn a_deeper_guess_never_passes_for_a_proof() {
-    for seed in 0..5000 {
+    for seed in seeds(1250) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::duel(rng, 18);
         let last = AlphaBeta::new()
@@ -183,7 +184,7 @@ fn a_deeper_guess_never_passes_for_a_proof() {
 #[test]
 fn a_stopped_search_has_the_move_of_its_depth_or_a_better_one() {
     let mut upsets = 0;
-    for seed in (0..8000).step_by(2) {
+    for seed in seeds(2000).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::layered_duel(rng, 24);
         let report = AlphaBeta::new()

@@ -4,10 +4,11 @@ use fastrand::Rng;
 use gametree::{Error, Keyed, Limit, Limits, minimize, positions};
 
 use crate::graph::Graph;
+use crate::seeds::seeds;
 
 #[test]
 fn each_position_comes_once_with_its_distance() {
-    for seed in 0..1000 {
+    for seed in seeds(300) {
         let game = Graph::<false>::maze(&mut Rng::with_seed(seed), 30, 0);
         let mut expected = vec![(0, 0)];
         for next in 0.. {

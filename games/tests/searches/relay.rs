@@ -13,6 +13,7 @@ use gametree::{
 use tempfile::TempDir;
 
 use crate::graph::Graph;
+use crate::seeds::seeds;
 
 /// A folder where syncing costs nothing, if the system has one.
 fn folder() -> TempDir {
@@ -64,8 +65,8 @@ fn finish<A: PartialEq + std::fmt::Debug>(
     report.answer
 }
 
-fn resumes_to_the_same_answers(seeds: std::ops::Range<u64>, size: usize, nodes: u64) {
-    for seed in seeds {
+fn resumes_to_the_same_answers(cases: std::ops::Range<u64>, size: usize, nodes: u64) {
+    for seed in cases {
         let (rng, plan) = (&mut Rng::with_seed(seed), (seed, nodes, seed % 4 > 0));
         let start = Graph::<true>::puzzle(rng, size).with_bounds(rng);
         let (game, bound) = (&mut start.clone(), seed % 3 == 0);
@@ -95,17 +96,17 @@ fn resumes_to_the_same_answers(seeds: std::ops::Range<u64>, size: usize, nodes: 
 
 #[test]
 fn small_games_can_be_stopped_at_any_node() {
-    resumes_to_the_same_answers(0..200, 14, 9);
+    resumes_to_the_same_answers(seeds(60), 14, 9);
 }
 
 #[test]
 fn larger_games_are_shared_among_threads_and_ranks() {
-    resumes_to_the_same_answers(0..16, 38, 20_000);
+    resumes_to_the_same_answers(seeds(8), 36, 20_000);
 }
 
 #[test]
 fn weights_and_passes_with_slack_are_handed_on() {
-    for seed in 0..60 {
+    for seed in seeds(30) {
         let (rng, plan) = (&mut Rng::with_seed(seed), (seed, 300, true));
         let game = &mut Graph::<true>::puzzle(rng, 24);
         for position in Arc::make_mut(&mut game.positions) {

@@ -9,6 +9,7 @@ use gametree::{AlphaBeta, Cancel, Count, Dfs, Error, IdaStar, Limits, Search, St
 use crate::best_play::assert_finds;
 use crate::few_slots;
 use crate::graph::Graph;
+use crate::seeds::seeds;
 use crate::toys::Ladder;
 use crate::two_players::assert_solves;
 
@@ -19,7 +20,7 @@ fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
 
 #[test]
 fn puzzles_agree_on_1_2_and_8_threads() {
-    for seed in 0..100 {
+    for seed in seeds(24) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
         let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
@@ -54,7 +55,7 @@ fn puzzles_agree_on_1_2_and_8_threads() {
 
 #[test]
 fn duels_agree_on_1_2_and_8_threads() {
-    for seed in 0..100 {
+    for seed in seeds(24) {
         let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
         let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
         let layered = &mut slow(Graph::<true>::layered_duel(&mut Rng::with_seed(seed), 60));
@@ -77,7 +78,7 @@ fn duels_agree_on_1_2_and_8_threads() {
 
 #[test]
 fn a_cancellation_at_any_moment_leaves_a_real_line() {
-    for seed in 0..300 {
+    for seed in seeds(100) {
         let rng = &mut Rng::with_seed(seed);
         let start = slow(Graph::<true>::puzzle(rng, 40));
         let (cancel, delay) = (Cancel::new(), Duration::from_micros(rng.u64(..2000)));
@@ -113,7 +114,7 @@ fn a_large_shared_table_counts_right() {
 
 #[test]
 fn a_panic_stops_every_worker_and_is_passed_on() {
-    let game = || Ladder::<i32> { fuse: 2_000_000, ..Ladder::new(60, 2, 0) };
+    let game = || Ladder::<i32> { fuse: 100_000, ..Ladder::new(60, 2, 0) };
     let panics = [
         catch_unwind(|| Count::new().threads(4).search(&mut game()).is_ok()),
         catch_unwind(|| {

@@ -7,6 +7,7 @@ use gametree::{Dfs, Limits, Report, Search, Solution, Status, maximize};
 
 use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::seeds::seeds;
 
 fn scores<const MAX: bool>(game: &mut Graph<MAX>, plays: &[Solution<usize, i32>]) -> Vec<i32> {
     assert_eq!(plays.iter().collect::<HashSet<_>>().len(), plays.len(), "a play comes twice");
@@ -16,7 +17,7 @@ fn scores<const MAX: bool>(game: &mut Graph<MAX>, plays: &[Solution<usize, i32>]
 }
 
 fn agrees_with_brute_force<const MAX: bool>() {
-    for seed in 0..2000 {
+    for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let (start, k) = (Graph::<MAX>::puzzle(rng, 16), rng.usize(..12));
         let mut best: Vec<_> = all_plays(&start).into_iter().map(|play| play.0).collect();

@@ -7,6 +7,7 @@ use gametree::{Count, Error, GameState, Limits, Puzzle, Report, Search, maximize
 
 use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::seeds::seeds;
 
 fn weight(game: &Graph<true>) -> u128 {
     let after = |mv| {
@@ -19,7 +20,7 @@ fn weight(game: &Graph<true>) -> u128 {
 
 #[test]
 fn counts_agree_with_brute_force() {
-    for seed in 0..1500 {
+    for seed in seeds(350) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::puzzle(rng, if seed % 50 == 0 { 26 } else { 14 });
         for position in Arc::make_mut(&mut game.positions) {

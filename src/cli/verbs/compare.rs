@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::for_each;
 use super::output::{JsonAnswer, JsonStats, print_json};
 use crate::cli::failure::Failure;
-use crate::cli::found::Finding;
+use crate::cli::found::AnyAnswer;
 use crate::cli::instances::Instance;
 use crate::cli::plan::Plan;
 use crate::cli::registry::Outcome;
@@ -79,7 +79,7 @@ fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<()> {
     let mut instance = instance.duplicate();
     let mut report = instance.position.search(plan)?;
     instance.go_back(&mut report.answer);
-    if let Finding::Line(Some(score), _) = &mut report.answer {
+    if let AnyAnswer::Line(Some(score), _) = &mut report.answer {
         *score =
             instance.position.answer(*score).and_then(|text| text.parse().ok()).unwrap_or(*score);
     }

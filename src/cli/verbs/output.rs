@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::cli::failure::Failure;
-use crate::cli::found::Finding;
+use crate::cli::found::AnyAnswer;
 use crate::cli::instances::Instance;
 use crate::cli::position::AnyPosition;
 use crate::cli::registry::Outcome;
@@ -19,7 +19,7 @@ pub(super) fn print(
     let line = instance.line;
     let Report { answer, status, stats } =
         outcome.map_err(|error| session.search_error(line, &error))?;
-    let is_list = matches!(answer, Finding::Lines(_));
+    let is_list = matches!(answer, AnyAnswer::Lines(_));
     let mut answers = take_apart(instance, answer);
     if session.args.json {
         let mut plays: Vec<_> =
@@ -30,13 +30,13 @@ pub(super) fn print(
         print_json(session, &JsonLine { best, proven, stats, lines: is_list.then_some(plays) })?;
     } else if is_list {
         // A game that is over has a value, and no move to list.
-        let is_over = |answer: &Finding<()>| {
-            session.args.each_move && *answer == Finding::Nothing && status == Status::Proven
+        let is_over = |answer: &AnyAnswer<()>| {
+            session.args.each_move && *answer == AnyAnswer::Nothing && status == Status::Proven
         };
         for (start, answer) in answers.filter(|(_, answer)| !is_over(answer)) {
             let text = text_of(&start, &answer, status);
             session.console.print(match answer {
-                Finding::Line(Some(_), _) => format!("{text}\t{}", move_names(&start).join(" ")),
+                AnyAnswer::Line(Some(_), _) => format!("{text}\t{}", move_names(&start).join(" ")),
                 _ => text,
             })?;
         }
@@ -60,16 +60,16 @@ pub(super) fn print(
 /// Each line of an answer as an answer of its own, from the position that was read. There is at least one.
 fn take_apart(
     instance: Instance<'_>,
-    answer: Finding<()>,
-) -> impl Iterator<Item = (AnyPosition<'_>, Finding<()>)> {
+    answer: AnyAnswer<()>,
+) -> impl Iterator<Item = (AnyPosition<'_>, AnyAnswer<()>)> {
     let (mut whole, mut parts) = (None, Vec::new());
     match answer {
-        Finding::Lines(lines) if !lines.is_empty() => {
+        AnyAnswer::Lines(lines) if !lines.is_empty() => {
             let mut end = 0;
             for (score, moves) in lines {
                 end += moves.len();
                 let position = instance.position.with_listed(end - moves.len()..end);
-                parts.push((Instance { position, ..instance }, Finding::Line(score, moves)));
+                parts.push((Instance { position, ..instance }, AnyAnswer::Line(score, moves)));
             }
         }
         answer => whole = Some((instance, answer.into_best())),
@@ -80,10 +80,10 @@ fn take_apart(
     })
 }
 
-fn text_of(start: &AnyPosition, answer: &Finding<()>, status: Status) -> String {
+fn text_of(start: &AnyPosition, answer: &AnyAnswer<()>, status: Status) -> String {
     match answer {
-        Finding::Nothing if status != Status::Proven => "unknown".into(),
-        Finding::Line(score, moves) => {
+        AnyAnswer::Nothing if status != Status::Proven => "unknown".into(),
+        AnyAnswer::Line(score, moves) => {
             start.answer(score.unwrap_or(0)).unwrap_or_else(|| match score {
                 None if !moves.is_empty() => move_names(start).join(" "),
                 _ => answer.summary(),
@@ -142,15 +142,15 @@ struct JsonPlay {
 }
 
 impl JsonPlay {
-    fn of(start: &AnyPosition, found: &Finding<()>, status: Status) -> Self {
+    fn of(start: &AnyPosition, found: &AnyAnswer<()>, status: Status) -> Self {
         let text = || text_of(start, found, status);
         let (answer, moves) = match *found {
-            Finding::Line(None, _) => (Some(JsonAnswer::Text(text())), move_names(start)),
-            Finding::Line(..) => (Some(JsonAnswer::of(text())), move_names(start)),
-            Finding::Advice(ref value, _) => {
+            AnyAnswer::Line(None, _) => (Some(JsonAnswer::Text(text())), move_names(start)),
+            AnyAnswer::Line(..) => (Some(JsonAnswer::of(text())), move_names(start)),
+            AnyAnswer::Advice(ref value, _) => {
                 (Some(JsonAnswer::payoffs(value.numbers().collect())), move_names(start))
             }
-            Finding::Count(count) => (Some(JsonAnswer::Count(count)), Vec::new()),
+            AnyAnswer::Count(count) => (Some(JsonAnswer::Count(count)), Vec::new()),
             _ => (None, Vec::new()),
         };
         Self { answer, moves }

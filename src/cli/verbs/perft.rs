@@ -2,7 +2,7 @@
 
 use super::output::print;
 use crate::cli::failure::Failure;
-use crate::cli::found::Finding;
+use crate::cli::found::AnyAnswer;
 use crate::cli::instances::{self, Instance};
 use crate::cli::session::Session;
 use crate::run::{Report, Stats, Status};
@@ -26,7 +26,7 @@ fn count(session: &Session, mut instance: Instance) -> Result<(), Failure> {
             return print(
                 session,
                 instance,
-                Ok(Report::new(Finding::Count(1), Status::Proven, Stats::default())),
+                Ok(Report::new(AnyAnswer::Count(1), Status::Proven, Stats::default())),
             );
         }
     };
@@ -35,6 +35,6 @@ fn count(session: &Session, mut instance: Instance) -> Result<(), Failure> {
             session.console.note(format_args!("{}: {lines}", instance.position.move_name(mv)));
         }
     }
-    let total = Finding::Count(counts.into_iter().map(u128::from).sum());
+    let total = AnyAnswer::Count(counts.into_iter().map(u128::from).sum());
     print(session, instance, Ok(Report::new(total, status, stats)))
 }

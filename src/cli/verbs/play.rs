@@ -10,7 +10,7 @@ use super::output::move_names;
 use super::replay::ending;
 use crate::cli::console::Patient;
 use crate::cli::failure::Failure;
-use crate::cli::found::Finding;
+use crate::cli::found::AnyAnswer;
 use crate::cli::input::Input;
 use crate::cli::instances::{self, Instance, find_move};
 use crate::cli::plan::Plan;
@@ -131,7 +131,7 @@ impl<'a> Match<'_, 'a> {
     }
 
     /// Lists the best line from here.
-    fn think(&mut self) -> Result<Report<Finding<()>>, Failure> {
+    fn think(&mut self) -> Result<Report<AnyAnswer<()>>, Failure> {
         self.session.console.flush()?;
         let report = self.now.position.search(&self.plan);
         let report = report.map_err(|error| self.session.search_error(self.now.line, &error))?;
@@ -180,10 +180,10 @@ impl<'a> Match<'_, 'a> {
         let best = if report.status == Status::Proven { "the best" } else { "the best found" };
         let names = move_names(&self.now.position).join(" ");
         match report.answer {
-            Finding::Line(Some(score), _) => {
+            AnyAnswer::Line(Some(score), _) => {
                 console.print(format_args!("{best} score is {}: {names}", score + self.now.score))
             }
-            Finding::Line(None, _) => console.print(format_args!("a solution: {names}")),
+            AnyAnswer::Line(None, _) => console.print(format_args!("a solution: {names}")),
             _ if report.status == Status::Proven => console.print("no play ends"),
             _ => console.print("the search found no play in its time"),
         }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::for_each;
 use crate::cli::failure::Failure;
-use crate::cli::found::Finding;
+use crate::cli::found::AnyAnswer;
 use crate::cli::instances::Instance;
 use crate::cli::position::AnyPosition;
 use crate::cli::session::Session;
@@ -28,7 +28,7 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         let report = instance.position.search(plan);
         let report = report.map_err(|error| session.search_error(instance.line, &error))?;
         match report.answer {
-            Finding::Line(..) => Replay::start(session, instance.position)?.show_listed()?,
+            AnyAnswer::Line(..) => Replay::start(session, instance.position)?.show_listed()?,
             _ if report.status == Status::Proven => session.console.print("no play ends")?,
             _ => session.console.print("no play was found")?,
         }

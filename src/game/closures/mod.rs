@@ -152,14 +152,14 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     /// The state that dominates must match each play of the other: as well, and in no more moves.
     pub fn with_dominance<K, T, const N: usize, F>(
         self,
-        standing: F,
+        dominance: F,
     ) -> FnPuzzle<S, C, WithDominance<R, F>>
     where
         K: Eq + Hash,
         T: PartialOrd,
         F: Fn(&S) -> (K, [T; N]),
     {
-        FnPuzzle::new(self.state, Arc::new(WithDominance(self.rules, standing)))
+        FnPuzzle::new(self.state, Arc::new(WithDominance(self.rules, dominance)))
     }
 }
 

@@ -123,7 +123,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C, Key: Eq + Hash>> Keyed for FnPuzzle<S,
     message = "this puzzle does not say which states dominate others, which `.dominance()` needs",
     note = "call `.with_dominance(|state| (class, [resources]))` on it"
 )]
-pub trait Standing {
+pub trait ClassAndResources {
     type Class: Eq + Hash;
     type Resources;
 
@@ -131,7 +131,7 @@ pub trait Standing {
     fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool;
 }
 
-impl<K: Eq + Hash, T: PartialOrd, const N: usize> Standing for (K, [T; N]) {
+impl<K: Eq + Hash, T: PartialOrd, const N: usize> ClassAndResources for (K, [T; N]) {
     type Class = K;
     type Resources = [T; N];
 
@@ -146,22 +146,24 @@ impl<K: Eq + Hash, T: PartialOrd, const N: usize> Standing for (K, [T; N]) {
     }
 }
 
-impl<S: Clone, C: Score, R: FnRules<S, C, Standing: Standing>> Dominance for FnPuzzle<S, C, R> {
-    type Class = <R::Standing as Standing>::Class;
-    type Resources = <R::Standing as Standing>::Resources;
+impl<S: Clone, C: Score, R: FnRules<S, C, ClassAndResources: ClassAndResources>> Dominance
+    for FnPuzzle<S, C, R>
+{
+    type Class = <R::ClassAndResources as ClassAndResources>::Class;
+    type Resources = <R::ClassAndResources as ClassAndResources>::Resources;
 
     #[inline(always)]
     fn class(&self) -> Self::Class {
-        self.rules.standing(&self.state).split().0
+        self.rules.dominance(&self.state).split().0
     }
 
     #[inline(always)]
     fn resources(&self) -> Self::Resources {
-        self.rules.standing(&self.state).split().1
+        self.rules.dominance(&self.state).split().1
     }
 
     #[inline(always)]
     fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool {
-        R::Standing::dominates(a, b)
+        R::ClassAndResources::dominates(a, b)
     }
 }

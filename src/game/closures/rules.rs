@@ -21,7 +21,7 @@ pub trait FnRules<S, C>: Sealed {
     /// The state, or what `with_key` gives.
     type Key;
     /// What `with_dominance` gives, or `()` without it.
-    type Standing;
+    type ClassAndResources;
     #[doc(hidden)]
     const AIM: Aim;
 
@@ -40,7 +40,7 @@ pub trait FnRules<S, C>: Sealed {
     #[doc(hidden)]
     fn dense_key(&self, state: &S) -> Option<(usize, usize)>;
     #[doc(hidden)]
-    fn standing(&self, state: &S) -> Self::Standing;
+    fn dominance(&self, state: &S) -> Self::ClassAndResources;
     #[doc(hidden)]
     fn heap_bytes(&self, state: &S) -> usize;
 }
@@ -61,7 +61,7 @@ where
     E: Fn(&S) -> Option<C>,
 {
     type Key = S;
-    type Standing = ();
+    type ClassAndResources = ();
     const AIM: Aim = if MAXIMIZES { Aim::Maximize } else { Aim::Minimize };
 
     #[inline(always)]
@@ -100,7 +100,7 @@ where
     }
 
     #[inline(always)]
-    fn standing(&self, _: &S) {}
+    fn dominance(&self, _: &S) {}
 
     #[inline(always)]
     fn heap_bytes(&self, _: &S) -> usize {
@@ -119,9 +119,9 @@ macro_rules! forward {
     (@bound) => { forward!(@method bound() -> Option<C>); };
     (@dense_key) => { forward!(@method dense_key() -> Option<(usize, usize)>); };
     (@heap_bytes) => { forward!(@method heap_bytes() -> usize); };
-    (@standing) => {
-        type Standing = R::Standing;
-        forward!(@method standing() -> R::Standing);
+    (@dominance) => {
+        type ClassAndResources = R::ClassAndResources;
+        forward!(@method dominance() -> R::ClassAndResources);
     };
     (@key) => {
         type Key = R::Key;
@@ -151,7 +151,7 @@ pub struct WithBound<R, F>(pub(super) Arc<R>, pub(super) F);
 impl<R, F> Sealed for WithBound<R, F> {}
 
 impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> C> FnRules<S, C> for WithBound<R, F> {
-    forward!(key, dense_key, standing, heap_bytes);
+    forward!(key, dense_key, dominance, heap_bytes);
 
     #[inline(always)]
     fn bound(&self, state: &S) -> Option<C> {
@@ -166,7 +166,7 @@ impl<R, F> Sealed for WithKey<R, F> {}
 
 impl<S, C, K, R: FnRules<S, C>, F: Fn(&S) -> K> FnRules<S, C> for WithKey<R, F> {
     type Key = K;
-    forward!(bound, dense_key, standing, heap_bytes);
+    forward!(bound, dense_key, dominance, heap_bytes);
 
     #[inline(always)]
     fn key(&self, state: &S) -> K {
@@ -190,7 +190,7 @@ pub struct WithDenseKey<R, F>(pub(super) Arc<R>, pub(super) F, pub(super) usize)
 impl<R, F> Sealed for WithDenseKey<R, F> {}
 
 impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithDenseKey<R, F> {
-    forward!(bound, key, standing, heap_bytes);
+    forward!(bound, key, dominance, heap_bytes);
 
     #[inline(always)]
     fn dense_key(&self, state: &S) -> Option<(usize, usize)> {
@@ -204,11 +204,11 @@ pub struct WithDominance<R, F>(pub(super) Arc<R>, pub(super) F);
 impl<R, F> Sealed for WithDominance<R, F> {}
 
 impl<S, C, T, R: FnRules<S, C>, F: Fn(&S) -> T> FnRules<S, C> for WithDominance<R, F> {
-    type Standing = T;
+    type ClassAndResources = T;
     forward!(bound, key, dense_key, heap_bytes);
 
     #[inline(always)]
-    fn standing(&self, state: &S) -> T {
+    fn dominance(&self, state: &S) -> T {
         self.1(state)
     }
 }
@@ -219,7 +219,7 @@ pub struct WithHeapBytes<R, F>(pub(super) Arc<R>, pub(super) F);
 impl<R, F> Sealed for WithHeapBytes<R, F> {}
 
 impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithHeapBytes<R, F> {
-    forward!(bound, key, dense_key, standing);
+    forward!(bound, key, dense_key, dominance);
 
     #[inline(always)]
     fn heap_bytes(&self, state: &S) -> usize {

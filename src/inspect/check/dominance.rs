@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::explorer::{Checkable, Explorer, Tested};
 use super::fault::{FaultKind, Finding, side_by_side};
-use super::future::Future;
+use super::future::Survey;
 use super::graph::Graph;
 use super::size::BUDGET;
 use crate::game::{GameState, snapshot};
@@ -17,7 +17,7 @@ const MOST_MEMBERS: usize = 12;
 struct Member<G: GameState> {
     state: G,
     line: Vec<G::Move>,
-    future: Future,
+    future: Survey,
 }
 
 /// Some positions of each class, with the futures that plain search has seen.
@@ -33,7 +33,7 @@ impl<G: Checkable> Classes<G> {
     }
 
     /// Compares the current position with the members of its class, both ways.
-    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Future) -> Tested<G> {
+    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Survey) -> Tested<G> {
         let Some(rules) = explorer.rules.dominance.as_ref().filter(|_| explorer.nature.is_puzzle())
         else {
             return Ok(());
@@ -72,7 +72,7 @@ fn test_pair<G: Checkable>(explorer: &mut Explorer<G>, a: &Member<G>, b: &Member
     if a.future.best >= b.future.best {
         return Ok(());
     }
-    let best = |future: &Future| {
+    let best = |future: &Survey| {
         let within = if future.complete {
             String::new()
         } else {
@@ -119,7 +119,7 @@ pub(super) fn test_on_graph<G: Checkable>(
             if work > moves {
                 return Ok(());
             }
-            let (line, future) = (graph.line_to(at), Future::exactly(graph.positions[at].value));
+            let (line, future) = (graph.line_to(at), Survey::exactly(graph.positions[at].value));
             work += line.len();
             let new = Member { state: explorer.state_after(&line), line, future };
             for old in &members {

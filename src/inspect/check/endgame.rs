@@ -3,7 +3,7 @@
 use super::dominance::Classes;
 use super::explorer::{Checkable, Explorer, Tested};
 use super::fault::{FaultKind, Finding};
-use super::future::{Future, UNKNOWN};
+use super::future::{Survey, UNKNOWN};
 use super::general::{Appraiser, Worth, describe};
 use super::keys::{Testimony, Witnesses};
 use crate::game::{GameState, Player};
@@ -25,7 +25,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
     }
 
     /// The futures of the current position at ever deeper horizons, as far as `nodes` reach.
-    pub(super) fn solve_endgame(&mut self, nodes: u64) -> Tested<G, Vec<Future>> {
+    pub(super) fn solve_endgame(&mut self, nodes: u64) -> Tested<G, Vec<Survey>> {
         let (depth, until) = (self.explorer.depth(), self.explorer.coverage.nodes + nodes);
         let mut futures = Vec::new();
         for horizon in HORIZONS {
@@ -40,7 +40,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
     }
 
     /// `None`, at some deeper position, if the nodes run out.
-    pub(super) fn survey(&mut self, horizon: usize, until: u64) -> Tested<G, Option<Future>> {
+    pub(super) fn survey(&mut self, horizon: usize, until: u64) -> Tested<G, Option<Survey>> {
         let (depth, sign, view) =
             (self.explorer.depth(), self.explorer.sign(), self.explorer.view());
         let (turn, result) = (view.turn.unwrap_or_default(), view.turn.and(view.end));
@@ -51,7 +51,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         let (low, high) = if complete { (worst, worst) } else { (-UNKNOWN, UNKNOWN) };
         let (plays, best) = (view.end.is_some().into(), view.end.map(|end| end * sign));
         let mut future =
-            Future { horizon, complete, cut_short, plays, best, low, high, worth: Worth::open() };
+            Survey { horizon, complete, cut_short, plays, best, low, high, worth: Worth::open() };
         let mut worths = Vec::new();
 
         for index in 0..tried {
@@ -104,7 +104,7 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         Err(Finding { advice, ..explorer.finding(FaultKind::ValueRange, detail) })
     }
 
-    fn test_range(&self, future: &Future) -> Tested<G> {
+    fn test_range(&self, future: &Survey) -> Tested<G> {
         let (low, high) = self.explorer.view().value_limits();
         if high.is_some_and(|high| future.low > high) || low.is_some_and(|low| future.high < low) {
             let (range, game) = (&self.explorer.view().value_range, &self.explorer.game);

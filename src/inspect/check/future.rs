@@ -7,7 +7,7 @@ pub(super) const UNKNOWN: i128 = 1 << 100;
 
 /// What lies within `horizon` moves of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Future {
+pub(super) struct Survey {
     pub(super) horizon: usize,
     /// Whether nothing lies beyond.
     pub(super) complete: bool,
@@ -23,7 +23,7 @@ pub(super) struct Future {
     pub(super) worth: Worth,
 }
 
-impl Future {
+impl Survey {
     /// The whole future of a puzzle, of which only the best gain is known.
     pub(super) fn exactly(best: Option<i128>) -> Self {
         let (low, high) = (-UNKNOWN, UNKNOWN);

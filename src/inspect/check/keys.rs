@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::explorer::{Checkable, Explorer, Tested};
 use super::fault::{FaultKind, Finding, side_by_side};
-use super::future::Future;
+use super::future::Survey;
 use super::general::{Outline, describe};
 use super::size::BUDGET;
 use super::view::View;
@@ -51,7 +51,7 @@ struct Witness<G> {
     /// The last link of the line to it.
     link: Option<usize>,
     testimony: Testimony,
-    future: Future,
+    future: Survey,
 }
 
 /// Two lines to positions with one name.
@@ -86,14 +86,14 @@ impl<G: Checkable> Witnesses<G> {
     }
 
     /// Holds the current position to the witnesses of its key and its dense key.
-    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Future) -> Tested<G> {
+    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Survey) -> Tested<G> {
         let view = explorer.view();
         let names =
             [view.key.map(Name::KeyHash), view.dense_key.map(|(index, _)| Name::DenseIndex(index))];
         names.into_iter().flatten().try_for_each(|name| self.test_name(explorer, name, future))
     }
 
-    fn test_name(&mut self, explorer: &mut Explorer<G>, name: Name, future: Future) -> Tested<G> {
+    fn test_name(&mut self, explorer: &mut Explorer<G>, name: Name, future: Survey) -> Tested<G> {
         self.forget_if_full(explorer.depth());
         let testimony = Testimony::of(explorer.view());
         let mut has_state = self.bytes.0 < BUDGET;
@@ -176,7 +176,7 @@ impl<M: Copy> Suspect<M> {
     pub(super) fn test<G: Checkable<Move = M>>(
         &self,
         explorer: &Explorer<G>,
-        sides: &[(&Testimony, Future); 2],
+        sides: &[(&Testimony, Survey); 2],
     ) -> Tested<G> {
         let Some([this, that]) = contrast(explorer, *sides) else { return Ok(()) };
         let [one, other] = self.lines.each_ref().map(|line| explorer.state_after(line));
@@ -203,7 +203,7 @@ impl<M: Copy> Suspect<M> {
 /// How two positions differ, in words for each.
 fn contrast<G: Checkable>(
     explorer: &Explorer<G>,
-    [(one, near), (other, far)]: [(&Testimony, Future); 2],
+    [(one, near), (other, far)]: [(&Testimony, Survey); 2],
 ) -> Option<[String; 2]> {
     Some(
         if let (Some(this), Some(that)) = (&one.outline, &other.outline)

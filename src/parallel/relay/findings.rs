@@ -26,7 +26,7 @@ pub(crate) struct Findings {
 
 /// What a search for the best play looks for, in gains.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Goal {
+pub(crate) struct Cutoffs {
     pub(crate) best: i64,
     pub(crate) bar: i64,
     pub(crate) ceiling: i64,
@@ -43,11 +43,11 @@ pub(crate) trait Portable<G: GameState>: Visitor<G> + Fork {
         Ok(())
     }
 
-    fn goal(&self) -> Goal {
-        Goal::default()
+    fn cutoffs(&self) -> Cutoffs {
+        Cutoffs::default()
     }
 
-    fn pursue(&mut self, _goal: Goal) {}
+    fn pursue(&mut self, _goal: Cutoffs) {}
 
     /// Gives back the memory of its lines.
     fn discard(self) {}

@@ -4,8 +4,8 @@
 //! to know.
 
 mod checkpoint;
-mod crew;
 mod findings;
+mod local;
 mod place;
 mod ranks;
 
@@ -15,9 +15,9 @@ use std::time::Duration;
 
 pub use checkpoint::Checkpoint;
 use checkpoint::Record;
-use crew::{Budget, Crew, Typed};
-pub(crate) use crew::{Work, by_subtrees};
-pub(crate) use findings::{Findings, Goal, Portable};
+pub(crate) use findings::{Cutoffs, Findings, Portable};
+use local::{Budget, LocalWorkers, WorkersOf};
+pub(crate) use local::{Work, by_subtrees};
 #[cfg(feature = "cli")]
 pub(crate) use place::Digest;
 pub(crate) use place::Place;
@@ -73,10 +73,10 @@ impl Journal<'_> {
     }
 
     /// Takes down how the search stands between shifts.
-    fn note(&mut self, crew: &mut dyn Crew, open: Vec<Place>) -> Result<(), Halt> {
+    fn note(&mut self, local: &mut dyn LocalWorkers, open: Vec<Place>) -> Result<(), Halt> {
         self.is_current = false;
         if self.reach.checkpoint.is_some() {
-            self.record.found = crew.findings()?;
+            self.record.found = local.findings()?;
             let promise = self.record.found.promise.take().map(|(place, _)| place);
             self.is_current = promise.is_none();
             self.record.open = promise.into_iter().chain(open).collect();
@@ -92,33 +92,33 @@ impl Journal<'_> {
     }
 
     /// One pass over the tree, or the rest of the stored one.
-    fn walk(&mut self, crew: &mut dyn Crew) -> Result<(), Halt> {
+    fn walk(&mut self, local: &mut dyn LocalWorkers) -> Result<(), Halt> {
         let ranks = self.reach.ranks.as_deref().filter(|ranks| ranks.workers() > 0);
-        if ranks.is_some_and(|ranks| ranks.serve(self.instance(), crew)) {
+        if ranks.is_some_and(|ranks| ranks.serve(self.instance(), local)) {
             return Err(Halt::Dismissed);
         }
         let mut tasks = vec![Place::root()];
         // A stored play that meets the bound ends the search right here.
         self.is_current = true;
         if std::mem::take(&mut self.is_resumed) {
-            crew.absorb(&self.record.found)?;
+            local.absorb(&self.record.found)?;
             tasks.clone_from(&self.record.open);
         }
         self.is_current = false;
         if self.record.is_finished {
             return Err(Halt::Solved);
         } else if let Some(ranks) = ranks {
-            return ranks::dispatch(ranks, crew, tasks, self);
+            return ranks::dispatch(ranks, local, tasks, self);
         }
         loop {
             self.is_current = false;
-            let now = crew.limiter().stats().elapsed;
+            let now = local.limiter().stats().elapsed;
             let ends_at = now.saturating_add(self.time_to_save().max(SHORTEST_SHIFT));
-            let Worked { ending, open } = crew.work(&tasks, Budget { ends_at, nodes: u64::MAX });
+            let Worked { ending, open } = local.work(&tasks, Budget { ends_at, nodes: u64::MAX });
             // Without its open tasks, what this shift has found must not be stored.
             let Some(open) = open else { return ending };
             tasks.clone_from(&open);
-            self.note(crew, open)?;
+            self.note(local, open)?;
             if ending != Err(Halt::Dismissed) {
                 return ending;
             }
@@ -169,7 +169,7 @@ impl<'r> Relay<'r> {
         game: &mut G,
         work: Work<'_, 'm, G, F>,
     ) -> Result<(), Halt> {
-        self.0.borrow_mut().walk(&mut Typed { dfs, game, work })
+        self.0.borrow_mut().walk(&mut WorkersOf { dfs, game, work })
     }
 
     /// Saves how the search ended.

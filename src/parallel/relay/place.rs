@@ -64,13 +64,13 @@ pub(crate) struct Place {
 }
 
 /// Names the move to make in a position, given the depth.
-type Step<'a, G> = &'a mut dyn FnMut(&G, usize) -> Option<(usize, Option<usize>)>;
+type NextMove<'a, G> = &'a mut dyn FnMut(&G, usize) -> Option<(usize, Option<usize>)>;
 
 /// Follows a line of `length` moves, and restores the game.
 fn trace<G: GameState>(
     game: &mut G,
     length: usize,
-    step: Step<G>,
+    step: NextMove<G>,
 ) -> Result<(Task<G::Move>, Place), Halt> {
     let (mut stack, memory) = (UndoStack::new(), Memory::new(None));
     let (mut task, mut line, mut order) = (Vec::new(), Vec::new(), Digest::of_all(&[]));
@@ -115,7 +115,7 @@ impl Place {
     }
 
     pub(crate) fn of_line<G: GameState>(game: &mut G, moves: &[G::Move]) -> Result<Self, Halt> {
-        let step: Step<G> = &mut |game, depth| {
+        let step: NextMove<G> = &mut |game, depth| {
             Some((game.moves().into_iter().position(|mv| mv == moves[depth])?, None))
         };
         Ok(trace(game, moves.len(), step)?.1)

@@ -33,7 +33,7 @@ pub(super) struct Solver<'m, G: TwoPlayer, M: Memo<G, Range>, W> {
 
 /// A line. Each frame has the value before its move, from the first player's side, and how many
 /// moves were tried there.
-type Line<G> = UndoStack<G, (i64, usize)>;
+type ProofLine<G> = UndoStack<G, (i64, usize)>;
 
 impl<'m, G, M, W> Solver<'m, G, M, W>
 where
@@ -68,7 +68,7 @@ where
         }
 
         self.dfs.free_stacks();
-        let (mut line, value) = (Line::new(), seen_by(game.turn(), low));
+        let (mut line, value) = (ProofLine::new(), seen_by(game.turn(), low));
         let mut traced = self.follow_proofs(game, &mut line, value);
         if traced == Err(Halt::Cycle) {
             line.unwind(game, 0);
@@ -92,7 +92,7 @@ where
     fn follow_proofs(
         &mut self,
         game: &mut G,
-        line: &mut Line<G>,
+        line: &mut ProofLine<G>,
         mut value: i64,
     ) -> Result<(), Halt> {
         while game.result().is_none() {
@@ -122,7 +122,7 @@ where
     fn search_for_line(
         &mut self,
         game: &mut G,
-        line: &mut Line<G>,
+        line: &mut ProofLine<G>,
         value: i64,
     ) -> Result<(), Halt> {
         let mut visited = Table::new(self.dfs.memory);

@@ -4,7 +4,7 @@ use super::BranchAndBound;
 use super::conclusion::{finish_line, play_line};
 use crate::game::Puzzle;
 use crate::parallel::Fork;
-use crate::parallel::relay::{Findings, Goal, Place, Portable};
+use crate::parallel::relay::{Cutoffs, Findings, Place, Portable};
 use crate::run::gain::{self, NO_PLAY};
 use crate::run::{Halt, Status};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
@@ -47,13 +47,13 @@ impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
         if kept.gain == NO_PLAY { Ok(()) } else { Ok(kept.prepend(way, self.memory)?) }
     }
 
-    fn goal(&self) -> Goal {
-        Goal { best: self.best, bar: self.bar, ceiling: self.ceiling, pass: self.pass }
+    fn cutoffs(&self) -> Cutoffs {
+        Cutoffs { best: self.best, bar: self.bar, ceiling: self.ceiling, pass: self.pass }
     }
 
-    fn pursue(&mut self, goal: Goal) {
-        (self.best, self.pass) = (goal.best, goal.pass);
-        self.aim(goal.bar, goal.ceiling);
+    fn pursue(&mut self, cutoffs: Cutoffs) {
+        (self.best, self.pass) = (cutoffs.best, cutoffs.pass);
+        self.aim(cutoffs.bar, cutoffs.ceiling);
     }
 
     fn discard(self) {

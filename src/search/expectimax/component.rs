@@ -7,7 +7,7 @@ pub(super) type Bounds = PayoffBounds<f64>;
 
 /// A move that stays within the component.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct InnerMove {
     to: u32,
     /// The probability of an outcome, or the reward of a player's move.
     amount: f64,
@@ -52,15 +52,15 @@ impl Equation {
     }
 
     #[inline]
-    pub(super) fn add_link(&mut self, probability: f64, reward: f64, to: u32) -> Link {
+    pub(super) fn add_link(&mut self, probability: f64, reward: f64, to: u32) -> InnerMove {
         if self.mover == Mover::Chance {
             self.exits = self.exits.plus(probability * reward);
         }
-        Link { to, amount: if self.mover == Mover::Chance { probability } else { reward } }
+        InnerMove { to, amount: if self.mover == Mover::Chance { probability } else { reward } }
     }
 
     #[inline(always)]
-    fn evaluate(&self, links: &[Link], bounds: &[Bounds]) -> Bounds {
+    fn evaluate(&self, links: &[InnerMove], bounds: &[Bounds]) -> Bounds {
         let links = links.iter().map(|link| (link.amount, bounds[link.to as usize]));
         match self.mover {
             Mover::Player(0) => {
@@ -81,7 +81,7 @@ impl Equation {
 pub(super) struct Component {
     /// Each with the place of its links.
     equations: Vec<(Equation, u32, u32)>,
-    links: Vec<Link>,
+    links: Vec<InnerMove>,
 }
 
 impl Component {
@@ -93,7 +93,7 @@ impl Component {
     pub(super) fn push(
         &mut self,
         equation: Equation,
-        links: &[Link],
+        links: &[InnerMove],
         memory: &Memory,
     ) -> Result<(), Limit> {
         let (start, end) = (self.links.len(), self.links.len() + links.len());
@@ -107,7 +107,7 @@ impl Component {
         self.equations.truncate(first);
     }
 
-    fn from(&self, first: usize) -> impl Iterator<Item = (&Equation, &[Link])> {
+    fn from(&self, first: usize) -> impl Iterator<Item = (&Equation, &[InnerMove])> {
         let equations = self.equations[first..].iter();
         equations
             .map(|(equation, start, end)| (equation, &self.links[*start as usize..*end as usize]))
@@ -180,7 +180,7 @@ impl Component {
                         if player == 0 { (own.low, worth.high) } else { (-own.high, -worth.low) };
                     !exceeds(least - tolerance, most)
                 };
-                let distance = |link: &Link| distances[link.to as usize];
+                let distance = |link: &InnerMove| distances[link.to as usize];
                 let onward = match equation.mover {
                     Mover::Chance if equation.widest_exit.is_some() => Some(0),
                     Mover::Chance => links.iter().map(distance).min(),

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
-use super::component::{Bounds, Component, Equation, Link};
+use super::component::{Bounds, Component, Equation, InnerMove};
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
 use crate::run::{Halt, Limiter, Memory, Stats};
@@ -35,7 +35,7 @@ pub(super) struct Components<'m, K> {
     numbers: Table<'m, (u32, K), ()>,
     bounds: Vec<Bounds>,
     is_solved: Vec<bool>,
-    links: Vec<Link>,
+    links: Vec<InnerMove>,
     /// The equations of closed positions that wait for the rest of their component.
     pending: Component,
     tolerance: f64,

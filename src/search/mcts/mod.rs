@@ -58,7 +58,7 @@ impl Default for Mcts {
 }
 
 /// The first level of a worker's tree, if it got that far, and its figures.
-type Found<G> =
+type WorkerResult<G> =
     (Option<SearchTree<<G as crate::game::GameState>::Move, <G as GeneralGame>::Payoff>>, Stats);
 
 impl<T> Mcts<T> {
@@ -85,7 +85,7 @@ fn work<G: GeneralGame>(
     game: &mut G,
     limiter: &mut Limiter,
     memory: &Memory,
-) -> Ended<Found<G>> {
+) -> Ended<WorkerResult<G>> {
     let mut simulator = Simulator::new(tuning, Playout::new(share.seed, limiter, memory));
     let ending = simulator.run(game, share);
     (simulator.into_findings(), ending)
@@ -93,7 +93,7 @@ fn work<G: GeneralGame>(
 
 fn conclude<G: GeneralGame>(
     game: &G,
-    (found, ending): Ended<Vec<Found<G>>>,
+    (found, ending): Ended<Vec<WorkerResult<G>>>,
     mut stats: Stats,
 ) -> Result<Report<AdviceOn<G>>, Error> {
     status_of(ending)?;

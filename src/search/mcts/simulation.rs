@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Found;
+use super::WorkerResult;
 use super::tree::SearchTree;
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::Share;
@@ -80,7 +80,7 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         }
     }
 
-    pub(super) fn into_findings(self) -> Found<G> {
+    pub(super) fn into_findings(self) -> WorkerResult<G> {
         (self.tree, self.stats)
     }
 

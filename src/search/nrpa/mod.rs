@@ -16,7 +16,7 @@ use crate::run::{
     sampling_methods, status_of,
 };
 use crate::walk::Playout;
-use nest::{Findings, Nest};
+use nest::{BestSoFar, Nest};
 
 /// Finds a good play of a [`Puzzle`] that is too large to solve and has no good estimate, by learning
 /// from random plays which moves to favour.
@@ -74,14 +74,14 @@ fn work<G: Puzzle<Move: Hash>>(
     game: &mut G,
     limiter: &mut Limiter,
     memory: &Memory,
-) -> Ended<Findings<G::Move>> {
+) -> Ended<BestSoFar<G::Move>> {
     let mut nest = Nest::new(game, share, Playout::new(share.seed, limiter, memory));
     let ending = nest.run(game, settings, level);
     (nest.into_findings(), ending)
 }
 
 fn conclude<G: Puzzle>(
-    (found, ending): Ended<Vec<Findings<G::Move>>>,
+    (found, ending): Ended<Vec<BestSoFar<G::Move>>>,
     mut stats: Stats,
 ) -> Result<Report<BestPlay<G>>, Error> {
     let status = status_of(ending.and(Err(Limit::Simulations.into())))?;

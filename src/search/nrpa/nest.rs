@@ -19,7 +19,7 @@ const REPEATS: u32 = 4;
 const TRIAL: u64 = 64;
 
 /// The best play of a worker, and its figures.
-pub(super) struct Findings<M> {
+pub(super) struct BestSoFar<M> {
     pub(super) gain: i64,
     pub(super) moves: Vec<M>,
     pub(super) stats: Stats,
@@ -35,7 +35,7 @@ pub(super) struct Nest<'w, G: Puzzle> {
     line: Playout<'w, G>,
     share: &'w Share<'w>,
     ceiling: i64,
-    found: Findings<G::Move>,
+    found: BestSoFar<G::Move>,
     /// Numbers the hashes of the moves.
     numbers: Table<'w, u64, ()>,
     changes: Vec<f64>,
@@ -50,13 +50,13 @@ impl<'w, G: Puzzle<Move: Hash>> Nest<'w, G> {
             line,
             share,
             ceiling: Bounds::Optional.ceiling(game),
-            found: Findings { gain: NO_PLAY, moves: Vec::new(), stats: Stats::default() },
+            found: BestSoFar { gain: NO_PLAY, moves: Vec::new(), stats: Stats::default() },
             changes: Vec::new(),
             edges: Vec::new(),
         }
     }
 
-    pub(super) fn into_findings(self) -> Findings<G::Move> {
+    pub(super) fn into_findings(self) -> BestSoFar<G::Move> {
         self.found
     }
 

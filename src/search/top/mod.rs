@@ -44,7 +44,7 @@ pub struct Top<M = Plain> {
     mode: PhantomData<M>,
 }
 
-type Plays<G> = Vec<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
+type BestK<G> = Vec<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
 
 impl<M> Top<M> {
     pub(super) fn new(settings: Settings, bounds: Bounds, k: usize) -> Self {
@@ -62,7 +62,7 @@ impl<M> Top<M> {
         &self,
         game: &mut G,
         dfs: &mut Walker<'m, G, F>,
-    ) -> Result<Report<Plays<G>>, Error> {
+    ) -> Result<Report<BestK<G>>, Error> {
         let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
         while let Some((total, line, is_lead)) = dfs.search.take_best() {
@@ -154,7 +154,7 @@ fn follow<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
 impl<G: Puzzle> Search<G> for Top {
     type Answer = Vec<Solution<G::Move, G::Score>>;
 
-    fn search(&mut self, game: &mut G) -> Result<Report<Plays<G>>, Error> {
+    fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
         let mut dfs: PlainDfs<G, _> = self.walker(game, &memory, ());
         self.solve(game, &mut dfs)
@@ -164,7 +164,7 @@ impl<G: Puzzle> Search<G> for Top {
 impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
     type Answer = Vec<Solution<G::Move, G::Score>>;
 
-    fn search(&mut self, game: &mut G) -> Result<Report<Plays<G>>, Error> {
+    fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
         let mut dfs: MemoizedDfs<G, _, _> = self.walker(game, &memory, OneThreadMemo::new(&memory));
         self.solve(game, &mut dfs)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Ranks;
 use super::order::{Order, Reply};
 use crate::parallel::relay::Journal;
-use crate::parallel::relay::crew::Crew;
+use crate::parallel::relay::local::LocalWorkers;
 use crate::parallel::relay::place::Place;
 use crate::parallel::workers::graver;
 use crate::run::{Halt, Limit};
@@ -16,8 +16,8 @@ use crate::run::{Halt, Limit};
 const SHARE: u32 = 16;
 /// The same while there is no task to spare.
 const SHARE_IN_NEED: u32 = 256;
-/// The shortest order, and what each busy worker adds to it: the more there are, the less often each may reply.
-const SHORTEST_ORDER: (Duration, Duration) = (Duration::from_micros(50), Duration::from_micros(10));
+/// The shortest order, for each busy worker. That is a few times what a reply costs the dispatcher, so it keeps up.
+const SHORTEST_ORDER: Duration = Duration::from_micros(50);
 /// The lots that should be at hand, or one for each worker if that is more.
 const LEAST_STOCK: usize = 32;
 /// A stop, a better score and a checkpoint wait no longer than this for a worker.
@@ -52,7 +52,7 @@ impl Dispatcher {
     fn next_order_time(&self) -> Duration {
         let (workers, idle) = (self.out.len() as u32, self.idle.len() as u32);
         let share = if self.stock.len() > 1 { SHARE } else { SHARE_IN_NEED };
-        let shortest = SHORTEST_ORDER.0 + SHORTEST_ORDER.1 * (workers - idle);
+        let shortest = SHORTEST_ORDER * (workers - idle + 1);
         (self.worked / share / workers).max(shortest).min(LONGEST_ORDER)
     }
 
@@ -60,10 +60,10 @@ impl Dispatcher {
         &mut self,
         ranks: &dyn Ranks,
         instance: u64,
-        crew: &mut dyn Crew,
+        local: &mut dyn LocalWorkers,
     ) -> Result<(), Limit> {
         while let (Some(&worker), false) = (self.idle.last(), self.stock.is_empty()) {
-            let limiter = crew.limiter();
+            let limiter = local.limiter();
             let nodes = match limiter.node_limit().saturating_sub(limiter.nodes() + self.promised) {
                 0 if self.promised == 0 => return Err(Limit::Nodes),
                 0 => break,
@@ -71,8 +71,8 @@ impl Dispatcher {
             };
             let time = limiter.time_left().min(self.next_order_time());
             let (tasks, divide) = (self.stock.pop_front().unwrap_or_default(), self.is_short());
-            let order = Order { instance, tasks, goal: crew.goal(), nodes, time, divide };
-            ranks.send(worker, &order, crew);
+            let order = Order { instance, tasks, cutoffs: local.cutoffs(), nodes, time, divide };
+            ranks.send(worker, &order, local);
             self.out[worker] = (order.tasks, nodes);
             self.promised += nodes;
             self.idle.pop();
@@ -81,15 +81,20 @@ impl Dispatcher {
     }
 
     /// The worker goes on with the first of what it has left, as its table suits that.
-    fn take_in(&mut self, worker: usize, reply: Reply, crew: &mut dyn Crew) -> Result<(), Halt> {
+    fn take_in(
+        &mut self,
+        worker: usize,
+        reply: Reply,
+        local: &mut dyn LocalWorkers,
+    ) -> Result<(), Halt> {
         let (mut left, nodes) = std::mem::take(&mut self.out[worker]);
         self.promised -= nodes;
         self.worked += reply.cost.time;
         self.idle.push(worker);
-        crew.limiter().join(reply.cost.nodes);
-        crew.add_stats(&reply.cost.stats());
+        local.limiter().join(reply.cost.nodes);
+        local.add_stats(&reply.cost.stats());
         let absorbed =
-            reply.done.map_or(Ok(()), |(found, open)| crew.absorb(&found).map(|()| left = open));
+            reply.done.map_or(Ok(()), |(found, open)| local.absorb(&found).map(|()| left = open));
         if self.is_short() && left.len() > 1 {
             self.stock.extend(left.drain(1..).map(|task| vec![task]));
         }
@@ -105,7 +110,7 @@ impl Dispatcher {
 /// Has the workers do the tasks. However it ends, it first waits for every reply.
 pub(in crate::parallel::relay) fn dispatch(
     ranks: &dyn Ranks,
-    crew: &mut dyn Crew,
+    local: &mut dyn LocalWorkers,
     tasks: Vec<Place>,
     journal: &mut Journal,
 ) -> Result<(), Halt> {
@@ -120,25 +125,25 @@ pub(in crate::parallel::relay) fn dispatch(
     };
     loop {
         if ending.is_ok() && !dispatcher.stock.is_empty() {
-            let is_allowed = crew.limiter().check_limits();
+            let is_allowed = local.limiter().check_limits();
             ending = is_allowed
-                .and_then(|()| dispatcher.hand_out(ranks, journal.instance(), crew))
+                .and_then(|()| dispatcher.hand_out(ranks, journal.instance(), local))
                 .map_err(Halt::from);
         }
         if dispatcher.idle.len() == workers {
             break;
         }
         if let Some((worker, reply)) = ranks.receive(PATIENCE) {
-            ending = graver(ending, dispatcher.take_in(worker, reply, crew), false);
+            ending = graver(ending, dispatcher.take_in(worker, reply, local), false);
         }
-        crew.limiter().report_while_idle();
+        local.limiter().report_while_idle();
         if ending.is_ok() && journal.time_to_save().is_zero() {
-            ending = journal.note(crew, dispatcher.open());
+            ending = journal.note(local, dispatcher.open());
         }
     }
     match ending {
-        Ok(()) | Err(Halt::Solved) => journal.note(crew, Vec::new()).and(ending),
-        Err(Halt::Limit(_)) => journal.note(crew, dispatcher.open()).and(ending),
+        Ok(()) | Err(Halt::Solved) => journal.note(local, Vec::new()).and(ending),
+        Err(Halt::Limit(_)) => journal.note(local, dispatcher.open()).and(ending),
         Err(_) => ending,
     }
 }

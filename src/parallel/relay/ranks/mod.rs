@@ -17,17 +17,17 @@ pub(crate) use mpi::World;
 use order::{Order, Reply};
 pub use simulation::Simulation;
 
-use super::crew::Crew;
+use super::local::LocalWorkers;
 
 /// The processes of a search, as one of them sees them.
 pub(crate) trait Ranks: Debug + Send + Sync + RefUnwindSafe {
     fn workers(&self) -> usize;
 
     /// If this process is a worker, carries out the orders for an instance, and says so.
-    fn serve(&self, instance: u64, crew: &mut dyn Crew) -> bool;
+    fn serve(&self, instance: u64, local: &mut dyn LocalWorkers) -> bool;
 
-    /// `crew` is that of the sender, which a simulation borrows.
-    fn send(&self, worker: usize, order: &Order, crew: &mut dyn Crew);
+    /// `local` are the workers of the sender, which a simulation borrows.
+    fn send(&self, worker: usize, order: &Order, local: &mut dyn LocalWorkers);
 
     fn receive(&self, patience: Duration) -> Option<(usize, Reply)>;
 }

@@ -11,7 +11,7 @@ use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root, Source};
 
 use super::Ranks;
 use super::order::{Order, Reply, decode, encode};
-use crate::parallel::relay::crew::Crew;
+use crate::parallel::relay::local::LocalWorkers;
 use crate::run::Halt;
 
 /// The exit status of a Rust program that panics.
@@ -105,14 +105,14 @@ impl Ranks for World {
         world().size() as usize - 1
     }
 
-    fn serve(&self, instance: u64, crew: &mut dyn Crew) -> bool {
+    fn serve(&self, instance: u64, local: &mut dyn LocalWorkers) -> bool {
         while self.is_worker() && self.next_instance() == Some(instance) {
-            self.answer(|order| order.carry_out(crew));
+            self.answer(|order| order.carry_out(local));
         }
         self.is_worker()
     }
 
-    fn send(&self, worker: usize, order: &Order, _: &mut dyn Crew) {
+    fn send(&self, worker: usize, order: &Order, _: &mut dyn LocalWorkers) {
         world().process_at_rank(worker as i32 + 1).send(&encode(&Some(order))[..]);
     }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::parallel::relay::crew::{Budget, Crew};
-use crate::parallel::relay::findings::{Findings, Goal};
+use crate::parallel::relay::findings::{Cutoffs, Findings};
+use crate::parallel::relay::local::{Budget, LocalWorkers};
 use crate::parallel::relay::place::Place;
 use crate::parallel::task::Worked;
 use crate::run::{Halt, Stats};
@@ -16,7 +16,7 @@ use crate::run::{Halt, Stats};
 pub(crate) struct Order {
     pub(super) instance: u64,
     pub(super) tasks: Vec<Place>,
-    pub(super) goal: Goal,
+    pub(super) cutoffs: Cutoffs,
     pub(super) nodes: u64,
     pub(super) time: Duration,
     /// Whether other workers are short of tasks.
@@ -86,19 +86,19 @@ impl Reply {
 
 impl Order {
     /// Of the worker's own limits, only memory and cancellation count: the budget stands for the others.
-    pub(super) fn carry_out(&self, crew: &mut dyn Crew) -> Reply {
-        let (fresh, mut reply) = (crew.limiter().afresh(), Reply::refusal(Halt::Inconsistent));
-        let own = replace(crew.limiter(), fresh);
-        crew.aside(self.goal, &mut |crew| {
-            let before = crew.stats();
+    pub(super) fn carry_out(&self, local: &mut dyn LocalWorkers) -> Reply {
+        let (fresh, mut reply) = (local.limiter().afresh(), Reply::refusal(Halt::Inconsistent));
+        let own = replace(local.limiter(), fresh);
+        local.aside(self.cutoffs, &mut |local| {
+            let before = local.stats();
             let Worked { ending, open } =
-                crew.work(&self.tasks, Budget { ends_at: self.time, nodes: self.nodes });
-            let cost = Cost::between(&before, &crew.stats());
+                local.work(&self.tasks, Budget { ends_at: self.time, nodes: self.nodes });
+            let cost = Cost::between(&before, &local.stats());
             let done = open.map(|mut open| {
                 if self.divide && ending == Err(Halt::Dismissed) {
-                    crew.divide(&mut open)?;
+                    local.divide(&mut open)?;
                 }
-                match crew.findings()? {
+                match local.findings()? {
                     Findings { promise: Some((_, limit)), .. } => Err(limit.into()),
                     found => Ok((found, open)),
                 }
@@ -106,7 +106,7 @@ impl Order {
             reply =
                 done.transpose().map_or_else(Reply::refusal, |done| Reply { ending, done, cost });
         });
-        *crew.limiter() = own;
+        *local.limiter() = own;
         reply
     }
 }

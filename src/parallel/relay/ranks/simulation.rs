@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Ranks;
 use super::order::{Order, Reply, decode, encode};
-use crate::parallel::relay::crew::Crew;
+use crate::parallel::relay::local::LocalWorkers;
 
 /// Carries out each order for real, records how long that takes, and hands the replies to the real
 /// dispatcher in the order in which they would come. It is not part of the API.
@@ -59,16 +59,16 @@ impl Ranks for Simulation {
         self.workers
     }
 
-    fn serve(&self, _: u64, _: &mut dyn Crew) -> bool {
+    fn serve(&self, _: u64, _: &mut dyn LocalWorkers) -> bool {
         false
     }
 
-    fn send(&self, worker: usize, order: &Order, crew: &mut dyn Crew) {
+    fn send(&self, worker: usize, order: &Order, local: &mut dyn LocalWorkers) {
         let (mut clock, message) = (self.clock(), encode(order));
         clock.catch_up();
         let start = Instant::now();
         let reply =
-            decode::<Order>(&message).map_or_else(Reply::refusal, |order| order.carry_out(crew));
+            decode::<Order>(&message).map_or_else(Reply::refusal, |order| order.carry_out(local));
         let (message, arrival) = (encode(&reply), clock.now + start.elapsed() + 2 * self.latency);
         clock.replies.insert((arrival, worker), message);
         clock.orders += 1;

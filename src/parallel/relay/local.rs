@@ -4,7 +4,7 @@
 use std::mem::replace;
 use std::time::Duration;
 
-use super::findings::{Findings, Goal, Portable};
+use super::findings::{Cutoffs, Findings, Portable};
 use super::place::Place;
 use crate::game::GameState;
 use crate::parallel::task::{self, Levels, Task, Worked};
@@ -13,25 +13,25 @@ use crate::run::{Halt, Limit, Limiter, Stats};
 use crate::walk::{Frame, Shift, Visitor, Walker};
 
 /// A rank divides only between shifts, and in a lopsided tree most subtrees are tiny. So it makes this many.
-const PIECES: usize = 8;
+const PIECES: usize = 4;
 
-/// When a shift ends, on the clock and the count of the crew's limiter.
+/// When a shift ends, on the clock and the count of the workers' limiter.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(super) ends_at: Duration,
     pub(super) nodes: u64,
 }
 
-pub(crate) trait Crew {
+pub(crate) trait LocalWorkers {
     fn limiter(&mut self) -> &mut Limiter;
     /// Works a shift. It ends as `Dismissed` if the budget is spent.
     fn work(&mut self, tasks: &[Place], budget: Budget) -> Worked<Place>;
     fn findings(&mut self) -> Result<Findings, Halt>;
     fn absorb(&mut self, findings: &Findings) -> Result<(), Halt>;
 
-    fn goal(&self) -> Goal;
+    fn cutoffs(&self) -> Cutoffs;
     /// Runs `job` on a search that has found nothing yet, and then forgets that search.
-    fn aside(&mut self, goal: Goal, job: &mut dyn FnMut(&mut dyn Crew));
+    fn aside(&mut self, cutoffs: Cutoffs, job: &mut dyn FnMut(&mut dyn LocalWorkers));
     /// Adds the shallowest untried moves of the tasks to them, as tasks of their own.
     fn divide(&mut self, tasks: &mut Vec<Place>) -> Result<(), Halt>;
     fn stats(&self) -> Stats;
@@ -45,13 +45,13 @@ pub(crate) type Work<'a, 'm, G, F> = &'a dyn Fn(
     Vec<Task<<G as GameState>::Move>>,
 ) -> Worked<Task<<G as GameState>::Move>>;
 
-pub(super) struct Typed<'a, 'm, G: GameState, F: Frame<G>> {
+pub(super) struct WorkersOf<'a, 'm, G: GameState, F: Frame<G>> {
     pub(super) dfs: &'a mut Walker<'m, G, F>,
     pub(super) game: &'a mut G,
     pub(super) work: Work<'a, 'm, G, F>,
 }
 
-impl<G: GameState, F: Frame<G, Search: Portable<G>>> Typed<'_, '_, G, F> {
+impl<G: GameState, F: Frame<G, Search: Portable<G>>> WorkersOf<'_, '_, G, F> {
     fn try_work(&mut self, tasks: &[Place], budget: Budget) -> Result<Worked<Place>, Halt> {
         let Self { dfs, game, work } = self;
         let tasks = tasks.iter().map(|place| place.task(*game)).collect::<Result<_, _>>()?;
@@ -83,7 +83,7 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> Typed<'_, '_, G, F> {
     }
 }
 
-impl<G: GameState, F: Frame<G, Search: Portable<G>>> Crew for Typed<'_, '_, G, F> {
+impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<'_, '_, G, F> {
     fn limiter(&mut self) -> &mut Limiter {
         &mut self.dfs.limiter
     }
@@ -100,13 +100,13 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> Crew for Typed<'_, '_, G, F
         self.dfs.search.absorb(self.game, findings)
     }
 
-    fn goal(&self) -> Goal {
-        self.dfs.search.goal()
+    fn cutoffs(&self) -> Cutoffs {
+        self.dfs.search.cutoffs()
     }
 
-    fn aside(&mut self, goal: Goal, job: &mut dyn FnMut(&mut dyn Crew)) {
+    fn aside(&mut self, cutoffs: Cutoffs, job: &mut dyn FnMut(&mut dyn LocalWorkers)) {
         let mut fresh = self.dfs.search.fork();
-        fresh.pursue(goal);
+        fresh.pursue(cutoffs);
         let own = replace(&mut self.dfs.search, fresh);
         job(self);
         replace(&mut self.dfs.search, own).discard();
