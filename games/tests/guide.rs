@@ -194,7 +194,7 @@ impl Playable for Maze {
 
 #[allow(dead_code, reason = "it would read the arguments of the test")]
 fn main() -> std::process::ExitCode {
-    Cli::<Maze>::keyed_puzzle("maze").offer(Algorithm::AStar).offer(Algorithm::IdaStar).run()
+    Cli::<Maze>::keyed_puzzle("maze").offer(Algorithm::AStar).offer_memoized(Algorithm::IdaStar).run()
 }
 
 #[test]

@@ -109,6 +109,15 @@ impl Program {
             | "checkpoint" | "mpi" => !self.offered().any(|spec| spec.options.contains(&option)),
             _ => false,
         };
+        let is_plain =
+            |offer: &&Offer| !offer.memo && self.spec(**offer).plain && self.spec(**offer).memoized;
+        let plain: Vec<_> =
+            self.offers.iter().filter(is_plain).map(|&offer| &*self.spec(offer).name).collect();
+        let tables = if plain.is_empty() {
+            String::new()
+        } else {
+            format!(" Only with --memo is there a table for {}.", plain.join(", "))
+        };
         let command = Args::command()
             .name(name)
             .about(&self.about)
@@ -119,7 +128,7 @@ impl Program {
                 _ => arg,
             })
             .after_help(format!(
-                "The default is --search {}{}. Without FILE, standard input is read.\n\n\
+                "The default is --search {}{}.{tables} Without FILE, standard input is read.\n\n\
                  Input, which may hold many instances:\n  {format}\n\nExample:\n  {example}\n\n\
                  Exit status: 0 done and proven, 1 bad input or a fault, 2 bad usage, 3 stopped.",
                 searches[0],

@@ -199,7 +199,12 @@ impl TwoPlayer for As<true> {
 
 #[test]
 fn planted_bugs_in_a_puzzle_are_found() {
-    assert!(check!(As::<false>(Walk::new(Bug::None))).unwrap().notes.is_empty());
+    assert!(
+        check!(As::<false>(Walk::new(Bug::None)), Check::new().nodes(10_000))
+            .unwrap()
+            .notes
+            .is_empty()
+    );
     for (bug, kind) in [
         (Bug::UndoForgetsAField, FaultKind::Undo),
         (Bug::UndoFailsDeep, FaultKind::Undo),
@@ -227,7 +232,12 @@ fn planted_bugs_in_a_puzzle_are_found() {
 
 #[test]
 fn planted_bugs_in_a_duel_are_found() {
-    assert!(check!(As::<true>(Walk::new(Bug::None))).unwrap().notes.is_empty());
+    assert!(
+        check!(As::<true>(Walk::new(Bug::None)), Check::new().nodes(10_000))
+            .unwrap()
+            .notes
+            .is_empty()
+    );
     for (bug, kind) in [
         (Bug::KeyLacksTheTurn, FaultKind::Key),
         (Bug::KeyLacksMovesLeft, FaultKind::Key),

@@ -12,7 +12,8 @@ fn oddities_are_noted() {
     let notes = check_puzzle(&Ladder::<i32> { wrap: true, ..Ladder::new(3, 2, 0) }, Check::new())
         .join("\n");
     assert!(notes.contains("cycle") && notes.contains("no play"), "{notes}");
-    let notes = check_puzzle(&crate::toys::Jungle::default(), Check::new()).join("\n");
+    let notes =
+        check_puzzle(&crate::toys::Jungle::default(), Check::new().nodes(20_000)).join("\n");
     assert!(notes.contains("running score"), "{notes}");
     let duels = (0..50).map(|seed| Graph::<true>::duel(&mut Rng::with_seed(seed), 30));
     assert!(
@@ -110,4 +111,16 @@ impl Puzzle for Mirror {
 fn mirror_images_with_thousands_of_moves_raise_no_alarm() {
     let coverage = check!(Mirror(Vec::new()), Check::new().nodes(15_000)).unwrap();
     assert!(says(&coverage.untested, "4096"), "{coverage}");
+}
+
+#[test]
+fn a_long_line_is_abridged_in_the_message_and_whole_in_the_fault() {
+    let mut corridor = gametree::minimize(
+        0_u32,
+        |&at, steps| steps.extend((at < 900).then_some((at + 1, 0_u32))),
+        |&at| (at == 900).then_some(0),
+    )
+    .with_bound(|&at| u32::from(at == 899));
+    let fault = check!(&mut corridor).unwrap_err();
+    assert!(fault.moves.len() == 899 && fault.to_string().contains("… 699 more …"), "{fault}");
 }

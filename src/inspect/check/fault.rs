@@ -129,12 +129,13 @@ impl<M: Copy + fmt::Debug> Finding<M> {
         G: GameState<Move = M> + Clone + PartialEq + fmt::Debug,
     {
         let (problem, remedy) = self.advice.copied().unwrap_or(self.kind.advice());
-        // A bound's second line goes on from its first, so neither may change.
-        let shorten = self.kind != FaultKind::Bound;
-        let (moves, names) = retell(start, rules, &self.moves, shorten);
+        let (moves, names) = retell(start, rules, &self.moves, true);
         let mut lines = vec![format!("moves: {names}")];
         lines.extend(self.other.map(|(caption, line)| {
-            format!("{caption}: {}", retell(start, rules, &line, shorten).1)
+            // A bound's second line goes on from its first, and there a detour may be what scores.
+            let onward = line.get(self.moves.len()..).filter(|_| self.kind == FaultKind::Bound);
+            let line = onward.map_or(line.clone(), |onward| [&moves, onward].concat());
+            format!("{caption}: {}", retell(start, rules, &line, onward.is_none()).1)
         }));
         lines.extend(self.detail.lines().map(str::to_owned));
         Fault {
@@ -170,7 +171,18 @@ where
     }));
     let (moves, names): (_, Vec<_>) =
         retold.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
-    (moves, names.join(" "))
+    (moves, abridge(&names))
+}
+
+/// The names of a line, without the middle of one that nobody would read.
+fn abridge(names: &[String]) -> String {
+    const ENDS: usize = 100;
+    match names.len().saturating_sub(2 * ENDS) {
+        0 => names.join(" "),
+        cut => {
+            format!("{} … {cut} more … {}", names[..ENDS].join(" "), names[ENDS + cut..].join(" "))
+        }
+    }
 }
 
 /// A mistake in a game's rules. It prints the moves that lead to it, the states or values that

@@ -28,13 +28,13 @@ impl Future {
     }
 
     #[inline(always)]
-    pub(in crate::search) fn exactly(gain: i128) -> Self {
-        Self::fit(2 * gain + 1)
+    pub(in crate::search) fn exactly<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
+        Self::fit(2 * gain::between::<G>(score_so_far, total) + 1)
     }
 
     #[inline(always)]
-    pub(in crate::search) fn at_most(gain: i128) -> Self {
-        Self::fit(2 * gain)
+    pub(in crate::search) fn at_most<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
+        Self::fit(2 * gain::between::<G>(score_so_far, total))
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     #[inline(always)]
     fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<Future>, Halt> {
         let bound = self.pruning_bound(game, score_so_far)?;
-        Ok(bound.map(|bound| Future::at_most(gain::between::<G>(score_so_far, bound))))
+        Ok(bound.map(|bound| Future::at_most::<G>(score_so_far, bound)))
     }
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     ) -> Result<ControlFlow<Future, Future>, Halt> {
         let Some(end) = game.end_score() else { return Ok(Continue(Future::DEAD)) };
         let total = gain::add::<G>(score_so_far, end)?;
-        let stopping = Future::exactly(gain::between::<G>(score_so_far, total));
+        let stopping = Future::exactly::<G>(score_so_far, total);
         if total > self.best {
             self.improve(total, depth)?;
             if let Some(going_on) = self.prune(game, score_so_far)? {

@@ -184,7 +184,7 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
     #[inline(always)]
     fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<Future>, Halt> {
         let bound = self.pruning_bound(game, score_so_far);
-        Ok(bound.map(|bound| Future::at_most(gain::between::<G>(score_so_far, bound))))
+        Ok(bound.map(|bound| Future::at_most::<G>(score_so_far, bound)))
     }
 
     #[inline(always)]
@@ -207,7 +207,7 @@ impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
         score_so_far: i64,
         depth: usize,
     ) -> Result<ControlFlow<Future, Future>, Halt> {
-        let stopping = |total| Future::exactly(gain::between::<G>(score_so_far, total));
+        let stopping = |total| Future::exactly::<G>(score_so_far, total);
         Ok(Continue(self.stop(game, score_so_far, depth)?.map_or(Future::DEAD, stopping)))
     }
 
