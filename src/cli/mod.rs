@@ -172,7 +172,7 @@ impl<G: Playable> Cli<G> {
     /// Offers a search, plain unless the user says `--memo`.
     ///
     /// The first one offered is the default. A game that offers none gets every search that its
-    /// traits allow, memoized if it has a key; one that its traits do not allow is left out.
+    /// traits allow, memoized if it has a key, but for `Nrpa` and a two-player game's `Mcts`. One that its traits do not allow is left out.
     pub fn offer(mut self, algorithm: Algorithm) -> Self {
         self.program.offer(&algorithm.spec().name, false);
         self

@@ -17,7 +17,8 @@ pub(super) fn plans(
     console: &Arc<Console>,
 ) -> Result<Vec<Plan>, String> {
     if let Some(option) = args.idle_option(verb) {
-        return Err(format!("{option} does nothing for `{}`", verb.name()));
+        let remedy = if verb == Verb::Check && option == "--time" { "; give --nodes" } else { "" };
+        return Err(format!("{option} does nothing for `{}`{remedy}", verb.name()));
     }
     let mut settings = Settings::new();
     let (memory, cancel) = (args.memory.map(|size| size.bytes), Some(console.cancel.clone()));

@@ -90,7 +90,9 @@ fn limits_errors_and_panics_end_every_rank() {
     ] {
         let ran = mpirun(&Desk::with(input), 3, line);
         assert!(ran.status == status && ran.out.starts_with(out), "{line}: {ran:?}");
-        assert_eq!(ran.err.matches(err).count(), 1, "{line}: {ran:?}");
+        // Each worker may panic before the job ends. All else is told by one rank.
+        let (told, most) = (ran.err.matches(err).count(), if status == 101 { 2 } else { 1 });
+        assert!((1..=most).contains(&told), "{line}: {ran:?}");
     }
 }
 
