@@ -105,7 +105,7 @@ fn read(mut file: File) -> Result<Contents, String> {
     if text.is_empty() {
         return Err("it is empty, and so no checkpoint".into());
     } else if !opening.as_bytes().starts_with(&text) {
-        return Err("it is no checkpoint".into());
+        return Err("it is no checkpoint, or one that was edited or reformatted".into());
     }
     file.read_to_end(&mut text).map_err(unreadable)?;
     let damage = |error: serde_json::Error| {
