@@ -35,6 +35,9 @@ pub(crate) struct Cutoffs {
 
 /// A search whose work another run or process can take over.
 pub(crate) trait Portable<G: GameState>: Visitor<G> + Fork {
+    /// Whether what one task finds can spare others their work.
+    const PRUNES: bool = false;
+
     /// A fork whose walks begin in a position that has this node.
     fn below(&mut self, node: Self::Node) -> Self;
 

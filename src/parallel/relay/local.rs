@@ -29,6 +29,7 @@ pub(crate) trait LocalWorkers {
     fn findings(&mut self) -> Result<Findings, Halt>;
     fn absorb(&mut self, findings: &Findings) -> Result<(), Halt>;
 
+    fn prunes(&self) -> bool;
     fn cutoffs(&self) -> Cutoffs;
     /// Runs `job` on a search that has found nothing yet, and then forgets that search.
     fn aside(&mut self, cutoffs: Cutoffs, job: &mut dyn FnMut(&mut dyn LocalWorkers));
@@ -98,6 +99,10 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
 
     fn absorb(&mut self, findings: &Findings) -> Result<(), Halt> {
         self.dfs.search.absorb(self.game, findings)
+    }
+
+    fn prunes(&self) -> bool {
+        F::Search::PRUNES
     }
 
     fn cutoffs(&self) -> Cutoffs {

@@ -32,6 +32,8 @@ impl<G: Puzzle> BranchAndBound<'_, G> {
 }
 
 impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
+    const PRUNES: bool = true;
+
     fn below(&mut self, start: i64) -> Self {
         Self { start, best: self.best, ..self.fork() }
     }

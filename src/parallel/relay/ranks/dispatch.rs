@@ -1,6 +1,7 @@
 //! Handing out tasks. Each reply costs a few steps, however many workers there are.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::time::Duration;
 
 use super::Ranks;
@@ -26,8 +27,10 @@ const LONGEST_ORDER: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_millis(10);
 
 struct Dispatcher {
-    /// Lots of tasks, each for one order.
-    stock: VecDeque<Vec<Place>>,
+    /// Lots of tasks, each for one order: by their turn, and then in the order of a depth-first search.
+    stock: BinaryHeap<Reverse<(u64, Vec<Place>)>>,
+    /// The last turn that was given.
+    turn: u64,
     /// What each worker has, and its share of the node limit. A checkpoint holds them as open.
     out: Vec<(Vec<Place>, u64)>,
     idle: Vec<usize>,
@@ -43,8 +46,14 @@ impl Dispatcher {
     }
 
     fn open(&self) -> Vec<Place> {
-        let mut open: Vec<_> =
-            self.stock.iter().chain(self.out.iter().map(|out| &out.0)).flatten().cloned().collect();
+        let mut open: Vec<_> = self
+            .stock
+            .iter()
+            .map(|Reverse((_, lot))| lot)
+            .chain(self.out.iter().map(|out| &out.0))
+            .flatten()
+            .cloned()
+            .collect();
         open.sort_unstable();
         open
     }
@@ -70,7 +79,7 @@ impl Dispatcher {
                 left => left.div_ceil(self.idle.len() as u64),
             };
             let time = limiter.time_left().min(self.next_order_time());
-            let (tasks, divide) = (self.stock.pop_front().unwrap_or_default(), self.is_short());
+            let (tasks, divide) = (self.stock.pop().unwrap_or_default().0.1, self.is_short());
             let order = Order { instance, tasks, cutoffs: local.cutoffs(), nodes, time, divide };
             ranks.send(worker, &order, local);
             self.out[worker] = (order.tasks, nodes);
@@ -80,7 +89,9 @@ impl Dispatcher {
         Ok(())
     }
 
-    /// The worker goes on with the first of what it has left, as its table suits that.
+    /// In a count the worker goes on with the first of what it has left, as its table suits that, and the others
+    /// get the oldest tasks, which are the largest. A search that prunes keeps to the order of the moves instead,
+    /// since what comes later may never be needed.
     fn take_in(
         &mut self,
         worker: usize,
@@ -96,10 +107,11 @@ impl Dispatcher {
         let absorbed =
             reply.done.map_or(Ok(()), |(found, open)| local.absorb(&found).map(|()| left = open));
         if self.is_short() && left.len() > 1 {
-            self.stock.extend(left.drain(1..).map(|task| vec![task]));
+            self.turn += u64::from(!local.prunes());
+            self.stock.extend(left.drain(1..).map(|task| Reverse((self.turn, vec![task]))));
         }
         if !left.is_empty() {
-            self.stock.push_front(left);
+            self.stock.push(Reverse((0, left)));
         }
         absorbed.and(
             reply.ending.or_else(|halt| if halt == Halt::Dismissed { Ok(()) } else { Err(halt) }),
@@ -115,11 +127,12 @@ pub(in crate::parallel::relay) fn dispatch(
     journal: &mut Journal,
 ) -> Result<(), Halt> {
     let (workers, mut ending) = (ranks.workers(), Ok(()));
-    let stock = tasks.into_iter().map(|task| vec![task]).collect();
+    let stock = tasks.into_iter().map(|task| Reverse((0, vec![task]))).collect();
     let mut dispatcher = Dispatcher {
         stock,
         out: vec![Default::default(); workers],
         idle: (0..workers).collect(),
+        turn: 0,
         promised: 0,
         worked: Duration::ZERO,
     };
