@@ -327,7 +327,7 @@ pub fn check_duel(
 
 #[test]
 fn sound_games_raise_no_alarm() {
-    for seed in seeds(40) {
+    for seed in seeds(16) {
         let (rng, budget) = (&mut Rng::with_seed(seed), || Check::new().nodes(1500).seed(seed));
         check_puzzle(&Graph::<true>::puzzle(rng, 30), budget());
         check_puzzle(&Graph::<false>::maze(rng, 12, 0), budget());

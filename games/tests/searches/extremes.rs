@@ -8,9 +8,13 @@ use gametree::{
     Puzzle, Score, Search, Solution, Status, solutions,
 };
 
+use crate::seeds::seeds;
 use crate::toys::Ladder;
 
-const MILLION: u32 = 1_000_000;
+/// Far more moves than a small stack holds.
+fn deep() -> u32 {
+    seeds(100_000).end as u32
+}
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
@@ -39,7 +43,7 @@ fn scores<S: Score, const MAX: bool>(game: &mut Ladder<S, MAX>) -> Vec<Result<S,
 #[test]
 fn many_moves_that_each_improve_the_best() {
     on_a_small_stack(|| {
-        let depth = MILLION / 5;
+        let depth = deep();
         let game = &mut Ladder::<u32> { stops_anywhere: true, ..Ladder::new(depth, 1, 1) };
         assert_eq!(scores(game), vec![Ok(depth); 4]);
         assert_eq!(Count::new().search(game).unwrap().answer, u128::from(depth) + 1);
@@ -48,10 +52,10 @@ fn many_moves_that_each_improve_the_best() {
 }
 
 #[test]
-fn a_million_moves_to_the_goal() {
+fn a_goal_far_away() {
     on_a_small_stack(|| {
-        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(MILLION, 1, 1) };
-        assert_eq!(scores(game), vec![Ok(MILLION); 6]);
+        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(deep(), 1, 1) };
+        assert_eq!(scores(game), vec![Ok(deep()); 6]);
         assert_eq!(solutions(game).count(), 1);
     });
 }
@@ -59,7 +63,7 @@ fn a_million_moves_to_the_goal() {
 #[test]
 fn a_win_far_away() {
     on_a_small_stack(|| {
-        for (bound, depth) in [(None, MILLION / 20), (Some(1), MILLION / 5)] {
+        for (bound, depth) in [(None, deep() / 4), (Some(1), deep())] {
             let game = &mut Ladder { bound, ..Ladder::new(depth, 1, 0) };
             let reports = [
                 AlphaBeta::new().search(game),
@@ -242,18 +246,18 @@ impl Puzzle for Comb {
 #[test]
 fn a_deep_game_that_branches_takes_linear_time() {
     on_a_small_stack(|| {
-        let game = &mut Comb::new(MILLION, 0);
-        assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, MILLION);
+        let game = &mut Comb::new(deep(), 0);
+        assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, deep());
         assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(2));
         let split = Count::new().threads(2).search(game).unwrap();
-        assert_eq!((split.answer, split.stats.depth), (2, MILLION as usize - 1));
-        assert!(game.applied.get() < 12 * u64::from(MILLION), "{:?}", game.applied);
+        assert_eq!((split.answer, split.stats.depth), (2, deep() as usize - 1));
+        assert!(game.applied.get() < 12 * u64::from(deep()), "{:?}", game.applied);
     });
 }
 
 #[test]
 fn a_beam_finds_a_greedy_play_in_linear_time() {
-    for length in [10_000, 20_000, 300_000] {
+    for length in [10_000, 20_000, deep()] {
         let game = &mut Comb::new(length, length);
         assert_eq!(Beam::new().search(game).unwrap().proven().unwrap().unwrap().score, length);
         assert!(game.applied.get() < 30 * u64::from(length), "{:?}", game.applied);

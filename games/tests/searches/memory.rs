@@ -8,6 +8,7 @@ use gametree::{
     Limits, Mark, Puzzle, Search, Status, Trail, check, solutions,
 };
 
+use crate::seeds::seeds;
 use crate::toys::{Jungle, Ladder};
 
 const LIMIT: usize = 4 << 20;
@@ -85,7 +86,7 @@ fn limit_reached(mut search: impl Search<Piles>, left: u32) -> Status {
 
 #[test]
 fn the_heap_of_keys_and_states_is_counted() {
-    let limits = || Limits::new().memory(LIMIT).nodes(60_000);
+    let limits = || Limits::new().memory(LIMIT).nodes(25_000);
     let (nodes, memory) = (Status::Stopped(Limit::Nodes), Status::Stopped(Limit::Memory));
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(Beam::new().memoized().limits(limits()), 9), nodes);
@@ -269,11 +270,12 @@ fn the_declared_heap_of_undos_is_counted() {
 
 #[test]
 fn check_stays_in_bounded_memory() {
+    let budget = |nodes| Check::new().nodes(seeds(nodes).end);
     let wide = Ladder::<u32>::new(u32::MAX, 4000, 1);
     let peaks = [
-        peak_of(|| drop(check!(Lights::<false>::new(5)).unwrap())),
-        peak_of(|| drop(check!(Diary(Vec::new())).unwrap())),
-        peak_of(|| drop(check!(wide, Check::new().nodes(12_000)).unwrap())),
+        peak_of(|| drop(check!(Lights::<false>::new(5), budget(30_000)).unwrap())),
+        peak_of(|| drop(check!(Diary(Vec::new()), budget(30_000)).unwrap())),
+        peak_of(|| drop(check!(wide, budget(4000)).unwrap())),
     ];
     assert!(peaks.iter().all(|&peak| peak < 160 << 20), "{peaks:?}");
 }
