@@ -53,7 +53,8 @@ pub use search::{
     Nrpa, Positions, Search, Solutions, Top, positions, solutions,
 };
 
-/// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the API.
+/// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the
+/// API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::inspect::check::run_check;

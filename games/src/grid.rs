@@ -6,8 +6,8 @@ use gametree::cli::{Input, InputError, Row};
 
 const EMPTY_CELL: &str = "a cell is empty; write a number in each";
 
-/// How many empty cells of a spreadsheet stand before a row's numbers, and after them. Such a cell leaves
-/// no word, so one among the numbers would let the others move up unnoticed.
+/// How many empty cells of a spreadsheet stand before a row's numbers, and after them. Such a cell
+/// leaves no word, so one among the numbers would let the others move up unnoticed.
 fn margins(row: Row) -> Result<(usize, usize), InputError> {
     let framed = row.text().trim().strip_prefix('|').and_then(|text| text.strip_suffix('|'));
     let fields = framed.unwrap_or(row.text()).split([',', ';', '\t', '|']);

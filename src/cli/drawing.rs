@@ -41,7 +41,8 @@ pub(super) fn picture<G: GameState + Clone>(
 type Recorded<G> = Recorder<G, General>;
 type Draw<G> = fn(&G, Planned<Recorded<G>>, &Args) -> Result<Picture, Error>;
 
-/// Draws a general game. No one stand-in can have every type of payoff, so this is compiled for each.
+/// Draws a general game. No one stand-in can have every type of payoff, so this is compiled for
+/// each.
 pub(super) struct GeneralPainter<G: GameState> {
     /// In the order of the game's own.
     entries: Vec<Entry<Recorded<G>>>,

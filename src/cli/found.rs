@@ -5,8 +5,8 @@ use crate::inspect::situation::Payoffs;
 use crate::inspect::{Answer, scored, summary_of};
 use crate::run::{Advice, Solution, Verdict};
 
-/// What a search on the command line answers. A play, a verdict, a list of either, advice and a count convert
-/// to it.
+/// What a search on the command line answers. A play, a verdict, a list of either, advice and a
+/// count convert to it.
 ///
 /// ```
 /// use gametree::{Solution, cli::Found};
@@ -42,7 +42,8 @@ impl<M> AnyAnswer<M> {
         lines.into_iter().next().map_or(Self::Nothing, |(score, moves)| Self::Line(score, moves))
     }
 
-    /// The answer with lines of the same lengths that hold nothing, and their moves, one after another.
+    /// The answer with lines of the same lengths that hold nothing, and their moves, one after
+    /// another.
     pub(super) fn split(self) -> (AnyAnswer<()>, Vec<M>) {
         match self {
             Self::Nothing => (AnyAnswer::Nothing, Vec::new()),

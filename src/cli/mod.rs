@@ -126,7 +126,8 @@ impl<G: Playable> Cli<G> {
             .with(Algorithm::AlphaBeta, entries!(each_move[memoized]))
     }
 
-    /// For a game with chance or any number of players, without a key. Its answers print with six decimals.
+    /// For a game with chance or any number of players, without a key. Its answers print with six
+    /// decimals.
     pub fn general(name: &str) -> Self
     where
         G: GeneralGame,
@@ -148,8 +149,8 @@ impl<G: Playable> Cli<G> {
         cli
     }
 
-    /// For a puzzle with a [`Dominance`]: `check` tests it, and `beam` takes `--dominance`. So does `astar`,
-    /// which only a [`keyed_puzzle`](Self::keyed_puzzle) has.
+    /// For a puzzle with a [`Dominance`]: `check` tests it, and `beam` takes `--dominance`. So does
+    /// `astar`, which only a [`keyed_puzzle`](Self::keyed_puzzle) has.
     pub fn dominance(mut self) -> Self
     where
         G: Puzzle + Dominance,
@@ -172,7 +173,8 @@ impl<G: Playable> Cli<G> {
     /// Offers a search, plain unless the user says `--memo`.
     ///
     /// The first one offered is the default. A game that offers none gets every search that its
-    /// traits allow, memoized if it has a key, but for `Nrpa` and a two-player game's `Mcts`. One that its traits do not allow is left out.
+    /// traits allow, memoized if it has a key, but for `Nrpa` and a two-player game's `Mcts`. One
+    /// that its traits do not allow is left out.
     pub fn offer(mut self, algorithm: Algorithm) -> Self {
         self.program.offer(&algorithm.spec().name, false);
         self
@@ -201,8 +203,8 @@ impl<G: Playable> Cli<G> {
 
     /// Offers a search of your own as `--search NAME`. `build` makes it for each instance.
     ///
-    /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it. Of the built-in options it
-    /// gets the limits and `--threads`; declare any other with [`option`](Self::option).
+    /// It counts as an [`offer`](Self::offer). Every verb but `tree` runs it. Of the built-in
+    /// options it gets the limits and `--threads`; declare any other with [`option`](Self::option).
     ///
     /// ```no_run
     #[doc = include_str!("../doc_games/stairs.txt")]

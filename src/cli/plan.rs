@@ -7,7 +7,8 @@ use crate::parallel::Reach;
 use crate::run::{Limits, Settings};
 use crate::search::{AlphaBeta, Beam, Expectimax};
 
-/// What the user asks of a search that is offered with [`Cli::offer_search`](super::Cli::offer_search).
+/// What the user asks of a search that is offered with
+/// [`Cli::offer_search`](super::Cli::offer_search).
 #[derive(Clone, Debug)]
 pub struct Plan {
     /// Its place among the game's searches.

@@ -30,7 +30,8 @@ pub(super) trait Position<'a>: Send {
     fn end(&self) -> Option<i128>;
     /// `None` in a puzzle, and in a general game that is over.
     fn mover(&self) -> Option<Mover>;
-    /// The rewards of a general game since the position was read, and its final payoff if it is over.
+    /// The rewards of a general game since the position was read, and its final payoff if it is
+    /// over.
     fn earned(&self, with_end: bool) -> Payoffs;
     fn has_bound(&self) -> bool;
 
@@ -40,8 +41,8 @@ pub(super) trait Position<'a>: Send {
     fn roll(&mut self, rng: &mut Rng) -> Result<usize, Error>;
     /// Lists the line that a search finds.
     fn search(&mut self, plan: &Plan) -> Outcome<()>;
-    /// Lists the moves that a search tries, and counts the lines of `depth` moves that begin with each.
-    /// `depth` is at least 1.
+    /// Lists the moves that a search tries, and counts the lines of `depth` moves that begin with
+    /// each. `depth` is at least 1.
     fn perft(&mut self, plan: &Plan, depth: usize) -> Result<Report<Vec<u64>>, Error>;
     /// Goes back to the position that was read, and puts the moves since in front of the list.
     fn go_back(&mut self);

@@ -23,11 +23,12 @@ pub enum Algorithm {
     Beam,
     /// [`AlphaBeta`](crate::AlphaBeta), as `--search alpha-beta`.
     AlphaBeta,
-    /// [`Expectimax`](crate::Expectimax), as `--search expectimax`, for a general game. With the table it
-    /// also solves [cycles](crate::Expectimax::cycles), to within 10⁻⁹, where the payoff allows that.
+    /// [`Expectimax`](crate::Expectimax), as `--search expectimax`, for a general game. With the
+    /// table it also solves [cycles](crate::Expectimax::cycles), to within 10⁻⁹, where the payoff
+    /// allows that.
     Expectimax,
-    /// [`Mcts`](crate::Mcts), as `--search mcts`. A two-player game has it only if it offers it; its value
-    /// is then rounded, and `compare` runs it only on request.
+    /// [`Mcts`](crate::Mcts), as `--search mcts`. A two-player game has it only if it offers it;
+    /// its value is then rounded, and `compare` runs it only on request.
     Mcts,
 }
 
@@ -54,12 +55,14 @@ pub(super) const RELAYING: [&str; 2] = ["checkpoint", "mpi"];
 /// The options of the Monte Carlo searches.
 const SAMPLING: [&str; 2] = ["seed", "simulations"];
 
-/// `Nrpa` is no [`Algorithm`], as it asks more of a game than [`Cli::offer`](super::Cli::offer) can.
+/// `Nrpa` is no [`Algorithm`], as it asks more of a game than [`Cli::offer`](super::Cli::offer)
+/// can.
 pub(super) fn nrpa_spec() -> Spec {
     Spec { options: SAMPLING.to_vec(), ..Spec::named("nrpa".into()) }
 }
 
-/// The name of the entry behind `count`. A game has it if it offers `Dfs`, whose plays must end too.
+/// The name of the entry behind `count`. A game has it if it offers `Dfs`, whose plays must end
+/// too.
 pub(super) const COUNT: &str = "count";
 
 /// The entries that a game's traits allow. Its `$threads` and `$memoized` are the methods of those

@@ -6,8 +6,8 @@ use super::GameState;
 
 /// Lets a better position stand in for a worse one.
 ///
-/// With `.dominance()`, [`AStar`](crate::AStar) and [`Beam`](crate::Beam) drop a position if one that
-/// dominates it was reached with a score as good. A wrong claim gives wrong answers, so
+/// With `.dominance()`, [`AStar`](crate::AStar) and [`Beam`](crate::Beam) drop a position if one
+/// that dominates it was reached with a score as good. A wrong claim gives wrong answers, so
 /// [`check!`](crate::check!) tests it.
 ///
 /// ```
@@ -47,6 +47,7 @@ pub trait Dominance: GameState {
     fn resources(&self) -> Self::Resources;
 
     /// Whether each play from `b` is matched from `a` by one that scores at least as well, in no
-    /// more moves. Say `true` for equal resources, or a position is searched once for each way to it.
+    /// more moves. Say `true` for equal resources, or a position is searched once for each way to
+    /// it.
     fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool;
 }

@@ -18,8 +18,9 @@ pub enum Turn<P> {
 
 /// A game with chance, real payoffs, or any number of players. Nothing is hidden from a player.
 ///
-/// A play pays the sum of its rewards plus its final payoff, and each player wants the most on average.
-/// Every value counts only what is still to come. Each [`TwoPlayer`] game is such a game already.
+/// A play pays the sum of its rewards plus its final payoff, and each player wants the most on
+/// average. Every value counts only what is still to come. Each [`TwoPlayer`] game is such a game
+/// already.
 ///
 /// ```
 /// use gametree::{Expectimax, GameState, GeneralGame, Search, Turn};

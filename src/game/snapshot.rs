@@ -1,7 +1,7 @@
 //! Copies of a state that are only played forwards, and so need no journals.
 //!
-//! A [`Trail`](super::Trail) lies somewhere inside a user's type, behind a derived `Clone`. It hears
-//! that a clone is such a copy through the thread.
+//! A [`Trail`](super::Trail) lies somewhere inside a user's type, behind a derived `Clone`. It
+//! hears that a clone is such a copy through the thread.
 
 use std::cell::Cell;
 

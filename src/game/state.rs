@@ -63,8 +63,8 @@ pub trait GameState {
         0
     }
 
-    /// How much [`Mcts`](crate::Mcts) and [`Nrpa`](crate::Nrpa) favour `mv` over the other moves here:
-    /// a playout picks in proportion to it. 0 is a last resort. Proofs ignore it.
+    /// How much [`Mcts`](crate::Mcts) and [`Nrpa`](crate::Nrpa) favour `mv` over the other moves
+    /// here: a playout picks in proportion to it. 0 is a last resort. Proofs ignore it.
     #[inline(always)]
     fn prior(&self, mv: Self::Move) -> f32 {
         let _ = mv;

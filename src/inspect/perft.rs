@@ -15,7 +15,8 @@ pub fn perft<G: GameState>(game: &mut G, depth: usize) -> u64 {
     let memory = Memory::new(Some(usize::MAX));
     match perft_within(game, depth, &mut Limiter::new(&Limits::new()), &memory) {
         (lines, Ok(())) => lines,
-        // With no limit, only the system can refuse memory. A short count would pass for a true one.
+        // With no limit, only the system can refuse memory. A short count would pass for a true
+        // one.
         (_, Err(_)) => std::alloc::handle_alloc_error(std::alloc::Layout::new::<G::Undo>()),
     }
 }

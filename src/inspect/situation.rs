@@ -7,10 +7,12 @@ use smallvec::SmallVec;
 
 use crate::game::{GeneralGame, Payoff, Turn};
 
-/// The numbers of any [`Payoff`]. They print with six decimals, or with `{:#}` with no more than they need.
+/// The numbers of any [`Payoff`]. They print with six decimals, or with `{:#}` with no more than
+/// they need.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Payoffs(
-    /// Bits, so that NaN equals itself; their order is only for sorting. The default has none, and adds nothing.
+    /// Bits, so that NaN equals itself; their order is only for sorting. The default has none, and
+    /// adds nothing.
     SmallVec<[u64; 2]>,
 );
 

@@ -27,7 +27,8 @@ impl Share<'_> {
     }
 }
 
-/// What a worker found, and how it ended: `Ok` if it has run its share, which leaves the others to theirs.
+/// What a worker found, and how it ended: `Ok` if it has run its share, which leaves the others to
+/// theirs.
 pub(crate) type Ended<T> = (T, Result<(), Halt>);
 
 /// Runs `job` here and on the other threads. What they found is in the order of the workers.

@@ -62,7 +62,8 @@ impl<M: Copy> Pool<M> {
         }
     }
 
-    /// Takes tasks until there are none. What a worker on a shift does not reach goes back to the queue.
+    /// Takes tasks until there are none. What a worker on a shift does not reach goes back to the
+    /// queue.
     fn work<'m, G: GameState<Move = M>, V: Visitor<G> + Fork>(
         &self,
         stop: &StopSignal,
@@ -70,7 +71,8 @@ impl<M: Copy> Pool<M> {
         game: &mut G,
         start_helpers: OnPoll<PlainDfs<'m, G, V>>,
     ) -> Result<(), Halt> {
-        // A task costs its whole line to copy and replay, and waiting until `due` to give again repays that.
+        // A task costs its whole line to copy and replay, and waiting until `due` to give again
+        // repays that.
         let mut due = 0;
         while let Some(task) = self.take(stop, dfs)? {
             dfs.search.sync();

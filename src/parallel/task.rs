@@ -9,8 +9,8 @@ const GIFT: usize = 64;
 /// Each task holds its whole line, so the longer that is, the fewer are given.
 const GIFT_MOVES: usize = 1 << 16;
 
-/// The subtree after a line, and then those of the moves that the line has left to try. So all that a
-/// worker has not reached is one task, and the whole tree is that of the empty line.
+/// The subtree after a line, and then those of the moves that the line has left to try. So all that
+/// a worker has not reached is one task, and the whole tree is that of the empty line.
 pub(crate) type Task<M> = Vec<Branch<M>>;
 
 /// How work on some tasks ended.
@@ -25,10 +25,11 @@ pub(crate) struct Worked<T> {
 /// A task under way: its line, with the moves that are left at each position.
 pub(super) type Levels<G, V> = UndoStack<G, PlainFrame<G, V>>;
 
-/// Plays a task's line, and returns the node after it. Only the last move is new, and counts as a node.
+/// Plays a task's line, and returns the node after it. Only the last move is new, and counts as a
+/// node.
 ///
-/// A position with no moves left is not asked for them. So threads, which only ever get single subtrees,
-/// also serve a game whose moves come in no fixed order.
+/// A position with no moves left is not asked for them. So threads, which only ever get single
+/// subtrees, also serve a game whose moves come in no fixed order.
 pub(super) fn begin<G: GameState, V: Visitor<G>>(
     (levels, search): (&mut Levels<G, V>, &V),
     game: &mut G,

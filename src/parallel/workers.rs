@@ -132,7 +132,8 @@ pub(super) fn graver(
 /// Says whether the thread has started. If the system refuses it, the others must do its share.
 type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>) -> bool;
 
-/// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build time.
+/// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build
+/// time.
 pub(super) fn with_threads<'env>(lead: &mut dyn FnMut(Spawn<'_, 'env>)) {
     thread::scope(|scope| {
         let mut threads = Vec::new();

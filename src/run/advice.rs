@@ -10,8 +10,8 @@ pub struct Advice<M, P> {
     pub value: P,
     /// The move to make. `None` where chance is to move, or the game is over.
     pub best: Option<M>,
-    /// The moves of the player, `best` first and then by falling value. It is empty if there is no `best`,
-    /// or a limit came before any move had a value.
+    /// The moves of the player, `best` first and then by falling value. It is empty if there is no
+    /// `best`, or a limit came before any move had a value.
     pub choices: Vec<MoveValue<M, P>>,
 }
 

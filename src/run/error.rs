@@ -56,12 +56,13 @@ pub enum Error {
     BadPrior,
     /// A playout has passed four million moves, or has filled the memory with 65,536 or more.
     EndlessPlayout,
-    /// [`Expectimax::cycles`](crate::Expectimax::cycles) met a cycle without a finite `payoff_range`.
+    /// [`Expectimax::cycles`](crate::Expectimax::cycles) met a cycle without a finite
+    /// `payoff_range`.
     OpenRange,
     /// The bounds of [`Expectimax::cycles`](crate::Expectimax::cycles) never meet.
     NoConvergence,
-    /// A position gave its moves in another order than before, so a checkpoint or another process cannot
-    /// name them by their index.
+    /// A position gave its moves in another order than before, so a checkpoint or another process
+    /// cannot name them by their index.
     MoveOrder,
     /// A checkpoint cannot be read, used or written. The file is as it was.
     #[non_exhaustive]

@@ -134,7 +134,8 @@ impl Limiter {
         self.reserve += std::mem::take(&mut self.fuel);
     }
 
-    /// Finds more fuel, and counts the node for which there was none. Says whether a new stride began.
+    /// Finds more fuel, and counts the node for which there was none. Says whether a new stride
+    /// began.
     #[cold]
     pub(crate) fn refuel(&mut self) -> Result<bool, Limit> {
         self.fuel = 0;

@@ -130,11 +130,13 @@ pub enum Limit {
     Memory,
     /// [`Limits::cancel`].
     Cancelled,
-    /// [`AlphaBeta::depth`](crate::AlphaBeta::depth) or [`Expectimax::depth`](crate::Expectimax::depth).
+    /// [`AlphaBeta::depth`](crate::AlphaBeta::depth) or
+    /// [`Expectimax::depth`](crate::Expectimax::depth).
     Depth,
     /// [`Beam::width`](crate::Beam::width).
     Width,
-    /// [`Mcts::simulations`](crate::Mcts::simulations) or [`Nrpa::simulations`](crate::Nrpa::simulations).
+    /// [`Mcts::simulations`](crate::Mcts::simulations) or
+    /// [`Nrpa::simulations`](crate::Nrpa::simulations).
     Simulations,
 }
 

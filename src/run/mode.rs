@@ -1,6 +1,7 @@
 //! The type parameters of a search: plain or memoized, on one thread or several, and so on.
 //!
-//! Methods such as `.memoized()` and `.threads(n)` set them, so you name them only to store a search in a field.
+//! Methods such as `.memoized()` and `.threads(n)` set them, so you name them only to store a
+//! search in a field.
 
 /// Marks a search without a table, or without another extra such as weights or dominance.
 #[derive(Clone, Copy, Debug, Default)]

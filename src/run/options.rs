@@ -59,15 +59,15 @@ macro_rules! sampling_methods {
             self
         }
 
-        /// Stops after this many playouts, over all threads. The default is 10,000, or no end if there
-        /// is a limit of time or nodes.
+        /// Stops after this many playouts, over all threads. The default is 10,000, or no end if
+        /// there is a limit of time or nodes.
         pub fn simulations(mut self, simulations: u64) -> Self {
             self.settings.simulations = Some(simulations);
             self
         }
 
-        /// Runs a search of its own on each of this many threads, or on one per core if 0, and merges
-        /// what they find. The game must be `Clone + Send`, and its moves `Send`.
+        /// Runs a search of its own on each of this many threads, or on one per core if 0, and
+        /// merges what they find. The game must be `Clone + Send`, and its moves `Send`.
         pub fn threads(mut self, threads: usize) -> $search<$crate::run::mode::Threads> {
             self.settings.threads = $crate::run::workers(threads);
             $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }

@@ -14,8 +14,8 @@ pub(crate) fn exceeds(high: f64, low: f64) -> bool {
     high > low && high - low > ROUNDING * (1.0 + high.abs().min(low.abs()).min(f64::MAX))
 }
 
-/// Whether a player prefers getting `new` to getting `old`. Where the others have numbers of their own,
-/// a tie decides what they get, and so rounding must not break it.
+/// Whether a player prefers getting `new` to getting `old`. Where the others have numbers of their
+/// own, a tie decides what they get, and so rounding must not break it.
 #[inline(always)]
 pub(crate) fn prefers<P: Payoff>(new: f64, old: f64) -> bool {
     if P::IS_SCALAR { new > old } else { exceeds(new, old) }

@@ -57,8 +57,8 @@ pub struct Stats {
     /// The most moves from the start at which a position was expanded. For a guess by
     /// `AlphaBeta` it is [`finished_depth`](Self::finished_depth).
     pub depth: usize,
-    /// The last depth to which [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax) searched
-    /// every move, or 0. They may prove a game by looking further.
+    /// The last depth to which [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax)
+    /// searched every move, or 0. They may prove a game by looking further.
     pub finished_depth: usize,
     /// The playouts that [`Mcts`](crate::Mcts) or [`Nrpa`](crate::Nrpa) finished.
     pub simulations: u64,
@@ -107,6 +107,7 @@ pub struct Progress {
     pub nodes: u64,
     /// Time so far.
     pub elapsed: Duration,
-    /// The last depth that [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax) has finished, or 0.
+    /// The last depth that [`AlphaBeta`](crate::AlphaBeta) or [`Expectimax`](crate::Expectimax) has
+    /// finished, or 0.
     pub finished_depth: usize,
 }

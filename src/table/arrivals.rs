@@ -18,8 +18,8 @@ pub(crate) enum Admission {
 
 /// Each line that a search offers has a tag, by which it is told of later.
 pub(crate) trait Arrivals<G>: TableStats {
-    /// Judges a line that reaches `game` with `gain`. `supersede` hears of each earlier line that it
-    /// makes needless.
+    /// Judges a line that reaches `game` with `gain`. `supersede` hears of each earlier line that
+    /// it makes needless.
     fn admit(
         &mut self,
         game: &G,

@@ -1,4 +1,5 @@
-//! A worker's own small table, for entries too cheap to be worth a trip to memory or to another core.
+//! A worker's own small table, for entries too cheap to be worth a trip to memory or to another
+//! core.
 
 use std::sync::Arc;
 

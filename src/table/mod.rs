@@ -1,5 +1,6 @@
-//! The transposition tables. All compare whole keys, and start empty. The hash tables grow to the memory
-//! limit, and then replace the entries that were cheapest to compute, unless a search needs them all.
+//! The transposition tables. All compare whole keys, and start empty. The hash tables grow to the
+//! memory limit, and then replace the entries that were cheapest to compute, unless a search needs
+//! them all.
 //!
 //! | Table | Serves |
 //! |---|---|
@@ -8,8 +9,8 @@
 //! | [`SharedTable`] | several threads |
 //! | [`Forgetful`] | searches that need not remember cheap positions, in front of another table |
 //!
-//! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level or
-//! best first, keeps its [`Arrivals`] instead.
+//! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level
+//! or best first, keeps its [`Arrivals`] instead.
 
 mod arrivals;
 mod by_key;

@@ -45,7 +45,8 @@ pub(crate) trait Minimax<G: TwoPlayer> {
     /// Takes in what the table knows, and replies if that is enough.
     fn recall(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
 
-    /// The reply if a position under way can be dropped, now that another worker has stored `entry`.
+    /// The reply if a position under way can be dropped, now that another worker has stored
+    /// `entry`.
     fn settled_by(_node: Self::Node, _entry: Self::Entry) -> Option<Self::Value> {
         None
     }
@@ -185,7 +186,8 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             let points = game.points(mv);
             let question = self.search.question(&node, points);
             let undo = game.apply(mv);
-            // The first move often cuts off the others, so nothing is gained by trying them before it.
+            // The first move often cuts off the others, so nothing is gained by trying them before
+            // it.
             let may_wait = M::SHARED && may_wait && S::has_value(&node);
             let outcome = match self.count_node(question, depth + 1) {
                 Ok(()) => self.visit(game, question, depth + 1, may_wait),

@@ -44,7 +44,8 @@ impl DepthGauge {
         self.mark = (self.base.0 + self.safe_levels).min(self.deepest + 1);
     }
 
-    /// Whether a position at `depth` must be [`measure`](Self::measure)d before its moves are tried.
+    /// Whether a position at `depth` must be [`measure`](Self::measure)d before its moves are
+    /// tried.
     #[inline(always)]
     pub(super) fn is_due(&self, depth: usize) -> bool {
         depth >= self.mark

@@ -1,7 +1,7 @@
 //! Depth-first search of a general game.
 //!
-//! Outcomes come through a callback and must wait in a list. So this loop keeps all moves in one list,
-//! and its open positions on the undo stack, where the other loops recurse.
+//! Outcomes come through a callback and must wait in a list. So this loop keeps all moves in one
+//! list, and its open positions on the undo stack, where the other loops recurse.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;

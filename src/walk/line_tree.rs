@@ -7,7 +7,8 @@ use crate::run::{Limit, Memory, try_collect};
 pub(crate) struct LineId(u32);
 
 struct Link<M> {
-    /// The last move and the line before it. `None` for the empty line, and while the move is applied.
+    /// The last move and the line before it. `None` for the empty line, and while the move is
+    /// applied.
     back: Option<(M, LineId)>,
     users: u32,
 }
@@ -17,7 +18,8 @@ struct Link<M> {
 pub(crate) struct LineTree<'m, M> {
     links: Vec<Link<M>>,
     vacant: Vec<LineId>,
-    /// The positions of the current line that have a link, with their depths. Each counts as a user.
+    /// The positions of the current line that have a link, with their depths. Each counts as a
+    /// user.
     open: Vec<(usize, LineId)>,
     memory: &'m Memory,
 }

@@ -6,7 +6,8 @@ use super::stack::UndoStack;
 use crate::game::GameState;
 use crate::run::{Halt, Limit, Limiter, Memory};
 
-/// A line of this many moves is taken to be endless, and so is one of the second many that fills the memory.
+/// A line of this many moves is taken to be endless, and so is one of the second many that fills
+/// the memory.
 const ENDLESS: usize = 1 << 22;
 const ENDLESS_IF_FULL: usize = 1 << 16;
 
@@ -46,7 +47,8 @@ impl<'w, G: GameState> Playout<'w, G> {
     }
 }
 
-/// The index of one of the `weights`, drawn in proportion to it. They sum to `total`, which is not 0.
+/// The index of one of the `weights`, drawn in proportion to it. They sum to `total`, which is not
+/// 0.
 #[inline]
 pub(crate) fn draw(weights: impl Iterator<Item = f64>, total: f64, rng: &mut Rng) -> usize {
     // If rounding leaves a rest, the last index with a weight gets it.

@@ -16,8 +16,8 @@ pub(crate) struct Branch<M> {
 pub(crate) struct Shift<M> {
     /// The time on the limiter's clock at which it ends.
     pub(crate) ends_at: Duration,
-    /// The line to the position that would have been searched next. It stays `None` if the walk ended in
-    /// the middle of a position, as at the memory limit.
+    /// The line to the position that would have been searched next. It stays `None` if the walk
+    /// ended in the middle of a position, as at the memory limit.
     pub(crate) stopped_at: Option<Vec<Branch<M>>>,
 }
 

@@ -38,8 +38,8 @@ impl<G: GameState, F> UndoStack<G, F> {
         memory.reserve(&mut self.undos, len)
     }
 
-    /// Pays for the heap of each level that is reached for the first time: what its frame `owns`, and what a move
-    /// that stays applied holds. `key` says what the position's key owns.
+    /// Pays for the heap of each level that is reached for the first time: what its frame `owns`,
+    /// and what a move that stays applied holds. `key` says what the position's key owns.
     pub(crate) fn charge_heap(
         &mut self,
         game: &G,

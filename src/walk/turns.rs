@@ -43,7 +43,8 @@ pub(crate) fn prior<G: GameState>(game: &G, mv: G::Move) -> Result<f32, Halt> {
     Some(game.prior(mv)).filter(|prior| (0.0..f32::INFINITY).contains(prior)).ok_or(Halt::BadPrior)
 }
 
-/// Adds the outcomes that can happen to `edges`, each with its weight, and returns the sum of those.
+/// Adds the outcomes that can happen to `edges`, each with its weight, and returns the sum of
+/// those.
 #[inline(always)]
 pub(crate) fn list_outcomes<G: GeneralGame>(
     game: &G,

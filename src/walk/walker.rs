@@ -1,9 +1,9 @@
 //! What the loops share, and how a recursion goes deeper than the call stack.
 //!
-//! A loop recurses until it is *paused*: because it has used its share of the call stack, or because
-//! the line must be looked at, for a cycle or for other workers. Each call then puts its locals on
-//! the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it stopped, and
-//! resumes the frames one by one.
+//! A loop recurses until it is *paused*: because it has used its share of the call stack, or
+//! because the line must be looked at, for a cycle or for other workers. Each call then puts its
+//! locals on the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it
+//! stopped, and resumes the frames one by one.
 
 use super::Untried;
 use super::cycle::FIRST_CYCLE_CHECK;
@@ -51,7 +51,8 @@ pub(crate) trait Frame<G: GameState>: Sized {
         outcome: Result<Self::Value, Halt>,
     ) -> Result<Self::Value, Halt>;
 
-    /// Where `mv`, the move that is applied, stands among the others. Only loops that work shifts know.
+    /// Where `mv`, the move that is applied, stands among the others. Only loops that work shifts
+    /// know.
     fn branch(&self, mv: G::Move) -> Branch<G::Move> {
         Branch { mv, index: 0, next: None }
     }
@@ -64,8 +65,8 @@ pub(crate) trait Frame<G: GameState>: Sized {
         false
     }
 
-    /// Tells the other workers of the frames from `depth` on. If they have settled a position of the
-    /// line, it goes back there and returns the value.
+    /// Tells the other workers of the frames from `depth` on. If they have settled a position of
+    /// the line, it goes back there and returns the value.
     fn meet_others(
         _walker: &mut Walker<G, Self>,
         _game: &mut G,
@@ -271,8 +272,8 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         Err(Halt::Paused)
     }
 
-    /// Ends a call whose move `mv` was halted. A pause leaves the move applied, and puts the call on
-    /// the undo stack.
+    /// Ends a call whose move `mv` was halted. A pause leaves the move applied, and puts the call
+    /// on the undo stack.
     #[cold]
     #[inline(never)]
     pub(super) fn halt(

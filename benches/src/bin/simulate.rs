@@ -1,7 +1,8 @@
 //! How near a perfect speed-up many workers would come, with 50 µs a message.
 //!
-//! `simulate queens|fifteen|teen-shark FILE WORKERS...` counts or solves each instance. Every task is really searched,
-//! and its time recorded. The real dispatcher then gets the replies in the order in which they would arrive.
+//! `simulate queens|fifteen|teen-shark FILE WORKERS...` counts or solves each instance. Every task
+//! is really searched, and its time recorded. The real dispatcher then gets the replies in the
+//! order in which they would arrive.
 
 use std::error::Error;
 use std::fs::File;

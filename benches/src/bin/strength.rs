@@ -1,6 +1,8 @@
-//! How well the searches for chance and the Monte Carlo searches play. Every figure repeats exactly.
+//! How well the searches for chance and the Monte Carlo searches play. Every figure repeats
+//! exactly.
 //!
-//! `strength uct [SIMULATIONS]`, `strength proofs`, `strength 2048`, or `strength samegame FILE PLAYOUTS`.
+//! `strength uct [SIMULATIONS]`, `strength proofs`, `strength 2048`, or
+//! `strength samegame FILE PLAYOUTS`.
 
 use std::error::Error;
 

@@ -6,7 +6,8 @@ use super::{case, each, ours};
 use crate::instances::othello_positions;
 use crate::{Case, Run, Target};
 
-/// The positions of the file that `OTHELLO_ENDGAMES` names, or else random ones with 16 empty cells.
+/// The positions of the file that `OTHELLO_ENDGAMES` names, or else random ones with 16 empty
+/// cells.
 fn endgames() -> Vec<Othello> {
     let Some(path) = std::env::var_os("OTHELLO_ENDGAMES") else { return othello_positions(44, 20) };
     let mut input =

@@ -40,8 +40,8 @@ impl Chances {
         change
     }
 
-    /// Value iteration that knows the game: it is symmetric, scores never fall, and so only the two turns
-    /// at one pair of scores depend on each other.
+    /// Value iteration that knows the game: it is symmetric, scores never fall, and so only the two
+    /// turns at one pair of scores depend on each other.
     fn solve() -> f64 {
         let mut chances = Self(AHashMap::default());
         for own in (0..GOAL).rev() {

@@ -85,7 +85,8 @@ impl GameState for ConnectFour {
     type Moves = Columns;
     type Undo = Self;
 
-    /// The moves that can be best: a win, or else the safe ones, those that make most threats first.
+    /// The moves that can be best: a win, or else the safe ones, those that make most threats
+    /// first.
     #[inline]
     fn moves(&self) -> Columns {
         let (wins, safe) = (self.playable() & self.my_threats, self.safe());
@@ -168,8 +169,8 @@ impl TwoPlayer for ConnectFour {
 impl Keyed for ConnectFour {
     type Key = u64;
 
-    /// In each column, the sum tells the height and the stones below it. Mirror images keep
-    /// their own keys: from a middle game they seldom meet, and merging them costs more than it saves.
+    /// In each column, the sum tells the height and the stones below it. Mirror images keep their
+    /// own keys: from a middle game they seldom meet, and merging them costs more than it saves.
     #[inline]
     fn key(&self) -> u64 {
         self.mine + self.all

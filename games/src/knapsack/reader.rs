@@ -22,7 +22,8 @@ const WEIGHT_NAMES: [&str; 5] = ["weight", "size", "mass", "wt", "w"];
 const OTHER_NAMES: [&str; 9] = ["id", "item", "name", "index", "number", "no", "i", "chosen", "x"];
 
 impl Columns {
-    /// The columns that a row names, as `item,weight (kg),item_value` does, and whether it holds nothing else.
+    /// The columns that a row names, as `item,weight (kg),item_value` does, and whether it holds
+    /// nothing else.
     fn named_by(row: Row) -> Option<(Self, bool)> {
         let words = row.words().filter(|word| !word.starts_with('('));
         let names: Vec<_> = words.map(str::to_ascii_lowercase).collect();

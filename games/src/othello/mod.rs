@@ -1,6 +1,7 @@
 //! Othello. It shows passes, an evaluation, and an opponent with a clock.
 //!
-//! X is the first player. The value is X's final lead in discs, and the winner gets the empty cells.
+//! X is the first player. The value is X's final lead in discs, and the winner gets the empty
+//! cells.
 
 mod board;
 mod text;
@@ -18,8 +19,8 @@ const CORNERS: u64 = 0x8100_0000_0000_0081;
 const EDGES: u64 = 0xff81_8181_8181_81ff;
 /// With so few empty cells, ranking the moves costs more than it saves.
 const FEW_EMPTY: u32 = 5;
-/// With more, a search has a horizon, and most of its positions lie next to that. There the moves are
-/// ranked only by their cells, and the search learns the rest through their slots.
+/// With more, a search has a horizon, and most of its positions lie next to that. There the moves
+/// are ranked only by their cells, and the search learns the rest through their slots.
 const MANY_EMPTY: u32 = 22;
 
 /// A position. A move is a cell, from 0 for a1 to 63 for h8, or [`PASS`].

@@ -43,7 +43,8 @@ fn layout(rows: &[(u64, Vec<(usize, char)>)]) -> (usize, usize) {
     (first, if is_spaced { 2 } else { 1 })
 }
 
-/// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a comment.
+/// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a
+/// comment.
 fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
     let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, sign)| sign == '#'));
     let Some((line, first)) = walled else { return Ok(()) };

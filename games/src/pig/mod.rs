@@ -1,8 +1,9 @@
 //! Pig, the dice game. It shows positions that recur.
 //!
-//! The mover rolls a die or holds. A 1 loses the turn's total and the turn; holding banks the total and
-//! ends the turn. Whoever's score and total reach the goal wins. Two 1s in a row bring the game back to
-//! where it was, so its value is no recursion: it needs [`Expectimax::cycles`](gametree::Expectimax::cycles).
+//! The mover rolls a die or holds. A 1 loses the turn's total and the turn; holding banks the total
+//! and ends the turn. Whoever's score and total reach the goal wins. Two 1s in a row bring the game
+//! back to where it was, so its value is no recursion: it needs
+//! [`Expectimax::cycles`](gametree::Expectimax::cycles).
 
 mod text;
 

@@ -1,7 +1,8 @@
 //! `SameGame`, on boards of up to 16x16. It shows [`Nrpa`](gametree::Nrpa) and a prior.
 //!
-//! A move removes a group of n ≥ 2 cells of one colour and scores (n − 2)². Cells fall, and empty columns
-//! close to the left. At the end an empty board adds 1000; else each colour with n cells left costs (n − 2)².
+//! A move removes a group of n ≥ 2 cells of one colour and scores (n − 2)². Cells fall, and empty
+//! columns close to the left. At the end an empty board adds 1000; else each colour with n cells
+//! left costs (n − 2)².
 
 mod text;
 
@@ -70,7 +71,8 @@ impl SameGame {
         alike(own, own >> 4) | alike(own, self.columns.get(column + 1).map_or(0, |&right| right))
     }
 
-    /// Adds the group that has the cells `seed` of a column to `found`, and returns how many are new.
+    /// Adds the group that has the cells `seed` of a column to `found`, and returns how many are
+    /// new.
     fn flood(&self, column: usize, seed: u64, found: &mut Cells) -> u16 {
         let (own, mut run) = (self.columns[column], seed);
         let upward = alike(own, own >> 4);

@@ -24,8 +24,8 @@ fn cell(character: char) -> Option<u8> {
     character.to_digit(10).map(|digit| digit as u8).or(EMPTY_SIGNS.contains(character).then_some(0))
 }
 
-/// The digits of a row, with 0 for an empty cell. In a table of grids, the other fields are ignored:
-/// a name, a rating, a solution.
+/// The digits of a row, with 0 for an empty cell. In a table of grids, the other fields are
+/// ignored: a name, a rating, a solution.
 fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
     let whole_grid = |word: &str| {
         word.chars().map(cell).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 81)

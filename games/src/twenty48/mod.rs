@@ -1,7 +1,8 @@
 //! 2048, on boards of 2x2 to 4x4. It shows chance, rewards and a horizon.
 //!
-//! A slide pushes all tiles to one side, and two equal ones that meet merge and score their sum. A 2
-//! (nine times in ten) or a 4 then appears in an empty cell. The game ends when no slide changes the board.
+//! A slide pushes all tiles to one side, and two equal ones that meet merge and score their sum. A
+//! 2 (nine times in ten) or a 4 then appears in an empty cell. The game ends when no slide changes
+//! the board.
 
 mod text;
 
@@ -183,8 +184,8 @@ impl GeneralGame for Twenty48 {
         if let Move::Slide(side) = mv { self.slid(side).1.into() } else { 0.0 }
     }
 
-    /// A board lasts if it has room, and its large tiles lie next to their like. This ranks boards, and is
-    /// no estimate of the score.
+    /// A board lasts if it has room, and its large tiles lie next to their like. This ranks boards,
+    /// and is no estimate of the score.
     #[inline]
     fn guess(&self) -> f64 {
         let (mut empty, mut roughness) = (0, 0);

@@ -44,7 +44,8 @@ impl Desk {
         finish(self.start(line))
     }
 
-    /// Kills the program at random moments until it ends by itself, and returns what it then printed.
+    /// Kills the program at random moments until it ends by itself, and returns what it then
+    /// printed.
     #[cfg(unix)]
     fn outlast(&self, line: &str, seed: u64) -> String {
         let rng = &mut Rng::with_seed(seed);

@@ -1,5 +1,5 @@
-//! `--mpi`. The ignored tests need Open MPI, and must run by themselves, as they build some examples anew:
-//! `cargo test --test command_line -- --ignored`.
+//! `--mpi`. The ignored tests need Open MPI, and must run by themselves, as they build some
+//! examples anew: `cargo test --test command_line -- --ignored`.
 
 use std::collections::HashMap;
 use std::io::Write;

@@ -11,8 +11,8 @@ use crate::few_slots;
 
 const WEIGHTS: [u32; 5] = [1, 0, 2, 9, 4];
 
-/// A die whose four possible faces each pay one player, rolled after `lead` forced moves. A long tail
-/// of forced moves keeps the value from being proven.
+/// A die whose four possible faces each pay one player, rolled after `lead` forced moves. A long
+/// tail of forced moves keeps the value from being proven.
 fn loaded_die(lead: usize) -> Casino<Gains> {
     let step = |at: usize| Spot::new(Turn::Player(0), &[at + 1]);
     let mut die = Spot::new(Turn::Chance, &[lead + 1; 5]);

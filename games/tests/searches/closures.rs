@@ -142,7 +142,8 @@ fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
 
 #[test]
 fn a_bound_that_only_starts_at_zero_is_kept() {
-    // The grid ends the trial of the bound. After it comes a long road to nowhere, which `toll` can cut.
+    // The grid ends the trial of the bound. After it comes a long road to nowhere, which `toll` can
+    // cut.
     let nodes = |toll: u32| {
         let mut grid = minimize(
             (300_u32, 300_u32),

@@ -95,8 +95,8 @@ impl<const MAX: bool> Graph<MAX> {
         futures
     }
 
-    /// The same with noisy moves and slots, in which a position is only met at one depth. A table then
-    /// changes no guess.
+    /// The same with noisy moves and slots, in which a position is only met at one depth. A table
+    /// then changes no guess.
     pub fn layered_duel(rng: &mut Rng, size: usize) -> Self {
         let mut positions = forward_positions(rng, size);
         let size = positions.len();

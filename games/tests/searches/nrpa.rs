@@ -29,7 +29,8 @@ fn plays_are_real<const MAX: bool>() {
         proven += usize::from(report.status == Status::Proven);
         missed += usize::from(seed % 6 > 2 && score != best);
     }
-    // A move here is an index, which means another thing in each position, so there is little to learn.
+    // A move here is an index, which means another thing in each position, so there is little to
+    // learn.
     assert!(proven > 50 && missed < 60, "{proven} {missed}");
 }
 

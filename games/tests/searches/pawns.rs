@@ -2,7 +2,8 @@
 
 use gametree::{AlphaBeta, Bits, GameState, Keyed, MoveList, Player, Search, TwoPlayer};
 
-/// Kings and pawns, White's first. A pawn that reaches the last rank wins, and a side with no move draws.
+/// Kings and pawns, White's first. A pawn that reaches the last rank wins, and a side with no move
+/// draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Ending {
     kings: [u64; 2],

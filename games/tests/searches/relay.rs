@@ -1,4 +1,5 @@
-//! A search that is stopped and resumed, or shared among ranks, gives the answer of an unbroken one.
+//! A search that is stopped and resumed, or shared among ranks, gives the answer of an unbroken
+//! one.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -40,8 +41,8 @@ macro_rules! run_leg {
     }};
 }
 
-/// Runs legs of up to `nodes` nodes until the answer is proven, and then once more with none. A `varied`
-/// leg has any number of threads and ranks, and perhaps a table.
+/// Runs legs of up to `nodes` nodes until the answer is proven, and then once more with none. A
+/// `varied` leg has any number of threads and ranks, and perhaps a table.
 fn finish<A: PartialEq + std::fmt::Debug>(
     (seed, nodes, varied): (u64, u64, bool),
     mut run: impl FnMut(Leg) -> Result<Report<A>, Error>,

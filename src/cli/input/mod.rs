@@ -149,7 +149,8 @@ impl<'a> Input<'a> {
         Ok(self.following.as_ref().map(|row| Row { text: &row.text, line: row.line }))
     }
 
-    /// Reads on to a line that holds something. The fence round a Markdown block counts as a blank line.
+    /// Reads on to a line that holds something. The fence round a Markdown block counts as a blank
+    /// line.
     fn fetch(&mut self, mut text: String) -> Result<Option<Fetched>, InputError> {
         let mut gap = Gap::None;
         while self

@@ -45,7 +45,8 @@ pub(super) fn is_title(row: Row, symbols: &str) -> bool {
     is_wordy && !is_drawing && !is_code && !is_numbers && !row.words().any(is_missing)
 }
 
-/// Whether two rows have three or more words of the same lengths, as the rows of a table do and titles do not.
+/// Whether two rows have three or more words of the same lengths, as the rows of a table do and
+/// titles do not.
 pub(super) fn have_one_shape(above: &str, row: Row) -> bool {
     row.words().count() > 2
         && Row { text: above, ..row }.words().map(str::len).eq(row.words().map(str::len))

@@ -38,7 +38,8 @@ pub(in crate::cli) trait Original<'a>: Debug {
     fn bound(&self) -> Option<i128>;
     fn value_range(&self) -> RangeInclusive<i32>;
     fn guess(&self) -> i128;
-    /// Shows `each` the noisy moves, with their places if they have any. Says whether there is a list.
+    /// Shows `each` the noisy moves, with their places if they have any. Says whether there is a
+    /// list.
     fn list_noisy_moves(
         &self,
         most: usize,

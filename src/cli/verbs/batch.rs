@@ -1,7 +1,8 @@
 //! Many instances on many threads, with the answers in order.
 //!
-//! Quick instances are solved side by side, one on each thread. One that outlasts a
-//! round, or its share of a given memory limit, starts again with all of both, so that only one long search holds memory.
+//! Quick instances are solved side by side, one on each thread. One that outlasts a round, or its
+//! share of a given memory limit, starts again with all of both, so that only one long search holds
+//! memory.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;

@@ -57,7 +57,8 @@ pub(super) fn print(
     Ok(())
 }
 
-/// Each line of an answer as an answer of its own, from the position that was read. There is at least one.
+/// Each line of an answer as an answer of its own, from the position that was read. There is at
+/// least one.
 fn take_apart(
     instance: Instance<'_>,
     answer: AnyAnswer<()>,

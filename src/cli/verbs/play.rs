@@ -104,8 +104,8 @@ impl<'a> Match<'_, 'a> {
         }
     }
 
-    /// Spells out what is short for a command or, in a general game, for a move. There a letter is never a
-    /// command, or `u` would mean up on one turn and undo on the next.
+    /// Spells out what is short for a command or, in a general game, for a move. There a letter is
+    /// never a command, or `u` would mean up on one turn and undo on the next.
     fn spell_out<'t>(&self, word: &'t str, names: &'t [String]) -> &'t str {
         if find_move(names, word).is_ok() {
             return word;

@@ -18,9 +18,9 @@ use steps::Line;
 
 /// A puzzle in which the lowest score wins.
 ///
-/// `next` pushes each step from a state, with its score. `end` is `Some` where a play may stop, with
-/// what stopping adds. Both must depend on the state alone. Give the scores an unsigned type, as in
-/// `1u32`: the puzzle then has the bound of 0 that [`AStar`](crate::AStar) needs.
+/// `next` pushes each step from a state, with its score. `end` is `Some` where a play may stop,
+/// with what stopping adds. Both must depend on the state alone. Give the scores an unsigned type,
+/// as in `1u32`: the puzzle then has the bound of 0 that [`AStar`](crate::AStar) needs.
 ///
 /// ```
 /// use gametree::{AStar, Search, minimize};
@@ -73,12 +73,14 @@ where
     FnPuzzle::new(start, Arc::new(Closures { next, end }))
 }
 
-/// The puzzle of [`minimize`] or [`maximize`], with states `S` and scores `C`. Every search and tool
-/// for a [`Puzzle`](crate::Puzzle) takes it. It is `Send` if its state is, and its closures are `Send + Sync`.
+/// The puzzle of [`minimize`] or [`maximize`], with states `S` and scores `C`. Every search and
+/// tool for a [`Puzzle`](crate::Puzzle) takes it. It is `Send` if its state is, and its closures
+/// are `Send + Sync`.
 ///
-/// A move is the index of a step. It compares and prints as its state does, and its clones share the
-/// closures. `next` runs once when a position is expanded, and again only if a search retraces a line
-/// that it has left. [`Nrpa`](crate::Nrpa) learns only if an index means the same step in each state.
+/// A move is the index of a step. It compares and prints as its state does, and its clones share
+/// the closures. `next` runs once when a position is expanded, and again only if a search retraces
+/// a line that it has left. [`Nrpa`](crate::Nrpa) learns only if an index means the same step in
+/// each state.
 #[must_use]
 pub struct FnPuzzle<S, C, R> {
     state: S,
@@ -98,7 +100,8 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
         &self.state
     }
 
-    /// The current state, and the state after each of `moves`. It ends before a move that is not legal.
+    /// The current state, and the state after each of `moves`. It ends before a move that is not
+    /// legal.
     pub fn states(&self, moves: &[usize]) -> Vec<S>
     where
         S: Clone,
@@ -146,8 +149,8 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     }
 
     /// Gives a [`Dominance`](crate::Dominance), as a class and an array of resources. A state
-    /// dominates another of its class if none of its resources is greater. Wrap one of which more is
-    /// better in [`Reverse`](std::cmp::Reverse), or negate it.
+    /// dominates another of its class if none of its resources is greater. Wrap one of which more
+    /// is better in [`Reverse`](std::cmp::Reverse), or negate it.
     ///
     /// The state that dominates must match each play of the other: as well, and in no more moves.
     pub fn with_dominance<K, T, const N: usize, F>(

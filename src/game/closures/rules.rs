@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Steps;
 use crate::game::{Aim, Score};
 
-/// The closures of an [`FnPuzzle`](crate::FnPuzzle) with states `S` and scores `C`. It is sealed, and
-/// is named only to return such a puzzle:
+/// The closures of an [`FnPuzzle`](crate::FnPuzzle) with states `S` and scores `C`. It is sealed,
+/// and is named only to return such a puzzle:
 ///
 /// ```
 /// use gametree::{FnPuzzle, FnRules, minimize};

@@ -1,7 +1,7 @@
 //! The copying style, played in place: the steps from each state of the current line, in one list.
 
-/// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the steps
-/// from a state. A move is the index of a step, in the order in which they were pushed.
+/// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the
+/// steps from a state. A move is the index of a step, in the order in which they were pushed.
 #[derive(Debug)]
 pub struct Steps<S, C> {
     /// The state of a step that is being taken is out of its place.

@@ -108,7 +108,8 @@ pub(super) struct Observations {
     pub(super) bound: bool,
     /// Whether the bound was held to the exact value of every position.
     pub(super) bound_is_cleared: bool,
-    /// Whether a position was held to another that it dominates, and whether one does not dominate itself.
+    /// Whether a position was held to another that it dominates, and whether one does not dominate
+    /// itself.
     pub(super) dominance: bool,
     pub(super) dominance_is_strict: bool,
     /// Whether some position gave its moves one slot, and whether some gave them several.

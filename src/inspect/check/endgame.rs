@@ -84,7 +84,8 @@ impl<'e, 'r, G: Checkable> Surveyor<'e, 'r, G> {
         Ok(Some(future))
     }
 
-    /// What a general game is worth, given the worth after each move or none. It must fit the range.
+    /// What a general game is worth, given the worth after each move or none. It must fit the
+    /// range.
     fn appraise(&self, next: &[Worth]) -> Tested<G, Worth> {
         let (explorer, Nature { players, is_zero_sum, .. }) =
             (&*self.explorer, self.explorer.nature);

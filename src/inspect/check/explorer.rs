@@ -197,7 +197,8 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         self.records.push_back(Record { state: snapshot::take(&self.game).0, view, bytes });
     }
 
-    /// The length of a cycle that the last move closes. Once a free one is known it looks only if it `must`.
+    /// The length of a cycle that the last move closes. Once a free one is known it looks only if
+    /// it `must`.
     fn look_for_cycle(&mut self, view: &View<G::Move>, score: i128, must: bool) -> Option<usize> {
         let (landmark, mut shortest) = (self.depth() - self.depth().next_power_of_two() / 2, None);
         for back in

@@ -20,8 +20,8 @@ pub enum FaultKind {
     Unrepeatable,
     /// The rules panic.
     Panic,
-    /// Positions with equal keys, or equal dense keys, have different futures. Or a dense key breaks
-    /// the rules for its `len`.
+    /// Positions with equal keys, or equal dense keys, have different futures. Or a dense key
+    /// breaks the rules for its `len`.
     Key,
     /// Some play beats the `bound`.
     Bound,
@@ -33,7 +33,8 @@ pub enum FaultKind {
     Dominance,
     /// A noisy move is not legal, or noisy moves go round in a cycle.
     NoisyMove,
-    /// Chance is to move, and there is no outcome, or there are moves, or the game is also a `Puzzle`.
+    /// Chance is to move, and there is no outcome, or there are moves, or the game is also a
+    /// `Puzzle`.
     Chance,
     /// A payoff is NaN or infinite, or has no number for the player to move.
     Payoff,

@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use super::coverage::Observations;
 use super::view::View;
 
-/// What is wrong with the noisy moves, if anything. `is_noisy_cycle` says whether such moves alone have
-/// led back to this position.
+/// What is wrong with the noisy moves, if anything. `is_noisy_cycle` says whether such moves alone
+/// have led back to this position.
 pub(super) fn noisy_fault<M: PartialEq + Debug + Copy>(
     game: &impl Debug,
     view: &View<M>,

@@ -33,11 +33,12 @@ pub(crate) use view::MOST_CHECKED;
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
 /// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer),
-/// [`GeneralGame`](crate::GeneralGame), [`Keyed`](crate::Keyed) and [`Dominance`](crate::Dominance) the game has; [`FaultKind`] lists what
-/// it finds. The game, or the state of a puzzle from closures, must be
-/// `Clone + PartialEq + Debug`. It explores near the start, plays seeded random games and solves
-/// their endgames. It holds a bound to the best plays among the positions nearest the start. All
-/// that stays within 256 MiB, and within a budget that a [`Check`] as second argument can change.
+/// [`GeneralGame`](crate::GeneralGame), [`Keyed`](crate::Keyed) and [`Dominance`](crate::Dominance)
+/// the game has; [`FaultKind`] lists what it finds. The game, or the state of a puzzle from
+/// closures, must be `Clone + PartialEq + Debug`. It explores near the start, plays seeded random
+/// games and solves their endgames. It holds a bound to the best plays among the positions nearest
+/// the start. All that stays within 256 MiB, and within a budget that a [`Check`] as second
+/// argument can change.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]

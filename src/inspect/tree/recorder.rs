@@ -91,7 +91,8 @@ pub struct Recorder<G: GameState, K = ()> {
     /// `None` in a part of the tree that is not noted.
     at: Option<usize>,
     log: Rc<RefCell<Log<G::Move>>>,
-    /// The other kind is a `TwoPlayer` if its game is, so it cannot also be given a `GeneralGame` of its own.
+    /// The other kind is a `TwoPlayer` if its game is, so it cannot also be given a `GeneralGame`
+    /// of its own.
     kind: PhantomData<K>,
 }
 

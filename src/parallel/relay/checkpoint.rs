@@ -63,12 +63,12 @@ struct Ledger {
     begun: Option<u64>,
 }
 
-/// A file in which [`Dfs`](crate::Dfs), [`Count`](crate::Count) or [`IdaStar`](crate::IdaStar) keeps its
-/// progress. It needs the feature `checkpoint`.
+/// A file in which [`Dfs`](crate::Dfs), [`Count`](crate::Count) or [`IdaStar`](crate::IdaStar)
+/// keeps its progress. It needs the feature `checkpoint`.
 ///
-/// A search that is given it goes on where the last one stopped, also one that was killed or had other
-/// threads. The table is not kept. A position must always give its moves in the same order, with the same
-/// `Debug` text, or the search ends in [`Error::MoveOrder`].
+/// A search that is given it goes on where the last one stopped, also one that was killed or had
+/// other threads. The table is not kept. A position must always give its moves in the same order,
+/// with the same `Debug` text, or the search ends in [`Error::MoveOrder`].
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -152,19 +152,21 @@ impl Ledger {
 impl Checkpoint {
     /// Reads the file, or creates it.
     ///
-    /// `instance` names the puzzle and all its parameters, such as `"queens 18"`. A search also compares a
-    /// sample of the moves and scores with the file, but only this name tells every two instances apart.
-    /// So the result serves one call of `search`: open the file again for the next.
+    /// `instance` names the puzzle and all its parameters, such as `"queens 18"`. A search also
+    /// compares a sample of the moves and scores with the file, but only this name tells every two
+    /// instances apart. So the result serves one call of `search`: open the file again for the
+    /// next.
     ///
     /// # Errors
     ///
-    /// [`Error::Checkpoint`] if the file is for another instance, is damaged, is no checkpoint, or cannot be
-    /// created.
+    /// [`Error::Checkpoint`] if the file is for another instance, is damaged, is no checkpoint, or
+    /// cannot be created.
     pub fn open(path: impl AsRef<Path>, instance: &str) -> Result<Self, Error> {
         Self::open_for(path.as_ref(), &[("instance", instance)])
     }
 
-    /// Saves this often; the default is a minute. A search also saves when it ends, or a limit stops it.
+    /// Saves this often; the default is a minute. A search also saves when it ends, or a limit
+    /// stops it.
     pub fn every(self, every: Duration) -> Self {
         Self { every, ..self }
     }

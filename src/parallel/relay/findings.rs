@@ -19,7 +19,8 @@ pub(crate) struct Findings {
     /// The pass of an iterative search, and the best upper bound that it has pruned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) pass: Option<(Pass, i64)>,
-    /// A subtree in which the table promises a better play, and the limit that kept it from being found.
+    /// A subtree in which the table promises a better play, and the limit that kept it from being
+    /// found.
     #[serde(skip)]
     pub(crate) promise: Option<(Place, Limit)>,
 }

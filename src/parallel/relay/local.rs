@@ -1,5 +1,5 @@
-//! The workers of this process, as the rest of the relay sees them: without the game's types, so that it
-//! is compiled once.
+//! The workers of this process, as the rest of the relay sees them: without the game's types, so
+//! that it is compiled once.
 
 use std::mem::replace;
 use std::time::Duration;
@@ -12,7 +12,8 @@ use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Limit, Limiter, Stats};
 use crate::walk::{Frame, Shift, Visitor, Walker};
 
-/// A rank divides only between shifts, and in a lopsided tree most subtrees are tiny. So it makes this many.
+/// A rank divides only between shifts, and in a lopsided tree most subtrees are tiny. So it makes
+/// this many.
 const PIECES: usize = 4;
 
 /// When a shift ends, on the clock and the count of the workers' limiter.
@@ -154,8 +155,8 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
 pub(crate) type WalkSubtree<'a, 'm, G, F> =
     &'a dyn Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>;
 
-/// Works a shift for a search with a table. That stores only values of whole subtrees, so each gets a walk of
-/// its own.
+/// Works a shift for a search with a table. That stores only values of whole subtrees, so each gets
+/// a walk of its own.
 pub(crate) fn by_subtrees<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
     dfs: &mut Walker<'m, G, F>,
     game: &mut G,

@@ -1,7 +1,7 @@
 //! A search that is handed on: to a later run through a checkpoint, or to other processes.
 //!
-//! It is worked in shifts. After each, the open tasks and what the others have come to are all that there is
-//! to know.
+//! It is worked in shifts. After each, the open tasks and what the others have come to are all that
+//! there is to know.
 
 mod checkpoint;
 mod findings;

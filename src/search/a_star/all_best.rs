@@ -13,9 +13,9 @@ use crate::table::BestArrivals;
 /// Finds all the best plays of a [`Puzzle`]. [`AStar::all_best`](crate::AStar::all_best) makes it,
 /// and it answers [`BestPlays`], or `None` if no play ends.
 ///
-/// It needs what `AStar` does. It must keep every position that it meets, and stops when they fill the
-/// memory limit. When stopped, it answers the plays that it knows to have the best score so far, or `None`
-/// if they cannot be traced within a moment of a time limit.
+/// It needs what `AStar` does. It must keep every position that it meets, and stops when they fill
+/// the memory limit. When stopped, it answers the plays that it knows to have the best score so
+/// far, or `None` if they cannot be traced within a moment of a time limit.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct AllBest {

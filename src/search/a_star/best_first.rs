@@ -53,7 +53,8 @@ pub(super) struct BestFirst<'m, G: Puzzle, A, T> {
 }
 
 impl<'m, G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<'m, G, A, T> {
-    /// Searches with copies that have no journals or, if the game needs those, again with whole ones.
+    /// Searches with copies that have no journals or, if the game needs those, again with whole
+    /// ones.
     pub(super) fn run(
         game: &G,
         settings: &Settings,

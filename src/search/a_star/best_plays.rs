@@ -19,7 +19,8 @@ pub(super) struct Stage {
     pub(super) moves_left: u32,
 }
 
-/// All the best plays of a puzzle with keys `K` and scores `S`, in the room that their positions take.
+/// All the best plays of a puzzle with keys `K` and scores `S`, in the room that their positions
+/// take.
 ///
 /// ```
 /// use gametree::{AStar, Search, minimize};
@@ -62,8 +63,8 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
     ///
     /// # Errors
     ///
-    /// [`Error::Cycle`] if a cycle that costs nothing makes them endless, and [`Error::Overflow`] if
-    /// they pass 128 bits.
+    /// [`Error::Cycle`] if a cycle that costs nothing makes them endless, and [`Error::Overflow`]
+    /// if they pass 128 bits.
     pub fn count(&self) -> Result<u128, Error> {
         self.count.clone()
     }

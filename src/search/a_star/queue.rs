@@ -1,8 +1,9 @@
 //! The lines that wait, best bound first.
 //!
-//! Bounds mostly fall as the search goes on, which suits a radix heap: a line waits in the bucket of
-//! the highest bit in which its bound differs from the current one, and only the nearest bucket is
-//! ever sorted out. Where all steps cost the same, each bucket is a layer of breadth-first search.
+//! Bounds mostly fall as the search goes on, which suits a radix heap: a line waits in the bucket
+//! of the highest bit in which its bound differs from the current one, and only the nearest bucket
+//! is ever sorted out. Where all steps cost the same, each bucket is a layer of breadth-first
+//! search.
 
 use std::collections::BinaryHeap;
 use std::mem::{replace, take};

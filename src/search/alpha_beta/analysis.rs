@@ -39,7 +39,8 @@ pub(super) struct Analysis<'a, G: TwoPlayer> {
 }
 
 impl<'a, G: TwoPlayer> Analysis<'a, G> {
-    /// `guess_parts` says of how many parts of the memory the table of guesses gets one, beside a solver.
+    /// `guess_parts` says of how many parts of the memory the table of guesses gets one, beside a
+    /// solver.
     pub(super) fn new(
         game: &'a mut G,
         (settings, options): (&Settings, Options),
@@ -109,7 +110,8 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
         Ok(())
     }
 
-    /// Searches with no horizon. If that is stopped, the table keeps most of the work for the next try.
+    /// Searches with no horizon. If that is stopped, the table keeps most of the work for the next
+    /// try.
     pub(super) fn solve(&mut self) -> Result<(), Halt> {
         // Null windows find a value, but not the quickest way to it.
         let has_solver = self.transposes && self.scale == Scale::PLAIN;
@@ -245,8 +247,8 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
 }
 
 impl<M: Copy> Subject<M> {
-    /// Says whether `outcome` shows another player to be in a hurry than the scale has it. It is then
-    /// kept, in case the search in the new scale is stopped.
+    /// Says whether `outcome` shows another player to be in a hurry than the scale has it. It is
+    /// then kept, in case the search in the new scale is stopped.
     fn hurry<G: TwoPlayer>(&mut self, game: &G, outcome: &Outcome<M>) -> bool {
         let (scale, is_proven) =
             (self.scale.hurrying(seen_by(game.turn(), outcome.value)), !outcome.guessed);

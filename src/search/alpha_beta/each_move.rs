@@ -15,7 +15,8 @@ use crate::run::{Error, Report, Settings, Verdict, limit_methods, mode_methods};
 ///
 /// A verdict's line starts with its move, and its value is from the first player's side, with that
 /// move's points. Moves of equal value keep their order or, with [`quickest`](Self::quickest), are
-/// ranked as that would. The report is proven if every value is. A game that is over has no verdicts.
+/// ranked as that would. The report is proven if every value is. A game that is over has no
+/// verdicts.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]

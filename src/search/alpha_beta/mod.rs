@@ -1,7 +1,7 @@
 //! Alpha-beta search for two players.
 //!
-//! [`schedule`] asks an [`analysis`] for passes, which a [`runner`] makes on its tables and threads.
-//! A pass is a [`window`] search to a horizon, or one of the [`solver`]'s null windows.
+//! [`schedule`] asks an [`analysis`] for passes, which a [`runner`] makes on its tables and
+//! threads. A pass is a [`window`] search to a horizon, or one of the [`solver`]'s null windows.
 
 mod analysis;
 mod by_path;
@@ -58,13 +58,14 @@ impl<M> Outcome<M> {
 /// Finds the value of a [`TwoPlayer`] game and the best line.
 ///
 /// With no depth or limit it solves the game. With a [`depth`](Self::depth), or a limit of time or
-/// nodes, it searches ever deeper, guesses with [`evaluate`](TwoPlayer::evaluate) at the horizon, and
-/// stops as soon as the value is proven. Under a limit alone it also tries to solve outright, with a
-/// sixteenth of the budget, or with up to half while that looks enough to finish.
+/// nodes, it searches ever deeper, guesses with [`evaluate`](TwoPlayer::evaluate) at the horizon,
+/// and stops as soon as the value is proven. Under a limit alone it also tries to solve outright,
+/// with a sixteenth of the budget, or with up to half while that looks enough to finish.
 ///
-/// The verdict is proven only if no guess touched it. When stopped, it has a legal first move: that of
-/// [the last depth finished](crate::Stats::finished_depth), or one that a deeper search has shown to
-/// be better. With a table, a guess may draw on a deeper search of a position that is met twice.
+/// The verdict is proven only if no guess touched it. When stopped, it has a legal first move: that
+/// of [the last depth finished](crate::Stats::finished_depth), or one that a deeper search has
+/// shown to be better. With a table, a guess may draw on a deeper search of a position that is met
+/// twice.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]
@@ -113,7 +114,8 @@ impl Default for AlphaBeta {
 /// The methods of both searches that have `Options`.
 macro_rules! option_methods {
     () => {
-        /// Looks at most this many moves ahead, and then only at [noisy](crate::TwoPlayer::noisy_moves) ones.
+        /// Looks at most this many moves ahead, and then only at
+        /// [noisy](crate::TwoPlayer::noisy_moves) ones.
         pub fn depth(mut self, depth: usize) -> Self {
             self.options.depth = Some(depth.min(NO_HORIZON as usize - 1) as u32);
             self

@@ -44,11 +44,13 @@ macro_rules! mode {
             }
 
             impl AlphaBeta<$table, $threads> {
-                /// Searches to depth 1, 2, 3 and so on, on one table, for an engine loop of your own.
+                /// Searches to depth 1, 2, 3 and so on, on one table, for an engine loop of your
+                /// own.
                 ///
-                /// A finished depth that is not proven has the status `Stopped(Limit::Depth)`. The last
-                /// item is proven, is at the [`depth`](Self::depth) that was set, is stopped by another
-                /// limit, or is an error. The limits and the statistics count from this call.
+                /// A finished depth that is not proven has the status `Stopped(Limit::Depth)`. The
+                /// last item is proven, is at the [`depth`](Self::depth) that was set, is stopped
+                /// by another limit, or is an error. The limits and the statistics count from this
+                /// call.
                 pub fn depths<'a, G>(
                     &self,
                     game: &'a mut G,

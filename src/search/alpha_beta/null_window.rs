@@ -1,4 +1,5 @@
-//! A pass that asks only "is the value more than this?". That cuts the most and needs the least state.
+//! A pass that asks only "is the value more than this?". That cuts the most and needs the least
+//! state.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 

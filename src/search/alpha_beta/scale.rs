@@ -1,7 +1,7 @@
 //! Values in fractions of a point, so that one comparison also breaks ties.
 //!
-//! A guess at an end of the value range is a hair short of it, and so never hides a real win. For the
-//! quickest win, each move costs the winner a hair.
+//! A guess at an end of the value range is a hair short of it, and so never hides a real win. For
+//! the quickest win, each move costs the winner a hair.
 
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::Player;

@@ -1,7 +1,7 @@
 //! How a search shares its budget between deepening and solving outright.
 //!
-//! Solving is many times faster than deepening to the end of the game, but leaves no good move if it
-//! is stopped. So deepening goes first, and between its passes the solver gets turns.
+//! Solving is many times faster than deepening to the end of the game, but leaves no good move if
+//! it is stopped. So deepening goes first, and between its passes the solver gets turns.
 
 use std::time::Duration;
 
@@ -15,8 +15,8 @@ use crate::run::{DeepeningSchedule, Halt, Limit, Limits, Stats};
 const EVERY_DEPTH: u32 = 64;
 /// The solver's first turn, in nodes, and those of deepening before it.
 const FIRST_TURN: u64 = 256;
-/// The solver gets so many nodes for each of deepening while it may finish, and else one for so many.
-/// In all it gets at most half of a limit of time or nodes.
+/// The solver gets so many nodes for each of deepening while it may finish, and else one for so
+/// many. In all it gets at most half of a limit of time or nodes.
 const ODDS: u64 = 16;
 /// The least depth at which a game can show that it is narrow.
 const NARROW_FROM: u64 = 12;
@@ -44,7 +44,8 @@ impl Schedule {
         }
     }
 
-    /// Of how many parts of the memory the table of guesses gets one, if the solver has a table too.
+    /// Of how many parts of the memory the table of guesses gets one, if the solver has a table
+    /// too.
     pub(super) fn guess_parts(self) -> Option<usize> {
         match self {
             Self::Play => Some(2),
@@ -111,7 +112,8 @@ struct Turns {
 }
 
 impl Turns {
-    /// Gives the solver the turns that are due. Each is about as long as all before, as some work is lost.
+    /// Gives the solver the turns that are due. Each is about as long as all before, as some work
+    /// is lost.
     fn take<G: TwoPlayer>(
         &mut self,
         schedule: Schedule,

@@ -41,8 +41,8 @@ where
     M: Memo<G, Range>,
     W: Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
 {
-    /// Finds the value and the line of a game that is not over. If it is stopped, it can go on later
-    /// from the same `bracket`.
+    /// Finds the value and the line of a game that is not over. If it is stopped, it can go on
+    /// later from the same `bracket`.
     pub(super) fn solve(
         &mut self,
         game: &mut G,

@@ -50,7 +50,8 @@ pub(super) struct BeamTree<'t, G: Puzzle, A> {
     pending: Vec<Edge<G::Move>>,
     candidates: Vec<Candidate<G::Move>>,
     ranks: Vec<Reverse<i64>>,
-    /// The lines of this pass. A candidate's tag is its index plus `first_tag`, and the start's is 0.
+    /// The lines of this pass. A candidate's tag is its index plus `first_tag`, and the start's is
+    /// 0.
     arrivals: A,
     first_tag: u32,
     ceiling: i64,
@@ -103,8 +104,8 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
         self.stack.free(self.memory);
     }
 
-    /// Goes down at most `reach` levels, keeping `width` lines, while the work is less than `until`.
-    /// It restores the game.
+    /// Goes down at most `reach` levels, keeping `width` lines, while the work is less than
+    /// `until`. It restores the game.
     pub(super) fn pass(
         &mut self,
         game: &mut G,

@@ -24,9 +24,9 @@ pub(super) enum Bounds {
     Ignored,
     Optional,
     Required,
-    /// For the bound of 0 that a puzzle from closures has of itself. It prunes little, and what it prunes
-    /// the table cannot keep as exact. So it is dropped once it has caused this many more positions to
-    /// be searched again, which keeps a memoized search linear in its positions.
+    /// For the bound of 0 that a puzzle from closures has of itself. It prunes little, and what it
+    /// prunes the table cannot keep as exact. So it is dropped once it has caused this many more
+    /// positions to be searched again, which keeps a memoized search linear in its positions.
     OnTrial(u16),
     /// After that trial. A bound that only starts at 0 still prunes.
     UnlessZero,
@@ -40,8 +40,8 @@ impl Bounds {
         if self == Self::Optional && is_idle() { Self::OnTrial(4096) } else { self }
     }
 
-    /// Hears whether a bound from the table `prunes`, and passes that on. If it does not, its position is
-    /// searched again.
+    /// Hears whether a bound from the table `prunes`, and passes that on. If it does not, its
+    /// position is searched again.
     #[inline(always)]
     pub(super) fn note_recall(&mut self, prunes: bool) -> bool {
         if let (Self::OnTrial(left), false) = (*self, prunes) {

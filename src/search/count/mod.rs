@@ -22,7 +22,8 @@ use weighted::{Arithmetic, WeightedTally};
 /// Counts the plays of a [`Puzzle`], exactly, in 128 bits.
 ///
 /// Every place where a play may stop counts once for each line that leads to it. Bounds are
-/// ignored, and so are scores unless it is [`weighted`](Self::weighted). When stopped, the answer is the count so far.
+/// ignored, and so are scores unless it is [`weighted`](Self::weighted). When stopped, the answer
+/// is the count so far.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -59,9 +60,9 @@ impl<M, T, W> Count<M, T, W> {
     mode_methods!(Count<W> { arithmetic, reach });
     relay_methods!(Count<W> { arithmetic });
 
-    /// Counts a play for the product of its move scores and its end score, so that one move can stand
-    /// for several. An end score is then mostly 1. A negative score is [`Error::NegativeWeight`], and
-    /// a score of `()` weighs 1.
+    /// Counts a play for the product of its move scores and its end score, so that one move can
+    /// stand for several. An end score is then mostly 1. A negative score is
+    /// [`Error::NegativeWeight`], and a score of `()` weighs 1.
     ///
     /// ```
     /// use gametree::{Count, Search, maximize};

@@ -18,7 +18,8 @@ pub(super) struct InnerMove {
 pub(super) struct Equation {
     pub(super) number: u32,
     mover: Mover,
-    /// The best move that leaves the component. For chance, all that does not depend on the component.
+    /// The best move that leaves the component. For chance, all that does not depend on the
+    /// component.
     pub(super) exits: Bounds,
     /// How far apart the bounds are at the vaguest exit, if there is an exit.
     widest_exit: Option<f64>,
@@ -76,7 +77,8 @@ impl Equation {
     }
 }
 
-/// A stack of equations, each after those of its descendants, which is the order that converges soonest.
+/// A stack of equations, each after those of its descendants, which is the order that converges
+/// soonest.
 #[derive(Default)]
 pub(super) struct Component {
     /// Each with the place of its links.
@@ -117,8 +119,8 @@ impl Component {
         self.from(first).map(|(equation, _)| equation.number as usize)
     }
 
-    /// Narrows the bounds of the component that begins at `first` until they meet, and says whether a
-    /// value had to be held to its range.
+    /// Narrows the bounds of the component that begins at `first` until they meet, and says whether
+    /// a value had to be held to its range.
     pub(super) fn solve(
         &self,
         first: usize,
@@ -130,8 +132,8 @@ impl Component {
         {
             return Err(Halt::OpenRange);
         }
-        // Bounds get no closer than those of the exits. Each component takes an ever smaller share of
-        // what is left of the tolerance, so that a chain of any length stays within it.
+        // Bounds get no closer than those of the exits. Each component takes an ever smaller share
+        // of what is left of the tolerance, so that a chain of any length stays within it.
         let inherited =
             self.from(first).filter_map(|(equation, _)| equation.widest_exit).fold(0.0, f64::max);
         let left = (tolerance - inherited).max(0.0);
@@ -149,7 +151,8 @@ impl Component {
                 has_moved |= new != old;
                 bounds[equation.number as usize] = new;
             }
-            // The rarer a cycle's exit, the more sweeps it takes, and the further apart rounding stalls them.
+            // The rarer a cycle's exit, the more sweeps it takes, and the further apart rounding
+            // stalls them.
             rounding += f64::EPSILON;
             let is_apart = |number: usize| {
                 let Bounds { low, high } = bounds[number];
@@ -163,8 +166,8 @@ impl Component {
         }
     }
 
-    /// For each position of the one solved component: within how many moves the player, making only best
-    /// moves, has a chance to leave it, whatever the opponent does.
+    /// For each position of the one solved component: within how many moves the player, making only
+    /// best moves, has a chance to leave it, whatever the opponent does.
     pub(super) fn distances_out(
         &self,
         player: usize,

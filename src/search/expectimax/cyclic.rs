@@ -1,5 +1,5 @@
-//! Values where positions recur. Tarjan's algorithm finds each strongly connected component, once all
-//! that it leads to is solved.
+//! Values where positions recur. Tarjan's algorithm finds each strongly connected component, once
+//! all that it leads to is solved.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -25,8 +25,8 @@ pub(super) enum Value {
 pub(super) struct Open {
     equation: Equation,
     earliest: u32,
-    /// Where its own begin among the `links` of open positions, and those of its descendants among the
-    /// `pending` equations.
+    /// Where its own begin among the `links` of open positions, and those of its descendants among
+    /// the `pending` equations.
     links: u32,
     pending: u32,
 }
@@ -166,7 +166,8 @@ impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
         self.has_left_range
     }
 
-    /// A move that goes round is worth as much as the way out that it puts off, but never gets there.
+    /// A move that goes round is worth as much as the way out that it puts off, but never gets
+    /// there.
     fn pick(&self, player: usize, moves: &[(G::Payoff, Value)], best: usize) -> usize {
         let least = moves[best].0.seen_by(player) - self.tolerance;
         let is_tied = |&mv: &usize| !crate::run::exceeds(least, moves[mv].0.seen_by(player));

@@ -22,11 +22,11 @@ use cyclic::Components;
 /// Finds the value of a [`GeneralGame`] by trying every move and every outcome.
 ///
 /// A chance position is worth the average of its outcomes, and a player picks what is best for
-/// themselves: expectimax for one, expectiminimax for two opponents, max^n for more. Among equal moves
-/// the first is taken, which in max^n may decide what the others get.
+/// themselves: expectimax for one, expectiminimax for two opponents, max^n for more. Among equal
+/// moves the first is taken, which in max^n may decide what the others get.
 ///
-/// Under a limit of time or nodes the whole search gets half of it. If that is too little, the other
-/// half goes to depth 2, 3 and so on, and the answer is that of the last finished depth.
+/// Under a limit of time or nodes the whole search gets half of it. If that is too little, the
+/// other half goes to depth 2, 3 and so on, and the answer is that of the last finished depth.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -63,10 +63,10 @@ impl Expectimax<Memoized> {
     /// Solves a game whose positions recur, to within `tolerance` or else to rounding.
     ///
     /// The payoff must be `f64` or [`ZeroSum`](crate::ZeroSum), and the
-    /// [`payoff_range`](GeneralGame::payoff_range) finite. In each set of positions that lead to one
-    /// another, it raises a lower bound and lowers an upper one until they meet; each such update counts
-    /// as a node. If they never meet, as with a free "wait" move, that is [`Error::NoConvergence`].
-    /// It keeps every position, so a full table stops it.
+    /// [`payoff_range`](GeneralGame::payoff_range) finite. In each set of positions that lead to
+    /// one another, it raises a lower bound and lowers an upper one until they meet; each such
+    /// update counts as a node. If they never meet, as with a free "wait" move, that is
+    /// [`Error::NoConvergence`]. It keeps every position, so a full table stops it.
     ///
     /// ```
     /// use gametree::{Expectimax, GameState, GeneralGame, Keyed, Search, Turn};

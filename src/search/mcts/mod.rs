@@ -17,13 +17,14 @@ use crate::walk::{Playout, turns};
 use simulation::{Simulator, Tuning};
 use tree::SearchTree;
 
-/// Finds a good move in a [`GeneralGame`], or in any [`TwoPlayer`](crate::TwoPlayer) game, by playing
-/// it out at random many times. It needs no evaluation and no key.
+/// Finds a good move in a [`GeneralGame`], or in any [`TwoPlayer`](crate::TwoPlayer) game, by
+/// playing it out at random many times. It needs no evaluation and no key.
 ///
-/// It grows a tree towards the moves that pay best (UCT), and goes on without growing it once the memory
-/// is full. Its nodes keep bounds, so it stops early if it can prove the value and a move that attains it;
-/// a [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer is an estimate.
-/// Playouts follow the game's [`prior`](crate::GameState::prior), and so does exploration.
+/// It grows a tree towards the moves that pay best (UCT), and goes on without growing it once the
+/// memory is full. Its nodes keep bounds, so it stops early if it can prove the value and a move
+/// that attains it; a [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer
+/// is an estimate. Playouts follow the game's [`prior`](crate::GameState::prior), and so does
+/// exploration.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -65,14 +66,15 @@ impl<T> Mcts<T> {
     limit_methods!();
     sampling_methods!(Mcts { tuning });
 
-    /// How eagerly it tries moves that look worse; the default is 1. This is the constant of UCB1, in
-    /// standard deviations of what the playouts pay, so it does not depend on the game's scale.
+    /// How eagerly it tries moves that look worse; the default is 1. This is the constant of UCB1,
+    /// in standard deviations of what the playouts pay, so it does not depend on the game's scale.
     pub fn exploration(mut self, exploration: f64) -> Self {
         self.tuning.exploration = exploration.max(0.0);
         self
     }
 
-    /// Ends a playout after this many players' moves, with the game's [`guess`](GeneralGame::guess).
+    /// Ends a playout after this many players' moves, with the game's
+    /// [`guess`](GeneralGame::guess).
     pub fn playout_depth(mut self, depth: usize) -> Self {
         self.tuning.playout_depth = depth;
         self

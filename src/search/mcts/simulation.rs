@@ -43,7 +43,8 @@ impl<P: Payoff> Spread<P> {
             self.squares.plus(before.zip_parts(from(self.mean), |one, other| one * other));
     }
 
-    /// While all payoffs are alike any scale will do, but for 0, which would never leave the first move.
+    /// While all payoffs are alike any scale will do, but for 0, which would never leave the first
+    /// move.
     fn deviation(&self) -> P {
         self.squares.zip_parts(self.mean, |squares, mean| match (squares / self.count).sqrt() {
             deviation if deviation > mean.abs() * 1e-9 => deviation,
@@ -228,7 +229,8 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
                 before.map_or((0, Parts::splat(0.0)), |before| (before.to, before.reward));
             if let Mover::Player(player) = descent.mover {
                 tree.nodes[descent.to].rate(player);
-                // The open moves are tried for the sake of a proof, also where the player would not make them.
+                // The open moves are tried for the sake of a proof, also where the player would not
+                // make them.
                 if let Some(solved) = tree.best_solved(at, player)
                     && solved.seen_by(player) >= tree.nodes[descent.to].estimate().seen_by(player)
                 {

@@ -11,7 +11,8 @@ use crate::walk::{Mover, draw};
 /// Ranks a move above or below any that has an average.
 const BEYOND: f64 = 1e200;
 
-/// The logarithm to within 0.06, read off the number's bits. It is quick, and the same on any system.
+/// The logarithm to within 0.06, read off the number's bits. It is quick, and the same on any
+/// system.
 #[inline]
 fn rough_ln(number: f32) -> f32 {
     (number.to_bits() - 1_f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
@@ -24,8 +25,8 @@ pub(super) struct Node<M, P> {
     /// Whether no simulation of it can change what its player does, or gets.
     is_closed: bool,
     has_solved_move: bool,
-    /// Its UCB1 score is `merit` plus `doubt` times a factor that its siblings share. They are kept up to
-    /// date, as picking a move is most of the work in the tree.
+    /// Its UCB1 score is `merit` plus `doubt` times a factor that its siblings share. They are kept
+    /// up to date, as picking a move is most of the work in the tree.
     merit: f64,
     doubt: f32,
     /// The probability of an outcome, or a prior as a multiple of the average one.

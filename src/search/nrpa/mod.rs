@@ -18,13 +18,13 @@ use crate::run::{
 use crate::walk::Playout;
 use nest::{BestSoFar, Nest};
 
-/// Finds a good play of a [`Puzzle`] that is too large to solve and has no good estimate, by learning
-/// from random plays which moves to favour.
+/// Finds a good play of a [`Puzzle`] that is too large to solve and has no good estimate, by
+/// learning from random plays which moves to favour.
 ///
-/// It names a move by its `Hash`, so equal moves should mean the same in any position: "take item 7",
-/// not "the second option". Playouts start from the game's [`prior`](crate::GameState::prior), and must
-/// end. The answer is the best play found, and is proven only if it meets the [`bound`](Puzzle::bound)
-/// or the puzzle has no score.
+/// It names a move by its `Hash`, so equal moves should mean the same in any position: "take item
+/// 7", not "the second option". Playouts start from the game's [`prior`](crate::GameState::prior),
+/// and must end. The answer is the best play found, and is proven only if it meets the
+/// [`bound`](Puzzle::bound) or the puzzle has no score.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -59,9 +59,9 @@ impl<T> Nrpa<T> {
     limit_methods!();
     sampling_methods!(Nrpa { level });
 
-    /// Nests this many searches, up to 16, which share the simulations evenly: 10,000 at level 2 are 100
-    /// times 100. A search that only repeats itself ends early, and the top one then starts afresh. Level 0
-    /// learns nothing.
+    /// Nests this many searches, up to 16, which share the simulations evenly: 10,000 at level 2
+    /// are 100 times 100. A search that only repeats itself ends early, and the top one then starts
+    /// afresh. Level 0 learns nothing.
     pub fn level(mut self, level: u32) -> Self {
         self.level = Some(level.min(16));
         self

@@ -14,7 +14,8 @@ pub(super) type Candidate = (u32, f32);
 /// A playout with all its candidates, so that learning from it needs no game.
 #[derive(Default)]
 pub(super) struct Lesson {
-    /// Its gain. Lines that end in no play are ranked by length, as the longer tends to be nearer to one.
+    /// Its gain. Lines that end in no play are ranked by length, as the longer tends to be nearer
+    /// to one.
     pub(super) rank: (i64, usize),
     pub(super) candidates: Vec<Candidate>,
     /// For each move: its number, and where its candidates end.
@@ -45,8 +46,8 @@ impl Policy {
         Ok(())
     }
 
-    /// One step up the gradient of the lesson's likelihood. `changes` has a 0 for every number, and is
-    /// left so.
+    /// One step up the gradient of the lesson's likelihood. `changes` has a 0 for every number, and
+    /// is left so.
     pub(super) fn adapt(
         &mut self,
         lesson: &Lesson,

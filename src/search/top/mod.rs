@@ -2,8 +2,9 @@
 //!
 //! One walk of branch and bound fills a shortlist, and prunes by its last place. Where the table
 //! knows the best play of a subtree, the subtree goes on the list as a *lead*, unwalked. Then the
-//! list is emptied, best first. A lead is followed to its play, and what branches off on the way may
-//! enter the list in turn (Lawler's method). So the time never depends on how many plays there are.
+//! list is emptied, best first. A lead is followed to its play, and what branches off on the way
+//! may enter the list in turn (Lawler's method). So the time never depends on how many plays there
+//! are.
 
 mod ranking;
 
@@ -22,9 +23,9 @@ use ranking::Ranking;
 
 /// Finds the k best plays of a [`Puzzle`], best first. [`Dfs::top`](crate::Dfs::top) makes it.
 ///
-/// Two plays differ if their moves do. There are fewer than k only if the puzzle has no more, or the
-/// search is stopped; they are then the best so far. It prunes with the bound and the table, and runs
-/// on one thread. The order of plays with equal scores is left open.
+/// Two plays differ if their moves do. There are fewer than k only if the puzzle has no more, or
+/// the search is stopped; they are then the best so far. It prunes with the bound and the table,
+/// and runs on one thread. The order of plays with equal scores is left open.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]

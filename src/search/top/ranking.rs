@@ -83,7 +83,8 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
         self.last_place = UNBOUNDED;
     }
 
-    /// Readies a walk from the end of `lead`, where `start` is gained, to a play that gains `total`.
+    /// Readies a walk from the end of `lead`, where `start` is gained, to a play that gains
+    /// `total`.
     pub(super) fn follow(&mut self, lead: LineId, start: i64, total: i64) {
         self.lines.start_from(lead);
         (self.start, self.ceiling, self.promise) = (start, total, Some(total));

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const SLOTS: usize = 2048;
 
 /// The hashes of positions that some worker has been inside for a while. Flagging only those leaves
-/// the flags in every core's cache. They only steer the order of moves, so a collision costs nothing
-/// but time.
+/// the flags in every core's cache. They only steer the order of moves, so a collision costs
+/// nothing but time.
 pub(crate) struct BusyFlags(Box<[AtomicU64; SLOTS]>);
 
 impl BusyFlags {

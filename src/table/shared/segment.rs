@@ -120,8 +120,8 @@ impl<K: Eq + Hash, V: Copy> Segment<K, V> {
 
     #[inline(always)]
     pub(super) fn get(&self, hash: u64, key: &K) -> Option<V> {
-        // The entry's cache line is known only from the tags, so asking for all saves a second wait.
-        // After a miss, the bucket arrives in time for the store.
+        // The entry's cache line is known only from the tags, so asking for all saves a second
+        // wait. After a miss, the bucket arrives in time for the store.
         self.prefetch(hash);
         self.find(hash, key, |bucket, way| bucket.value(way))
     }

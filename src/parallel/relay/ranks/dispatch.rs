@@ -12,12 +12,14 @@ use crate::parallel::relay::place::Place;
 use crate::parallel::workers::graver;
 use crate::run::{Halt, Limit};
 
-/// An order is for this share of the time that the average worker has worked. So early orders are short,
-/// which spreads the work, and later ones long, which spares the dispatcher; and the last idle little.
+/// An order is for this share of the time that the average worker has worked. So early orders are
+/// short, which spreads the work, and later ones long, which spares the dispatcher; and the last
+/// idle little.
 const SHARE: u32 = 16;
 /// The same while there is no task to spare.
 const SHARE_IN_NEED: u32 = 256;
-/// The shortest order, for each busy worker. That is a few times what a reply costs the dispatcher, so it keeps up.
+/// The shortest order, for each busy worker. That is a few times what a reply costs the dispatcher,
+/// so it keeps up.
 const SHORTEST_ORDER: Duration = Duration::from_micros(50);
 /// The lots that should be at hand, or one for each worker if that is more.
 const LEAST_STOCK: usize = 32;
@@ -27,7 +29,8 @@ const LONGEST_ORDER: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_millis(10);
 
 struct Dispatcher {
-    /// Lots of tasks, each for one order: by their turn, and then in the order of a depth-first search.
+    /// Lots of tasks, each for one order: by their turn, and then in the order of a depth-first
+    /// search.
     stock: BinaryHeap<Reverse<(u64, Vec<Place>)>>,
     /// The last turn that was given.
     turn: u64,
@@ -89,9 +92,9 @@ impl Dispatcher {
         Ok(())
     }
 
-    /// In a count the worker goes on with the first of what it has left, as its table suits that, and the others
-    /// get the oldest tasks, which are the largest. A search that prunes keeps to the order of the moves instead,
-    /// since what comes later may never be needed.
+    /// In a count the worker goes on with the first of what it has left, as its table suits that,
+    /// and the others get the oldest tasks, which are the largest. A search that prunes keeps to
+    /// the order of the moves instead, since what comes later may never be needed.
     fn take_in(
         &mut self,
         worker: usize,

@@ -1,5 +1,5 @@
-//! Many processes on one search. One hands out tasks, each with a budget, and the others hand back what they
-//! found and what they did not reach.
+//! Many processes on one search. One hands out tasks, each with a budget, and the others hand back
+//! what they found and what they did not reach.
 
 mod dispatch;
 #[cfg(feature = "mpi")]

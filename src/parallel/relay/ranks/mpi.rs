@@ -16,8 +16,8 @@ use crate::run::Halt;
 
 /// The exit status of a Rust program that panics.
 const PANIC: i32 = 101;
-/// MPI waits by spinning, so a rank looks for messages and sleeps in between: a fraction of the time that it
-/// has waited, and at most this.
+/// MPI waits by spinning, so a rank looks for messages and sleeps in between: a fraction of the
+/// time that it has waited, and at most this.
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 /// This process's part in the job. All calls must come from the thread that joined.

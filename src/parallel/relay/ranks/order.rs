@@ -85,7 +85,8 @@ impl Reply {
 }
 
 impl Order {
-    /// Of the worker's own limits, only memory and cancellation count: the budget stands for the others.
+    /// Of the worker's own limits, only memory and cancellation count: the budget stands for the
+    /// others.
     pub(super) fn carry_out(&self, local: &mut dyn LocalWorkers) -> Reply {
         let (fresh, mut reply) = (local.limiter().afresh(), Reply::refusal(Halt::Inconsistent));
         let own = replace(local.limiter(), fresh);
