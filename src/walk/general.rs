@@ -82,9 +82,9 @@ pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
     pub(crate) first_moves: Vec<(G::Move, G::Payoff, B::Value)>,
     pub(crate) has_guessed: bool,
     pub(crate) deepest: usize,
+    pub(crate) limiter: &'w mut Limiter,
     stack: UndoStack<G, Parent<B::Open, G::Payoff>>,
     edges: Vec<(G::Move, f64)>,
-    limiter: &'w mut Limiter,
     memory: &'w Memory,
 }
 

@@ -201,6 +201,19 @@ fn the_advice_is_never_to_go_round_for_ever() {
 }
 
 #[test]
+fn the_search_for_a_way_out_keeps_to_the_limits() {
+    let nodes = |first_moves: &[usize]| {
+        let ring = (1..100).map(|at| Spot::new(Turn::Player(0), &[(at + 1) % 100, 100]));
+        let spots = [Spot::new(Turn::Player(0), first_moves)].into_iter().chain(ring);
+        let game = &mut Casino::<f64>::new(spots.chain([Spot::over(1.0)]).collect())
+            .edited(|spots| spots.iter_mut().for_each(|spot| spot.range = 0.0..=1.0));
+        Expectimax::new().memoized().cycles(ROUNDING).search(game).unwrap().stats.nodes
+    };
+    // Only a tie calls for that search, and what is counted is held to every limit.
+    assert!(nodes(&[1, 100]) >= nodes(&[1]) + 100);
+}
+
+#[test]
 fn a_long_game_needs_no_native_stack() {
     let length = 200_000;
     let step = |at: usize| {

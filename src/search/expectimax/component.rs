@@ -173,10 +173,12 @@ impl Component {
         player: usize,
         bounds: &[Bounds],
         tolerance: f64,
-    ) -> Vec<u32> {
+        limiter: &mut Limiter,
+    ) -> Result<Vec<u32>, Limit> {
         let (mut distances, mut has_moved) = (vec![u32::MAX; bounds.len()], true);
         while std::mem::take(&mut has_moved) {
             for (equation, links) in self.from(0) {
+                limiter.tick()?;
                 let own = bounds[equation.number as usize];
                 let is_best = |worth: Bounds| {
                     let (least, most) =
@@ -200,6 +202,6 @@ impl Component {
                     std::mem::replace(&mut distances[equation.number as usize], new) != new;
             }
         }
-        distances
+        Ok(distances)
     }
 }

@@ -7,7 +7,7 @@ use super::Solver;
 use super::component::{Bounds, Component, Equation, InnerMove};
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
-use crate::run::{Halt, Limiter, Memory, Stats};
+use crate::run::{Halt, Limit, Limiter, Memory, Stats};
 use crate::table::{Table, TableStats};
 use crate::walk::{Backup, Mover, Step, TO_THE_END};
 
@@ -168,20 +168,27 @@ impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
 
     /// A move that goes round is worth as much as the way out that it puts off, but never gets
     /// there.
-    fn pick(&self, player: usize, moves: &[(G::Payoff, Value)], best: usize) -> usize {
+    fn pick(
+        &self,
+        player: usize,
+        moves: &[(G::Payoff, Value)],
+        best: usize,
+        limiter: &mut Limiter,
+    ) -> Result<usize, Limit> {
         let least = moves[best].0.seen_by(player) - self.tolerance;
         let is_tied = |&mv: &usize| !crate::run::exceeds(least, moves[mv].0.seen_by(player));
         if matches!(moves[best].1, Value::Solved(_))
             || (0..moves.len()).filter(is_tied).count() == 1
         {
-            return best;
+            return Ok(best);
         }
-        let distances = self.pending.distances_out(player, &self.bounds, self.tolerance);
+        let distances =
+            self.pending.distances_out(player, &self.bounds, self.tolerance, limiter)?;
         let distance = |&mv: &usize| match moves[mv].1 {
             Value::Solved(_) => 0,
             Value::Pending { number, .. } => distances[number as usize],
         };
-        (0..moves.len()).filter(is_tied).min_by_key(distance).unwrap_or(best)
+        Ok((0..moves.len()).filter(is_tied).min_by_key(distance).unwrap_or(best))
     }
 }
 

@@ -197,8 +197,14 @@ trait Solver<G: GeneralGame>: Backup<G> + TableStats {
     }
 
     /// Which of the player's moves to make, if `best` is the first of the best.
-    fn pick(&self, _player: usize, _moves: &[(G::Payoff, Self::Value)], best: usize) -> usize {
-        best
+    fn pick(
+        &self,
+        _player: usize,
+        _moves: &[(G::Payoff, Self::Value)],
+        best: usize,
+        _limiter: &mut Limiter,
+    ) -> Result<usize, Limit> {
+        Ok(best)
     }
 }
 
@@ -230,11 +236,12 @@ impl<G: GeneralGame> Run<G> {
                     if prefers::<G::Payoff>(gain(mv), gain(best)) { mv } else { best }
                 });
                 let choices = walk.first_moves.iter().zip(&moves);
-                let choices =
-                    choices.map(|(&(mv, ..), &(value, _))| MoveValue { mv, visits: 0, value });
-                let advice =
-                    Advice::among(choices.collect(), solver.pick(player, &moves, best), player);
-                Advice { value: solver.payoff(value), ..advice }
+                let choices = choices.map(|(&(mv, ..), &(value, _))| MoveValue::new(mv, value));
+                let best = solver.pick(player, &moves, best, walk.limiter)?;
+                Advice {
+                    value: solver.payoff(value),
+                    ..Advice::among(choices.collect(), best, player)
+                }
             }
             _ => Advice::new(solver.payoff(value), None),
         };
