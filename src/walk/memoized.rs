@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use smallvec::SmallVec;
 
 use super::cycle::closes_cycle;
+use super::shift::counted;
 use super::{Branch, Frame, Untried, Visitor, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
@@ -129,7 +130,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
                     game.undo(mv, undo);
                     self.search.close(mv, depth);
                     value = self.search.combine((node, value), (child, future))?;
-                    tried = tried.wrapping_add(1);
+                    tried = counted(tried);
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);

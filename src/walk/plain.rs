@@ -2,6 +2,7 @@
 
 use std::mem::needs_drop;
 
+use super::shift::counted;
 use super::walker::unrolls;
 use super::{Branch, Frame, Untried, Walker};
 use crate::game::GameState;
@@ -93,7 +94,7 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);
-            index = index.wrapping_add(1);
+            index = counted(index);
         }
         Ok(())
     }

@@ -2,6 +2,13 @@
 
 use std::time::Duration;
 
+/// The index of the move after that at `index`. Only shifts read it, and counting costs a light
+/// game up to a tenth more instructions. So in a build without them it stays as it is.
+#[inline(always)]
+pub(super) const fn counted(index: usize) -> usize {
+    if cfg!(feature = "checkpoint") { index.wrapping_add(1) } else { index }
+}
+
 /// A move on a line, and what is left to try beside it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch<M> {
