@@ -39,7 +39,7 @@ impl Algorithm {
             ..Spec::named(name.into())
         };
         match self {
-            Self::Dfs => spec("dfs", &["no-bound", "checkpoint", "mpi"]),
+            Self::Dfs => spec("dfs", &[&["no-bound"][..], &RELAYING].concat()),
             Self::IdaStar => Spec { needs_bound: true, ..spec("ida", &RELAYING) },
             Self::AStar => Spec { needs_bound: true, ends_on_cycles: true, ..spec("astar", &[]) },
             Self::Beam => spec("beam", &["width"]),

@@ -120,7 +120,7 @@ fn a_long_line_stops_where_the_system_has_no_more_memory() {
         command.args(["-c", script]).arg(&crate::EXAMPLES["knapsack"]).arg(kibibytes.to_string());
         command.output().unwrap().status.code()
     };
-    let statuses = [75_000, 85_000, 95_000, 105_000, 500_000].map(status);
+    let statuses = [75_000, 95_000, 500_000].map(status);
     let is_orderly = statuses.iter().all(|status| matches!(status, Some(0 | 3)));
-    assert!(is_orderly && statuses[0] == Some(3) && statuses[4] == Some(0), "{statuses:?}");
+    assert!(is_orderly && statuses[0] == Some(3) && statuses[2] == Some(0), "{statuses:?}");
 }

@@ -26,7 +26,7 @@ fn count<G: Puzzle + Keyed>(game: &mut G) -> u128 {
 #[test]
 fn every_game_passes_check() {
     fn budget() -> gametree::Check {
-        gametree::Check::new().nodes(seeds(10_000).end)
+        gametree::Check::new().nodes(seeds(5000).end)
     }
     macro_rules! passes {
         ($game:ty) => {

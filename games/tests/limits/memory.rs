@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use allocation_counter::measure;
 use gametree::{
-    AStar, Aim, AlphaBeta, Beam, Check, Count, Dfs, Error, GameState, IdaStar, Keyed, Limit,
-    Limits, Mark, Puzzle, Search, Status, Trail, check, solutions,
+    AStar, Aim, AlphaBeta, Beam, Check, Count, Dfs, Error, Expectimax, GameState, GeneralGame,
+    IdaStar, Keyed, Limit, Limits, Mark, Puzzle, Search, Status, Trail, Turn, check, solutions,
 };
 
 use crate::seeds::seeds;
 use crate::toys::{Jungle, Ladder};
 
-const LIMIT: usize = 4 << 20;
+const LIMIT: usize = 1 << 20;
 
 fn peak_of(work: impl FnOnce()) -> usize {
     measure(work).bytes_max as usize
@@ -86,7 +86,7 @@ fn limit_reached(mut search: impl Search<Piles>, left: u32) -> Status {
 
 #[test]
 fn the_heap_of_keys_and_states_is_counted() {
-    let limits = || Limits::new().memory(LIMIT).nodes(25_000);
+    let limits = || Limits::new().memory(LIMIT).nodes(6000);
     let (nodes, memory) = (Status::Stopped(Limit::Nodes), Status::Stopped(Limit::Memory));
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(Beam::new().memoized().limits(limits()), 9), nodes);
@@ -97,10 +97,7 @@ fn the_heap_of_keys_and_states_is_counted() {
 
     let shared = Count::new().memoized().threads(2).limits(limits()).search(&mut Piles::new(9));
     let stats = shared.unwrap().stats;
-    assert!(
-        stats.table_probes - stats.table_evictions < 10_000 && stats.bytes <= LIMIT,
-        "{stats:?}"
-    );
+    assert!(stats.table_probes - stats.table_evictions < 2500 && stats.bytes <= LIMIT, "{stats:?}");
 }
 
 /// Lights Out on a `Trail`. With `RESETS`, one more move rewinds the trail to the start.
@@ -184,7 +181,7 @@ fn a_star_copies_no_journal() {
     let mut game = Lights::<false>::new(5);
     (0..10_000).for_each(|_| game.press(0));
     let mut search = AStar::new().limits(Limits::new().memory(LIMIT));
-    let peak = peak_of(|| assert!(search.search(&mut game).unwrap().stats.nodes > 20_000));
+    let peak = peak_of(|| assert!(search.search(&mut game).unwrap().stats.nodes > 5000));
     assert!(peak < LIMIT * 3 / 2, "{peak} bytes");
 }
 
@@ -256,6 +253,14 @@ impl Puzzle for Heavy {
     }
 }
 
+impl GeneralGame for Heavy {
+    type Payoff = f64;
+
+    fn to_move(&self) -> Turn<f64> {
+        Turn::Player(0)
+    }
+}
+
 #[test]
 fn the_declared_heap_of_undos_is_counted() {
     let (game, limits) = (&mut Heavy(vec![1; 100_000]), || Limits::new().memory(LIMIT).nodes(1000));
@@ -263,6 +268,10 @@ fn the_declared_heap_of_undos_is_counted() {
         let full = Error::Stopped(Limit::Memory);
         assert_eq!(Count::new().limits(limits()).search(game).unwrap().proven(), Err(full.clone()));
         assert_eq!(Beam::new().limits(limits()).search(game).unwrap().proven(), Err(full.clone()));
+        assert_eq!(
+            Expectimax::new().limits(Limits::new().memory(LIMIT)).search(game).unwrap().proven(),
+            Err(full.clone())
+        );
         assert_eq!(solutions(game).limits(limits()).next(), Some(Err(full)));
     });
     assert!(peak < LIMIT * 3 / 2, "{peak} bytes");

@@ -126,7 +126,7 @@ fn a_dense_key_that_does_not_fit_is_an_error() {
 
 #[test]
 fn check_finds_an_index_that_merges_positions() {
-    check!(Numbered::new(1, |at| (at, 60))).unwrap();
+    check!(Numbered::new(1, |at| (at, 60)), gametree::Check::new().nodes(10_000)).unwrap();
     let fault = check!(Numbered::new(1, |at| (at / 2, 60))).unwrap_err();
     assert!(fault.kind == FaultKind::Key && fault.to_string().contains("dense_key"), "{fault}");
 }

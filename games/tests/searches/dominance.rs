@@ -9,6 +9,7 @@ use gametree_games::knapsack::Knapsack;
 use crate::best_play::assert_finds;
 use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::seeds::seeds;
 
 /// The position of a graph, and the fuel.
 type Trip = (usize, i32);
@@ -92,5 +93,10 @@ fn knapsack_keeps_its_answer_in_fewer_nodes() {
         [AStar::new().dominance().search(sack), AStar::new().search(sack)].map(Result::unwrap);
     assert_eq!(with.answer.unwrap().score, without.answer.unwrap().score);
     assert!(with.stats.nodes < without.stats.nodes);
-    assert!(!check!(sack).unwrap().to_string().contains("the dominance"));
+    assert!(
+        !check!(sack, gametree::Check::new().nodes(seeds(10_000).end))
+            .unwrap()
+            .to_string()
+            .contains("the dominance")
+    );
 }

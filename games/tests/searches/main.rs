@@ -1,22 +1,12 @@
-//! The searches and the tools, on seeded random games and on tiny games with one odd trait.
+//! The answers of the searches, on seeded random games and on tiny games with one odd trait.
 
 mod all_best;
 mod best_play;
-mod bounds;
-mod check;
-mod check_notes;
 mod closures;
-mod compare_and_tree;
 mod counting;
 mod cycles;
 mod dense;
 mod dominance;
-mod extremes;
-mod graph;
-mod layers;
-mod limits;
-mod memory;
-mod move_list;
 mod nrpa;
 mod pawns;
 mod pinned;
@@ -25,12 +15,17 @@ mod positions;
 mod relay;
 mod threads;
 mod top;
-mod toys;
 mod two_players;
 mod weights;
 
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../common/graph.rs"]
+mod graph;
 #[path = "../common/seeds.rs"]
 mod seeds;
+#[allow(dead_code, reason = "other tests use the rest")]
+#[path = "../common/toys.rs"]
+mod toys;
 
 use gametree::Limits;
 

@@ -7,15 +7,17 @@ use std::fmt::{Debug, Write};
 use fastrand::Rng;
 use gametree::cli::Playable;
 use gametree::{
-    AStar, AlphaBeta, Answer, Beam, Count, Dfs, GameState, IdaStar, Keyed, Limits, Puzzle, Search,
-    TwoPlayer, solutions,
+    AStar, AlphaBeta, Answer, Beam, Count, Dfs, Expectimax, GameState, IdaStar, Keyed, Limits,
+    Mcts, Nrpa, Puzzle, Search, TwoPlayer, solutions,
 };
 use gametree_games::connect_four::ConnectFour;
 use gametree_games::fifteen::Fifteen;
 use gametree_games::knapsack::Knapsack;
 use gametree_games::peg_solitaire::PegSolitaire;
+use gametree_games::pig::Pig;
 use gametree_games::queens::Queens;
 use gametree_games::teen_shark::TeenShark;
+use gametree_games::twenty48::Twenty48;
 
 use crate::graph::Graph;
 
@@ -79,6 +81,7 @@ fn answers_lines_and_node_counts_stay() {
     let items: Vec<_> = (1..=16).map(|item| (item * 37 % 23 + 20, item * 37 % 23 + 10)).collect();
     let sack = &mut Knapsack::new(150, &items);
     log.ending(sack);
+    log.run("nrpa", Nrpa::new().simulations(100), sack);
     log.bounded(sack);
 
     log.title("queens");
@@ -98,6 +101,14 @@ fn answers_lines_and_node_counts_stay() {
     log.duel(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
     log.title("random duel");
     log.duel(&mut Graph::<true>::duel(&mut Rng::with_seed(7), 60));
+
+    log.title("2048");
+    let board = &mut Twenty48::parse("2 4 0\n0 2 0\n0 0 8").unwrap();
+    log.run("expectimax", Expectimax::new().depth(3), board);
+    log.run("expectimax, table", Expectimax::new().depth(3).memoized(), board);
+    log.run("mcts", Mcts::new().simulations(100), board);
+    log.title("pig");
+    log.run("cycles", Expectimax::new().memoized().cycles(1e-9), &mut Pig::parse("8").unwrap());
 
     let pinned = include_str!("pinned.txt");
     assert!(log.0.lines().eq(pinned.lines()), "the searches now give:\n{}", log.0);

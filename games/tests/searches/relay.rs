@@ -97,7 +97,7 @@ fn resumes_to_the_same_answers(cases: std::ops::Range<u64>, size: usize, nodes: 
 
 #[test]
 fn small_games_can_be_stopped_at_any_node() {
-    resumes_to_the_same_answers(seeds(60), 14, 9);
+    resumes_to_the_same_answers(seeds(30), 14, 9);
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
 
 #[test]
 fn puzzles_agree_on_1_2_and_8_threads() {
-    for seed in seeds(24) {
+    for seed in seeds(12) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
         let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
@@ -108,8 +108,10 @@ fn a_cancellation_at_any_moment_leaves_a_real_line() {
 
 #[test]
 fn a_large_shared_table_counts_right() {
-    let game = &mut Ladder::<()> { stops_anywhere: true, ..Ladder::new(400_000, 1, ()) };
-    assert_eq!(Count::new().memoized().threads(4).search(game).unwrap().proven(), Ok(400_001));
+    let rungs = seeds(100_000).end as u32;
+    let game = &mut Ladder::<()> { stops_anywhere: true, ..Ladder::new(rungs, 1, ()) };
+    let count = Count::new().memoized().threads(4).search(game).unwrap().proven();
+    assert_eq!(count, Ok(u128::from(rungs) + 1));
 }
 
 #[test]

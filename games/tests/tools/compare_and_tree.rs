@@ -1,6 +1,6 @@
 //! `compare` and `tree`.
 
-use gametree::{AlphaBeta, Comparison, Count, Dfs, Limits, compare, tree};
+use gametree::{AlphaBeta, Answer, Comparison, Count, Dfs, Limits, Search, compare, tree};
 
 use crate::toys::{Jungle, Ladder};
 
@@ -31,6 +31,18 @@ fn only_proven_answers_must_agree() {
     totals.merge(comparison);
     assert!(!totals.agree() && totals.verdict().contains("DISAGREE"));
     assert_eq!((totals.rows()[1].stopped, totals.rows()[1].stats.nodes), (2, 40));
+}
+
+#[test]
+fn a_list_is_summed_up_by_all_its_values_and_its_first_line() {
+    let game = &mut Ladder::<i32>::new(3, 2, 1);
+    let plays = Dfs::new().top(2).search(game).unwrap().answer;
+    assert_eq!((plays.summary().as_str(), plays.line()), ("3 3", &plays[0].moves[..]));
+    let verdicts = AlphaBeta::new().each_move().search(game).unwrap().answer;
+    let values = format!("{} {}", verdicts[0].value, verdicts[1].value);
+    assert_eq!((verdicts.summary(), verdicts.line()), (values, &verdicts[0].moves[..]));
+    let none = Dfs::new().top(0).search(game).unwrap().answer;
+    assert_eq!((none.summary().as_str(), none.line()), ("none", &[][..]));
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub(crate) trait Portable<G: GameState>: Visitor<G> + Fork {
         Cutoffs::default()
     }
 
-    fn pursue(&mut self, _goal: Cutoffs) {}
+    fn pursue(&mut self, _cutoffs: Cutoffs) {}
 
     /// Gives back the memory of its lines.
     fn discard(self) {}

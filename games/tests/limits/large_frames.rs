@@ -1,0 +1,71 @@
+//! A long line of large undos fits a small stack. That is hardest without optimization.
+
+use gametree::{Aim, AlphaBeta, Count, Dfs, GameState, Keyed, Player, Puzzle, Search, TwoPlayer};
+
+use crate::seeds::seeds;
+
+struct Shaft<const UNDO: usize>(u32);
+
+impl<const UNDO: usize> GameState for Shaft<UNDO> {
+    type Move = u32;
+    type Moves = std::ops::Range<u32>;
+    type Undo = [u8; UNDO];
+
+    fn moves(&self) -> Self::Moves {
+        0..self.0.min(1)
+    }
+
+    fn apply(&mut self, _: u32) -> [u8; UNDO] {
+        self.0 -= 1;
+        [0; UNDO]
+    }
+
+    fn undo(&mut self, _: u32, _: [u8; UNDO]) {
+        self.0 += 1
+    }
+}
+
+impl<const UNDO: usize> Keyed for Shaft<UNDO> {
+    type Key = u32;
+
+    fn key(&self) -> u32 {
+        self.0
+    }
+}
+
+impl<const UNDO: usize> Puzzle for Shaft<UNDO> {
+    type Score = u32;
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, _: u32) -> u32 {
+        1
+    }
+
+    fn end_score(&self) -> Option<u32> {
+        (self.0 == 0).then_some(0)
+    }
+}
+
+impl<const UNDO: usize> TwoPlayer for Shaft<UNDO> {
+    fn turn(&self) -> Player {
+        Player::First
+    }
+
+    fn result(&self) -> Option<i32> {
+        (self.0 == 0).then_some(1)
+    }
+}
+
+fn descend<const UNDO: usize>(depth: u32) {
+    let game = &mut Shaft::<UNDO>(depth);
+    assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, depth);
+    assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(1));
+    assert_eq!(AlphaBeta::new().search(game).unwrap().proven().unwrap().value, 1);
+}
+
+#[test]
+fn a_deep_game_with_a_large_undo_needs_little_stack() {
+    let thread = std::thread::Builder::new().stack_size(256 << 10);
+    let descents = || (descend::<256>(seeds(100_000).end as u32), descend::<8192>(10_000));
+    thread.spawn(descents).unwrap().join().unwrap();
+}
