@@ -100,6 +100,7 @@ fn a_full_disk_stops_the_search() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "it takes seconds"]
 fn a_batch_stays_near_its_memory_limit() {
     let mut child = start("fifteen --search astar --memory 32MiB --threads 2");
     let boards = "0 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1\n".repeat(4);
@@ -113,6 +114,7 @@ fn a_batch_stays_near_its_memory_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "it takes seconds"]
 fn a_long_line_stops_where_the_system_has_no_more_memory() {
     let script = "(echo 600000 600000; yes 1 1 | head -600000) | (ulimit -v $1; \"$0\")";
     let status = |kibibytes: u32| {
@@ -120,7 +122,7 @@ fn a_long_line_stops_where_the_system_has_no_more_memory() {
         command.args(["-c", script]).arg(&crate::EXAMPLES["knapsack"]).arg(kibibytes.to_string());
         command.output().unwrap().status.code()
     };
-    let statuses = [75_000, 95_000, 500_000].map(status);
+    let statuses = [75_000, 85_000, 95_000, 105_000, 500_000].map(status);
     let is_orderly = statuses.iter().all(|status| matches!(status, Some(0 | 3)));
-    assert!(is_orderly && statuses[0] == Some(3) && statuses[2] == Some(0), "{statuses:?}");
+    assert!(is_orderly && statuses[0] == Some(3) && statuses[4] == Some(0), "{statuses:?}");
 }

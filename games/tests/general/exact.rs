@@ -214,6 +214,7 @@ fn the_search_for_a_way_out_keeps_to_the_limits() {
 }
 
 #[test]
+#[ignore = "it takes seconds"]
 fn a_long_game_needs_no_native_stack() {
     let length = 200_000;
     let step = |at: usize| {

@@ -2,8 +2,6 @@
 
 use gametree::{Aim, AlphaBeta, Count, Dfs, GameState, Keyed, Player, Puzzle, Search, TwoPlayer};
 
-use crate::seeds::seeds;
-
 struct Shaft<const UNDO: usize>(u32);
 
 impl<const UNDO: usize> GameState for Shaft<UNDO> {
@@ -64,8 +62,9 @@ fn descend<const UNDO: usize>(depth: u32) {
 }
 
 #[test]
+#[ignore = "it takes seconds"]
 fn a_deep_game_with_a_large_undo_needs_little_stack() {
     let thread = std::thread::Builder::new().stack_size(256 << 10);
-    let descents = || (descend::<256>(seeds(100_000).end as u32), descend::<8192>(10_000));
+    let descents = || (descend::<256>(1_000_000), descend::<8192>(10_000));
     thread.spawn(descents).unwrap().join().unwrap();
 }

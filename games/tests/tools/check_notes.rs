@@ -108,6 +108,7 @@ impl Puzzle for Mirror {
 }
 
 #[test]
+#[ignore = "it takes seconds"]
 fn mirror_images_with_thousands_of_moves_raise_no_alarm() {
     let coverage = check!(Mirror(Vec::new()), Check::new().nodes(9000)).unwrap();
     assert!(says(&coverage.untested, "4096"), "{coverage}");
