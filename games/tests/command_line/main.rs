@@ -10,10 +10,11 @@ mod streams;
 mod verbs;
 
 use std::collections::HashMap;
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use gametree::cli::Playable;
 use gametree_games::teen_shark::TeenShark;
@@ -22,16 +23,22 @@ const TANK: &str = TeenShark::EXAMPLE;
 
 /// The path of each example, all built in one go.
 static EXAMPLES: LazyLock<HashMap<String, PathBuf>> =
-    LazyLock::new(|| build(escargot::CargoBuild::new().examples()));
+    LazyLock::new(|| build("plain", escargot::CargoBuild::new().examples()));
 
-fn build(cargo: escargot::CargoBuild) -> HashMap<String, PathBuf> {
+/// Cargo gives an example one path whatever its features, so each build is linked into a folder.
+fn build(folder: &str, cargo: escargot::CargoBuild) -> HashMap<String, PathBuf> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap();
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
     let messages = cargo.current_release().exec().unwrap();
     let executable = |message: escargot::error::CargoResult<escargot::Message>| {
         let message: serde_json::Value = message.unwrap().decode_custom().unwrap();
-        Some((
-            message["target"]["name"].as_str()?.to_owned(),
-            message["executable"].as_str()?.into(),
-        ))
+        let built = Path::new(message["executable"].as_str()?);
+        let kept = folder.join(built.file_name()?);
+        fs::hard_link(built, &kept).unwrap();
+        Some((message["target"]["name"].as_str()?.to_owned(), kept))
     };
     messages.filter_map(executable).collect()
 }

@@ -1,5 +1,4 @@
-//! `--mpi`. The ignored tests need Open MPI, and must run by themselves, as they build some
-//! examples anew: `cargo test --test command_line -- --ignored`.
+//! `--mpi`. The ignored tests need Open MPI.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -15,7 +14,10 @@ static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let cargo = escargot::CargoBuild::new()
         .features("mpi")
         .args(["--config", "profile.dev.package.gametree.opt-level=0"]);
-    build(["queens", "knapsack", "stairs"].into_iter().fold(cargo, escargot::CargoBuild::example))
+    build(
+        "mpi",
+        ["queens", "knapsack", "stairs"].into_iter().fold(cargo, escargot::CargoBuild::example),
+    )
 });
 
 fn start(desk: &Desk, ranks: usize, line: &str) -> Child {
