@@ -62,7 +62,6 @@ fn descend<const UNDO: usize>(depth: u32) {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_deep_game_with_a_large_undo_needs_little_stack() {
     let thread = std::thread::Builder::new().stack_size(256 << 10);
     let descents = || (descend::<256>(1_000_000), descend::<8192>(10_000));

@@ -278,7 +278,6 @@ fn the_declared_heap_of_undos_is_counted() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn check_stays_in_bounded_memory() {
     let budget = |nodes| Check::new().nodes(seeds(nodes).end);
     let wide = Ladder::<u32>::new(u32::MAX, 4000, 1);
