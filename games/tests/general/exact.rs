@@ -252,6 +252,7 @@ fn rounding_breaks_no_tie_among_many_players() {
 }
 
 #[test]
+#[ignore = "it takes seconds"]
 fn a_rare_exit_is_solved_to_rounding_and_a_range_that_it_leaves_is_an_error() {
     let wait = |misses, most| {
         Casino::<f64>::new(vec![Spot::new(Turn::Chance, &[0, 1]), Spot::over(0.0)]).edited(

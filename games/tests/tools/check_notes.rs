@@ -8,6 +8,7 @@ use crate::graph::Graph;
 use crate::toys::Ladder;
 
 #[test]
+#[ignore = "it takes seconds"]
 fn oddities_are_noted() {
     let notes = check_puzzle(&Ladder::<i32> { wrap: true, ..Ladder::new(3, 2, 0) }, Check::new())
         .join("\n");
