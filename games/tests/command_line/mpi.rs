@@ -82,6 +82,18 @@ fn one_two_and_five_ranks_agree_with_one_thread() {
 
 #[test]
 #[ignore = "it needs MPI"]
+fn the_statistics_count_what_the_workers_pruned() {
+    let desk = Desk::with(include_str!("../../boards/knapsack-24.txt"));
+    let pruned = |ranks| {
+        let ran = mpirun(&desk, ranks, "knapsack input --json --no-memo");
+        serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["stats"]["pruned"].as_u64()
+    };
+    assert!(pruned(1) > Some(0));
+    assert!(pruned(2) > Some(0));
+}
+
+#[test]
+#[ignore = "it needs MPI"]
 fn limits_errors_and_panics_end_every_rank() {
     for (input, line, status, out, err) in [
         ("6\n20\n", "queens count --time 300ms", 3, "4\n", "the time limit"),

@@ -47,6 +47,10 @@ pub(crate) trait Portable<G: GameState>: Visitor<G> + Fork {
         Ok(())
     }
 
+    fn pruned(&self) -> u64 {
+        0
+    }
+
     fn cutoffs(&self) -> Cutoffs {
         Cutoffs::default()
     }

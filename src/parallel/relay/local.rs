@@ -143,7 +143,7 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
     }
 
     fn stats(&self) -> Stats {
-        self.dfs.stats(0)
+        self.dfs.stats(self.dfs.search.pruned())
     }
 
     fn add_stats(&mut self, stats: &Stats) {

@@ -49,6 +49,10 @@ impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
         if kept.gain == NO_PLAY { Ok(()) } else { Ok(kept.prepend(way, self.memory)?) }
     }
 
+    fn pruned(&self) -> u64 {
+        self.pruned
+    }
+
     fn cutoffs(&self) -> Cutoffs {
         Cutoffs { best: self.best, bar: self.bar, ceiling: self.ceiling, pass: self.pass }
     }
