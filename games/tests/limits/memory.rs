@@ -303,10 +303,13 @@ fn no_search_allocates_for_each_node() {
         allocations(Dfs::new().threads(1).limits(limits())),
         allocations(Dfs::new().memoized().threads(1).limits(limits())),
         allocations(Count::new().threads(2).limits(limits())),
-        allocations(IdaStar::new().memoized().threads(2).limits(limits())),
+        allocations(IdaStar::new().memoized().threads(1).limits(limits())),
         allocations(AlphaBeta::new().memoized().threads(1).limits(limits())),
         allocations(AStar::new().limits(limits())),
         allocations(Beam::new().memoized().limits(limits())),
     ];
     assert!(counts.iter().all(|&count| count < 1000), "{counts:?}");
+    // On a slow machine each of its 300 or so passes lasts long enough to start a thread.
+    let count = allocations(IdaStar::new().memoized().threads(2).limits(limits()));
+    assert!(count < 10_000, "{count}");
 }
