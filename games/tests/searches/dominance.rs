@@ -43,7 +43,7 @@ fn trip(
 #[test]
 fn searches_agree_with_brute_force() {
     let (mut with, mut without) = (0, 0);
-    for seed in 0..2000 {
+    for seed in seeds(2000) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut trip(&Graph::maze(rng, 12, 0), rng.i32(0..12), -1);
         let best = all_plays(game).into_iter().map(|play| play.0).min();
