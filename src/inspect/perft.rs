@@ -30,7 +30,7 @@ pub(crate) fn perft_within<G: GameState>(
 ) -> (u64, Result<(), Halt>) {
     let mut dfs = PlainDfs::new(LineCounter { depth, lines: 0 }, (), limiter.duplicate(), memory);
     let ending = dfs.walk(game);
-    dfs.free_stacks();
+
     *limiter = dfs.limiter;
     (dfs.search.lines, ending)
 }

@@ -14,8 +14,8 @@ use crate::walk::{Frame, Walker};
 const STRIDE: u64 = 256;
 
 /// `new_memo` makes each helper's way into the table, to which `busy` belongs.
-pub(crate) fn race<'m, G, F>(
-    leader: &mut Walker<'m, G, F>,
+pub(crate) fn race<G, F>(
+    leader: &mut Walker<G, F>,
     game: &mut G,
     threads: usize,
     busy: &BusyFlags,
@@ -26,7 +26,7 @@ where
     F: Frame<G, Search: Fork + Send>,
 {
     let stop = StopSignal::new(&|| ());
-    let on_poll = |walker: &mut Walker<'m, G, F>| {
+    let on_poll = |walker: &mut Walker<G, F>| {
         walker.search.sync();
         stop.check()
     };

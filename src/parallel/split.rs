@@ -51,7 +51,7 @@ impl<M: Copy> Pool<M> {
             }
             stop.check()?;
             if dfs.shift.as_ref().is_some_and(|shift| dfs.limiter.checked_at() >= shift.ends_at) {
-                return Err(Halt::Dismissed);
+                return Err(Halt::SliceEnded);
             } else if let Some(task) = queue.tasks.pop_front() {
                 queue.working += 1;
                 return Ok(Some(task));
@@ -64,12 +64,12 @@ impl<M: Copy> Pool<M> {
 
     /// Takes tasks until there are none. What a worker on a shift does not reach goes back to the
     /// queue.
-    fn work<'m, G: GameState<Move = M>, V: Visitor<G> + Fork>(
+    fn work<G: GameState<Move = M>, V: Visitor<G> + Fork>(
         &self,
         stop: &StopSignal,
-        dfs: &mut PlainDfs<'m, G, V>,
+        dfs: &mut PlainDfs<G, V>,
         game: &mut G,
-        start_helpers: OnPoll<PlainDfs<'m, G, V>>,
+        start_helpers: OnPoll<PlainDfs<G, V>>,
     ) -> Result<(), Halt> {
         // A task costs its whole line to copy and replay, and waiting until `due` to give again
         // repays that.
@@ -78,10 +78,10 @@ impl<M: Copy> Pool<M> {
             dfs.search.sync();
             let counted = if task.is_empty() { Ok(()) } else { dfs.limiter.tick() };
             let node = counted.map_err(Halt::from).and_then(|()| {
-                task::begin((&mut dfs.stack, &dfs.search), game, &task, (&dfs.limiter, dfs.memory))
+                task::begin((&mut dfs.stack, &dfs.search), game, &task, &dfs.limiter)
             });
             let mut floor = 0;
-            let mut on_poll = |dfs: &mut PlainDfs<'m, G, V>| {
+            let mut on_poll = |dfs: &mut PlainDfs<G, V>| {
                 start_helpers(dfs)?;
                 dfs.search.sync();
                 if self.hungry.load(Relaxed) && dfs.limiter.nodes() >= due {

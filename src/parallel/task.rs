@@ -1,7 +1,7 @@
 //! A part of a tree, and how it is begun and divided.
 
 use crate::game::GameState;
-use crate::run::{Halt, Limiter, Memory, try_collect};
+use crate::run::{Halt, Limiter, SearchFault, try_collect};
 use crate::walk::{Branch, Frame, PlainFrame, UndoStack, Visitor};
 
 /// The most moves given away at once: a game's iterator may be endless.
@@ -15,7 +15,7 @@ pub(crate) type Task<M> = Vec<Branch<M>>;
 
 /// How work on some tasks ended.
 pub(crate) struct Worked<T> {
-    /// `Dismissed` at the end of a shift.
+    /// `Aborted` at the end of a shift.
     pub(super) ending: Result<(), Halt>,
     /// The tasks that are left, or `None` if some work was cut off at no known place.
     #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "only shifts go on"))]
@@ -34,7 +34,7 @@ pub(super) fn begin<G: GameState, V: Visitor<G>>(
     (levels, search): (&mut Levels<G, V>, &V),
     game: &mut G,
     task: &[Branch<G::Move>],
-    (limiter, memory): (&Limiter, &Memory),
+    limiter: &Limiter,
 ) -> Result<V::Node, Halt> {
     task.iter().enumerate().try_fold(search.root(), |node, (depth, &Branch { mv, index, next })| {
         limiter.watch(depth)?;
@@ -42,14 +42,14 @@ pub(super) fn begin<G: GameState, V: Visitor<G>>(
         if let Some(next) = next {
             let mut moves = game.moves().into_iter();
             if moves.nth(index) != Some(mv) {
-                return Err(Halt::MoveOrder);
+                return Err(Halt::Fault(SearchFault::MoveOrder));
             }
             frame.given = next - index - 1;
             frame.untried =
                 (moves.by_ref().take(frame.given).count() == frame.given).then_some(moves);
         }
         let child = search.child(game, node, mv)?;
-        levels.play(game, mv, frame, memory)?;
+        levels.play(game, mv, frame)?;
         Ok(child)
     })
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{Fork, Part};
 use crate::game::GameState;
-use crate::run::Halt;
+use crate::run::{Halt, SearchFault};
 use crate::walk::{Frame, OnPoll, Shift, Walker};
 
 /// About what starting a thread costs.
@@ -27,7 +27,7 @@ impl<'a> StopSignal<'a> {
     }
 
     pub(super) fn check(&self) -> Result<(), Halt> {
-        if self.raised.load(Relaxed) { Err(Halt::Dismissed) } else { Ok(()) }
+        if self.raised.load(Relaxed) { Err(Halt::Aborted) } else { Ok(()) }
     }
 }
 
@@ -53,19 +53,19 @@ pub(super) struct Workers<'a> {
 impl Workers<'_> {
     /// Runs `lead` here and `help` on the other threads. `lead` is given what starts them, which
     /// it must call at each poll.
-    pub(super) fn run<'m, G, F>(
+    pub(super) fn run<G, F>(
         &self,
-        leader: &mut Walker<'m, G, F>,
+        leader: &mut Walker<G, F>,
         game: &mut G,
         new_memo: &(impl Fn() -> F::Memo + Sync),
-        lead: impl FnOnce(&mut Walker<'m, G, F>, &mut G, OnPoll<Walker<'m, G, F>>) -> Result<(), Halt>,
-        help: &(impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt> + Sync),
+        lead: impl FnOnce(&mut Walker<G, F>, &mut G, OnPoll<Walker<G, F>>) -> Result<(), Halt>,
+        help: &(impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt> + Sync),
     ) -> Result<(), Halt>
     where
         G: GameState + Clone + Send,
         F: Frame<G, Search: Fork + Send>,
     {
-        let (mut start, memory) = (Some(game.clone()), leader.memory);
+        let (mut start, memory) = (Some(game.clone()), &leader.memory.clone());
         let due = leader.limiter.stats().elapsed + START_AFTER;
         let (ended, mut lead, mut outcome) = (&Mutex::new(Vec::new()), Some(lead), Ok(()));
         with_threads(&mut |spawn| {
@@ -120,10 +120,11 @@ pub(super) fn graver(
     overlap: bool,
 ) -> Result<(), Halt> {
     std::cmp::max_by_key(one, other, |ending| match ending {
-        Err(Halt::Dismissed) => 0,
+        Err(Halt::Aborted) => -1,
+        Err(Halt::SliceEnded) => 0,
         Ok(()) if !overlap => 1,
         Err(Halt::Limit(_)) => 2,
-        Err(Halt::Cycle) => 3,
+        Err(Halt::Fault(SearchFault::Cycle)) => 3,
         Ok(()) | Err(Halt::Solved) => 4,
         Err(_) => 5,
     })

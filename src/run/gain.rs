@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::halt::Halt;
-use super::{Error, Solution, Status};
+use super::{Error, SearchFault, Solution, Status};
 use crate::game::{Aim, Puzzle, Widen};
 
 /// Worse than any play.
@@ -57,7 +57,7 @@ pub(crate) fn between<G: Puzzle>(earlier: i64, later: i64) -> i128 {
 pub(crate) fn exact(wide: i128) -> Result<i64, Halt> {
     match i64::try_from(wide) {
         Ok(gain) if gain != NO_PLAY && gain != UNBOUNDED => Ok(gain),
-        _ => Err(Halt::Overflow),
+        _ => Err(Halt::Fault(SearchFault::Overflow)),
     }
 }
 
@@ -92,7 +92,7 @@ pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {
     match gain.cmp(&ceiling) {
         Ordering::Less => Ok(()),
         Ordering::Equal => Err(Halt::Solved),
-        Ordering::Greater => Err(Halt::Inconsistent),
+        Ordering::Greater => Err(Halt::Fault(SearchFault::Inconsistent)),
     }
 }
 

@@ -1,22 +1,36 @@
-//! Why a search leaves its loop early.
+//! Why a search leaves its loop early: a control signal, a limit, or a fault.
 
 use super::{Error, Limit, Status};
 
-/// One word, so that the inner loop passes it in a register.
+/// What the loops return in place of a value. It is small and `Copy`, so that passing it up a
+/// recursion costs next to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Halt {
     /// The answer is proven, so the rest of the tree does not matter.
     Solved,
-    /// Another worker ended the search, and knows why; or a shift is over.
-    Dismissed,
-    /// The recursion is moving to the heap, and goes on from there. It never leaves a walk.
+    /// Another worker has ended the search, and reports the reason itself.
+    Aborted,
+    /// A resumable search has used up its time slice, and goes on in the next one.
+    SliceEnded,
+    /// The recursion is moving its frames to the undo stack. The walker that asked for this catches
+    /// it.
     Paused,
-    /// Another worker is inside this position, so the move should wait. It never leaves a walk.
+    /// Another worker is inside this position, so the move should wait. The parent position catches
+    /// it.
     Busy,
     /// A game rewound a snapshot to before it was taken, so the search must keep whole copies.
     NeedsJournal,
-    Limit(#[cfg_attr(feature = "checkpoint", serde(with = "SentLimit"))] Limit),
+    /// The search is stopped, and its answer is the best so far.
+    Limit(#[cfg_attr(feature = "checkpoint", serde(with = "SerdeLimit"))] Limit),
+    /// The search has no answer to trust.
+    Fault(SearchFault),
+}
+
+/// An [`Error`] that a running search can meet. Each is documented at the variant of that name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum SearchFault {
     Overflow,
     Cycle,
     MissingBound,
@@ -38,7 +52,7 @@ pub(crate) enum Halt {
 #[cfg(feature = "checkpoint")]
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(remote = "Limit")]
-enum SentLimit {
+enum SerdeLimit {
     Time,
     Nodes,
     Memory,
@@ -49,38 +63,58 @@ enum SentLimit {
 }
 
 impl From<Limit> for Halt {
+    #[inline(always)]
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
     }
 }
 
-/// What the end of a search means to its caller.
+impl From<SearchFault> for Halt {
+    #[inline(always)]
+    fn from(fault: SearchFault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl SearchFault {
+    pub(crate) fn into_error(self) -> Error {
+        match self {
+            Self::Overflow => Error::Overflow,
+            Self::Cycle => Error::Cycle,
+            Self::MissingBound => Error::MissingBound,
+            Self::Stuck => Error::Stuck,
+            Self::Inconsistent => Error::Inconsistent,
+            Self::DenseKey => Error::DenseKey,
+            Self::NegativeWeight => Error::NegativeWeight,
+            Self::NoOutcome => Error::NoOutcome,
+            Self::NotFinite => Error::NotFinite,
+            Self::NoSuchPlayer => Error::NoSuchPlayer,
+            Self::BadPrior => Error::BadPrior,
+            Self::EndlessPlayout => Error::EndlessPlayout,
+            Self::OpenRange => Error::OpenRange,
+            Self::NoConvergence => Error::NoConvergence,
+            Self::MoveOrder => Error::MoveOrder,
+        }
+    }
+}
+
+/// Turns the way in which a search ended into the status of its report, or into an error.
 #[inline]
 pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
     match outcome {
         Ok(()) | Err(Halt::Solved) => Ok(Status::Proven),
         Err(Halt::Limit(limit)) => Ok(Status::Stopped(limit)),
-        Err(Halt::Dismissed | Halt::Paused | Halt::Busy) => Ok(Status::Stopped(Limit::Cancelled)),
-        Err(Halt::Overflow) => Err(Error::Overflow),
-        Err(Halt::Cycle) => Err(Error::Cycle),
-        Err(Halt::MissingBound) => Err(Error::MissingBound),
-        Err(Halt::Stuck) => Err(Error::Stuck),
-        Err(Halt::Inconsistent | Halt::NeedsJournal) => Err(Error::Inconsistent),
-        Err(Halt::DenseKey) => Err(Error::DenseKey),
-        Err(Halt::NegativeWeight) => Err(Error::NegativeWeight),
-        Err(Halt::NoOutcome) => Err(Error::NoOutcome),
-        Err(Halt::NotFinite) => Err(Error::NotFinite),
-        Err(Halt::NoSuchPlayer) => Err(Error::NoSuchPlayer),
-        Err(Halt::BadPrior) => Err(Error::BadPrior),
-        Err(Halt::EndlessPlayout) => Err(Error::EndlessPlayout),
-        Err(Halt::MoveOrder) => Err(Error::MoveOrder),
-        Err(Halt::OpenRange) => Err(Error::OpenRange),
-        Err(Halt::NoConvergence) => Err(Error::NoConvergence),
+        Err(Halt::Fault(fault)) => Err(fault.into_error()),
+        Err(Halt::NeedsJournal) => Err(Error::Inconsistent),
+        // Only an MPI worker ends a whole search with a signal, and its report is not used.
+        Err(Halt::Aborted | Halt::SliceEnded | Halt::Paused | Halt::Busy) => {
+            Ok(Status::Stopped(Limit::Cancelled))
+        }
     }
 }
 
 impl Halt {
-    /// For a step after a search, which either works or is a fault.
+    /// For a step outside the search proper, which has no partial answer to give.
     pub(crate) fn into_error(self) -> Error {
         match status_of(Err(self)) {
             Ok(Status::Stopped(limit)) => Error::Stopped(limit),

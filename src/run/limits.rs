@@ -119,7 +119,6 @@ impl Cancel {
 /// What stopped a search. Its layout may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-// As wide as a score, so that a recursion returns either in the same register.
 #[repr(u64)]
 pub enum Limit {
     /// [`Limits::time`].

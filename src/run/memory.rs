@@ -3,23 +3,28 @@
 use std::collections::TryReserveError;
 use std::hash::Hash;
 use std::mem::needs_drop;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Limit;
 use super::heap::{self, LIST_BYTES};
+use super::{FREE_BYTES, Limit, MOST_ITEMS};
 use crate::game::GameState;
 
 const DEFAULT_BUDGET: usize = 1 << 30;
-/// The start of each list is not charged, so that a tiny budget means a tiny table.
-pub(crate) const FREE_BYTES: usize = 16 << 10;
-/// Keeps an index within 32 bits, and a sum of that many 32-bit scores within 64.
-pub(crate) const MOST_ITEMS: usize = 1 << 30;
+
+/// A handle to the budget of one search. Clones share it, also between threads.
+///
+/// Whatever grows with the search pays from it through a [`Charge`](super::Charge) or a
+/// [`ChargedVec`](super::ChargedVec).
+#[derive(Clone, Debug)]
+pub(crate) struct Memory(Arc<Account>);
 
 #[derive(Debug)]
-pub(crate) struct Memory {
+struct Account {
     budget: AtomicUsize,
-    /// Whether the user gave the budget. A guess at the heap must not stop a search that had none.
-    guesses_heap: bool,
+    /// Whether the user gave the budget. An estimate of the heap must not stop a search that has
+    /// only the default one.
+    estimates_heap: bool,
     used: AtomicUsize,
     peak: AtomicUsize,
 }
@@ -27,36 +32,36 @@ pub(crate) struct Memory {
 impl Memory {
     #[inline]
     pub(crate) fn new(limit: Option<usize>) -> Self {
+        Self::with_budget(limit.unwrap_or(DEFAULT_BUDGET), limit.is_some())
+    }
+
+    #[inline]
+    fn with_budget(budget: usize, estimates_heap: bool) -> Self {
         let (used, peak) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        Self {
-            budget: limit.unwrap_or(DEFAULT_BUDGET).into(),
-            guesses_heap: limit.is_some(),
-            used,
-            peak,
-        }
+        Self(Arc::new(Account { budget: budget.into(), estimates_heap, used, peak }))
     }
 
     fn budget(&self) -> usize {
-        self.budget.load(Relaxed)
+        self.0.budget.load(Relaxed)
     }
 
     /// Takes one part in `parts` out of the budget, as a budget of its own.
     pub(crate) fn split_off(&self, parts: usize) -> Self {
         let part = self.budget() / parts;
-        self.budget.fetch_sub(part, Relaxed);
-        Self { guesses_heap: self.guesses_heap, ..Self::new(Some(part)) }
+        self.0.budget.fetch_sub(part, Relaxed);
+        Self::with_budget(part, self.0.estimates_heap)
     }
 
     /// Takes back a budget that was split off, and whose memory has been freed.
     pub(crate) fn reunite(&self, part: &Self) {
-        self.budget.fetch_add(part.budget(), Relaxed);
-        self.peak.fetch_add(part.peak(), Relaxed);
+        self.0.budget.fetch_add(part.budget(), Relaxed);
+        self.0.peak.fetch_add(part.peak(), Relaxed);
     }
 
     /// Whether values of this type are charged for a heap.
     #[inline(always)]
     pub(crate) fn counts_heap_of<T>(&self) -> bool {
-        needs_drop::<T>() && self.guesses_heap
+        needs_drop::<T>() && self.0.estimates_heap
     }
 
     #[inline(always)]
@@ -100,7 +105,7 @@ impl Memory {
 
     #[inline]
     pub(crate) fn peak(&self) -> usize {
-        self.peak.load(Relaxed)
+        self.0.peak.load(Relaxed)
     }
 
     /// The bytes that a table may still take. It can do without more and a stack cannot, so it
@@ -119,7 +124,7 @@ impl Memory {
     }
 
     pub(crate) fn room(&self) -> usize {
-        self.budget().saturating_sub(self.used.load(Relaxed))
+        self.budget().saturating_sub(self.0.used.load(Relaxed))
     }
 
     /// Makes room for `len` items in all. A charged list must grow in no other way.
@@ -189,25 +194,26 @@ impl Memory {
             return allocate().then_some(()).ok_or(Limit::Memory);
         }
         let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.budget());
-        let before = self.used.fetch_update(Relaxed, Relaxed, fits).or(Err(Limit::Memory))?;
+        let before = self.0.used.fetch_update(Relaxed, Relaxed, fits).or(Err(Limit::Memory))?;
         if !allocate() {
             self.give_back(bytes);
             return Err(Limit::Memory);
         }
-        self.peak.fetch_max(before + bytes, Relaxed);
+        self.0.peak.fetch_max(before + bytes, Relaxed);
         Ok(())
     }
 
     #[inline(always)]
     pub(crate) fn give_back(&self, bytes: usize) {
         if bytes > 0 {
-            self.used.fetch_sub(bytes, Relaxed);
+            let _ =
+                self.0.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
         }
     }
 
     /// For a search that starts again, and has dropped all that it held.
     pub(crate) fn give_back_all(&self) {
-        self.used.store(0, Relaxed);
+        self.0.used.store(0, Relaxed);
     }
 
     /// Frees a charged list before the search ends.
@@ -216,17 +222,6 @@ impl Memory {
         drop(list);
         self.give_back(bytes);
     }
-}
-
-/// A line as a list, unless the system has no memory to give.
-pub(crate) fn try_collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Limit> {
-    let (items, mut list) = (items.into_iter(), Vec::new());
-    list.try_reserve_exact(items.size_hint().0).or(Err(Limit::Memory))?;
-    for item in items {
-        list.try_reserve(1).or(Err(Limit::Memory))?;
-        list.push(item);
-    }
-    Ok(list)
 }
 
 fn price(size: usize, capacity: usize) -> usize {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod answer;
+mod charge;
 mod deepening;
 mod error;
 pub(crate) mod gain;
@@ -20,12 +21,13 @@ pub(crate) mod system;
 pub(crate) use advice::AdviceOn;
 pub use advice::{Advice, MoveValue};
 pub use answer::{Solution, Verdict};
+pub(crate) use charge::{Charge, ChargedVec, FREE_BYTES, MOST_ITEMS, try_collect};
 pub(crate) use deepening::{DeepeningSchedule, Pass};
 pub use error::Error;
-pub(crate) use halt::{Halt, status_of};
+pub(crate) use halt::{Halt, SearchFault, status_of};
 pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
-pub(crate) use memory::{FREE_BYTES, MOST_ITEMS, Memory, try_collect};
+pub(crate) use memory::Memory;
 pub(crate) use options::{limit_methods, mode_methods, sampling_methods};
 pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds, prefers};
 pub use report::{Progress, Report, Stats, Status};

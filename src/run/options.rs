@@ -30,6 +30,12 @@ macro_rules! limit_methods {
 /// `memoized` and `threads`, for a `$search<M, T>` of `settings`, `mode` and the listed fields.
 macro_rules! mode_methods {
     ($search:ident $(<$extra:ident>)? { $($field:ident),* }) => {
+        /// The same options with other mode parameters, for code that is generic in them.
+        #[allow(dead_code, reason = "only the command line is generic in the mode")]
+        pub(crate) fn in_mode<M2, T2>(self) -> $search<M2, T2 $(, $extra)?> {
+            $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
+        }
+
         /// Remembers positions in a table, for the length of one search. The game must be
         /// [`Keyed`](crate::Keyed).
         #[inline]

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::SearchFault;
 use super::halt::Halt;
 use crate::game::Payoff;
 
@@ -97,7 +98,7 @@ impl<P: Payoff> PayoffBounds<P> {
     #[inline]
     pub(crate) fn narrowed(self, other: Self) -> Result<Self, Halt> {
         if self.contradicts(&other) {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         }
         Ok(Self { low: other.clamp(self.low), high: other.clamp(self.high) })
     }

@@ -76,12 +76,12 @@ impl<M, T> Dfs<M, T> {
 
     /// One walk of branch and bound over the whole tree.
     #[inline]
-    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+    fn solve<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+        walk: impl FnOnce(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let search = BranchAndBound::new(self.bounds.for_game(game), memory);
         let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
@@ -91,12 +91,12 @@ impl<M, T> Dfs<M, T> {
     }
 
     #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        work: Work<'_, 'm, G, F>,
+        work: Work<'_, G, F>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let relay = Relay::begin(&self.reach, "dfs".into(), game)?;
         let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
@@ -120,4 +120,4 @@ impl<G: Puzzle> Search<G> for Dfs {
     }
 }
 
-other_modes!(Dfs, BranchAndBound<'_, G>, Option<Solution<G::Move, G::Score>>);
+other_modes!(Dfs, BranchAndBound<G>, Option<Solution<G::Move, G::Score>>);

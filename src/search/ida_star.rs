@@ -12,8 +12,8 @@ use crate::parallel::relay::{Relay, Work};
 use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{
-    DeepeningSchedule, Error, Halt, Memory, Pass, Report, Settings, Solution, limit_methods,
-    mode_methods,
+    DeepeningSchedule, Error, Halt, Memory, Pass, Report, SearchFault, Settings, Solution,
+    limit_methods, mode_methods,
 };
 use crate::walk::{Frame, PlainDfs, Walker};
 
@@ -61,23 +61,23 @@ impl<M, T> IdaStar<M, T> {
     mode_methods!(IdaStar { reach });
     relay_methods!(IdaStar {});
 
-    fn solve<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+    fn solve<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+        walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         self.solve_from(None, game, memory, memo, walk)
     }
 
     #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        work: Work<'_, 'm, G, F>,
+        work: Work<'_, G, F>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let relay = Relay::begin(&self.reach, "ida".into(), game)?;
         let outcome = self
@@ -85,13 +85,13 @@ impl<M, T> IdaStar<M, T> {
         relay.end(outcome)
     }
 
-    fn solve_from<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
+    fn solve_from<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
         &self,
         pass: Option<Pass>,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+        walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let search = BranchAndBound::new(Bounds::Required, memory);
         let mut dfs = Walker::new(search, memo, self.settings.limiter(), memory);
@@ -102,13 +102,14 @@ impl<M, T> IdaStar<M, T> {
 
 /// Each pass looks for a play that gains about `ceiling`. If there is none, the best bound that it
 /// pruned is the next ceiling.
-fn deepen<'m, G: Puzzle, F: Frame<G, Search = BranchAndBound<'m, G>>>(
-    dfs: &mut Walker<'m, G, F>,
+fn deepen<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     first: Option<Pass>,
-    walk: impl Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+    walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    let mut ceiling = gain::upper_bound(game, gain::start::<G>()).ok_or(Halt::MissingBound)?;
+    let mut ceiling = gain::upper_bound(game, gain::start::<G>())
+        .ok_or(Halt::Fault(SearchFault::MissingBound))?;
     let mut schedule = DeepeningSchedule::new();
     if let Some(pass) = first {
         (ceiling, schedule) = (pass.ceiling, DeepeningSchedule::at(pass));
@@ -133,4 +134,4 @@ impl<G: Puzzle> Search<G> for IdaStar {
     }
 }
 
-other_modes!(IdaStar, BranchAndBound<'_, G>, Option<Solution<G::Move, G::Score>>);
+other_modes!(IdaStar, BranchAndBound<G>, Option<Solution<G::Move, G::Score>>);

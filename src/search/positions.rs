@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
-use std::sync::Arc;
 
 use crate::game::{Keyed, snapshot};
 use crate::run::{Error, Limit, Limiter, Memory, Settings, Stats, limit_methods};
-use crate::table::{HashTable, TableStats};
+use crate::table::{Table, TableStats};
 
 /// Lists each position that can be reached, once, nearest first, with its distance in moves.
 ///
@@ -81,23 +80,23 @@ struct BreadthFirst<G: Keyed> {
     /// The numbers of the first position at the next distance, and of the next one to be found.
     layer_end: u32,
     found: u32,
-    seen: HashTable<G::Key, (), Arc<Memory>>,
+    seen: Table<G::Key, ()>,
     /// A copy of each position that waits and its heap, unless its key is its state.
     waiting: VecDeque<(G, usize)>,
     limiter: Limiter,
-    memory: Arc<Memory>,
+    memory: Memory,
 }
 
 impl<G: Keyed + Clone> BreadthFirst<G> {
     fn new(game: G, settings: &Settings) -> Self {
-        let memory = Arc::new(settings.memory());
+        let memory = settings.memory();
         Self {
             game,
             number: 0,
             distance: 0,
             layer_end: 1,
             found: 1,
-            seen: HashTable::lasting(Arc::clone(&memory)),
+            seen: Table::lasting(&memory),
             waiting: VecDeque::new(),
             limiter: settings.limiter(),
             memory,
@@ -150,7 +149,7 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
         if self.game.closure_key().is_some() {
             return Ok(());
         }
-        let (memory, len) = (&*self.memory, self.waiting.len());
+        let (memory, len) = (&self.memory, self.waiting.len());
         if len == self.waiting.capacity() {
             let allocate = &mut |room: usize| self.waiting.try_reserve_exact(room - len);
             memory.grow(size_of::<(G, usize)>(), len, len + 1, allocate)?;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::game::Puzzle;
-use crate::run::{Error, Limiter, Memory, Settings, Solution, Stats, Status, gain, limit_methods};
+use crate::run::{Error, Settings, Solution, Stats, Status, gain, limit_methods};
 use crate::walk::LazyWalk;
 
 /// Lists every play of a [`Puzzle`] lazily, in move order. Bounds are ignored.
@@ -20,15 +20,16 @@ use crate::walk::LazyWalk;
 /// # Ok::<(), gametree::Error>(())
 /// ```
 pub fn solutions<G: Puzzle>(game: &mut G) -> Solutions<'_, G> {
-    Solutions { walk: LazyWalk::new(game), settings: Settings::new(), run: None }
+    Solutions { game: Some(game), settings: Settings::new(), walk: None }
 }
 
 /// The iterator of [`solutions`]. Set its options before the first item, which starts the clock.
 #[must_use]
 pub struct Solutions<'a, G: Puzzle> {
-    walk: LazyWalk<'a, G>,
+    /// The game waits here until the first item starts the walk.
+    game: Option<&'a mut G>,
     settings: Settings,
-    run: Option<(Limiter, Memory)>,
+    walk: Option<LazyWalk<'a, G>>,
 }
 
 impl<G: Puzzle> Solutions<'_, G> {
@@ -37,11 +38,7 @@ impl<G: Puzzle> Solutions<'_, G> {
     /// What the list has cost so far.
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.run.as_ref().map_or_else(Stats::default, |(limiter, memory)| Stats {
-            depth: self.walk.deepest,
-            bytes: memory.peak(),
-            ..limiter.stats()
-        })
+        self.walk.as_ref().map_or_else(Stats::default, LazyWalk::stats)
     }
 }
 
@@ -49,14 +46,17 @@ impl<G: Puzzle> Iterator for Solutions<'_, G> {
     type Item = Result<Solution<G::Move, G::Score>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let run = self.run.get_or_insert_with(|| (self.settings.limiter(), self.settings.memory()));
-        let gain = self.walk.next_play(run, |_, _, _| true).transpose()?;
-        let item = match gain.and_then(|gain| Ok((gain, self.walk.line()?))) {
+        if let Some(game) = self.game.take() {
+            self.walk = Some(LazyWalk::new(game, self.settings.limiter(), &self.settings.memory()));
+        }
+        let walk = self.walk.as_mut()?;
+        let gain = walk.next_play(|_, _, _| true).transpose()?;
+        let item = match gain.and_then(|gain| Ok((gain, walk.line()?))) {
             Ok((gain, moves)) => gain::solution::<G>(gain, moves, Status::Proven),
             Err(halt) => Err(halt.into_error()),
         };
         if item.is_err() {
-            self.walk.end();
+            walk.end();
         }
         item.transpose()
     }

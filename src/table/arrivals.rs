@@ -77,11 +77,11 @@ struct Arrival {
 }
 
 /// The best line to each key.
-pub(crate) struct BestArrivals<'m, K>(Table<'m, K, Arrival>);
+pub(crate) struct BestArrivals<K>(Table<K, Arrival>);
 
-impl<'m, K: Eq + Hash> BestArrivals<'m, K> {
+impl<K: Eq + Hash> BestArrivals<K> {
     /// Unless it `lasts`, it forgets positions when it is full.
-    pub(crate) fn new(memory: &'m Memory, lasts: bool) -> Self {
+    pub(crate) fn new(memory: &Memory, lasts: bool) -> Self {
         Self(if lasts { Table::lasting(memory) } else { Table::new(memory) })
     }
 
@@ -90,7 +90,7 @@ impl<'m, K: Eq + Hash> BestArrivals<'m, K> {
     }
 }
 
-impl<G: Keyed> Arrivals<G> for BestArrivals<'_, G::Key> {
+impl<G: Keyed> Arrivals<G> for BestArrivals<G::Key> {
     #[inline(always)]
     fn admit(
         &mut self,
@@ -132,7 +132,7 @@ impl<G: Keyed> Arrivals<G> for BestArrivals<'_, G::Key> {
     }
 }
 
-impl<K: Eq + Hash> TableStats for BestArrivals<'_, K> {
+impl<K: Eq + Hash> TableStats for BestArrivals<K> {
     fn count_into(&self, stats: &mut Stats) {
         self.0.count_into(stats);
     }

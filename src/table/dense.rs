@@ -2,7 +2,7 @@
 
 use super::Counts;
 use crate::run::system::{advise_huge_pages, zeroed};
-use crate::run::{Halt, MOST_ITEMS, Memory, Stats};
+use crate::run::{Halt, MOST_ITEMS, Memory, SearchFault, Stats};
 
 /// The array waits until the search has stored one in so many of the indices. Clearing the cells
 /// then costs about as much as hashing has so far.
@@ -23,7 +23,7 @@ pub(crate) trait Compact: Copy {
     fn decode(code: u32) -> Self;
 }
 
-pub(super) struct DenseTable<'m, V> {
+pub(super) struct DenseTable<V> {
     /// Empty while the array is not in use.
     cells: Vec<u32>,
     wide: Vec<V>,
@@ -32,14 +32,14 @@ pub(super) struct DenseTable<'m, V> {
     /// What was stored before the array was made. `None` from then on, or if it is given up.
     early: Option<Vec<(usize, V)>>,
     counts: Counts,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, V: Compact> DenseTable<'m, V> {
+impl<V: Compact> DenseTable<V> {
     #[inline]
-    pub(super) fn new(memory: &'m Memory) -> Self {
+    pub(super) fn new(memory: &Memory) -> Self {
         let (cells, wide, early) = (Vec::new(), Vec::new(), Some(Vec::new()));
-        Self { cells, wide, len: 0, early, counts: Counts::default(), memory }
+        Self { cells, wide, len: 0, early, counts: Counts::default(), memory: memory.clone() }
     }
 
     /// Whether the array is in use, and this dense key is one of its own.
@@ -53,7 +53,11 @@ impl<'m, V: Compact> DenseTable<'m, V> {
         if self.len == 0 {
             self.len = len;
         }
-        if index < len && len == self.len { Ok(()) } else { Err(Halt::DenseKey) }
+        if index < len && len == self.len {
+            Ok(())
+        } else {
+            Err(Halt::Fault(SearchFault::DenseKey))
+        }
     }
 
     #[inline(always)]

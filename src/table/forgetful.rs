@@ -1,8 +1,6 @@
 //! A worker's own small table, for entries too cheap to be worth a trip to memory or to another
 //! core.
 
-use std::sync::Arc;
-
 use super::{BusyFlags, Store, TableStats};
 use crate::run::{Limit, Limiter, Memory, Stats};
 
@@ -20,14 +18,14 @@ pub(crate) struct Forgetful<K, V, S> {
     recent: Vec<Option<(K, V)>>,
     early_stores: u32,
     hits: u64,
-    memory: Arc<Memory>,
+    memory: Memory,
 }
 
 impl<K, V, S> Forgetful<K, V, S> {
     const SLOTS: usize = 1 << (BYTES / size_of::<Option<(K, V)>>() + 1).ilog2();
 
     #[inline]
-    pub(crate) fn new(main: S, memory: Arc<Memory>) -> Self {
+    pub(crate) fn new(main: S, memory: Memory) -> Self {
         Self { main, recent: Vec::new(), early_stores: 0, hits: 0, memory }
     }
 

@@ -18,18 +18,23 @@ struct Label<R> {
 /// Best gain first. Most classes of most puzzles have one label.
 type Front<R> = SmallVec<[Label<R>; 1]>;
 
-pub(crate) struct Fronts<'m, G: Dominance> {
+pub(crate) struct Fronts<G: Dominance> {
     /// The number of a class's entry is that of its front.
-    classes: Table<'m, G::Class, ()>,
+    classes: Table<G::Class, ()>,
     by_class: Vec<Front<G::Resources>>,
     /// What the fronts are charged for their heap.
     heap: usize,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, G: Dominance> Fronts<'m, G> {
-    pub(crate) fn new(memory: &'m Memory) -> Self {
-        Self { classes: Table::lasting(memory), by_class: Vec::new(), heap: 0, memory }
+impl<G: Dominance> Fronts<G> {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self {
+            classes: Table::lasting(memory),
+            by_class: Vec::new(),
+            heap: 0,
+            memory: memory.clone(),
+        }
     }
 
     #[cold]
@@ -47,7 +52,7 @@ impl<'m, G: Dominance> Fronts<'m, G> {
     }
 }
 
-impl<G: Dominance> Arrivals<G> for Fronts<'_, G> {
+impl<G: Dominance> Arrivals<G> for Fronts<G> {
     #[inline(always)]
     fn admit(
         &mut self,
@@ -108,7 +113,7 @@ impl<G: Dominance> Arrivals<G> for Fronts<'_, G> {
     }
 }
 
-impl<G: Dominance> TableStats for Fronts<'_, G> {
+impl<G: Dominance> TableStats for Fronts<G> {
     fn count_into(&self, stats: &mut Stats) {
         self.classes.count_into(stats);
         stats.table_bytes += self.bytes();

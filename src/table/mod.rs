@@ -32,7 +32,7 @@ pub(crate) use forgetful::Forgetful;
 pub(crate) use fronts::Fronts;
 pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;
-pub(crate) use local::{HashTable, Reservation, Table};
+pub(crate) use local::{Reservation, Table};
 pub(crate) use one_thread::OneThreadMemo;
 pub(crate) use shared::{BusyFlags, SharedTable, TableHandle};
 

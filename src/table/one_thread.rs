@@ -11,14 +11,14 @@ use crate::run::mode::Memoized;
 use crate::run::{Halt, Limiter, Memory, Stats};
 
 /// For a game without a `dense_key`, the code for the array compiles away.
-pub(crate) struct OneThreadMemo<'m, K, V> {
-    hashed: Table<'m, K, V>,
-    dense: DenseTable<'m, V>,
+pub(crate) struct OneThreadMemo<K, V> {
+    hashed: Table<K, V>,
+    dense: DenseTable<V>,
 }
 
-impl<'m, K: Eq + Hash, V: Compact> OneThreadMemo<'m, K, V> {
+impl<K: Eq + Hash, V: Compact> OneThreadMemo<K, V> {
     #[inline]
-    pub(crate) fn new(memory: &'m Memory) -> Self {
+    pub(crate) fn new(memory: &Memory) -> Self {
         Self { hashed: Table::new(memory), dense: DenseTable::new(memory) }
     }
 
@@ -72,7 +72,7 @@ impl<'m, K: Eq + Hash, V: Compact> OneThreadMemo<'m, K, V> {
     }
 }
 
-impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<'_, G::Key, V> {
+impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
     const SHARED: bool = false;
     type Keys = Memoized;
     type Ticket = Reservation;
@@ -127,7 +127,7 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<'_, G::Key, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Compact> TableStats for OneThreadMemo<'_, K, V> {
+impl<K: Eq + Hash, V: Compact> TableStats for OneThreadMemo<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.hashed.count_into(stats);
         self.dense.count_into(stats);

@@ -117,7 +117,7 @@ fn no_shape_of_key_crowds_the_index() {
 #[test]
 fn threads_may_miss_an_entry_but_never_misread_one() {
     let memory = Memory::new(Some(1 << 30));
-    let table = SharedTable::<u64, u64, _>::new(&memory);
+    let table = SharedTable::<u64, u64>::new(&memory);
     let keys = 0..400_000;
     std::thread::scope(|scope| {
         for part in 0..4 {

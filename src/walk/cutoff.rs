@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::cycle::closes_cycle;
 use super::{Frame, Untried, Walker};
 use crate::game::TwoPlayer;
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, SearchFault};
 use crate::table::{KeySource, Memo};
 
 /// Looking at more of a line at each poll would make a very deep search quadratic.
@@ -95,9 +95,9 @@ pub(crate) trait Minimax<G: TwoPlayer> {
     fn is_trapped(&self) -> bool;
 }
 
-pub(crate) type CutoffDfs<'m, G, S, M> = Walker<'m, G, CutoffFrame<G, S, M>>;
+pub(crate) type CutoffDfs<G, S, M> = Walker<G, CutoffFrame<G, S, M>>;
 
-impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
+impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
     const HAS_PENDING: bool = S::ORDERS || M::SHARED;
 
     /// Answers `question` for the current position, which is `depth` moves from the start.
@@ -139,7 +139,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
         let mut untried = game.moves().into_iter();
         if self.search.has_hints(node) {
             let order = |moves: &mut [_]| self.search.order(game, node, depth, moves);
-            self.pending.reorder(depth, &mut untried, self.memory, order)?;
+            self.pending.reorder(depth, &mut untried, order)?;
         }
         Ok(untried)
     }
@@ -154,7 +154,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
     ) -> Result<(), Halt> {
         self.shallowest_reply = self.shallowest_reply.min(played.depth);
         if self.search.combine(game, node, played, value)? {
-            self.pending.repeat(played.depth, played.mv, self.memory)?;
+            self.pending.repeat(played.depth, played.mv)?;
         }
         Ok(())
     }
@@ -200,7 +200,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
-                    self.pending.put_off(depth, mv, &mut untried, self.memory)?;
+                    self.pending.put_off(depth, mv, &mut untried)?;
                 }
                 Err(halt) => {
                     let frame = CutoffFrame { untried, node, points, ticket };
@@ -212,7 +212,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<'_, G, S, M> {
             self.pending.forget(depth);
         }
         if !S::has_value(&node) {
-            return Err(Halt::Stuck);
+            return Err(Halt::Fault(SearchFault::Stuck));
         }
         let (value, entry) = self.search.close(&mut node);
         match ticket {
@@ -245,7 +245,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         dfs.shallowest_reply = usize::MAX;
         let node = dfs.search.root(game);
         let untried = if let Some(only) = dfs.search.only_move() {
-            dfs.pending.only(only, dfs.memory)?;
+            dfs.pending.only(only)?;
             game.moves().into_iter()
         } else {
             dfs.ordered_moves(game, &node, 0)?

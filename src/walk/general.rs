@@ -10,7 +10,7 @@ use super::cycle::{closes_cycle, is_cycle_check_due};
 use super::stack::UndoStack;
 use super::turns::{self, Mover};
 use crate::game::GeneralGame;
-use crate::run::{Halt, Limit, Limiter, Memory};
+use crate::run::{Halt, Limit, Limiter, Memory, SearchFault};
 use crate::table::KeySource;
 
 /// The players' moves left before the horizon, if there is none.
@@ -90,7 +90,7 @@ pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
 
 impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     pub(crate) fn new(backup: B, limiter: &'w mut Limiter, memory: &'w Memory) -> Self {
-        let (first_moves, stack, edges) = (Vec::new(), UndoStack::new(), Vec::new());
+        let (first_moves, stack, edges) = (Vec::new(), UndoStack::new(memory), Vec::new());
         Self { backup, first_moves, has_guessed: false, deepest: 0, stack, edges, limiter, memory }
     }
 
@@ -98,7 +98,9 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     pub(crate) fn walk(&mut self, game: &mut G, left: u32) -> Result<B::Value, Halt> {
         let outcome = match self.search(game, left) {
             // A cycle that fills the memory before it is due for a check is still a cycle.
-            Err(Halt::Limit(Limit::Memory)) if self.is_in_cycle(game) => Err(Halt::Cycle),
+            Err(Halt::Limit(Limit::Memory)) if self.is_in_cycle(game) => {
+                Err(Halt::Fault(SearchFault::Cycle))
+            }
             outcome => outcome,
         };
         self.stack.unwind(game, 0);
@@ -122,7 +124,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
                 match self.enter(game, here.left - u32::from(counts)) {
                     Ok(Continue(child)) => {
                         let frame = (std::mem::replace(&mut here, child), step);
-                        self.stack.keep(game, (mv, undo), frame, self.memory)?;
+                        self.stack.keep(game, (mv, undo), frame)?;
                         self.watch_depth(game)?;
                         continue;
                     }
@@ -178,7 +180,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
         };
         let edges = start..self.edges.len() as u32;
         if edges.is_empty() {
-            return Err(Halt::Stuck);
+            return Err(Halt::Fault(SearchFault::Stuck));
         }
         Ok(Continue(Position { open, mover, left, edges, next: start, total }))
     }
@@ -189,10 +191,10 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
             self.deepest = self.stack.len();
             if self.stack.owes_heap(game) {
                 let key = B::Keys::key(game).map_or(0, |key| self.memory.heap_of_key(&key));
-                self.stack.charge_heap(game, (0, key), self.memory)?;
+                self.stack.charge_heap(game, (0, key))?;
             }
             if is_cycle_check_due(self.deepest) && self.is_in_cycle(game) {
-                return Err(Halt::Cycle);
+                return Err(Halt::Fault(SearchFault::Cycle));
             }
         }
         Ok(())

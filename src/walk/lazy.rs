@@ -2,7 +2,7 @@
 
 use super::{UndoStack, Untried};
 use crate::game::Puzzle;
-use crate::run::{Halt, Limit, Limiter, Memory, gain, try_collect};
+use crate::run::{Halt, Limit, Limiter, Memory, Stats, gain, try_collect};
 
 /// The untried moves of a position, and the gain on reaching it.
 type Open<G> = (Untried<G>, i64);
@@ -15,20 +15,30 @@ pub(crate) struct LazyWalk<'a, G: Puzzle> {
     arrived: Option<i64>,
     /// `None` before the first play and after the last.
     here: Option<Open<G>>,
-    pub(crate) deepest: usize,
+    deepest: usize,
+    limiter: Limiter,
+    memory: Memory,
 }
 
 impl<'a, G: Puzzle> LazyWalk<'a, G> {
-    pub(crate) fn new(game: &'a mut G) -> Self {
+    pub(crate) fn new(game: &'a mut G, limiter: Limiter, memory: &Memory) -> Self {
         let arrived = Some(gain::start::<G>());
-        Self { game, stack: UndoStack::new(), arrived, here: None, deepest: 0 }
+        Self {
+            game,
+            stack: UndoStack::new(memory),
+            arrived,
+            here: None,
+            deepest: 0,
+            limiter,
+            memory: memory.clone(),
+        }
     }
 
     /// Walks on to the next play, and returns its gain. It enters only the positions that `admits`,
     /// given the gain and the depth at which they are reached.
     pub(crate) fn next_play(
         &mut self,
-        (limiter, memory): &mut (Limiter, Memory),
+
         mut admits: impl FnMut(&G, i64, usize) -> bool,
     ) -> Result<Option<i64>, Halt> {
         loop {
@@ -44,16 +54,20 @@ impl<'a, G: Puzzle> LazyWalk<'a, G> {
             }
             let Some((mut rest, gain)) = self.here.take() else { return Ok(None) };
             if let Some(mv) = rest.next() {
-                limiter.tick()?;
+                self.limiter.tick()?;
                 let after = gain::add::<G>(gain, self.game.move_score(mv))?;
-                self.stack.charge_heap(self.game, (memory.heap_of_iterator(&rest), 0), memory)?;
-                self.stack.play(self.game, mv, (rest, gain), memory)?;
+                self.stack.charge_heap(self.game, (self.memory.heap_of_iterator(&rest), 0))?;
+                self.stack.play(self.game, mv, (rest, gain))?;
                 self.arrived = Some(after);
                 self.deepest = self.deepest.max(self.stack.len());
             } else {
                 self.here = self.stack.take_back(self.game).map(|(_, parent)| parent);
             }
         }
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        Stats { depth: self.deepest, bytes: self.memory.peak(), ..self.limiter.stats() }
     }
 
     pub(crate) fn depth(&self) -> usize {

@@ -15,18 +15,18 @@ struct Link<M> {
 
 /// Like a [`BestLine`](super::BestLine), a line is written as the search takes its moves back. So
 /// naming one takes constant time, however long it is.
-pub(crate) struct LineTree<'m, M> {
+pub(crate) struct LineTree<M> {
     links: Vec<Link<M>>,
     vacant: Vec<LineId>,
     /// The positions of the current line that have a link, with their depths. Each counts as a
     /// user.
     open: Vec<(usize, LineId)>,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, M: Copy> LineTree<'m, M> {
-    pub(crate) fn new(memory: &'m Memory) -> Self {
-        Self { links: Vec::new(), vacant: Vec::new(), open: Vec::new(), memory }
+impl<M: Copy> LineTree<M> {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self { links: Vec::new(), vacant: Vec::new(), open: Vec::new(), memory: memory.clone() }
     }
 
     /// Hears that the next walk starts at the end of `line`.

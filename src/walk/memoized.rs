@@ -48,9 +48,9 @@ pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
     fn is_trapped(&self, game: &G, earlier: Self::Node, now: Self::Node) -> bool;
 }
 
-pub(crate) type MemoizedDfs<'m, G, R, M> = Walker<'m, G, MemoizedFrame<G, R, M>>;
+pub(crate) type MemoizedDfs<G, R, M> = Walker<G, MemoizedFrame<G, R, M>>;
 
-impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R, M> {
+impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<G, R, M> {
     /// The value of the current position, which is `depth` moves from the start.
     #[inline(always)]
     fn visit(
@@ -134,7 +134,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
-                    self.pending.put_off(depth, mv, &mut untried, self.memory)?;
+                    self.pending.put_off(depth, mv, &mut untried)?;
                 }
                 Err(halt) => {
                     let frame = MemoizedFrame { untried, tried, node, value, child, ticket };
@@ -155,7 +155,7 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<'_, G, R,
         depth: usize,
     ) -> Result<(), Halt> {
         let mut hashes = SmallVec::<[u64; 16]>::new();
-        self.pending.draw(depth, untried, self.memory, |mv| {
+        self.pending.draw(depth, untried, |mv| {
             let undo = game.apply(mv);
             hashes.push(self.memo.prefetch(game));
             game.undo(mv, undo);

@@ -1,6 +1,6 @@
 //! Moves drawn from their iterator early, to be reordered or looked at ahead of time.
 
-use crate::run::{Limit, Memory};
+use crate::run::{ChargedVec, Limit, Memory};
 
 /// The most moves of one position that wait here: a game's iterator may be endless.
 const BATCH: usize = 64;
@@ -18,15 +18,15 @@ enum Pending<M> {
 
 /// A stack of moves, each with the depth of its position. The next move is on top.
 pub(super) struct PendingMoves<M> {
-    stack: Vec<(u32, Pending<M>)>,
+    stack: ChargedVec<(u32, Pending<M>)>,
     /// The moves that are being put in order.
     unordered: Vec<M>,
 }
 
 impl<M: Copy> PendingMoves<M> {
     #[inline]
-    pub(super) fn new() -> Self {
-        Self { stack: Vec::new(), unordered: Vec::new() }
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { stack: ChargedVec::new(memory), unordered: Vec::new() }
     }
 
     /// The next move of the position at `depth`, and whether it may be put off. A caller that has
@@ -60,18 +60,18 @@ impl<M: Copy> PendingMoves<M> {
         &mut self,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
-        memory: &Memory,
+
         mut look: impl FnMut(M),
     ) -> Result<(), Limit> {
         let base = self.stack.len();
-        memory.reserve(&mut self.stack, base + BATCH + 1)?;
+        self.stack.reserve(base + BATCH + 1)?;
         for _ in 0..BATCH {
             let Some(mv) = untried.next() else {
-                self.stack.push((depth as u32, Pending::End));
+                self.stack.push_reserved((depth as u32, Pending::End));
                 break;
             };
             look(mv);
-            self.stack.push((depth as u32, Pending::Fresh(mv)));
+            self.stack.push_reserved((depth as u32, Pending::Fresh(mv)));
         }
         self.stack[base..].reverse();
         Ok(())
@@ -104,7 +104,7 @@ impl<M: Copy> PendingMoves<M> {
         &mut self,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
-        memory: &Memory,
+
         order: impl FnOnce(&mut [M]),
     ) -> Result<(), Limit> {
         let moves = &mut self.unordered;
@@ -112,7 +112,7 @@ impl<M: Copy> PendingMoves<M> {
         moves.extend(untried.take(MOST_ORDERED));
         order(moves);
         let len = self.stack.len();
-        memory.reserve(&mut self.stack, len + moves.len() + 1)?;
+        self.stack.reserve(len + moves.len() + 1)?;
         self.stack.extend((moves.len() < MOST_ORDERED).then_some((depth as u32, Pending::End)));
         self.stack.extend(moves.iter().rev().map(|&mv| (depth as u32, Pending::Fresh(mv))));
         Ok(())
@@ -120,14 +120,14 @@ impl<M: Copy> PendingMoves<M> {
 
     /// Makes `mv` the next move, which may not be put off.
     #[inline]
-    pub(super) fn repeat(&mut self, depth: usize, mv: M, memory: &Memory) -> Result<(), Limit> {
-        memory.push(&mut self.stack, (depth as u32, Pending::PutOff(mv)))
+    pub(super) fn repeat(&mut self, depth: usize, mv: M) -> Result<(), Limit> {
+        self.stack.push((depth as u32, Pending::PutOff(mv)))
     }
 
     /// Makes `mv` the one move of the root.
-    pub(super) fn only(&mut self, mv: M, memory: &Memory) -> Result<(), Limit> {
-        memory.push(&mut self.stack, (0, Pending::End))?;
-        self.repeat(0, mv, memory)
+    pub(super) fn only(&mut self, mv: M) -> Result<(), Limit> {
+        self.stack.push((0, Pending::End))?;
+        self.repeat(0, mv)
     }
 
     /// Makes `mv` wait for the rest of its batch.
@@ -137,18 +137,14 @@ impl<M: Copy> PendingMoves<M> {
         depth: usize,
         mv: M,
         untried: &mut impl Iterator<Item = M>,
-        memory: &Memory,
     ) -> Result<(), Limit> {
         if self.stack.last().is_none_or(|(at, _)| *at as usize != depth) {
-            self.draw(depth, untried, memory, |_| ())?;
+            self.draw(depth, untried, |_| ())?;
         }
         let len = self.stack.len();
-        memory.reserve(&mut self.stack, len + 1)?;
-        self.stack.insert(len - self.drawn(depth), (depth as u32, Pending::PutOff(mv)));
+        self.stack.reserve(len + 1)?;
+        let index = len - self.drawn(depth);
+        self.stack.insert(index, (depth as u32, Pending::PutOff(mv)));
         Ok(())
-    }
-
-    pub(super) fn free(&mut self, memory: &Memory) {
-        memory.free(std::mem::take(&mut self.stack));
     }
 }

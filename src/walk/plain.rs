@@ -6,7 +6,7 @@ use super::shift::counted;
 use super::walker::unrolls;
 use super::{Branch, Frame, Untried, Walker};
 use crate::game::GameState;
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, SearchFault};
 
 /// What tells one plain search from another.
 pub(crate) trait Visitor<G: GameState> {
@@ -26,9 +26,9 @@ pub(crate) trait Visitor<G: GameState> {
     fn leave(&mut self, _mv: G::Move, _depth: usize) {}
 }
 
-pub(crate) type PlainDfs<'m, G, V> = Walker<'m, G, PlainFrame<G, V>>;
+pub(crate) type PlainDfs<G, V> = Walker<G, PlainFrame<G, V>>;
 
-impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
+impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
     /// Searches the current position, which is `depth` moves from the start. `INLINE` only saves a
     /// call: every other level of the recursion is a copy within `expand`.
     #[inline(always)]
@@ -48,7 +48,9 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<'_, G, V> {
                 untried if untried.size_hint().1 != Some(0) => {
                     self.go_on(game, untried, node, depth)
                 }
-                mut none => none.next().map_or(Ok(()), |_| Err(Halt::Inconsistent)),
+                mut none => {
+                    none.next().map_or(Ok(()), |_| Err(Halt::Fault(SearchFault::Inconsistent)))
+                }
             }
         } else {
             self.expand(game, node, depth)

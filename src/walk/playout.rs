@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::stack::UndoStack;
 use crate::game::GameState;
-use crate::run::{Halt, Limit, Limiter, Memory};
+use crate::run::{Halt, Limit, Limiter, Memory, SearchFault};
 
 /// A line of this many moves is taken to be endless, and so is one of the second many that fills
 /// the memory.
@@ -21,20 +21,28 @@ pub(crate) struct Playout<'w, G: GameState> {
 
 impl<'w, G: GameState> Playout<'w, G> {
     pub(crate) fn new(seed: u64, limiter: &'w mut Limiter, memory: &'w Memory) -> Self {
-        Self { stack: UndoStack::new(), rng: Rng::with_seed(seed), limiter, memory }
+        Self { stack: UndoStack::new(memory), rng: Rng::with_seed(seed), limiter, memory }
     }
 
     #[inline(always)]
     pub(crate) fn play(&mut self, game: &mut G, mv: G::Move) -> Result<(), Halt> {
         self.limiter.tick()?;
-        self.stack.play(game, mv, (), self.memory).map_err(|_| self.out_of_memory())?;
-        if self.stack.len() < ENDLESS { Ok(()) } else { Err(Halt::EndlessPlayout) }
+        self.stack.play(game, mv, ()).map_err(|_| self.out_of_memory())?;
+        if self.stack.len() < ENDLESS {
+            Ok(())
+        } else {
+            Err(Halt::Fault(SearchFault::EndlessPlayout))
+        }
     }
 
     /// What it means that a list which grows with the line has no room.
     #[cold]
     pub(crate) fn out_of_memory(&self) -> Halt {
-        if self.stack.len() < ENDLESS_IF_FULL { Limit::Memory.into() } else { Halt::EndlessPlayout }
+        if self.stack.len() < ENDLESS_IF_FULL {
+            Limit::Memory.into()
+        } else {
+            Halt::Fault(SearchFault::EndlessPlayout)
+        }
     }
 
     pub(crate) fn moves(&self) -> impl ExactSizeIterator<Item = G::Move> {

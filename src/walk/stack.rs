@@ -1,20 +1,26 @@
 //! The undo stack: moves that are applied, and what it takes to go back.
 
 use crate::game::{GameState, snapshot};
-use crate::run::{FREE_BYTES, Limit, Memory};
+use crate::run::{Charge, ChargedVec, FREE_BYTES, Limit, Memory};
 
 /// `F` is what a search remembers about the position before each move.
 pub(crate) struct UndoStack<G: GameState, F> {
-    frames: Vec<(G::Move, F)>,
-    undos: Vec<G::Undo>,
+    frames: ChargedVec<(G::Move, F)>,
+    undos: ChargedVec<G::Undo>,
     /// The levels whose heap is counted, and their bytes.
     heap: (usize, usize),
+    heap_charge: Charge,
 }
 
 impl<G: GameState, F> UndoStack<G, F> {
     #[inline]
-    pub(crate) fn new() -> Self {
-        Self { frames: Vec::new(), undos: Vec::new(), heap: (0, 0) }
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self {
+            frames: ChargedVec::new(memory),
+            undos: ChargedVec::new(memory),
+            heap: (0, 0),
+            heap_charge: Charge::new(memory),
+        }
     }
 
     #[inline]
@@ -33,9 +39,9 @@ impl<G: GameState, F> UndoStack<G, F> {
 
     /// Makes room for `len` moves in all.
     #[inline]
-    pub(super) fn reserve(&mut self, len: usize, memory: &Memory) -> Result<(), Limit> {
-        memory.reserve(&mut self.frames, len)?;
-        memory.reserve(&mut self.undos, len)
+    pub(super) fn reserve(&mut self, len: usize) -> Result<(), Limit> {
+        self.frames.reserve(len)?;
+        self.undos.reserve(len)
     }
 
     /// Pays for the heap of each level that is reached for the first time: what its frame `owns`,
@@ -44,14 +50,17 @@ impl<G: GameState, F> UndoStack<G, F> {
         &mut self,
         game: &G,
         (owns, key): (usize, usize),
-        memory: &Memory,
     ) -> Result<(), Limit> {
-        let undo = if snapshot::is_undo::<G>() { memory.heap_of_state(game, || key) } else { 0 };
+        let undo = if snapshot::is_undo::<G>() {
+            self.frames.memory().heap_of_state(game, || key)
+        } else {
+            0
+        };
         let bytes_a_level =
             owns.saturating_add(undo).saturating_add(game.closure_bytes(key).unwrap_or(0));
         let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
         let total = self.heap.1.saturating_add(bytes);
-        memory.charge(total.saturating_sub(FREE_BYTES) - self.heap.1.saturating_sub(FREE_BYTES))?;
+        self.heap_charge.add(total.saturating_sub(FREE_BYTES) - self.heap_charge.bytes())?;
         self.heap = (self.heap.0.max(self.len()), total);
         Ok(())
     }
@@ -65,20 +74,14 @@ impl<G: GameState, F> UndoStack<G, F> {
     /// Records a move that is applied, and for which there is room.
     #[inline]
     pub(super) fn push(&mut self, mv: G::Move, undo: G::Undo, frame: F) {
-        self.frames.push((mv, frame));
-        self.undos.push(undo);
+        self.frames.push_reserved((mv, frame));
+        self.undos.push_reserved(undo);
     }
 
     /// Applies a move and records it.
     #[inline(always)]
-    pub(crate) fn play(
-        &mut self,
-        game: &mut G,
-        mv: G::Move,
-        frame: F,
-        memory: &Memory,
-    ) -> Result<(), Limit> {
-        self.make_room(game, memory)?;
+    pub(crate) fn play(&mut self, game: &mut G, mv: G::Move, frame: F) -> Result<(), Limit> {
+        self.make_room(game)?;
         self.push(mv, game.apply(mv), frame);
         Ok(())
     }
@@ -90,9 +93,8 @@ impl<G: GameState, F> UndoStack<G, F> {
         game: &mut G,
         (mv, undo): (G::Move, G::Undo),
         frame: F,
-        memory: &Memory,
     ) -> Result<(), Limit> {
-        let room = self.make_room(game, memory);
+        let room = self.make_room(game);
         match room {
             Ok(()) => self.push(mv, undo, frame),
             Err(_) => game.undo(mv, undo),
@@ -101,11 +103,11 @@ impl<G: GameState, F> UndoStack<G, F> {
     }
 
     #[inline(always)]
-    fn make_room(&mut self, game: &G, memory: &Memory) -> Result<(), Limit> {
+    fn make_room(&mut self, game: &G) -> Result<(), Limit> {
         if self.owes_heap(game) {
-            self.charge_heap(game, (0, 0), memory)?;
+            self.charge_heap(game, (0, 0))?;
         }
-        self.reserve(self.len() + 1, memory)
+        self.reserve(self.len() + 1)
     }
 
     /// Takes back the last move.
@@ -142,15 +144,8 @@ impl<G: GameState, F> UndoStack<G, F> {
             find(game, frame)
         });
         for &(mv, _) in &self.frames[self.undos.len()..] {
-            self.undos.push(game.apply(mv));
+            self.undos.push_reserved(game.apply(mv));
         }
         found
-    }
-
-    /// Gives back the memory of an empty stack.
-    pub(crate) fn free(&mut self, memory: &Memory) {
-        memory.free(std::mem::take(&mut self.frames));
-        memory.free(std::mem::take(&mut self.undos));
-        memory.give_back(std::mem::take(&mut self.heap).1.saturating_sub(FREE_BYTES));
     }
 }

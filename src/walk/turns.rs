@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::game::{GameState, GeneralGame, Parts, Payoff, Turn};
-use crate::run::{Advice, Halt, Memory, PayoffBounds};
+use crate::run::{Advice, Halt, Memory, PayoffBounds, SearchFault};
 
 /// Who picks the next move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) enum Mover {
 
 #[inline(always)]
 fn finite<P: Payoff>(payoff: P) -> Result<P, Halt> {
-    if payoff.is_all_finite() { Ok(payoff) } else { Err(Halt::NotFinite) }
+    if payoff.is_all_finite() { Ok(payoff) } else { Err(Halt::Fault(SearchFault::NotFinite)) }
 }
 
 /// Who moves, or else the final payoff.
@@ -22,7 +22,7 @@ fn finite<P: Payoff>(payoff: P) -> Result<P, Halt> {
 pub(crate) fn mover<G: GeneralGame>(game: &G) -> Result<ControlFlow<G::Payoff, Mover>, Halt> {
     match game.to_move() {
         Turn::Player(player) if player < G::Payoff::PLAYERS => Ok(Continue(Mover::Player(player))),
-        Turn::Player(_) => Err(Halt::NoSuchPlayer),
+        Turn::Player(_) => Err(Halt::Fault(SearchFault::NoSuchPlayer)),
         Turn::Chance => Ok(Continue(Mover::Chance)),
         Turn::Over(payoff) => finite(payoff).map(Break),
     }
@@ -40,7 +40,9 @@ pub(crate) fn guess<G: GeneralGame>(game: &G) -> Result<G::Payoff, Halt> {
 
 #[inline(always)]
 pub(crate) fn prior<G: GameState>(game: &G, mv: G::Move) -> Result<f32, Halt> {
-    Some(game.prior(mv)).filter(|prior| (0.0..f32::INFINITY).contains(prior)).ok_or(Halt::BadPrior)
+    Some(game.prior(mv))
+        .filter(|prior| (0.0..f32::INFINITY).contains(prior))
+        .ok_or(Halt::Fault(SearchFault::BadPrior))
 }
 
 /// Adds the outcomes that can happen to `edges`, each with its weight, and returns the sum of
@@ -59,7 +61,7 @@ pub(crate) fn list_outcomes<G: GeneralGame>(
         }
     });
     has_room?;
-    if total == 0 { Err(Halt::NoOutcome) } else { Ok(total as f64) }
+    if total == 0 { Err(Halt::Fault(SearchFault::NoOutcome)) } else { Ok(total as f64) }
 }
 
 /// What there is to say of a position without a search: its first move, and a guess.
@@ -71,8 +73,9 @@ pub(crate) fn first_impression<G: GeneralGame>(
         Continue(Mover::Chance) => {
             Advice::new(PayoffBounds::within(&game.payoff_range()).clamp(Parts::splat(0.0)), None)
         }
-        Continue(Mover::Player(_)) => {
-            Advice::new(guess(game)?, Some(game.moves().into_iter().next().ok_or(Halt::Stuck)?))
-        }
+        Continue(Mover::Player(_)) => Advice::new(
+            guess(game)?,
+            Some(game.moves().into_iter().next().ok_or(Halt::Fault(SearchFault::Stuck))?),
+        ),
     })
 }

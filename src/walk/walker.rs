@@ -12,7 +12,7 @@ use super::pending::PendingMoves;
 use super::shift::{Branch, Shift};
 use super::stack::UndoStack;
 use crate::game::{GameState, snapshot};
-use crate::run::{Halt, Limit, Limiter, Memory, Stats, try_collect};
+use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats, try_collect};
 use crate::table::TableStats;
 
 /// The depth at which the heap of a line is first counted.
@@ -91,11 +91,11 @@ pub(super) const fn unrolls<G: GameState>() -> bool {
 }
 
 /// One worker of a depth-first search.
-pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
+pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) search: F::Search,
     pub(crate) memo: F::Memo,
     pub(crate) limiter: Limiter,
-    pub(crate) memory: &'m Memory,
+    pub(crate) memory: Memory,
     /// The start of the current line. The rest is on the call stack.
     pub(crate) stack: UndoStack<G, F>,
     /// Its number among the workers. The leader has 0.
@@ -119,26 +119,21 @@ pub(crate) struct Walker<'m, G: GameState, F: Frame<G>> {
     paused: Option<F::Node>,
 }
 
-impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
+impl<G: GameState, F: Frame<G>> Walker<G, F> {
     #[inline]
-    pub(crate) fn new(
-        search: F::Search,
-        memo: F::Memo,
-        limiter: Limiter,
-        memory: &'m Memory,
-    ) -> Self {
+    pub(crate) fn new(search: F::Search, memo: F::Memo, limiter: Limiter, memory: &Memory) -> Self {
         let has_heap = snapshot::is_undo::<G>() || memory.counts_iterator::<Untried<G>>();
         Self {
             search,
             memo,
             limiter,
-            memory,
-            stack: UndoStack::new(),
+            memory: memory.clone(),
+            stack: UndoStack::new(memory),
             worker: 0,
             helpers: Stats::default(),
             shallowest_reply: usize::MAX,
             shift: None,
-            pending: PendingMoves::new(),
+            pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
             next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
@@ -183,7 +178,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
                 && std::mem::take(&mut may_be_cycle)
                 && F::is_in_cycle(self, game)
             {
-                outcome = Err(Halt::Cycle);
+                outcome = Err(Halt::Fault(SearchFault::Cycle));
             }
             let Some((mv, frame)) = self.stack.take_back(game) else { break };
             base = self.stack.len();
@@ -205,13 +200,13 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         let closing = self.closing.take();
         if self.stack.len() > self.next_cycle_check {
             if F::is_in_cycle(self, game) {
-                return Err(Halt::Cycle);
+                return Err(Halt::Fault(SearchFault::Cycle));
             }
             self.next_cycle_check *= 2;
         }
         if let Some((_, frame)) = self.stack.frames().last() {
-            let heap = frame.heap_bytes(game, self.memory);
-            self.stack.charge_heap(game, heap, self.memory)?;
+            let heap = frame.heap_bytes(game, &self.memory);
+            self.stack.charge_heap(game, heap)?;
             self.next_heap_check =
                 self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
         }
@@ -239,7 +234,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
     #[cold]
     #[inline(never)]
     fn measure_depth(&mut self, depth: usize) {
-        if !self.gauge.measure(depth, self.memory)
+        if !self.gauge.measure(depth, &self.memory)
             || depth >= self.next_cycle_check.min(self.next_heap_check)
         {
             self.must_pause = true;
@@ -260,14 +255,16 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
         let closing = match (&self.shift, is_new_stride) {
             (None, Err(limit)) => return Err(limit.into()),
             (Some(_), Err(limit)) => Some(limit.into()),
-            (Some(shift), _) if self.limiter.checked_at() >= shift.ends_at => Some(Halt::Dismissed),
+            (Some(shift), _) if self.limiter.checked_at() >= shift.ends_at => {
+                Some(Halt::SliceEnded)
+            }
             _ => None,
         };
         let is_poll_due = is_new_stride == Ok(true) && self.polls;
         if !std::mem::take(&mut self.must_pause) && !is_poll_due && closing.is_none() {
             return Ok(());
         }
-        self.stack.reserve(depth, self.memory)?;
+        self.stack.reserve(depth)?;
         (self.paused, self.closing) = (Some(node), closing);
         Err(Halt::Paused)
     }
@@ -314,7 +311,7 @@ impl<'m, G: GameState, F: Frame<G>> Walker<'m, G, F> {
 
     /// Gives the memory of the stacks back, between walks.
     pub(crate) fn free_stacks(&mut self) {
-        self.stack.free(self.memory);
-        self.pending.free(self.memory);
+        self.stack = UndoStack::new(&self.memory);
+        self.pending = PendingMoves::new(&self.memory);
     }
 }

@@ -8,7 +8,7 @@ use crate::cli::instances;
 use crate::cli::session::Session;
 use crate::parallel::Reach;
 use crate::parallel::relay::World;
-use crate::run::{Halt, Limit};
+use crate::run::{Halt, Limit, SearchFault};
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let taken = || Failure::Error("--mpi starts MPI, which this program has done already".into());
@@ -38,5 +38,9 @@ fn work(session: &Session, world: &Arc<World>, text: &[u8]) {
         Ok(())
     });
     let is_cancelled = session.console.cancel.is_cancelled();
-    world.refuse_all(if is_cancelled { Limit::Cancelled.into() } else { Halt::Inconsistent });
+    world.refuse_all(if is_cancelled {
+        Limit::Cancelled.into()
+    } else {
+        Halt::Fault(SearchFault::Inconsistent)
+    });
 }

@@ -25,7 +25,7 @@ pub(crate) struct Budget {
 
 pub(crate) trait LocalWorkers {
     fn limiter(&mut self) -> &mut Limiter;
-    /// Works a shift. It ends as `Dismissed` if the budget is spent.
+    /// Works a shift. It ends as `Aborted` if the budget is spent.
     fn work(&mut self, tasks: &[Place], budget: Budget) -> Worked<Place>;
     fn findings(&mut self) -> Result<Findings, Halt>;
     fn absorb(&mut self, findings: &Findings) -> Result<(), Halt>;
@@ -41,19 +41,19 @@ pub(crate) trait LocalWorkers {
 }
 
 /// Runs tasks until the walker's shift is over.
-pub(crate) type Work<'a, 'm, G, F> = &'a dyn Fn(
-    &mut Walker<'m, G, F>,
+pub(crate) type Work<'a, G, F> = &'a dyn Fn(
+    &mut Walker<G, F>,
     &mut G,
     Vec<Task<<G as GameState>::Move>>,
 ) -> Worked<Task<<G as GameState>::Move>>;
 
-pub(super) struct WorkersOf<'a, 'm, G: GameState, F: Frame<G>> {
-    pub(super) dfs: &'a mut Walker<'m, G, F>,
+pub(super) struct WorkersOf<'a, G: GameState, F: Frame<G>> {
+    pub(super) dfs: &'a mut Walker<G, F>,
     pub(super) game: &'a mut G,
-    pub(super) work: Work<'a, 'm, G, F>,
+    pub(super) work: Work<'a, G, F>,
 }
 
-impl<G: GameState, F: Frame<G, Search: Portable<G>>> WorkersOf<'_, '_, G, F> {
+impl<G: GameState, F: Frame<G, Search: Portable<G>>> WorkersOf<'_, G, F> {
     fn try_work(&mut self, tasks: &[Place], budget: Budget) -> Result<Worked<Place>, Halt> {
         let Self { dfs, game, work } = self;
         let tasks = tasks.iter().map(|place| place.task(*game)).collect::<Result<_, _>>()?;
@@ -66,7 +66,7 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> WorkersOf<'_, '_, G, F> {
         let is_spent = ending == Err(Limit::Nodes.into()) && budget.nodes < node_limit;
         let open = match ending {
             Ok(()) | Err(Halt::Solved) => Some(Vec::new()),
-            Err(Halt::Dismissed | Halt::Limit(_)) => open,
+            Err(Halt::SliceEnded | Halt::Aborted | Halt::Limit(_)) => open,
             Err(fault) => return Err(fault),
         };
         let places = |open: Vec<Task<_>>| open.iter().map(|task| Place::of(*game, task)).collect();
@@ -76,16 +76,16 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> WorkersOf<'_, '_, G, F> {
         }
         match ending {
             // Only the memory can lose a task at the end of a shift.
-            _ if open.is_none() && (is_spent || ending == Err(Halt::Dismissed)) => {
+            _ if open.is_none() && (is_spent || ending == Err(Halt::SliceEnded)) => {
                 Err(Limit::Memory.into())
             }
-            _ if is_spent => Ok(Worked { ending: Err(Halt::Dismissed), open }),
+            _ if is_spent => Ok(Worked { ending: Err(Halt::SliceEnded), open }),
             ending => Ok(Worked { ending, open }),
         }
     }
 }
 
-impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<'_, '_, G, F> {
+impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<'_, G, F> {
     fn limiter(&mut self) -> &mut Limiter {
         &mut self.dfs.limiter
     }
@@ -121,9 +121,8 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
     fn divide(&mut self, tasks: &mut Vec<Place>) -> Result<(), Halt> {
         let Self { dfs, game, .. } = self;
         let Some(place) = tasks.iter_mut().min_by_key(|place| place.floor()) else { return Ok(()) };
-        let (task, mut levels) = (place.task(*game)?, Levels::new());
-        let begun =
-            task::begin((&mut levels, &dfs.search), *game, &task, (&dfs.limiter, dfs.memory));
+        let (task, mut levels) = (place.task(*game)?, Levels::new(&dfs.memory));
+        let begun = task::begin((&mut levels, &dfs.search), *game, &task, &dfs.limiter);
         let (mut gift, mut floor) = (Vec::new(), 0);
         let divided = begun.and_then(|_| {
             while gift.len() < PIECES && floor < levels.len() {
@@ -133,7 +132,6 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
         });
         let rest: Task<_> = task::line_of(levels.frames()).collect();
         levels.unwind(*game, 0);
-        levels.free(dfs.memory);
         divided?;
         let gift: Vec<_> =
             gift.iter().map(|task| Place::of(*game, task)).collect::<Result<_, _>>()?;
@@ -152,25 +150,23 @@ impl<G: GameState, F: Frame<G, Search: Portable<G>>> LocalWorkers for WorkersOf<
 }
 
 /// Walks one whole subtree, from the position that the game is in.
-pub(crate) type WalkSubtree<'a, 'm, G, F> =
-    &'a dyn Fn(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>;
+pub(crate) type WalkSubtree<'a, G, F> = &'a dyn Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>;
 
 /// Works a shift for a search with a table. That stores only values of whole subtrees, so each gets
 /// a walk of its own.
-pub(crate) fn by_subtrees<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
-    dfs: &mut Walker<'m, G, F>,
+pub(crate) fn by_subtrees<G: GameState, F: Frame<G, Search: Portable<G>>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     mut tasks: Vec<Task<G::Move>>,
-    walk: WalkSubtree<'_, 'm, G, F>,
+    walk: WalkSubtree<'_, G, F>,
 ) -> Worked<Task<G::Move>> {
     tasks.reverse();
     while let Some(task) = tasks.pop() {
-        let mut levels = Levels::new();
+        let mut levels = Levels::new(&dfs.memory);
         let ending = walk_task(dfs, game, (&mut levels, &task), walk);
         let stopped_at = dfs.shift.as_mut().and_then(|shift| shift.stopped_at.take());
         let rest = stopped_at.map(|inner| task::line_of(levels.frames()).chain(inner).collect());
         levels.unwind(game, 0);
-        levels.free(dfs.memory);
         if ending.is_err() {
             return Worked {
                 ending,
@@ -181,13 +177,13 @@ pub(crate) fn by_subtrees<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
     Worked { ending: Ok(()), open: Some(tasks) }
 }
 
-fn walk_task<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
-    dfs: &mut Walker<'m, G, F>,
+fn walk_task<G: GameState, F: Frame<G, Search: Portable<G>>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     (levels, task): (&mut Levels<G, F::Search>, &Task<G::Move>),
-    walk: WalkSubtree<'_, 'm, G, F>,
+    walk: WalkSubtree<'_, G, F>,
 ) -> Result<(), Halt> {
-    let mut node = task::begin((levels, &dfs.search), game, task, (&dfs.limiter, dfs.memory))?;
+    let mut node = task::begin((levels, &dfs.search), game, task, &dfs.limiter)?;
     loop {
         let below = dfs.search.below(node);
         let whole = replace(&mut dfs.search, below);
@@ -205,7 +201,7 @@ fn walk_task<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
             let Some(mv) = frame.untried.as_mut().and_then(Iterator::next) else { continue };
             frame.index += 1 + std::mem::take(&mut frame.given);
             let child = dfs.search.child(game, frame.node, mv)?;
-            levels.play(game, mv, frame, dfs.memory)?;
+            levels.play(game, mv, frame)?;
             break child;
         };
         let counted = dfs.limiter.tick().map_err(Halt::from);
@@ -213,7 +209,7 @@ fn walk_task<'m, G: GameState, F: Frame<G, Search: Portable<G>>>(
             && (counted.is_err() || dfs.limiter.checked_at() >= shift.ends_at)
         {
             shift.stopped_at = Some(Vec::new());
-            return counted.and(Err(Halt::Dismissed));
+            return counted.and(Err(Halt::SliceEnded));
         }
     }
 }

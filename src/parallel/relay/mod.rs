@@ -28,7 +28,7 @@ pub(crate) use ranks::World;
 
 use super::task::Worked;
 use crate::game::Puzzle;
-use crate::run::{Error, Halt, Pass, Report, Status};
+use crate::run::{Error, Halt, Pass, Report, SearchFault, Status};
 use crate::walk::{Frame, Walker};
 
 /// A shift must outlast the start of its threads, however often a checkpoint is wanted.
@@ -82,7 +82,7 @@ impl Journal<'_> {
             self.record.open = promise.into_iter().chain(open).collect();
             self.failure = self.enter(false).err();
         }
-        if self.failure.is_some() { Err(Halt::Inconsistent) } else { Ok(()) }
+        if self.failure.is_some() { Err(Halt::Fault(SearchFault::Inconsistent)) } else { Ok(()) }
     }
 
     fn enter(&self, must_save: bool) -> Result<(), Error> {
@@ -95,7 +95,7 @@ impl Journal<'_> {
     fn walk(&mut self, local: &mut dyn LocalWorkers) -> Result<(), Halt> {
         let ranks = self.reach.ranks.as_deref().filter(|ranks| ranks.workers() > 0);
         if ranks.is_some_and(|ranks| ranks.serve(self.instance(), local)) {
-            return Err(Halt::Dismissed);
+            return Err(Halt::Aborted);
         }
         let mut tasks = vec![Place::root()];
         // A stored play that meets the bound ends the search right here.
@@ -119,7 +119,7 @@ impl Journal<'_> {
             let Some(open) = open else { return ending };
             tasks.clone_from(&open);
             self.note(local, open)?;
-            if ending != Err(Halt::Dismissed) {
+            if ending != Err(Halt::SliceEnded) {
                 return ending;
             }
         }
@@ -163,11 +163,11 @@ impl<'r> Relay<'r> {
         self.0.borrow().record.found.pass.map(|(pass, _)| pass)
     }
 
-    pub(crate) fn walk<'m, G: Puzzle, F: Frame<G, Search: Portable<G>>>(
+    pub(crate) fn walk<G: Puzzle, F: Frame<G, Search: Portable<G>>>(
         &self,
-        dfs: &mut Walker<'m, G, F>,
+        dfs: &mut Walker<G, F>,
         game: &mut G,
-        work: Work<'_, 'm, G, F>,
+        work: Work<'_, G, F>,
     ) -> Result<(), Halt> {
         self.0.borrow_mut().walk(&mut WorkersOf { dfs, game, work })
     }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh64::Xxh64;
 
 use crate::game::{Aim, GameState, Puzzle, Widen};
 use crate::parallel::task::Task;
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, SearchFault};
 use crate::walk::{Branch, UndoStack};
 
 /// A digest covers a position's moves up to this many past those that are named.
@@ -72,12 +72,12 @@ fn trace<G: GameState>(
     length: usize,
     step: NextMove<G>,
 ) -> Result<(Task<G::Move>, Place), Halt> {
-    let (mut stack, memory) = (UndoStack::new(), Memory::new(None));
+    let mut stack = UndoStack::new(&Memory::new(None));
     let (mut task, mut line, mut order) = (Vec::new(), Vec::new(), Digest::of_all(&[]));
     let traced = (0..length).try_for_each(|depth| {
         let (index, next) = step(game, depth)
             .filter(|&(index, next)| next.is_none_or(|next| next > index))
-            .ok_or(Halt::MoveOrder)?;
+            .ok_or(Halt::Fault(SearchFault::MoveOrder))?;
         let mut named = None;
         for (at, mv) in game
             .moves()
@@ -88,10 +88,10 @@ fn trace<G: GameState>(
             order.add(mv);
             named = named.or((at == index).then_some(mv));
         }
-        let mv = named.ok_or(Halt::MoveOrder)?;
+        let mv = named.ok_or(Halt::Fault(SearchFault::MoveOrder))?;
         task.push(Branch { mv, index, next });
         line.push((index, next));
-        Ok::<_, Halt>(stack.play(game, mv, (), &memory)?)
+        Ok::<_, Halt>(stack.play(game, mv, ())?)
     });
     stack.unwind(game, 0);
     traced.map(|()| (task, Place { line, order: order.to_string() }))
@@ -111,7 +111,7 @@ impl Place {
         let (again, place) =
             trace(game, task.len(), &mut |_, depth| Some((task[depth].index, task[depth].next)))?;
         let is_same = again.iter().zip(task).all(|(again, before)| again.mv == before.mv);
-        if is_same { Ok(place) } else { Err(Halt::MoveOrder) }
+        if is_same { Ok(place) } else { Err(Halt::Fault(SearchFault::MoveOrder)) }
     }
 
     pub(crate) fn of_line<G: GameState>(game: &mut G, moves: &[G::Move]) -> Result<Self, Halt> {
@@ -123,14 +123,13 @@ impl Place {
 
     pub(crate) fn task<G: GameState>(&self, game: &mut G) -> Result<Task<G::Move>, Halt> {
         let (task, again) = trace(game, self.line.len(), &mut |_, depth| Some(self.line[depth]))?;
-        if again == *self { Ok(task) } else { Err(Halt::MoveOrder) }
+        if again == *self { Ok(task) } else { Err(Halt::Fault(SearchFault::MoveOrder)) }
     }
 }
 
 /// A digest of the moves and scores along a few lines. It tells most puzzles and instances apart.
 pub(super) fn rules_digest<G: Puzzle>(game: &mut G) -> Result<String, Halt> {
-    let (mut stack, memory, mut digest) =
-        (UndoStack::new(), Memory::new(None), Digest::of_all(&[]));
+    let (mut stack, mut digest) = (UndoStack::new(&Memory::new(None)), Digest::of_all(&[]));
     digest.add(G::AIM == Aim::Maximize);
     for _ in 0..PROBES.0 {
         let mut played = Ok(());
@@ -141,7 +140,7 @@ pub(super) fn rules_digest<G: Puzzle>(game: &mut G) -> Result<String, Halt> {
                 digest.add((mv, game.move_score(mv).to_wide()));
             }
             let Some(drawn) = digest.0.digest().checked_rem(moves.len() as u64) else { break };
-            played = stack.play(game, moves[drawn as usize], (), &memory);
+            played = stack.play(game, moves[drawn as usize], ());
         }
         stack.unwind(game, 0);
         played?;

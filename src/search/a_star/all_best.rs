@@ -78,16 +78,16 @@ struct Reached {
     last_tie: u32,
 }
 
-struct TieLog<'m> {
+struct TieLog {
     reached: Vec<Reached>,
     /// The link from which a move ties, and the previous tie into the same link.
     ties: Vec<(u32, u32)>,
     /// The links at which a best play stops.
     ends: Vec<u32>,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl Ties for TieLog<'_> {
+impl Ties for TieLog {
     const MATTER: bool = true;
 
     #[inline]
@@ -121,9 +121,9 @@ struct Traced {
     exits: u32,
 }
 
-impl<'m> TieLog<'m> {
-    fn new(memory: &'m Memory) -> Self {
-        Self { reached: Vec::new(), ties: Vec::new(), ends: Vec::new(), memory }
+impl TieLog {
+    fn new(memory: &Memory) -> Self {
+        Self { reached: Vec::new(), ties: Vec::new(), ends: Vec::new(), memory: memory.clone() }
     }
 
     /// The links from which one move leads to `link`, once for each such move.

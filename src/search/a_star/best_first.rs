@@ -5,7 +5,9 @@ use super::links::Links;
 use super::queue::{Queue, Ticket};
 use crate::game::{Puzzle, snapshot};
 use crate::run::gain::{self, NO_PLAY};
-use crate::run::{Error, Halt, Limit, Limiter, Memory, Settings, Stats, Status, status_of};
+use crate::run::{
+    Error, Halt, Limit, Limiter, Memory, SearchFault, Settings, Stats, Status, status_of,
+};
 use crate::table::{Admission, Arrivals};
 
 /// What a search for all the best plays must hear. A search for one, which has `()`, hears nothing.
@@ -36,10 +38,10 @@ impl Ties for () {
     const MATTER: bool = false;
 }
 
-pub(super) struct BestFirst<'m, G: Puzzle, A, T> {
-    queue: Queue<'m>,
-    copies: Copies<'m, G>,
-    pub(super) links: Links<'m, G::Move>,
+pub(super) struct BestFirst<G: Puzzle, A, T> {
+    queue: Queue,
+    copies: Copies<G>,
+    pub(super) links: Links<G::Move>,
     pub(super) arrivals: A,
     pub(super) ties: T,
     /// The gain and the link of the best play.
@@ -49,16 +51,16 @@ pub(super) struct BestFirst<'m, G: Puzzle, A, T> {
     pruned: u64,
     deepest: u32,
     pub(super) limiter: Limiter,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<'m, G, A, T> {
+impl<G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<G, A, T> {
     /// Searches with copies that have no journals or, if the game needs those, again with whole
     /// ones.
     pub(super) fn run(
         game: &G,
         settings: &Settings,
-        memory: &'m Memory,
+        memory: &Memory,
         new_parts: impl Fn() -> (A, T),
     ) -> Result<(Self, Status), Error> {
         let (mut limiter, mut takes_snapshots) = (settings.limiter(), true);
@@ -75,7 +77,7 @@ impl<'m, G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<'m, G, A, T> {
                 pruned: 0,
                 deepest: 0,
                 limiter,
-                memory,
+                memory: memory.clone(),
             };
             let outcome = search.expand_all(game);
             search.queue.free();
@@ -132,7 +134,7 @@ impl<'m, G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<'m, G, A, T> {
         back: Option<(G::Move, u32)>,
         depth: u32,
     ) -> Result<(), Halt> {
-        let bound = gain::upper_bound(game, gain).ok_or(Halt::MissingBound)?;
+        let bound = gain::upper_bound(game, gain).ok_or(Halt::Fault(SearchFault::MissingBound))?;
         if bound <= self.bar {
             self.pruned += 1;
             return Ok(());
@@ -156,14 +158,14 @@ impl<'m, G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<'m, G, A, T> {
         let seat = if A::holds_states(game) {
             position
         } else {
-            self.copies.keep(game, || A::heap_of_key(game, self.memory))?
+            self.copies.keep(game, || A::heap_of_key(game, &self.memory))?
         };
         Ok(self.queue.push(Ticket { bound, depth, link, seat, gain })?)
     }
 
     fn note_end(&mut self, total: i64, bound: i64, link: u32) -> Result<(), Halt> {
         if total > bound {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         } else if total > self.bar {
             self.ties.note_end(link, total > self.best.0)?;
             (self.best, self.bar) = ((total, link), total - i64::from(T::MATTER));

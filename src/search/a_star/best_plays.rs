@@ -85,8 +85,8 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
         stages.extend(self.stages.iter().map(|stage| {
             ((&self.keys[stage.position as usize], stage.gain), stage.moves_left as usize)
         }));
-        let mut run = (Limiter::new(&Limits::new()), Memory::new(Some(usize::MAX)));
-        let mut walk = LazyWalk::new(game);
+        let memory = Memory::new(Some(usize::MAX));
+        let mut walk = LazyWalk::new(game, Limiter::new(&Limits::new()), &memory);
         // A pass lists the plays of these lengths, and finds the next length that there is.
         let mut lengths = 0..=if self.is_finite { usize::MAX } else { 0 };
         let mut next_length = None::<usize>;
@@ -102,7 +102,7 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
                     }
                     fits
                 };
-                match walk.next_play(&mut run, is_on_the_way).ok()? {
+                match walk.next_play(is_on_the_way).ok()? {
                     Some(gain) if gain == self.gain && lengths.contains(&walk.depth()) => {
                         return Some(Solution::new(self.score, walk.line().ok()?));
                     }

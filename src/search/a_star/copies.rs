@@ -4,18 +4,18 @@ use crate::game::{GameState, snapshot};
 use crate::run::{Limit, Memory};
 
 /// They lie apart from the queue, which then moves only tickets.
-pub(super) struct Copies<'m, G> {
+pub(super) struct Copies<G> {
     /// Each with the heap that is charged for it.
     seats: Vec<Option<(G, u32)>>,
     vacant: Vec<u32>,
     /// Whether copies leave out the journals of trails.
     takes_snapshots: bool,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, G: GameState + Clone> Copies<'m, G> {
-    pub(super) fn new(takes_snapshots: bool, memory: &'m Memory) -> Self {
-        Self { seats: Vec::new(), vacant: Vec::new(), takes_snapshots, memory }
+impl<G: GameState + Clone> Copies<G> {
+    pub(super) fn new(takes_snapshots: bool, memory: &Memory) -> Self {
+        Self { seats: Vec::new(), vacant: Vec::new(), takes_snapshots, memory: memory.clone() }
     }
 
     /// Seats a copy of `game`. `key_heap` says what its key owns.

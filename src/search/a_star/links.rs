@@ -4,16 +4,16 @@ use crate::run::{Limit, Memory};
 use crate::walk::line_from;
 
 /// A line has a number, which is also its tag among the arrivals. The empty line has 0.
-pub(super) struct Links<'m, M> {
+pub(super) struct Links<M> {
     steps: Vec<(M, u32)>,
     /// A bit for each line to whose position a better one has been found.
     superseded: Vec<u64>,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, M: Copy> Links<'m, M> {
-    pub(super) fn new(memory: &'m Memory) -> Self {
-        Self { steps: Vec::new(), superseded: vec![0], memory }
+impl<M: Copy> Links<M> {
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { steps: Vec::new(), superseded: vec![0], memory: memory.clone() }
     }
 
     /// The number of the next line, which is how many there are.

@@ -25,7 +25,7 @@ pub(super) struct Ticket {
     pub(super) gain: i64,
 }
 
-pub(super) struct Queue<'m> {
+pub(super) struct Queue {
     /// The bound of the tickets in `current`. The last of them is the deepest, and goes first.
     level: i64,
     current: Vec<Ticket>,
@@ -34,13 +34,20 @@ pub(super) struct Queue<'m> {
     filled: u64,
     /// Only a bound that is not consistent rises above the level.
     above: BinaryHeap<Ticket>,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m> Queue<'m> {
-    pub(super) fn new(memory: &'m Memory) -> Self {
+impl Queue {
+    pub(super) fn new(memory: &Memory) -> Self {
         let (below, above) = ([const { Vec::new() }; 64], BinaryHeap::new());
-        Self { level: UNBOUNDED, current: Vec::new(), below, filled: 0, above, memory }
+        Self {
+            level: UNBOUNDED,
+            current: Vec::new(),
+            below,
+            filled: 0,
+            above,
+            memory: memory.clone(),
+        }
     }
 
     #[inline(always)]

@@ -1,8 +1,6 @@
 //! What a search has found out about a position, and the two ways to find out more: a pass to the
 //! next horizon, and solving outright.
 
-use std::sync::Arc;
-
 use super::modes::AnyRunner;
 use super::ordering::History;
 use super::range::{Range, seen_by};
@@ -12,7 +10,7 @@ use super::solver::Bracket;
 use super::window::{Goal, NO_HORIZON, Task};
 use super::{Options, Outcome};
 use crate::game::TwoPlayer;
-use crate::run::{Error, Halt, Report, Settings, Stats, Status, Verdict, status_of};
+use crate::run::{Error, Halt, Report, SearchFault, Settings, Stats, Status, Verdict, status_of};
 
 /// The position with all its moves, or with one.
 struct Subject<M> {
@@ -49,10 +47,9 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
     ) -> Self {
         let transposes = runner.transposes();
         let (memory, has_solver) = (settings.memory(), transposes && !options.quickest);
-        let guess_memory =
-            guess_parts.filter(|_| has_solver).map(|parts| Arc::new(memory.split_off(parts)));
+        let guess_memory = guess_parts.filter(|_| has_solver).map(|parts| memory.split_off(parts));
         let space = Workspace {
-            memory: Arc::new(memory),
+            memory,
             guess_memory,
             limiter: settings.limiter(),
             history: History::default(),
@@ -151,7 +148,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
             if traced.scaled == outcome.scaled && !traced.guessed {
                 return Ok(traced);
             } else if goal == Goal::Value {
-                return Err(Halt::Inconsistent);
+                return Err(Halt::Fault(SearchFault::Inconsistent));
             }
         }
         Ok(outcome)
@@ -167,7 +164,7 @@ impl<'a, G: TwoPlayer> Analysis<'a, G> {
             is_only: *is_one_move,
         };
         match self.runner.pass(&mut self.space, self.game, task) {
-            (Ok(()), outcome) => outcome.ok_or(Halt::Dismissed),
+            (Ok(()), outcome) => outcome.ok_or(Halt::Aborted),
             (Err(halt), upset) => {
                 let is_wanted = !*has_value
                     && !*is_one_move

@@ -5,16 +5,16 @@ use crate::run::{Limit, Memory, try_collect};
 
 pub(super) const EMPTY: u32 = u32::MAX;
 
-pub(super) struct Lines<'m, M> {
+pub(super) struct Lines<M> {
     /// A move, and the index of the next.
     links: Vec<(M, u32)>,
     vacant: u32,
-    pub(super) memory: &'m Memory,
+    pub(super) memory: Memory,
 }
 
-impl<'m, M: Copy> Lines<'m, M> {
-    pub(super) fn new(memory: &'m Memory) -> Self {
-        Self { links: Vec::new(), vacant: EMPTY, memory }
+impl<M: Copy> Lines<M> {
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { links: Vec::new(), vacant: EMPTY, memory: memory.clone() }
     }
 
     /// The line of `mv` followed by `rest`.

@@ -1,7 +1,6 @@
 //! The tables and the threads on which passes are made. They last as long as a search does.
 
 use std::mem::take;
-use std::sync::Arc;
 
 use super::Outcome;
 use super::by_path::{ByPath, Named};
@@ -14,17 +13,17 @@ use super::window::{Task, Window};
 use crate::game::{GameState, Keyed, TwoPlayer};
 use crate::parallel::race;
 use crate::run::mode::Memoized;
-use crate::run::{Halt, Limiter, Memory, Stats};
+use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
 use crate::table::{
-    ByKey, Forgetful, HashTable, KeySource, Memo, SharedTable, TableHandle, TableStats,
+    ByKey, Forgetful, KeySource, Memo, SharedTable, Table, TableHandle, TableStats,
 };
 use crate::walk::{CutoffDfs, Walker};
 
 /// What every pass of a search uses, and adds to.
 pub(super) struct Workspace {
-    pub(super) memory: Arc<Memory>,
+    pub(super) memory: Memory,
     /// The budget of the table of guesses, if that must leave room for the solver's.
-    pub(super) guess_memory: Option<Arc<Memory>>,
+    pub(super) guess_memory: Option<Memory>,
     pub(super) limiter: Limiter,
     pub(super) history: History,
     /// The least depth at which the last walk got a reply to a move.
@@ -50,7 +49,7 @@ pub(super) trait Runner<G: TwoPlayer> {
         _: &mut G,
         _: &mut Bracket<G::Move>,
     ) -> Result<Outcome<G::Move>, Halt> {
-        Err(Halt::Inconsistent)
+        Err(Halt::Fault(SearchFault::Inconsistent))
     }
 
     /// Frees the table of guesses, and adds its figures to the others.
@@ -60,16 +59,16 @@ pub(super) trait Runner<G: TwoPlayer> {
 }
 
 impl Workspace {
-    fn memory_for_guesses(&self) -> Arc<Memory> {
-        Arc::clone(self.guess_memory.as_ref().unwrap_or(&self.memory))
+    fn memory_for_guesses(&self) -> Memory {
+        self.guess_memory.as_ref().unwrap_or(&self.memory).clone()
     }
 
     /// Makes a pass with `memo`, and gives that back.
-    fn pass<'m, G: TwoPlayer, M: Memo<G, Entry<G::Move>>>(
+    fn pass<G: TwoPlayer, M: Memo<G, Entry<G::Move>>>(
         &mut self,
-        (memory, memo): (&'m Memory, M),
+        (memory, memo): (&Memory, M),
         task: Task<G::Move>,
-        walk: impl FnOnce(&mut CutoffDfs<'m, G, Window<'m, G::Move>, M>) -> Result<(), Halt>,
+        walk: impl FnOnce(&mut CutoffDfs<G, Window<G::Move>, M>) -> Result<(), Halt>,
     ) -> (Passed<G::Move>, M) {
         let window = Window::new(task, M::Keys::TRANSPOSES, take(&mut self.history), memory);
         let mut dfs = Walker::new(window, memo, self.limiter.duplicate(), memory);
@@ -84,11 +83,11 @@ impl Workspace {
     }
 
     /// Solves with `memo`, and gives that back.
-    fn solve<'m, G: TwoPlayer, M: Memo<G, Range>>(
+    fn solve<G: TwoPlayer, M: Memo<G, Range>>(
         &mut self,
-        (memory, memo): (&'m Memory, M),
+        (memory, memo): (&Memory, M),
         (game, bracket): (&mut G, &mut Bracket<G::Move>),
-        walk: impl Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
+        walk: impl Fn(&mut CutoffDfs<G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
     ) -> (Result<Outcome<G::Move>, Halt>, M) {
         let dfs = Walker::new(NullWindow::new(), memo, self.limiter.duplicate(), memory);
         let mut solver = Solver { dfs, walk };
@@ -101,10 +100,10 @@ impl Workspace {
     }
 }
 
-type OwnTable<K, V> = HashTable<K, V, Arc<Memory>>;
+type OwnTable<K, V> = Table<K, V>;
 type OwnGuessTable<G, N> =
     ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
-type SharedGuessTable<K, M> = SharedTable<K, Entry<M>, Arc<Memory>>;
+type SharedGuessTable<K, M> = SharedTable<K, Entry<M>>;
 type ProofTable<K> = Forgetful<K, Range, OwnTable<K, Range>>;
 
 /// One thread, with this source of keys. Each table is made when it is first needed.
@@ -130,11 +129,11 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
         game: &mut G,
         task: Task<G::Move>,
     ) -> Passed<G::Move> {
-        let memory = Arc::clone(&space.memory);
+        let memory = space.memory.clone();
         let memo = self
             .guesses
             .take()
-            .unwrap_or_else(|| ByKey::new(HashTable::new(space.memory_for_guesses())));
+            .unwrap_or_else(|| ByKey::new(Table::new(&space.memory_for_guesses())));
         let (pass, memo) = space.pass((&memory, memo), task, |dfs| dfs.walk(game));
         self.guesses = Some(memo);
         pass
@@ -147,12 +146,13 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
         bracket: &mut Bracket<G::Move>,
     ) -> Result<Outcome<G::Move>, Halt> {
         if const { !N::TRANSPOSES } {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         }
-        let memory = Arc::clone(&space.memory);
-        let memo = self.proofs.take().unwrap_or_else(|| {
-            ByKey::new(Forgetful::new(HashTable::new(Arc::clone(&memory)), Arc::clone(&memory)))
-        });
+        let memory = space.memory.clone();
+        let memo = self
+            .proofs
+            .take()
+            .unwrap_or_else(|| ByKey::new(Forgetful::new(Table::new(&memory), memory.clone())));
         let (outcome, memo) = space.solve((&memory, memo), (game, bracket), Walker::walk);
         self.proofs = Some(memo);
         outcome
@@ -172,7 +172,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
 pub(super) struct Racing<G: TwoPlayer + Keyed> {
     threads: usize,
     guesses: Option<SharedGuessTable<G::Key, G::Move>>,
-    proofs: Option<SharedTable<G::Key, Range, Arc<Memory>>>,
+    proofs: Option<SharedTable<G::Key, Range>>,
 }
 
 impl<G: TwoPlayer + Keyed> Racing<G> {
@@ -197,8 +197,7 @@ where
     G: TwoPlayer<Move: Send> + Clone + Send,
     N: KeySource<G, Key: Send>,
 {
-    let (memory, new_memo) =
-        (Arc::clone(&space.memory), || ByKey::<N, _>::new(TableHandle::new(table)));
+    let (memory, new_memo) = (space.memory.clone(), || ByKey::<N, _>::new(TableHandle::new(table)));
     let (pass, memo) = space
         .pass((&memory, new_memo()), task, |dfs| race(dfs, game, threads, &table.busy, &new_memo));
     count_memo(&memo, &mut space.stats);
@@ -217,7 +216,7 @@ impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for R
         task: Task<G::Move>,
     ) -> Passed<G::Move> {
         let table =
-            self.guesses.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
+            self.guesses.get_or_insert_with(|| SharedTable::new(&space.memory_for_guesses()));
         race_pass::<G, Memoized>(space, (game, task), (table, self.threads))
     }
 
@@ -227,11 +226,10 @@ impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for R
         game: &mut G,
         bracket: &mut Bracket<G::Move>,
     ) -> Result<Outcome<G::Move>, Halt> {
-        let (memory, threads) = (Arc::clone(&space.memory), self.threads);
-        let table = &*self.proofs.get_or_insert_with(|| SharedTable::new(Arc::clone(&memory)));
-        let new_memo = || {
-            ByKey::<Memoized, _>::new(Forgetful::new(TableHandle::new(table), Arc::clone(&memory)))
-        };
+        let (memory, threads) = (space.memory.clone(), self.threads);
+        let table = &*self.proofs.get_or_insert_with(|| SharedTable::new(&memory));
+        let new_memo =
+            || ByKey::<Memoized, _>::new(Forgetful::new(TableHandle::new(table), memory.clone()));
         let (outcome, memo) = space.solve((&memory, new_memo()), (game, bracket), |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_memo)
         });
@@ -267,7 +265,7 @@ impl<G: TwoPlayer<Move: Send> + Clone + Send> Runner<G> for RacingByPath<G::Move
         game: &mut G,
         task: Task<G::Move>,
     ) -> Passed<G::Move> {
-        let table = self.table.get_or_insert_with(|| SharedTable::new(space.memory_for_guesses()));
+        let table = self.table.get_or_insert_with(|| SharedTable::new(&space.memory_for_guesses()));
         // A move that is not listed gets an index too large to name a position.
         let index =
             game.moves().into_iter().position(|mv| mv == task.favourite).unwrap_or(usize::MAX);

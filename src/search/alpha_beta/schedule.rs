@@ -9,7 +9,7 @@ use super::analysis::Analysis;
 use super::runner::Workspace;
 use super::window::NO_HORIZON;
 use crate::game::TwoPlayer;
-use crate::run::{DeepeningSchedule, Halt, Limit, Limits, Stats};
+use crate::run::{DeepeningSchedule, Halt, Limit, Limits, SearchFault, Stats};
 
 /// Up to here every depth is searched. Further on, a game whose passes hardly grow skips some.
 const EVERY_DEPTH: u32 = 64;
@@ -70,7 +70,9 @@ impl Schedule {
                 outcome => outcome?,
             }
             match solver.as_mut().map(|turns| turns.take(self, analysis, limits)) {
-                Some(Err(Halt::Cycle | Halt::Limit(Limit::Memory))) if self == Self::Play => {
+                Some(Err(Halt::Fault(SearchFault::Cycle) | Halt::Limit(Limit::Memory)))
+                    if self == Self::Play =>
+                {
                     solver = None;
                 }
                 Some(Err(Halt::Limit(Limit::Memory))) => break,
@@ -80,7 +82,7 @@ impl Schedule {
         // Where the two do not fit together, solving alone may.
         analysis.stop_guessing();
         match analysis.solve() {
-            Err(Halt::Cycle) if self == Self::Play => Err(Limit::Memory.into()),
+            Err(Halt::Fault(SearchFault::Cycle)) if self == Self::Play => Err(Limit::Memory.into()),
             outcome => outcome,
         }
     }

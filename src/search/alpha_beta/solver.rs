@@ -5,7 +5,7 @@ use super::Outcome;
 use super::null_window::NullWindow;
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::TwoPlayer;
-use crate::run::{Halt, try_collect};
+use crate::run::{Halt, SearchFault, try_collect};
 use crate::table::{KeySource, Memo, Store, Table};
 use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
@@ -26,8 +26,8 @@ impl<M> Bracket<M> {
     }
 }
 
-pub(super) struct Solver<'m, G: TwoPlayer, M: Memo<G, Range>, W> {
-    pub(super) dfs: CutoffDfs<'m, G, NullWindow<G::Move>, M>,
+pub(super) struct Solver<G: TwoPlayer, M: Memo<G, Range>, W> {
+    pub(super) dfs: CutoffDfs<G, NullWindow<G::Move>, M>,
     pub(super) walk: W,
 }
 
@@ -35,11 +35,11 @@ pub(super) struct Solver<'m, G: TwoPlayer, M: Memo<G, Range>, W> {
 /// moves were tried there.
 type ProofLine<G> = UndoStack<G, (i64, usize)>;
 
-impl<'m, G, M, W> Solver<'m, G, M, W>
+impl<G, M, W> Solver<G, M, W>
 where
     G: TwoPlayer,
     M: Memo<G, Range>,
-    W: Fn(&mut CutoffDfs<'m, G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
+    W: Fn(&mut CutoffDfs<G, NullWindow<G::Move>, M>, &mut G) -> Result<(), Halt>,
 {
     /// Finds the value and the line of a game that is not over. If it is stopped, it can go on
     /// later from the same `bracket`.
@@ -64,19 +64,18 @@ where
         }
         let low = bracket.low;
         if low != bracket.high {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         }
 
         self.dfs.free_stacks();
-        let (mut line, value) = (ProofLine::new(), seen_by(game.turn(), low));
+        let (mut line, value) = (ProofLine::new(&self.dfs.memory), seen_by(game.turn(), low));
         let mut traced = self.follow_proofs(game, &mut line, value);
-        if traced == Err(Halt::Cycle) {
+        if traced == Err(Halt::Fault(SearchFault::Cycle)) {
             line.unwind(game, 0);
             traced = self.search_for_line(game, &mut line, value);
         }
         let moves = traced.and_then(|()| Ok(try_collect(line.moves())?));
         line.unwind(game, 0);
-        line.free(self.dfs.memory);
         Ok(Outcome::proven(low, moves?))
     }
 
@@ -85,7 +84,7 @@ where
     fn probe(&mut self, game: &mut G, target: i64) -> Result<(i64, G::Move), Halt> {
         self.dfs.search.target = target;
         (self.walk)(&mut self.dfs, game)?;
-        self.dfs.search.outcome.take().ok_or(Halt::Dismissed)
+        self.dfs.search.outcome.take().ok_or(Halt::Aborted)
     }
 
     /// Plays, in each position, the move that proves its known value.
@@ -104,14 +103,14 @@ where
                 _ => self.probe(game, own - 1)?,
             };
             if bound != own {
-                return Err(Halt::Inconsistent);
+                return Err(Halt::Fault(SearchFault::Inconsistent));
             }
             let points = game.points(mv);
-            line.play(game, mv, (value, 0), self.dfs.memory)?;
+            line.play(game, mv, (value, 0))?;
             value -= i64::from(points);
             let is_due = is_cycle_check_due(line.len());
             if is_due && closes_cycle::<G, M::Keys, _, _>(line, game, |_| (), |_, (), ()| true) {
-                return Err(Halt::Cycle);
+                return Err(Halt::Fault(SearchFault::Cycle));
             }
         }
         Ok(())
@@ -125,18 +124,19 @@ where
         line: &mut ProofLine<G>,
         value: i64,
     ) -> Result<(), Halt> {
-        let mut visited = Table::new(self.dfs.memory);
+        let mut visited = Table::new(&self.dfs.memory);
         let (mut value, mut tried) = (value, 0);
         while game.result().is_none() {
             let Some(mv) = game.moves().into_iter().nth(tried) else {
-                (_, (value, tried)) = line.take_back(game).ok_or(Halt::Cycle)?;
+                (_, (value, tried)) =
+                    line.take_back(game).ok_or(Halt::Fault(SearchFault::Cycle))?;
                 continue;
             };
             self.dfs.limiter.tick()?;
             let (before, rest) = (line.len(), value - i64::from(game.points(mv)));
             tried += 1;
-            line.play(game, mv, (value, tried), self.dfs.memory)?;
-            let key = M::Keys::key(game).ok_or(Halt::Cycle)?;
+            line.play(game, mv, (value, tried))?;
+            let key = M::Keys::key(game).ok_or(Halt::Fault(SearchFault::Cycle))?;
             let hash = Table::<_, ()>::hash(&key);
             if visited.peek(hash, &key).is_none() && self.has_value(game, rest)? {
                 visited.put(hash, key, (), 0, &mut self.dfs.limiter)?;

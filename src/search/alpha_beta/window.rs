@@ -12,7 +12,7 @@ use super::range::{INFINITY, Range, seen_by};
 use super::scale::{LARGEST, Scale};
 use crate::game::TwoPlayer;
 use crate::parallel::{Fork, Part};
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, SearchFault};
 use crate::walk::{Minimax, Played};
 
 /// The moves left where there is no horizon.
@@ -46,7 +46,7 @@ pub(super) struct Question {
     left: u32,
 }
 
-pub(super) struct Window<'m, M> {
+pub(super) struct Window<M> {
     task: Task<M>,
     /// Whether moves are scouted. Without a table or a horizon, searching twice can be quadratic.
     scouts: bool,
@@ -56,16 +56,11 @@ pub(super) struct Window<'m, M> {
     is_finished: bool,
     pub(super) history: History,
     pub(super) pruned: u64,
-    pub(super) lines: Lines<'m, M>,
+    pub(super) lines: Lines<M>,
 }
 
-impl<'m, M: Copy + PartialEq> Window<'m, M> {
-    pub(super) fn new(
-        task: Task<M>,
-        transposes: bool,
-        history: History,
-        memory: &'m Memory,
-    ) -> Self {
+impl<M: Copy + PartialEq> Window<M> {
+    pub(super) fn new(task: Task<M>, transposes: bool, history: History, memory: &Memory) -> Self {
         Self {
             task,
             scouts: transposes || task.horizon != NO_HORIZON,
@@ -89,7 +84,7 @@ impl<'m, M: Copy + PartialEq> Window<'m, M> {
     }
 }
 
-impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
+impl<G: TwoPlayer> Minimax<G> for Window<G::Move> {
     type Question = Question;
     type Value = Reply;
     type Node = Node<G::Move>;
@@ -207,7 +202,7 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
         let (scale, (alpha, beta)) = (self.task.scale, node.window());
         let mut value = seen_by(node.turn, scale.step(points) + reply.value);
         if value.abs() > LARGEST {
-            return Err(Halt::Overflow);
+            return Err(Halt::Fault(SearchFault::Overflow));
         } else if reply.guessed {
             value = node.tame(value, scale);
         }
@@ -306,9 +301,9 @@ impl<G: TwoPlayer> Minimax<G> for Window<'_, G::Move> {
     }
 }
 
-impl<M: Copy + PartialEq> Fork for Window<'_, M> {
+impl<M: Copy + PartialEq> Fork for Window<M> {
     fn fork(&mut self) -> Self {
-        Self::new(self.task, self.scouts, self.history.clone(), self.lines.memory)
+        Self::new(self.task, self.scouts, self.history.clone(), &self.lines.memory)
     }
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {

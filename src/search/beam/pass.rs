@@ -66,8 +66,8 @@ pub(super) struct BeamTree<'t, G: Puzzle, A> {
 impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
     pub(super) fn new(arrivals: A, memory: &'t Memory, limiter: Limiter) -> Self {
         Self {
-            best: BestLine::new(),
-            stack: UndoStack::new(),
+            best: BestLine::new(memory),
+            stack: UndoStack::new(memory),
             tree: Vec::new(),
             next_tree: Vec::new(),
             pending: Vec::new(),
@@ -101,7 +101,7 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
     }
 
     pub(super) fn free_stack(&mut self) {
-        self.stack.free(self.memory);
+        self.stack = UndoStack::new(self.memory);
     }
 
     /// Goes down at most `reach` levels, keeping `width` lines, while the work is less than
@@ -178,13 +178,9 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
             let before = self.stack.frames().last().map_or(gain::start::<G>(), |&(_, gain)| gain);
             let gain = gain::add::<G>(before, game.move_score(mv))?;
             if self.stack.owes_heap(game) {
-                self.stack.charge_heap(
-                    game,
-                    (0, A::heap_of_key(game, self.memory)),
-                    self.memory,
-                )?;
+                self.stack.charge_heap(game, (0, A::heap_of_key(game, self.memory)))?;
             }
-            self.stack.play(game, mv, gain, self.memory)?;
+            self.stack.play(game, mv, gain)?;
             if depth as usize + 1 == level {
                 self.expand(game, (index - trunk) as u32, gain)?;
             }
@@ -240,7 +236,7 @@ impl<'t, G: Puzzle, A: Arrivals<G>> BeamTree<'t, G, A> {
         let Some(end) = game.end_score() else { return Ok(()) };
         let total = gain::add::<G>(gain, end)?;
         if total > self.best.gain {
-            self.best.begin(total, depth, self.memory)?;
+            self.best.begin(total, depth)?;
         }
         gain::against_ceiling(total, self.ceiling)
     }

@@ -1,8 +1,8 @@
 //! What the table keeps of a position.
 
 use crate::game::Puzzle;
-use crate::run::Halt;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
+use crate::run::{Halt, SearchFault};
 use crate::table::Compact;
 
 /// The most that the rest of a play can gain, doubled, plus one if some play gains just that.
@@ -56,9 +56,9 @@ impl Future {
     fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
         Ok(match self {
             Self::DEAD => self,
-            _ if gain::is_narrow::<G>() => {
-                Self(self.0.checked_add(2 * step as i64).ok_or(Halt::Overflow)?)
-            }
+            _ if gain::is_narrow::<G>() => Self(
+                self.0.checked_add(2 * step as i64).ok_or(Halt::Fault(SearchFault::Overflow))?,
+            ),
             Self::BLANK => self,
             _ => Self::fit(i128::from(self.0) + 2 * step),
         })

@@ -9,7 +9,7 @@ use crate::run::Halt;
 use crate::run::gain;
 use crate::walk::Recurrence;
 
-impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
+impl<G: Puzzle> Recurrence<G> for BranchAndBound<G> {
     type Value = Future;
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl<G: Puzzle> Recurrence<G> for BranchAndBound<'_, G> {
     }
 }
 
-impl<G: Puzzle> BranchAndBound<'_, G> {
+impl<G: Puzzle> BranchAndBound<G> {
     #[cold]
     fn write_lines(&mut self, mv: G::Move, depth: usize) {
         self.play.leave(mv, depth);
@@ -80,7 +80,7 @@ impl<G: Puzzle> BranchAndBound<'_, G> {
         if self.following {
             return Ok(total <= self.bar);
         }
-        self.lead.begin(total, depth, self.memory)?;
+        self.lead.begin(total, depth)?;
         self.raise_bar(total, depth).map(|()| true)
     }
 }

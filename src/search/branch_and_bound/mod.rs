@@ -15,7 +15,7 @@ pub(super) use future::Future;
 use crate::game::{Puzzle, Score};
 use crate::parallel::{Fork, Part};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::run::{Halt, Memory, Pass};
+use crate::run::{Halt, Memory, Pass, SearchFault};
 use crate::walk::{BestLine, Visitor};
 
 /// What to do about the game's bound.
@@ -82,7 +82,7 @@ impl Bounds {
 }
 
 /// All scores are [gains](gain).
-pub(super) struct BranchAndBound<'m, G: Puzzle> {
+pub(super) struct BranchAndBound<G: Puzzle> {
     /// The best gain that this worker knows a play to have.
     pub(super) best: i64,
     /// A position is pruned unless its upper bound is more than this.
@@ -108,10 +108,10 @@ pub(super) struct BranchAndBound<'m, G: Puzzle> {
     following: bool,
     /// The best gain of any worker.
     shared: Option<Arc<AtomicI64>>,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<G: Puzzle> Visitor<G> for BranchAndBound<'_, G> {
+impl<G: Puzzle> Visitor<G> for BranchAndBound<G> {
     /// The score so far.
     type Node = i64;
 
@@ -146,9 +146,9 @@ impl<G: Puzzle> Visitor<G> for BranchAndBound<'_, G> {
     }
 }
 
-impl<'m, G: Puzzle> BranchAndBound<'m, G> {
+impl<G: Puzzle> BranchAndBound<G> {
     #[inline]
-    pub(super) fn new(bounds: Bounds, memory: &'m Memory) -> Self {
+    pub(super) fn new(bounds: Bounds, memory: &Memory) -> Self {
         Self {
             best: NO_PLAY,
             bar: NO_PLAY,
@@ -158,12 +158,12 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
             start: gain::start::<G>(),
             bounds,
             pruned: 0,
-            play: BestLine::new(),
-            lead: BestLine::new(),
+            play: BestLine::new(memory),
+            lead: BestLine::new(memory),
             unwritten: 0,
             following: false,
             shared: None,
-            memory,
+            memory: memory.clone(),
         }
     }
 
@@ -185,7 +185,7 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
     fn pruning_bound(&mut self, game: &G, score_so_far: i64) -> Result<Option<i64>, Halt> {
         match self.upper_bound(game, score_so_far) {
             Some(bound) => Ok(self.prunes(bound).then_some(bound)),
-            None if self.bounds == Bounds::Required => Err(Halt::MissingBound),
+            None if self.bounds == Bounds::Required => Err(Halt::Fault(SearchFault::MissingBound)),
             None => Ok(None),
         }
     }
@@ -203,7 +203,7 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
     /// Hears of a better play, which ends `depth` moves from the start.
     #[cold]
     fn improve(&mut self, total: i64, depth: usize) -> Result<(), Halt> {
-        self.play.begin(total, depth, self.memory)?;
+        self.play.begin(total, depth)?;
         self.raise_bar(total, depth)
     }
 
@@ -214,7 +214,7 @@ impl<'m, G: Puzzle> BranchAndBound<'m, G> {
     }
 }
 
-impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
+impl<G: Puzzle> Fork for BranchAndBound<G> {
     fn fork(&mut self) -> Self {
         let shared = self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY)));
         let shared = Some(Arc::clone(shared));
@@ -223,7 +223,7 @@ impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
             ceiling: self.ceiling,
             start: self.start,
             shared,
-            ..Self::new(self.bounds, self.memory)
+            ..Self::new(self.bounds, &self.memory)
         }
     }
 
@@ -242,8 +242,8 @@ impl<G: Puzzle> Fork for BranchAndBound<'_, G> {
         self.bar = self.bar.max(self.best);
         self.frontier = self.frontier.max(other.frontier);
         self.pruned += other.pruned;
-        self.play.merge(other.play, self.memory);
-        self.lead.merge(other.lead, self.memory);
+        self.play.merge(other.play);
+        self.lead.merge(other.lead);
         Ok(())
     }
 }

@@ -6,32 +6,30 @@ use crate::game::Puzzle;
 use crate::parallel::Fork;
 use crate::parallel::relay::{Cutoffs, Findings, Place, Portable};
 use crate::run::gain::{self, NO_PLAY};
-use crate::run::{Halt, Status};
+use crate::run::{Halt, SearchFault, Status};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
 
 fn place_of<G: Puzzle>(line: &BestLine<G::Move>, game: &mut G) -> Result<Place, Halt> {
     Place::of_line(game, &line.moves().collect::<Vec<_>>())
 }
 
-impl<G: Puzzle> BranchAndBound<'_, G> {
+impl<G: Puzzle> BranchAndBound<G> {
     /// Replays a play from elsewhere, so that only a real one is ever taken for the best.
     fn take_play(&mut self, game: &mut G, place: &Place) -> Result<(), Halt> {
-        let (line, mut stack, memory) = (place.task(game)?, UndoStack::new(), self.memory);
-        let so_far =
-            play_line(&mut stack, game, line.iter().map(|branch| branch.mv), memory, |_| Ok(()));
+        let (line, mut stack) = (place.task(game)?, UndoStack::new(&self.memory));
+        let so_far = play_line(&mut stack, game, line.iter().map(|branch| branch.mv), |_| Ok(()));
         let end = game.end_score();
         stack.unwind(game, 0);
-        stack.free(memory);
-        let mut play = BestLine::new();
-        play.gain = gain::add::<G>(so_far?, end.ok_or(Halt::Inconsistent)?)?;
-        play.prepend(line.iter().rev().map(|branch| branch.mv), memory)?;
+        let mut play = BestLine::new(&self.memory);
+        play.gain = gain::add::<G>(so_far?, end.ok_or(Halt::Fault(SearchFault::Inconsistent))?)?;
+        play.prepend(line.iter().rev().map(|branch| branch.mv))?;
         self.best = self.best.max(play.gain);
-        self.play.merge(play, memory);
+        self.play.merge(play);
         self.raise_bar(self.best, 0)
     }
 }
 
-impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
+impl<G: Puzzle> Portable<G> for BranchAndBound<G> {
     const PRUNES: bool = true;
 
     fn below(&mut self, start: i64) -> Self {
@@ -46,7 +44,7 @@ impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
             (&mut self.play, &mut self.lead)
         };
         dropped.gain = NO_PLAY;
-        if kept.gain == NO_PLAY { Ok(()) } else { Ok(kept.prepend(way, self.memory)?) }
+        if kept.gain == NO_PLAY { Ok(()) } else { Ok(kept.prepend(way)?) }
     }
 
     fn pruned(&self) -> u64 {
@@ -62,10 +60,7 @@ impl<G: Puzzle> Portable<G> for BranchAndBound<'_, G> {
         self.aim(cutoffs.bar, cutoffs.ceiling);
     }
 
-    fn discard(self) {
-        self.memory.free(self.play.into_moves());
-        self.memory.free(self.lead.into_moves());
-    }
+    fn discard(self) {}
 
     /// What the table promises is followed up first, as the table is not handed on.
     fn findings<F: Frame<G, Search = Self>>(

@@ -92,12 +92,12 @@ impl<M, T, W> Count<M, T, W> {
     }
 
     #[inline]
-    fn solve<'m, G: Puzzle, F: Frame<G, Search: Counter>>(
+    fn solve<G: Puzzle, F: Frame<G, Search: Counter>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        walk: impl FnOnce(&mut Walker<'m, G, F>, &mut G) -> Result<(), Halt>,
+        walk: impl FnOnce(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
     ) -> Result<Report<u128>, Error> {
         if self.arithmetic.modulus == Some(0) {
             return Err(Error::ZeroModulus);
@@ -109,12 +109,12 @@ impl<M, T, W> Count<M, T, W> {
     }
 
     #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<'m, G: Puzzle, F: Frame<G, Search: Counter + Portable<G>>>(
+    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search: Counter + Portable<G>>>(
         &self,
         game: &mut G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-        work: Work<'_, 'm, G, F>,
+        work: Work<'_, G, F>,
     ) -> Result<Report<u128>, Error> {
         let relay = Relay::begin(&self.reach, self.arithmetic.question(), game)?;
         let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::{Arithmetic, Counter};
 use crate::game::Puzzle;
 use crate::parallel::{Fork, Part};
-use crate::run::Halt;
+use crate::run::{Halt, SearchFault};
 use crate::table::Compact;
 use crate::walk::{Recurrence, Visitor};
 
@@ -15,7 +15,7 @@ pub(super) struct Tally(u128);
 impl Tally {
     #[inline(always)]
     pub(super) fn add(&mut self, plays: u128) -> Result<(), Halt> {
-        self.0 = self.0.checked_add(plays).ok_or(Halt::Overflow)?;
+        self.0 = self.0.checked_add(plays).ok_or(Halt::Fault(SearchFault::Overflow))?;
         Ok(())
     }
 }

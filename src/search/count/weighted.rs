@@ -6,7 +6,7 @@ use super::Counter;
 use super::tally::Plays;
 use crate::game::{Puzzle, Widen};
 use crate::parallel::{Fork, Part};
-use crate::run::{Halt, gain};
+use crate::run::{Halt, SearchFault, gain};
 use crate::walk::{Recurrence, Visitor};
 
 /// Stands for any number that does not fit. It is no overflow yet: it may be multiplied by 0, or
@@ -25,7 +25,7 @@ impl Arithmetic {
         if !self.has_weights || gain::is_unscored::<G>() {
             return Ok(1);
         }
-        u64::try_from(score.to_wide()).or(Err(Halt::NegativeWeight))
+        u64::try_from(score.to_wide()).or(Err(Halt::Fault(SearchFault::NegativeWeight)))
     }
 
     /// With a modulus, `one` and `other` are below 2^64.
@@ -79,7 +79,7 @@ impl WeightedTally {
     #[inline(always)]
     pub(super) fn add(&mut self, plays: u128) -> Result<(), Halt> {
         self.total = self.arithmetic.plus(self.total, plays);
-        if self.total == TOO_MANY { Err(Halt::Overflow) } else { Ok(()) }
+        if self.total == TOO_MANY { Err(Halt::Fault(SearchFault::Overflow)) } else { Ok(()) }
     }
 }
 

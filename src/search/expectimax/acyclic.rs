@@ -4,22 +4,22 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Solver;
 use crate::game::{GeneralGame, Parts};
-use crate::run::{Halt, Limiter, Memory, Stats, prefers};
+use crate::run::{Halt, Limiter, Memory, SearchFault, Stats, prefers};
 use crate::table::{KeySource, Reservation, Table, TableStats};
 use crate::walk::{Backup, Mover, Step};
 
-pub(super) struct Acyclic<'m, G: GeneralGame, N: KeySource<G>> {
+pub(super) struct Acyclic<G: GeneralGame, N: KeySource<G>> {
     /// A guess depends on the moves left, so they are part of the key. An open position has NaN.
-    table: Table<'m, (u32, N::Key), G::Payoff>,
+    table: Table<(u32, N::Key), G::Payoff>,
 }
 
-impl<'m, G: GeneralGame, N: KeySource<G>> Acyclic<'m, G, N> {
-    pub(super) fn new(memory: &'m Memory) -> Self {
+impl<G: GeneralGame, N: KeySource<G>> Acyclic<G, N> {
+    pub(super) fn new(memory: &Memory) -> Self {
         Self { table: Table::new(memory) }
     }
 }
 
-impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<'_, G, N> {
+impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
     type Keys = N;
     type Value = G::Payoff;
     /// The best move so far, or the outcomes' share of the average.
@@ -80,7 +80,7 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<'_, G, N> {
         limiter: &mut Limiter,
     ) -> Result<G::Payoff, Halt> {
         if !value.is_all_finite() {
-            return Err(Halt::Overflow);
+            return Err(Halt::Fault(SearchFault::Overflow));
         }
         if N::TRANSPOSES
             && !self.table.settle(reservation, value)
@@ -92,13 +92,13 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<'_, G, N> {
     }
 }
 
-impl<G: GeneralGame, N: KeySource<G>> Solver<G> for Acyclic<'_, G, N> {
+impl<G: GeneralGame, N: KeySource<G>> Solver<G> for Acyclic<G, N> {
     fn payoff(&self, value: G::Payoff) -> G::Payoff {
         value
     }
 }
 
-impl<G: GeneralGame, N: KeySource<G>> TableStats for Acyclic<'_, G, N> {
+impl<G: GeneralGame, N: KeySource<G>> TableStats for Acyclic<G, N> {
     fn count_into(&self, stats: &mut Stats) {
         self.table.count_into(stats);
     }

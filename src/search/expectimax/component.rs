@@ -1,6 +1,6 @@
 //! Interval iteration on positions that lead to one another. Values are from the side of player 0.
 
-use crate::run::{Halt, Limit, Limiter, Memory, PayoffBounds, exceeds};
+use crate::run::{Halt, Limit, Limiter, Memory, PayoffBounds, SearchFault, exceeds};
 use crate::walk::Mover;
 
 pub(super) type Bounds = PayoffBounds<f64>;
@@ -130,7 +130,7 @@ impl Component {
     ) -> Result<bool, Halt> {
         if self.numbers(first).any(|number| !(bounds[number].high - bounds[number].low).is_finite())
         {
-            return Err(Halt::OpenRange);
+            return Err(Halt::Fault(SearchFault::OpenRange));
         }
         // Bounds get no closer than those of the exits. Each component takes an ever smaller share
         // of what is left of the tolerance, so that a chain of any length stays within it.
@@ -159,7 +159,7 @@ impl Component {
                 exceeds(high - tolerance - rounding * high.abs(), low)
             };
             if !is_met && !has_moved && self.numbers(first).any(is_apart) {
-                return Err(Halt::NoConvergence);
+                return Err(Halt::Fault(SearchFault::NoConvergence));
             } else if is_met || !has_moved {
                 return Ok(has_left_range);
             }

@@ -7,7 +7,7 @@ use super::Solver;
 use super::component::{Bounds, Component, Equation, InnerMove};
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
-use crate::run::{Halt, Limit, Limiter, Memory, Stats};
+use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats};
 use crate::table::{Table, TableStats};
 use crate::walk::{Backup, Mover, Step, TO_THE_END};
 
@@ -31,8 +31,8 @@ pub(super) struct Open {
     pending: u32,
 }
 
-pub(super) struct Components<'m, K> {
-    numbers: Table<'m, (u32, K), ()>,
+pub(super) struct Components<K> {
+    numbers: Table<(u32, K), ()>,
     bounds: Vec<Bounds>,
     is_solved: Vec<bool>,
     links: Vec<InnerMove>,
@@ -42,11 +42,11 @@ pub(super) struct Components<'m, K> {
     /// A range holds the true value, which a value from guesses may leave.
     has_horizon: bool,
     has_left_range: bool,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
-    pub(super) fn new(tolerance: f64, left: u32, memory: &'m Memory) -> Self {
+impl<K: Eq + std::hash::Hash> Components<K> {
+    pub(super) fn new(tolerance: f64, left: u32, memory: &Memory) -> Self {
         Self {
             numbers: Table::lasting(memory),
             bounds: Vec::new(),
@@ -56,7 +56,7 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
             tolerance: tolerance.max(f64::MIN_POSITIVE),
             has_horizon: left != TO_THE_END,
             has_left_range: false,
-            memory,
+            memory: memory.clone(),
         }
     }
 
@@ -66,7 +66,7 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
             self.bounds[number as usize] = open.equation.exits;
             self.is_solved[number as usize] = true;
         } else {
-            self.pending.push(open.equation, &self.links[links..], self.memory)?;
+            self.pending.push(open.equation, &self.links[links..], &self.memory)?;
             self.links.truncate(links);
             if open.earliest < number {
                 return Ok(Value::Pending { number, earliest: open.earliest });
@@ -75,7 +75,7 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
             self.has_left_range |=
                 self.pending.solve(first, &mut self.bounds, self.tolerance, limiter)?;
             if self.has_left_range && !self.has_horizon {
-                return Err(Halt::Inconsistent);
+                return Err(Halt::Fault(SearchFault::Inconsistent));
             }
             self.pending.numbers(first).for_each(|number| self.is_solved[number] = true);
             // That of the start stays, for picking a move.
@@ -87,12 +87,12 @@ impl<'m, K: Eq + std::hash::Hash> Components<'m, K> {
         if (bounds.high - bounds.low).is_finite() {
             Ok(Value::Solved(bounds))
         } else {
-            Err(Halt::Overflow)
+            Err(Halt::Fault(SearchFault::Overflow))
         }
     }
 }
 
-impl<G: GeneralGame + Keyed> Backup<G> for Components<'_, G::Key> {
+impl<G: GeneralGame + Keyed> Backup<G> for Components<G::Key> {
     /// No line is endless, as a position is opened once.
     type Keys = Plain;
     type Value = Value;
@@ -153,7 +153,7 @@ impl<G: GeneralGame + Keyed> Backup<G> for Components<'_, G::Key> {
     }
 }
 
-impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
+impl<G: GeneralGame + Keyed> Solver<G> for Components<G::Key> {
     fn payoff(&self, value: Value) -> G::Payoff {
         let bounds = match value {
             Value::Solved(bounds) => bounds,
@@ -192,7 +192,7 @@ impl<G: GeneralGame + Keyed> Solver<G> for Components<'_, G::Key> {
     }
 }
 
-impl<K: Eq + std::hash::Hash> TableStats for Components<'_, K> {
+impl<K: Eq + std::hash::Hash> TableStats for Components<K> {
     fn count_into(&self, stats: &mut Stats) {
         self.numbers.count_into(stats);
     }

@@ -11,8 +11,8 @@ use super::Search;
 use crate::game::{GeneralGame, Keyed, Parts, Scalar};
 use crate::run::mode::{Cyclic, Memoized, Plain};
 use crate::run::{
-    Advice, AdviceOn, Error, Halt, Limit, Limiter, Limits, Memory, MoveValue, Report, Settings,
-    Stats, limit_methods, prefers, status_of,
+    Advice, AdviceOn, Error, Halt, Limit, Limiter, Limits, Memory, MoveValue, Report, SearchFault,
+    Settings, Stats, limit_methods, prefers, status_of,
 };
 use crate::table::TableStats;
 use crate::walk::{Backup, GeneralWalk, Mover, TO_THE_END, turns};
@@ -248,7 +248,11 @@ impl<G: GeneralGame> Run<G> {
         if walk.has_guessed {
             Ok(())
         } else {
-            Err(if solver.has_left_range() { Halt::Inconsistent } else { Halt::Solved })
+            Err(if solver.has_left_range() {
+                Halt::Fault(SearchFault::Inconsistent)
+            } else {
+                Halt::Solved
+            })
         }
     }
 }
@@ -298,7 +302,7 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
             left,
             memory,
         ) {
-            Err(Halt::Cycle) if G::Payoff::IS_SCALAR => {
+            Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
                 run.pass(Components::new(self.tolerance, left, memory), game, left, memory)
             }
             ending => ending,

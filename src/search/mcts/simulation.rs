@@ -6,7 +6,7 @@ use super::WorkerResult;
 use super::tree::SearchTree;
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::Share;
-use crate::run::{Halt, PayoffBounds, Stats};
+use crate::run::{Halt, PayoffBounds, SearchFault, Stats};
 use crate::walk::{Mover, Playout, draw, turns};
 
 /// More moves than this are listed, which watches the limits.
@@ -206,7 +206,7 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
             total += prior;
             self.line.memory.push(&mut self.edges, (mv, prior))?;
         }
-        if self.edges.is_empty() { Err(Halt::Stuck) } else { Ok(total) }
+        if self.edges.is_empty() { Err(Halt::Fault(SearchFault::Stuck)) } else { Ok(total) }
     }
 
     #[inline(always)]

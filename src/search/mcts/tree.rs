@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::game::Payoff;
-use crate::run::{Advice, Guarantee, Halt, Limit, Memory, MoveValue, PayoffBounds};
+use crate::run::{Advice, Guarantee, Halt, Limit, Memory, MoveValue, PayoffBounds, SearchFault};
 use crate::walk::{Mover, draw};
 
 /// Ranks a move above or below any that has an average.
@@ -213,7 +213,7 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
     #[expect(clippy::needless_pass_by_value, reason = "it is a step of a fold")]
     pub(super) fn merge(mut self, other: Self) -> Result<Self, Halt> {
         if self.nodes.len() != other.nodes.len() {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         }
         for (node, other) in self.nodes.iter_mut().zip(&other.nodes) {
             (node.visits, node.sum) = (node.visits + other.visits, node.sum.plus(other.sum));
@@ -230,7 +230,7 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
             if node.visits > 0.0 { node.estimate() } else { node.bounds.clamp(start.estimate()) }
         };
         if !self.nodes.iter().all(|node| value_of(node).is_all_finite()) {
-            return Err(Halt::Overflow);
+            return Err(Halt::Fault(SearchFault::Overflow));
         }
         let Mover::Player(player) = self.mover else {
             return Ok(Advice::new(start.estimate(), None));

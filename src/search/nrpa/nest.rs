@@ -37,7 +37,7 @@ pub(super) struct Nest<'w, G: Puzzle> {
     ceiling: i64,
     found: BestSoFar<G::Move>,
     /// Numbers the hashes of the moves.
-    numbers: Table<'w, u64, ()>,
+    numbers: Table<u64, ()>,
     changes: Vec<f64>,
     /// The moves of one position, with their weights.
     edges: Vec<(G::Move, f64)>,

@@ -59,10 +59,10 @@ impl<M> Top<M> {
         Top::new(self.settings, self.bounds, self.k)
     }
 
-    fn solve<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+    fn solve<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
         &self,
         game: &mut G,
-        dfs: &mut Walker<'m, G, F>,
+        dfs: &mut Walker<G, F>,
     ) -> Result<Report<BestK<G>>, Error> {
         let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
@@ -92,12 +92,12 @@ impl<M> Top<M> {
         Ok(Report::new(plays, status, stats))
     }
 
-    fn walker<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
+    fn walker<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
         &self,
         game: &G,
-        memory: &'m Memory,
+        memory: &Memory,
         memo: F::Memo,
-    ) -> Walker<'m, G, F> {
+    ) -> Walker<G, F> {
         Walker::new(
             Ranking::new(game, self.bounds, self.k, memory),
             memo,
@@ -111,8 +111,8 @@ impl<M> Top<M> {
 type Tried<T> = Result<(Option<T>, Status), Error>;
 
 /// The moves of a candidate's play, unless a limit comes first.
-fn whole_line<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
-    dfs: &mut Walker<'m, G, F>,
+fn whole_line<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     (total, line, is_lead): (i64, LineId, bool),
 ) -> Tried<Vec<G::Move>> {
@@ -128,24 +128,22 @@ fn whole_line<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
 }
 
 /// Searches on from the end of a lead, for the play that gains `total`.
-fn follow<'m, G: Puzzle, F: Frame<G, Search = Ranking<'m, G>>>(
-    dfs: &mut Walker<'m, G, F>,
+fn follow<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     total: i64,
     lead: LineId,
 ) -> Tried<LineId> {
     dfs.free_stacks();
-    let mut approach = UndoStack::new();
+    let mut approach = UndoStack::new(&dfs.memory);
     let outcome = (|| {
         dfs.limiter.tick()?;
         let moves = dfs.search.lines.moves(lead)?.into_iter();
-        let start =
-            play_line(&mut approach, game, moves, dfs.memory, |depth| dfs.limiter.watch(depth))?;
+        let start = play_line(&mut approach, game, moves, |depth| dfs.limiter.watch(depth))?;
         dfs.search.follow(lead, start, total);
         dfs.walk(game)
     })();
     approach.unwind(game, 0);
-    approach.free(dfs.memory);
     match (dfs.search.take_kept_promise(), status_of(outcome)?) {
         (None, Status::Proven) => Err(Error::Inconsistent),
         followed => Ok(followed),

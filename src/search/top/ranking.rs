@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::run::{Halt, Memory};
+use crate::run::{Halt, Memory, SearchFault};
 use crate::search::branch_and_bound::{Bounds, Future};
 use crate::walk::{LineId, LineTree, Recurrence, Visitor};
 
@@ -25,7 +25,7 @@ const CANDIDATE_BYTES: usize = 2 * size_of::<Candidate>();
 /// So many candidates are not charged, like the start of any list.
 const FREE_CANDIDATES: usize = 256;
 
-pub(super) struct Ranking<'m, G: Puzzle> {
+pub(super) struct Ranking<G: Puzzle> {
     /// No two candidates share a play.
     shortlist: BTreeSet<Candidate>,
     /// How many more plays are wanted.
@@ -45,13 +45,13 @@ pub(super) struct Ranking<'m, G: Puzzle> {
     /// The gain at the root of the walk.
     start: i64,
     bounds: Bounds,
-    pub(super) lines: LineTree<'m, G::Move>,
+    pub(super) lines: LineTree<G::Move>,
     pub(super) pruned: u64,
-    memory: &'m Memory,
+    memory: Memory,
 }
 
-impl<'m, G: Puzzle> Ranking<'m, G> {
-    pub(super) fn new(game: &G, bounds: Bounds, places: usize, memory: &'m Memory) -> Self {
+impl<G: Puzzle> Ranking<G> {
+    pub(super) fn new(game: &G, bounds: Bounds, places: usize, memory: &Memory) -> Self {
         Self {
             shortlist: BTreeSet::new(),
             places,
@@ -67,7 +67,7 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
             bounds: bounds.for_game(game),
             lines: LineTree::new(memory),
             pruned: 0,
-            memory,
+            memory: memory.clone(),
         }
     }
 
@@ -120,7 +120,7 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
     #[cold]
     fn consider(&mut self, total: i64, depth: usize, is_lead: bool) -> Result<(), Halt> {
         if total > self.ceiling {
-            return Err(Halt::Inconsistent);
+            return Err(Halt::Fault(SearchFault::Inconsistent));
         }
         if self.shortlist.len() == self.charged {
             self.memory.charge(CANDIDATE_BYTES)?;
@@ -152,7 +152,7 @@ impl<'m, G: Puzzle> Ranking<'m, G> {
     }
 }
 
-impl<G: Puzzle> Visitor<G> for Ranking<'_, G> {
+impl<G: Puzzle> Visitor<G> for Ranking<G> {
     /// The score so far.
     type Node = i64;
 
@@ -179,7 +179,7 @@ impl<G: Puzzle> Visitor<G> for Ranking<'_, G> {
     }
 }
 
-impl<G: Puzzle> Recurrence<G> for Ranking<'_, G> {
+impl<G: Puzzle> Recurrence<G> for Ranking<G> {
     type Value = Future;
 
     #[inline(always)]

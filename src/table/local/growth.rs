@@ -1,12 +1,11 @@
 //! How the table makes room: by growing while it may, and then by evicting half of its entries.
 
 use std::hash::Hash;
-use std::ops::Deref;
 
-use super::HashTable;
+use super::Table;
 use super::index::Index;
 use crate::run::system::{advise_huge_pages, zeroed};
-use crate::run::{Limit, Limiter, MOST_ITEMS, Memory};
+use crate::run::{Limit, Limiter, MOST_ITEMS};
 use crate::table::hash::neighbourly;
 
 const FIRST_SLOTS: usize = 256;
@@ -15,7 +14,7 @@ const SMALL_INDEX: usize = 1 << 22;
 /// How many entries ahead a rebuild asks for the slots that it will need.
 const PREFETCH_DISTANCE: usize = 16;
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
+impl<K: Eq + Hash, V: Copy> Table<K, V> {
     const ENTRY_BYTES: usize = size_of::<(K, V)>() + size_of::<u8>();
 
     pub(super) fn bytes(&self) -> usize {
@@ -76,7 +75,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
     }
 
     fn grow_entries(&mut self, capacity: usize) {
-        let (memory, extra) = (&*self.memory, capacity - self.work.len());
+        let (memory, extra) = (&self.memory, capacity - self.work.len());
         let _ = memory.allocate(extra * Self::ENTRY_BYTES, || {
             let mut work = zeroed(capacity)?;
             self.entries.try_reserve_exact(extra).ok()?;

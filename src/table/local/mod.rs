@@ -8,7 +8,6 @@ mod index;
 
 use std::borrow::Borrow;
 use std::hash::Hash;
-use std::ops::Deref;
 
 use super::by_key::Store;
 use super::hash::neighbourly;
@@ -21,10 +20,7 @@ use index::{Index, Vacancy};
 /// Entries of no more than this mostly stay in the processor's nearer caches.
 const CACHE_BYTES: usize = 4 << 20;
 
-pub(crate) type Table<'m, K, V> = HashTable<K, V, &'m Memory>;
-
-/// `M` points to the memory. An iterator, which has nowhere to borrow it from, uses an `Arc`.
-pub(crate) struct HashTable<K, V, M> {
+pub(crate) struct Table<K, V> {
     index: Index,
     entries: Vec<(K, V)>,
     /// The [`work_class`] of each entry, or 0 while it is only reserved.
@@ -39,7 +35,7 @@ pub(crate) struct HashTable<K, V, M> {
     /// Whether a full table makes room, or refuses new keys.
     evicts: bool,
     counts: Counts,
-    memory: M,
+    memory: Memory,
 }
 
 /// Where an entry lies, until the table next evicts.
@@ -50,9 +46,9 @@ impl Reservation {
     pub(crate) const NONE: Self = Self(0);
 }
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
+impl<K: Eq + Hash, V: Copy> Table<K, V> {
     #[inline]
-    pub(crate) fn new(memory: M) -> Self {
+    pub(crate) fn new(memory: &Memory) -> Self {
         Self {
             index: Index::default(),
             entries: Vec::new(),
@@ -62,12 +58,12 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
             key_bytes: 0,
             evicts: true,
             counts: Counts::default(),
-            memory,
+            memory: memory.clone(),
         }
     }
 
     /// A table that never evicts, so that the number of an entry names it for good.
-    pub(crate) fn lasting(memory: M) -> Self {
+    pub(crate) fn lasting(memory: &Memory) -> Self {
         Self { evicts: false, ..Self::new(memory) }
     }
 
@@ -224,7 +220,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> HashTable<K, V, M> {
     }
 }
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for HashTable<K, V, M> {
+impl<K: Eq + Hash, V: Copy> Store<K, V> for Table<K, V> {
     const SHARED: bool = false;
 
     #[inline(always)]
@@ -275,7 +271,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for HashTable
     }
 }
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> TableStats for HashTable<K, V, M> {
+impl<K: Eq + Hash, V: Copy> TableStats for Table<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.bytes() + self.key_bytes;

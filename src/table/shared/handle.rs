@@ -1,26 +1,25 @@
 //! Probing and storing, for one worker.
 
 use std::hash::Hash;
-use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bucket::Hashed;
 use super::segment::{Segment, Stored};
 use super::{BusyFlags, Directory, SharedTable, aliases, lock, slot};
-use crate::run::{Limit, Limiter, Memory, Stats};
+use crate::run::{Limit, Limiter, Stats};
 use crate::table::hash::scattering;
 use crate::table::{Counts, Store, TableStats, work_class};
 
 /// One worker's way into a [`SharedTable`].
-pub(crate) struct TableHandle<'t, K, V, M> {
-    table: &'t SharedTable<K, V, M>,
+pub(crate) struct TableHandle<'t, K, V> {
+    table: &'t SharedTable<K, V>,
     directory: Directory<K, V>,
     counts: Counts,
 }
 
-impl<'t, K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> TableHandle<'t, K, V, M> {
-    pub(crate) fn new(table: &'t SharedTable<K, V, M>) -> Self {
+impl<'t, K: Eq + Hash, V: Copy> TableHandle<'t, K, V> {
+    pub(crate) fn new(table: &'t SharedTable<K, V>) -> Self {
         Self { table, directory: Vec::new(), counts: Counts::default() }
     }
 
@@ -61,7 +60,7 @@ impl<'t, K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> TableHandle<'t, K, V,
     }
 }
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for TableHandle<'_, K, V, M> {
+impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
     const SHARED: bool = true;
 
     #[inline(always)]
@@ -98,7 +97,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for TableHand
         if self.directory.is_empty() {
             self.grow(hash);
         }
-        let (memory, table) = (&*self.table.memory, self.table);
+        let (memory, table) = (&self.table.memory, self.table);
         let Some(segment) = self.segment(hash) else { return Ok(()) };
         let bytes = memory.heap_of_key(&key);
         let may_add = bytes == 0 || memory.room_for_table() >= bytes;
@@ -142,7 +141,7 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> Store<K, V> for TableHand
     }
 }
 
-impl<K, V, M: Deref<Target = Memory>> TableStats for TableHandle<'_, K, V, M> {
+impl<K, V> TableStats for TableHandle<'_, K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.table.bytes.load(Relaxed);

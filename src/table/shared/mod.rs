@@ -10,7 +10,6 @@ mod handle;
 mod segment;
 
 use std::hash::Hash;
-use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -43,15 +42,14 @@ fn aliases(hash: u64, level: u32, slots: usize) -> impl Iterator<Item = usize> {
     (slot(hash, 1 << level)..slots).step_by(1 << level)
 }
 
-/// `M` points to the memory.
-pub(crate) struct SharedTable<K, V, M> {
-    memory: M,
+pub(crate) struct SharedTable<K, V> {
+    memory: Memory,
     directory: Mutex<Directory<K, V>>,
     bytes: AtomicUsize,
     pub(crate) busy: BusyFlags,
 }
 
-impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> SharedTable<K, V, M> {
+impl<K: Eq + Hash, V: Copy> SharedTable<K, V> {
     /// The buckets of a full-grown segment.
     const WHOLE: usize = match HUGE_PAGE / Segment::<K, V>::BUCKET_BYTES {
         ..FEWEST_BUCKETS => FEWEST_BUCKETS,
@@ -65,9 +63,9 @@ impl<K: Eq + Hash, V: Copy, M: Deref<Target = Memory>> SharedTable<K, V, M> {
     }
 
     #[inline]
-    pub(crate) fn new(memory: M) -> Self {
+    pub(crate) fn new(memory: &Memory) -> Self {
         Self {
-            memory,
+            memory: memory.clone(),
             directory: Mutex::new(Vec::new()),
             bytes: AtomicUsize::new(0),
             busy: BusyFlags::new(),

@@ -117,7 +117,7 @@ impl Dispatcher {
             self.stock.push(Reverse((0, left)));
         }
         absorbed.and(
-            reply.ending.or_else(|halt| if halt == Halt::Dismissed { Ok(()) } else { Err(halt) }),
+            reply.ending.or_else(|halt| if halt == Halt::SliceEnded { Ok(()) } else { Err(halt) }),
         )
     }
 }

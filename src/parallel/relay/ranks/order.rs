@@ -10,7 +10,7 @@ use crate::parallel::relay::findings::{Cutoffs, Findings};
 use crate::parallel::relay::local::{Budget, LocalWorkers};
 use crate::parallel::relay::place::Place;
 use crate::parallel::task::Worked;
-use crate::run::{Halt, Stats};
+use crate::run::{Halt, SearchFault, Stats};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Order {
@@ -37,7 +37,7 @@ pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
 
 /// It fails only if the processes run different programs.
 pub(super) fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Halt> {
-    serde_json::from_slice(message).or(Err(Halt::Inconsistent))
+    serde_json::from_slice(message).or(Err(Halt::Fault(SearchFault::Inconsistent)))
 }
 
 /// The [`Stats`] of one order.
@@ -88,7 +88,8 @@ impl Order {
     /// Of the worker's own limits, only memory and cancellation count: the budget stands for the
     /// others.
     pub(super) fn carry_out(&self, local: &mut dyn LocalWorkers) -> Reply {
-        let (fresh, mut reply) = (local.limiter().afresh(), Reply::refusal(Halt::Inconsistent));
+        let (fresh, mut reply) =
+            (local.limiter().afresh(), Reply::refusal(Halt::Fault(SearchFault::Inconsistent)));
         let own = replace(local.limiter(), fresh);
         local.aside(self.cutoffs, &mut |local| {
             let before = local.stats();
@@ -96,7 +97,7 @@ impl Order {
                 local.work(&self.tasks, Budget { ends_at: self.time, nodes: self.nodes });
             let cost = Cost::between(&before, &local.stats());
             let done = open.map(|mut open| {
-                if self.divide && ending == Err(Halt::Dismissed) {
+                if self.divide && ending == Err(Halt::SliceEnded) {
                     local.divide(&mut open)?;
                 }
                 match local.findings()? {
