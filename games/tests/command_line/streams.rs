@@ -100,7 +100,6 @@ fn a_full_disk_stops_the_search() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "it takes seconds"]
 fn a_batch_stays_near_its_memory_limit() {
     let mut child = start("fifteen --search astar --memory 32MiB --threads 2");
     let boards = "0 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1\n".repeat(4);
@@ -114,7 +113,6 @@ fn a_batch_stays_near_its_memory_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "it takes seconds"]
 fn a_long_line_stops_where_the_system_has_no_more_memory() {
     let script = "(echo 600000 600000; yes 1 1 | head -600000) | (ulimit -v $1; \"$0\")";
     let status = |kibibytes: u32| {

@@ -19,7 +19,6 @@ fn pig_has_the_known_chances() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn small_boards_of_2048_have_the_known_scores() {
     for (board, score) in
         [("0 0\n0 0", 66.964_149), ("0 0 0\n0 0 0", 480.258_272), ("0 0\n0 0\n0 0", 480.258_272)]

@@ -107,7 +107,6 @@ fn peg_keys_merge_only_real_symmetries() {
 
 /// Peg solitaire's move list is large, so workers give its moves away from their slots.
 #[test]
-#[ignore = "it takes seconds"]
 fn threads_share_out_a_large_move_list() {
     let board = &mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap();
     let (alone, split) =
@@ -116,7 +115,6 @@ fn threads_share_out_a_large_move_list() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn the_pyramid_needs_no_large_table() {
     let board =
         &mut PegSolitaire::parse("  ...\n  .o.\n..ooo..\n.oo*oo.\nooooooo\n  ...\n  ...").unwrap();

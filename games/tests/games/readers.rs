@@ -267,7 +267,6 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn an_endless_line_or_instance_is_refused() {
     assert!(read_all::<Queens>(repeat(b'1')).unwrap_err().to_string().contains("1 MiB"));
     assert!(read_all::<Queens>(repeat(0)).is_err());

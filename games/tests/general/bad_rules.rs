@@ -96,7 +96,6 @@ fn payoffs_too_large_to_add_are_an_error() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn an_endless_game_is_an_error() {
     let game = &mut Casino::<f64>::new(vec![
         Spot::new(Turn::Player(0), &[1, 1]),

@@ -214,7 +214,6 @@ fn the_search_for_a_way_out_keeps_to_the_limits() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_long_game_needs_no_native_stack() {
     let length = 200_000;
     let step = |at: usize| {
@@ -252,7 +251,6 @@ fn rounding_breaks_no_tie_among_many_players() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_rare_exit_is_solved_to_rounding_and_a_range_that_it_leaves_is_an_error() {
     let wait = |misses, most| {
         Casino::<f64>::new(vec![Spot::new(Turn::Chance, &[0, 1]), Spot::over(0.0)]).edited(

@@ -24,7 +24,6 @@ fn loaded_die(lead: usize) -> Casino<Gains> {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn outcomes_are_drawn_by_their_weights_in_the_tree_and_in_playouts() {
     let draws = 4000;
     // With few slots the tree never reaches a die that lies 300 moves in.
@@ -100,7 +99,6 @@ fn a_limit_stops_it_with_a_move() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_full_tree_stops_growing_and_the_simulations_go_on() {
     let bytes = 1 << 19;
     let mut search =

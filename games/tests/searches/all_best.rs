@@ -110,7 +110,6 @@ fn all_best_agrees_with_brute_force() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_count_past_128_bits_is_an_error_and_the_plays_are_still_listed() {
     for (length, count) in [(127, Ok(1 << 127)), (200_000, Err(Error::Overflow))] {
         let mut coins = minimize(

@@ -67,7 +67,6 @@ fn searches_agree_with_brute_force() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn check_finds_every_claim_that_changes_an_answer_and_no_true_one() {
     let mut harmful = 0;
     for seed in 0..300 {
@@ -86,7 +85,6 @@ fn check_finds_every_claim_that_changes_an_answer_and_no_true_one() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn knapsack_keeps_its_answer_in_fewer_nodes() {
     let rng = &mut Rng::with_seed(0);
     let items: Vec<_> = (0..200).map(|_| (rng.u32(900..1000), rng.u32(900..1000))).collect();

@@ -76,7 +76,6 @@ impl Puzzle for Safe {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn it_learns_and_a_seed_repeats_it() {
     let run = |search: Nrpa| search.simulations(3600).search(&mut Safe(0)).unwrap();
     let (blind, learned) = (run(Nrpa::new().level(0)), run(Nrpa::new()));

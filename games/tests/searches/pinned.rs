@@ -70,7 +70,6 @@ impl Log {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn answers_lines_and_node_counts_stay() {
     let mut log = Log::default();
     log.title("teen shark");

@@ -115,7 +115,6 @@ fn a_large_shared_table_counts_right() {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn a_panic_stops_every_worker_and_is_passed_on() {
     let game = || Ladder::<i32> { fuse: 100_000, ..Ladder::new(60, 2, 0) };
     let panics = [

@@ -59,7 +59,6 @@ fn full_depth_agrees_with_minimax() {
 
 /// These are too large for minimax, and large enough for the solver to forget cheap positions.
 #[test]
-#[ignore = "it takes seconds"]
 fn large_games_agree_with_backward_induction() {
     let mut longest = 0;
     for seed in seeds(40) {

@@ -108,7 +108,6 @@ fn shortest(level: &Sokoban) -> Option<u32> {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn every_harmful_pairing_bound_is_found() {
     let mut harmful = 0;
     for seed in seeds(100) {

@@ -198,7 +198,6 @@ impl TwoPlayer for As<true> {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn planted_bugs_in_a_puzzle_are_found() {
     assert!(
         check!(As::<false>(Walk::new(Bug::None)), Check::new().nodes(10_000))

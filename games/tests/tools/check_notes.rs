@@ -8,7 +8,6 @@ use crate::graph::Graph;
 use crate::toys::Ladder;
 
 #[test]
-#[ignore = "it takes seconds"]
 fn oddities_are_noted() {
     let notes = check_puzzle(&Ladder::<i32> { wrap: true, ..Ladder::new(3, 2, 0) }, Check::new())
         .join("\n");
@@ -109,7 +108,6 @@ impl Puzzle for Mirror {
 }
 
 #[test]
-#[ignore = "it takes seconds"]
 fn mirror_images_with_thousands_of_moves_raise_no_alarm() {
     let coverage = check!(Mirror(Vec::new()), Check::new().nodes(9000)).unwrap();
     assert!(says(&coverage.untested, "4096"), "{coverage}");
