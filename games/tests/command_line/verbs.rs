@@ -10,13 +10,10 @@ fn every_verb_works_on_every_game() {
     for game in EXAMPLES.keys().filter(|&game| game != "stairs") {
         let help = out(&format!("{game} --help"), "");
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();
-        // A row must finish, and only Connect Four's need so many nodes.
-        let compare =
-            format!("compare --nodes {}", if game == "connect-four" { 500_000 } else { 50_000 });
         for (verb, sign) in [
             ("solve", "\n"),
-            (&compare, "memoizing"),
-            ("check --nodes 2000", "no fault found"),
+            ("compare --nodes 999999", "memoizing"),
+            ("check", "no fault found"),
             ("replay --steps", "move 1: "),
             ("tree --boards", "digraph"),
         ] {

@@ -170,7 +170,7 @@ impl<const MAX: bool> GameState for Graph<MAX> {
 
     fn apply(&mut self, mv: usize) -> Self::Undo {
         if self.slow {
-            std::hint::black_box((0..40).map(std::hint::black_box).sum::<u64>());
+            std::hint::black_box((0..300).map(std::hint::black_box).sum::<u64>());
         }
         if self.slow && self.at.is_multiple_of(8) {
             std::thread::yield_now();

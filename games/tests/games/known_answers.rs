@@ -25,24 +25,21 @@ fn count<G: Puzzle + Keyed>(game: &mut G) -> u128 {
 
 #[test]
 fn every_game_passes_check() {
-    fn budget() -> gametree::Check {
-        gametree::Check::new().nodes(seeds(5000).end)
-    }
     macro_rules! passes {
         ($game:ty) => {
-            assert!(check!(<$game>::parse(<$game>::EXAMPLE).unwrap(), budget()).unwrap().nodes > 0);
-            assert!(check!(<$game>::opening().unwrap(), budget()).unwrap().nodes > 0);
+            assert!(check!(<$game>::parse(<$game>::EXAMPLE).unwrap()).unwrap().nodes > 0);
+            assert!(check!(<$game>::opening().unwrap()).unwrap().nodes > 0);
         };
     }
     for_each_game!(passes);
     let english = "  ooo\n  ooo\nooooooo\nooo+ooo\nooooooo\n  ooo\n  ooo";
-    check!(PegSolitaire::parse(english).unwrap(), budget()).unwrap();
-    check!(Fifteen::parse("8 6 7 2 5 4 3 0 1").unwrap(), budget()).unwrap();
+    check!(PegSolitaire::parse(english).unwrap()).unwrap();
+    check!(Fifteen::parse("8 6 7 2 5 4 3 0 1").unwrap()).unwrap();
 }
 
 #[test]
 fn knapsacks_agree_with_trying_every_subset() {
-    for seed in seeds(300) {
+    for seed in seeds(1000) {
         let rng = &mut Rng::with_seed(seed);
         let items: Vec<_> = (0..rng.usize(..10)).map(|_| (rng.u32(..9), rng.u32(..9))).collect();
         let capacity = rng.u32(..30);
@@ -87,7 +84,7 @@ fn a_sudoku_is_unique_until_clues_go() {
 #[test]
 fn peg_keys_merge_only_real_symmetries() {
     let mut solvable = 0;
-    for seed in seeds(350) {
+    for seed in seeds(1500) {
         let rng = &mut Rng::with_seed(seed);
         let (rows, columns) = (rng.usize(2..=4), rng.usize(3..=4));
         let mut cells: Vec<_> =
@@ -102,7 +99,7 @@ fn peg_keys_merge_only_real_symmetries() {
         solvable +=
             u32::from(PegSolitaire::parse(&picture).is_ok_and(|mut board| count(&mut board) > 0));
     }
-    assert!(solvable > 20, "only {solvable} boards can be won");
+    assert!(solvable > 100, "only {solvable} boards can be won");
 }
 
 /// Peg solitaire's move list is large, so workers give its moves away from their slots.

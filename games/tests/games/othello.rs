@@ -8,8 +8,8 @@ const OPENING: &str = "---------------------------OX------XO--------------------
 
 #[test]
 fn perft_gives_the_published_counts() {
-    let counts: Vec<_> = (0..=8).map(|depth| perft(&mut Othello::new(), depth)).collect();
-    assert_eq!(counts, [1, 4, 12, 56, 244, 1396, 8200, 55_092, 390_216]);
+    let counts: Vec<_> = (0..=9).map(|depth| perft(&mut Othello::new(), depth)).collect();
+    assert_eq!(counts, [1, 4, 12, 56, 244, 1396, 8200, 55_092, 390_216, 3_005_288]);
 }
 
 #[test]

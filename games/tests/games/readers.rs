@@ -278,7 +278,7 @@ fn an_endless_line_or_instance_is_refused() {
 fn no_bytes_make_a_reader_panic() {
     fn survives<G: Playable>() {
         let mut accepted = 0;
-        for seed in seeds(1250) {
+        for seed in seeds(5000) {
             let (rng, mut bytes) = (&mut Rng::with_seed(seed), G::EXAMPLE.as_bytes().to_vec());
             for _ in 0..rng.usize(1..5) {
                 let start = rng.usize(..=bytes.len());

@@ -94,7 +94,7 @@ fn a_stopped_expectimax_answers_from_its_last_finished_depth() {
 
 fn mcts_proves_the_truth<P: Pay>() {
     let mut proven = 0;
-    for seed in seeds(350) {
+    for seed in seeds(1500) {
         let (game, search) = (&mut forward_game::<P>(seed), Mcts::new().seed(seed));
         let values = game.iterate([0.0; 4]);
         let report = match seed % 6 {
@@ -110,7 +110,10 @@ fn mcts_proves_the_truth<P: Pay>() {
             proven += 1;
         }
     }
-    assert!((seeds(230).end..seeds(350).end).contains(&u64::try_from(proven).unwrap()), "{proven}");
+    assert!(
+        (seeds(1000).end..seeds(1500).end).contains(&u64::try_from(proven).unwrap()),
+        "{proven}"
+    );
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn loaded_die(lead: usize) -> Casino<Gains> {
 
 #[test]
 fn outcomes_are_drawn_by_their_weights_in_the_tree_and_in_playouts() {
-    let draws = 4000;
+    let draws = 40_000;
     // With few slots the tree never reaches a die that lies 300 moves in.
     for (lead, limits) in [(0, Limits::new()), (300, few_slots())] {
         let search = &mut Mcts::new().seed(1).simulations(draws).limits(limits);
@@ -50,9 +50,8 @@ fn playouts_follow_the_prior() {
     fork.edges.iter_mut().zip([0.0, 1.0, 3.0]).for_each(|(edge, prior)| edge.prior = prior);
     let ends = [fork, Spot::over(1e9), Spot::over(0.0), Spot::over(1.0)];
     let game = &mut Casino::<f64>::new((0..300).map(step).chain(ends).collect());
-    let value =
-        Mcts::new().simulations(3000).limits(few_slots()).search(game).unwrap().answer.value;
-    assert!((value - 0.75).abs() < 0.03, "{value}");
+    let value = Mcts::new().limits(few_slots()).search(game).unwrap().answer.value;
+    assert!((value - 0.75).abs() < 0.02, "{value}");
 }
 
 fn board() -> Twenty48 {
@@ -100,21 +99,21 @@ fn a_limit_stops_it_with_a_move() {
 
 #[test]
 fn a_full_tree_stops_growing_and_the_simulations_go_on() {
-    let bytes = 1 << 19;
+    let bytes = 1 << 20;
     let mut search =
-        Mcts::new().simulations(20_000).playout_depth(2).limits(Limits::new().memory(bytes));
+        Mcts::new().simulations(60_000).playout_depth(2).limits(Limits::new().memory(bytes));
     let mut report = None;
     let heap = allocation_counter::measure(|| report = search.search(&mut board()).ok());
     let report = report.unwrap();
     assert_eq!(
         (report.status, report.stats.simulations),
-        (Status::Stopped(Limit::Simulations), 20_000)
+        (Status::Stopped(Limit::Simulations), 60_000)
     );
     // The counter holds both copies of a list that grows.
     assert!(heap.bytes_max < 2 * bytes as u64 && (bytes / 2..=bytes).contains(&report.stats.bytes));
     let report = search.threads(3).search(&mut board()).unwrap();
     assert!(
-        report.stats.simulations == 20_000 && report.stats.bytes <= bytes,
+        report.stats.simulations == 60_000 && report.stats.bytes <= bytes,
         "{:?}",
         report.stats
     );

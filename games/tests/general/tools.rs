@@ -17,8 +17,7 @@ fn passes_check<P: Pay>() {
         } else {
             Casino::forward(rng, 12)
         };
-        check!(game.with_ranges(rng, 1.0), gametree::Check::new().nodes(10_000))
-            .unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        check!(game.with_ranges(rng, 1.0)).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
 }
 

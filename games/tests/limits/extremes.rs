@@ -8,13 +8,9 @@ use gametree::{
     Puzzle, Score, Search, Solution, Status, solutions,
 };
 
-use crate::seeds::seeds;
 use crate::toys::Ladder;
 
-/// Far more moves than a small stack holds.
-fn deep() -> u32 {
-    seeds(100_000).end as u32
-}
+const MILLION: u32 = 1_000_000;
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
@@ -41,30 +37,29 @@ fn scores<S: Score, const MAX: bool>(game: &mut Ladder<S, MAX>) -> Vec<Result<S,
 }
 
 #[test]
-fn many_moves_that_each_improve_the_best() {
+fn a_million_moves_that_each_improve_the_best() {
     on_a_small_stack(|| {
-        let depth = deep();
-        let game = &mut Ladder::<u32> { stops_anywhere: true, ..Ladder::new(depth, 1, 1) };
-        assert_eq!(scores(game), vec![Ok(depth); 4]);
-        assert_eq!(Count::new().search(game).unwrap().answer, u128::from(depth) + 1);
-        assert_eq!(Count::new().memoized().search(game).unwrap().answer, u128::from(depth) + 1);
+        let game = &mut Ladder::<u32> { stops_anywhere: true, ..Ladder::new(MILLION, 1, 1) };
+        assert_eq!(scores(game), vec![Ok(MILLION); 4]);
+        assert_eq!(Count::new().search(game).unwrap().answer, u128::from(MILLION) + 1);
+        assert_eq!(Count::new().memoized().search(game).unwrap().answer, u128::from(MILLION) + 1);
     });
 }
 
 #[test]
-fn a_goal_far_away() {
+fn a_million_moves_to_the_goal() {
     on_a_small_stack(|| {
-        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(deep(), 1, 1) };
-        assert_eq!(scores(game), vec![Ok(deep()); 6]);
+        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(MILLION, 1, 1) };
+        assert_eq!(scores(game), vec![Ok(MILLION); 6]);
         assert_eq!(solutions(game).count(), 1);
     });
 }
 
 #[test]
-fn a_win_far_away() {
+fn a_win_a_million_moves_away() {
     on_a_small_stack(|| {
-        for (bound, depth) in [(None, deep() / 4), (Some(1), deep())] {
-            let game = &mut Ladder { bound, ..Ladder::new(depth, 1, 0) };
+        for bound in [None, Some(1)] {
+            let game = &mut Ladder { bound, ..Ladder::new(MILLION, 1, 0) };
             let reports = [
                 AlphaBeta::new().search(game),
                 AlphaBeta::new().memoized().search(game),
@@ -72,7 +67,7 @@ fn a_win_far_away() {
             ];
             for report in reports {
                 let verdict = report.unwrap().proven().unwrap();
-                assert_eq!((verdict.value, verdict.moves.len()), (1, depth as usize));
+                assert_eq!((verdict.value, verdict.moves.len()), (1, MILLION as usize));
             }
         }
     });
@@ -246,18 +241,18 @@ impl Puzzle for Comb {
 #[test]
 fn a_deep_game_that_branches_takes_linear_time() {
     on_a_small_stack(|| {
-        let game = &mut Comb::new(deep(), 0);
-        assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, deep());
+        let game = &mut Comb::new(MILLION, 0);
+        assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, MILLION);
         assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(2));
         let split = Count::new().threads(2).search(game).unwrap();
-        assert_eq!((split.answer, split.stats.depth), (2, deep() as usize - 1));
-        assert!(game.applied.get() < 12 * u64::from(deep()), "{:?}", game.applied);
+        assert_eq!((split.answer, split.stats.depth), (2, MILLION as usize - 1));
+        assert!(game.applied.get() < 12 * u64::from(MILLION), "{:?}", game.applied);
     });
 }
 
 #[test]
 fn a_beam_finds_a_greedy_play_in_linear_time() {
-    for length in [10_000, 20_000, deep()] {
+    for length in [10_000, 20_000, 300_000] {
         let game = &mut Comb::new(length, length);
         assert_eq!(Beam::new().search(game).unwrap().proven().unwrap().unwrap().score, length);
         assert!(game.applied.get() < 30 * u64::from(length), "{:?}", game.applied);

@@ -5,8 +5,6 @@ mod large_frames;
 mod memory;
 mod stopping;
 
-#[path = "../common/seeds.rs"]
-mod seeds;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/toys.rs"]
 mod toys;

@@ -8,10 +8,9 @@ use gametree::{
     IdaStar, Keyed, Limit, Limits, Mark, Puzzle, Search, Status, Trail, Turn, check, solutions,
 };
 
-use crate::seeds::seeds;
 use crate::toys::{Jungle, Ladder};
 
-const LIMIT: usize = 1 << 20;
+const LIMIT: usize = 4 << 20;
 
 fn peak_of(work: impl FnOnce()) -> usize {
     measure(work).bytes_max as usize
@@ -86,7 +85,7 @@ fn limit_reached(mut search: impl Search<Piles>, left: u32) -> Status {
 
 #[test]
 fn the_heap_of_keys_and_states_is_counted() {
-    let limits = || Limits::new().memory(LIMIT).nodes(6000);
+    let limits = || Limits::new().memory(LIMIT).nodes(60_000);
     let (nodes, memory) = (Status::Stopped(Limit::Nodes), Status::Stopped(Limit::Memory));
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(Beam::new().memoized().limits(limits()), 9), nodes);
@@ -97,7 +96,10 @@ fn the_heap_of_keys_and_states_is_counted() {
 
     let shared = Count::new().memoized().threads(2).limits(limits()).search(&mut Piles::new(9));
     let stats = shared.unwrap().stats;
-    assert!(stats.table_probes - stats.table_evictions < 2500 && stats.bytes <= LIMIT, "{stats:?}");
+    assert!(
+        stats.table_probes - stats.table_evictions < 10_000 && stats.bytes <= LIMIT,
+        "{stats:?}"
+    );
 }
 
 /// Lights Out on a `Trail`. With `RESETS`, one more move rewinds the trail to the start.
@@ -181,7 +183,7 @@ fn a_star_copies_no_journal() {
     let mut game = Lights::<false>::new(5);
     (0..10_000).for_each(|_| game.press(0));
     let mut search = AStar::new().limits(Limits::new().memory(LIMIT));
-    let peak = peak_of(|| assert!(search.search(&mut game).unwrap().stats.nodes > 5000));
+    let peak = peak_of(|| assert!(search.search(&mut game).unwrap().stats.nodes > 20_000));
     assert!(peak < LIMIT * 3 / 2, "{peak} bytes");
 }
 
@@ -279,12 +281,11 @@ fn the_declared_heap_of_undos_is_counted() {
 
 #[test]
 fn check_stays_in_bounded_memory() {
-    let budget = |nodes| Check::new().nodes(seeds(nodes).end);
     let wide = Ladder::<u32>::new(u32::MAX, 4000, 1);
     let peaks = [
-        peak_of(|| drop(check!(Lights::<false>::new(5), budget(30_000)).unwrap())),
-        peak_of(|| drop(check!(Diary(Vec::new()), budget(30_000)).unwrap())),
-        peak_of(|| drop(check!(wide, budget(4000)).unwrap())),
+        peak_of(|| drop(check!(Lights::<false>::new(5)).unwrap())),
+        peak_of(|| drop(check!(Diary(Vec::new())).unwrap())),
+        peak_of(|| drop(check!(wide, Check::new().nodes(30_000)).unwrap())),
     ];
     assert!(peaks.iter().all(|&peak| peak < 160 << 20), "{peaks:?}");
 }

@@ -81,8 +81,8 @@ fn cancellation() {
 
 #[test]
 fn memory() {
-    for memory in [50_000, 1 << 20] {
-        let runs = run_all(|| Limits::new().memory(memory).nodes(130_000));
+    for memory in [50_000, 7 << 20] {
+        let runs = run_all(|| Limits::new().memory(memory).nodes(1_500_000));
         assert!(runs.iter().all(|(_, stats)| stats.bytes <= memory), "{runs:?}");
         assert_eq!(runs[0].0, Status::Stopped(Limit::Memory), "a frontier cannot forget");
         let (status, stats) = runs[6];

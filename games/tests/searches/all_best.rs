@@ -47,7 +47,7 @@ fn with_ties<const MAX: bool>(mut game: Graph<MAX>, rng: &mut Rng) -> Graph<MAX>
 
 fn agrees_with_brute_force<const MAX: bool>() {
     let (mut endless, mut tied) = (0, 0);
-    for seed in seeds(500) {
+    for seed in seeds(2000) {
         let rng = &mut Rng::with_seed(seed);
         let start = match seed % 3 {
             0 => Graph::<MAX>::maze(rng, 6, 0),

@@ -39,7 +39,7 @@ pub fn assert_finds<G>(
 }
 
 fn all_agree_with_brute_force<const MAX: bool>() {
-    for seed in seeds(1000) {
+    for seed in seeds(4000) {
         let rng = &mut Rng::with_seed(seed);
         let game = Graph::<MAX>::puzzle(rng, 16);
         let scores = all_plays(&game).into_iter().map(|(score, _)| score);
@@ -73,18 +73,18 @@ fn minimizing_agrees_with_brute_force() {
 #[test]
 fn evictions_change_no_score() {
     let mut evictions = 0;
-    for seed in seeds(500) {
+    for seed in seeds(2000) {
         let mut game = Graph::<true>::puzzle(&mut Rng::with_seed(seed), 40);
         let search = Dfs::new().memoized().limits(few_slots());
         evictions += search.clone().search(&mut game).unwrap().stats.table_evictions;
         assert_finds(search, &game, game.bellman_ford()[0], seed);
     }
-    assert!(evictions > 2500, "only {evictions} evictions");
+    assert!(evictions > 10_000, "only {evictions} evictions");
 }
 
 #[test]
 fn dfs_returns_the_first_of_equal_plays() {
-    for seed in seeds(500) {
+    for seed in seeds(2000) {
         let mut game = Graph::<false>::puzzle(&mut Rng::with_seed(seed), 14);
         let first =
             all_plays(&game).into_iter().min_by_key(|(score, _)| *score).map(|(_, moves)| moves);
@@ -98,7 +98,7 @@ fn dfs_returns_the_first_of_equal_plays() {
 
 #[test]
 fn a_stopped_search_has_a_real_line() {
-    for seed in seeds(750) {
+    for seed in seeds(3000) {
         let rng = &mut Rng::with_seed(seed);
         let start = Graph::<true>::puzzle(rng, 40).with_bounds(rng);
         let (best, nodes) = (start.bellman_ford()[0], rng.u64(..80));

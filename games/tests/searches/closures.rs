@@ -16,7 +16,7 @@ use crate::seeds::seeds;
 
 #[test]
 fn every_search_agrees_with_the_same_rules_in_place() {
-    for seed in seeds(300) {
+    for seed in seeds(1000) {
         let rng = &mut Rng::with_seed(seed);
         let graph = Graph::<true>::puzzle(rng, 16).with_bounds(rng);
         let (positions, plays) = (&graph.positions, all_plays(&graph));

@@ -10,7 +10,7 @@ use crate::toys::Ladder;
 
 #[test]
 fn counts_and_lists_agree_with_brute_force() {
-    for seed in seeds(1000) {
+    for seed in seeds(4000) {
         let start = Graph::<true>::puzzle(&mut Rng::with_seed(seed), 16);
         let (plays, game) = (all_plays(&start), &mut start.clone());
         let count = Ok(plays.len() as u128);
@@ -55,7 +55,7 @@ fn a_stopped_list_says_so_once() {
 
 #[test]
 fn a_trail_rewinds_like_a_snapshot() {
-    for seed in seeds(300) {
+    for seed in seeds(1000) {
         let rng = &mut Rng::with_seed(seed);
         let mut cells = vec![0; rng.usize(1..9)];
         let (mut trail, mut snapshots) = (Trail::from(cells.clone()), Vec::new());

@@ -39,7 +39,7 @@ fn assert_right_or_loud<const MAX: bool>(
 
 fn agree_with_bellman_ford<const MAX: bool>() {
     let mut proven = [0; 6];
-    for seed in seeds(300) {
+    for seed in seeds(3000) {
         let free_moves = seed % 2 == 0;
         let game = Graph::<MAX>::maze(&mut Rng::with_seed(seed), 12, i32::from(!free_moves));
         let best = game.bellman_ford()[0];
@@ -63,7 +63,7 @@ fn agree_with_bellman_ford<const MAX: bool>() {
         ];
         proven.iter_mut().zip(runs).for_each(|(count, is_proven)| *count += u64::from(is_proven));
     }
-    assert!(proven.iter().all(|&count| count > seeds(200).end), "only {proven:?} were proven");
+    assert!(proven.iter().all(|&count| count > seeds(2000).end), "only {proven:?} were proven");
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn without_a_table_a_cycle_ends_at_the_memory_limit() {
 
 #[test]
 fn a_won_line_is_not_traced_round_a_cycle() {
-    for seed in seeds(150) {
+    for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Graph::<true>::duel(rng, 20);
         let values: Vec<_> =

@@ -92,7 +92,7 @@ impl Puzzle for Numbered {
 #[test]
 fn an_array_changes_no_answer() {
     let numberings = [|at| (at, 60), |at| (at * 30, 1800), |at| (at << 40, usize::MAX)];
-    for seed in seeds(350) {
+    for seed in seeds(1500) {
         let mut game = Numbered::new(seed, numberings[seed as usize % 3]);
         // Large scores do not fit a cell of the array.
         game.scale = if seed % 2 == 0 { 1 } else { 1 << 22 };

@@ -73,7 +73,7 @@ fn limits_of(rng: &mut Rng) -> Limits {
 
 #[test]
 fn quickest_agrees_with_minimax() {
-    for seed in seeds(750) {
+    for seed in seeds(3000) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut game_of(rng, seed);
         let search = AlphaBeta::new().quickest().limits(limits_of(rng)).threads(rng.usize(1..3));
@@ -109,7 +109,7 @@ fn tic_tac_toe_takes_every_win_at_once_and_blocks_when_lost() {
 
 #[test]
 fn each_move_agrees_with_minimax() {
-    for seed in seeds(750) {
+    for seed in seeds(3000) {
         let rng = &mut Rng::with_seed(seed);
         let (game, hurries) = (&mut game_of(rng, seed), rng.bool());
         let depth = if seed % 4 == 0 { rng.usize(1..6) } else { usize::MAX };
@@ -143,7 +143,7 @@ fn each_move_agrees_with_minimax() {
 
 #[test]
 fn depths_agree_with_minimax() {
-    for seed in seeds(1500).step_by(2) {
+    for seed in seeds(6000).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
         let (start, search) =
             (game_of(rng, seed), AlphaBeta::new().limits(limits_of(rng)).threads(rng.usize(1..3)));
@@ -171,7 +171,7 @@ fn depths_agree_with_minimax() {
 
 #[test]
 fn a_deeper_guess_never_passes_for_a_proof() {
-    for seed in seeds(1250) {
+    for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::duel(rng, 18);
         let last = AlphaBeta::new()
@@ -189,7 +189,7 @@ fn a_deeper_guess_never_passes_for_a_proof() {
 #[test]
 fn a_stopped_search_has_the_move_of_its_depth_or_a_better_one() {
     let mut upsets = 0;
-    for seed in seeds(2000).step_by(2) {
+    for seed in seeds(8000).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::layered_duel(rng, 24);
         let report = AlphaBeta::new()

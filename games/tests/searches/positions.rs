@@ -8,7 +8,7 @@ use crate::seeds::seeds;
 
 #[test]
 fn each_position_comes_once_with_its_distance() {
-    for seed in seeds(300) {
+    for seed in seeds(1000) {
         let game = Graph::<false>::maze(&mut Rng::with_seed(seed), 30, 0);
         let mut expected = vec![(0, 0)];
         for next in 0.. {

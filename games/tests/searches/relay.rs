@@ -97,17 +97,17 @@ fn resumes_to_the_same_answers(cases: std::ops::Range<u64>, size: usize, nodes: 
 
 #[test]
 fn small_games_can_be_stopped_at_any_node() {
-    resumes_to_the_same_answers(seeds(30), 14, 9);
+    resumes_to_the_same_answers(seeds(200), 14, 9);
 }
 
 #[test]
 fn larger_games_are_shared_among_threads_and_ranks() {
-    resumes_to_the_same_answers(seeds(8), 36, 20_000);
+    resumes_to_the_same_answers(seeds(16), 38, 20_000);
 }
 
 #[test]
 fn weights_and_passes_with_slack_are_handed_on() {
-    for seed in seeds(30) {
+    for seed in seeds(60) {
         let (rng, plan) = (&mut Rng::with_seed(seed), (seed, 300, true));
         let game = &mut Graph::<true>::puzzle(rng, 24);
         for position in Arc::make_mut(&mut game.positions) {

@@ -20,7 +20,7 @@ fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
 
 #[test]
 fn puzzles_agree_on_1_2_and_8_threads() {
-    for seed in seeds(12) {
+    for seed in seeds(200) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
         let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
@@ -55,7 +55,7 @@ fn puzzles_agree_on_1_2_and_8_threads() {
 
 #[test]
 fn duels_agree_on_1_2_and_8_threads() {
-    for seed in seeds(24) {
+    for seed in seeds(200) {
         let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
         let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
         let layered = &mut slow(Graph::<true>::layered_duel(&mut Rng::with_seed(seed), 60));
@@ -78,7 +78,7 @@ fn duels_agree_on_1_2_and_8_threads() {
 
 #[test]
 fn a_cancellation_at_any_moment_leaves_a_real_line() {
-    for seed in seeds(100) {
+    for seed in seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let start = slow(Graph::<true>::puzzle(rng, 40));
         let (cancel, delay) = (Cancel::new(), Duration::from_micros(rng.u64(..2000)));
@@ -108,7 +108,7 @@ fn a_cancellation_at_any_moment_leaves_a_real_line() {
 
 #[test]
 fn a_large_shared_table_counts_right() {
-    let rungs = seeds(100_000).end as u32;
+    let rungs = 400_000;
     let game = &mut Ladder::<()> { stops_anywhere: true, ..Ladder::new(rungs, 1, ()) };
     let count = Count::new().memoized().threads(4).search(game).unwrap().proven();
     assert_eq!(count, Ok(u128::from(rungs) + 1));
@@ -116,7 +116,7 @@ fn a_large_shared_table_counts_right() {
 
 #[test]
 fn a_panic_stops_every_worker_and_is_passed_on() {
-    let game = || Ladder::<i32> { fuse: 100_000, ..Ladder::new(60, 2, 0) };
+    let game = || Ladder::<i32> { fuse: 2_000_000, ..Ladder::new(60, 2, 0) };
     let panics = [
         catch_unwind(|| Count::new().threads(4).search(&mut game()).is_ok()),
         catch_unwind(|| {

@@ -17,7 +17,7 @@ fn scores<const MAX: bool>(game: &mut Graph<MAX>, plays: &[Solution<usize, i32>]
 }
 
 fn agrees_with_brute_force<const MAX: bool>() {
-    for seed in seeds(500) {
+    for seed in seeds(2000) {
         let rng = &mut Rng::with_seed(seed);
         let (start, k) = (Graph::<MAX>::puzzle(rng, 16), rng.usize(..12));
         let mut best: Vec<_> = all_plays(&start).into_iter().map(|play| play.0).collect();

@@ -42,7 +42,7 @@ fn assert_all_solve<G: TwoPlayer + Keyed + Clone + PartialEq>(game: &G, value: i
 
 #[test]
 fn full_depth_agrees_with_minimax() {
-    for seed in seeds(1250) {
+    for seed in seeds(5000) {
         let game = Graph::<true>::duel(&mut Rng::with_seed(seed), 18);
         let value = minimax(&game, usize::MAX);
         assert_all_solve(&game, value, seed);
@@ -61,7 +61,7 @@ fn full_depth_agrees_with_minimax() {
 #[test]
 fn large_games_agree_with_backward_induction() {
     let mut longest = 0;
-    for seed in seeds(40) {
+    for seed in seeds(200) {
         let mut game = Graph::<true>::duel(&mut Rng::with_seed(seed), 1500);
         let positions = std::sync::Arc::make_mut(&mut game.positions);
         let mut values = vec![0; positions.len()];
@@ -89,7 +89,7 @@ fn large_games_agree_with_backward_induction() {
 
 #[test]
 fn limited_depth_agrees_with_minimax() {
-    for seed in seeds(1250) {
+    for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
         let (game, depth) = (&mut Graph::<true>::layered_duel(rng, 24), rng.usize(1..8));
         let reports = [
@@ -115,7 +115,7 @@ fn limited_depth_agrees_with_minimax() {
 /// Without a table it does not matter that a position is met at several depths.
 #[test]
 fn a_guess_without_a_table_is_that_of_minimax() {
-    for seed in seeds(1250) {
+    for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
         let (game, depth) = (&mut Graph::<true>::duel(rng, 18), rng.usize(..8));
         let report = AlphaBeta::new().depth(depth).search(game).unwrap();

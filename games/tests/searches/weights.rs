@@ -20,7 +20,7 @@ fn weight(game: &Graph<true>) -> u128 {
 
 #[test]
 fn counts_agree_with_brute_force() {
-    for seed in seeds(350) {
+    for seed in seeds(1500) {
         let rng = &mut Rng::with_seed(seed);
         let game = &mut Graph::<true>::puzzle(rng, if seed % 50 == 0 { 26 } else { 14 });
         for position in Arc::make_mut(&mut game.positions) {

@@ -110,7 +110,7 @@ fn shortest(level: &Sokoban) -> Option<u32> {
 #[test]
 fn every_harmful_pairing_bound_is_found() {
     let mut harmful = 0;
-    for seed in seeds(100) {
+    for seed in seeds(600) {
         let sound = Sokoban::random(&mut Rng::with_seed(seed));
         let pairing = Sokoban { pairs_boxes: true, ..sound.clone() };
         if shortest(&pairing) != shortest(&sound) {
@@ -121,9 +121,9 @@ fn every_harmful_pairing_bound_is_found() {
                 "seed {seed}"
             );
         }
-        if seed % 100 == 0 {
+        if seed % 10 == 0 {
             assert!(check!(sound).is_ok(), "seed {seed}");
         }
     }
-    assert!(harmful >= 1, "only {harmful} levels show the bug");
+    assert!(harmful >= 10, "only {harmful} levels show the bug");
 }

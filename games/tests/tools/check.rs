@@ -303,7 +303,7 @@ impl Keyed for Corridor {
 
 #[test]
 fn an_item_left_out_of_the_key_is_found_far_from_the_start() {
-    for seed in seeds(2) {
+    for seed in seeds(5) {
         let fault =
             check!(Corridor { at: 50, has_key: false }, Check::new().seed(seed)).unwrap_err();
         assert!(fault.kind == FaultKind::Key && fault.moves.len() < 200, "{fault}");
@@ -327,7 +327,7 @@ pub fn check_duel(
 
 #[test]
 fn sound_games_raise_no_alarm() {
-    for seed in seeds(16) {
+    for seed in seeds(1000) {
         let (rng, budget) = (&mut Rng::with_seed(seed), || Check::new().nodes(1500).seed(seed));
         check_puzzle(&Graph::<true>::puzzle(rng, 30), budget());
         check_puzzle(&Graph::<false>::maze(rng, 12, 0), budget());

@@ -109,7 +109,7 @@ impl Puzzle for Mirror {
 
 #[test]
 fn mirror_images_with_thousands_of_moves_raise_no_alarm() {
-    let coverage = check!(Mirror(Vec::new()), Check::new().nodes(9000)).unwrap();
+    let coverage = check!(Mirror(Vec::new()), Check::new().nodes(40_000)).unwrap();
     assert!(says(&coverage.untested, "4096"), "{coverage}");
 }
 
