@@ -7,7 +7,7 @@
 //! | [`Table`] | one thread |
 //! | [`DenseTable`](dense::DenseTable) | one thread, on a game with a `dense_key` |
 //! | [`SharedTable`] | several threads |
-//! | [`Forgetful`] | searches that need not remember cheap positions, in front of another table |
+//! | [`FrontCache`] | searches that need not remember cheap positions, in front of another table |
 //!
 //! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level
 //! or best first, keeps its [`Arrivals`] instead.
@@ -15,7 +15,7 @@
 mod arrivals;
 mod by_key;
 mod dense;
-mod forgetful;
+mod front_cache;
 mod fronts;
 mod hash;
 mod keys;
@@ -28,7 +28,7 @@ mod tests;
 pub(crate) use arrivals::{Admission, Arrivals, BestArrivals};
 pub(crate) use by_key::{ByKey, Store};
 pub(crate) use dense::Compact;
-pub(crate) use forgetful::Forgetful;
+pub(crate) use front_cache::FrontCache;
 pub(crate) use fronts::Fronts;
 pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;

@@ -152,7 +152,6 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
         played: Played<G::Move>,
         value: S::Value,
     ) -> Result<(), Halt> {
-        self.shallowest_reply = self.shallowest_reply.min(played.depth);
         if self.search.combine(game, node, played, value)? {
             self.pending.repeat(played.depth, played.mv)?;
         }
@@ -242,7 +241,6 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
     const HAS_KEYS: bool = M::Keys::TRANSPOSES;
 
     fn start(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<S::Value, Halt> {
-        dfs.shallowest_reply = usize::MAX;
         let node = dfs.search.root(game);
         let untried = if let Some(only) = dfs.search.only_move() {
             dfs.pending.only(only)?;

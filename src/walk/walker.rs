@@ -102,8 +102,6 @@ pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) worker: usize,
     /// The figures of the workers that helped it.
     pub(crate) helpers: Stats,
-    /// The least depth at which this walk of a two-player game has got a reply to a move.
-    pub(crate) shallowest_reply: usize,
     pub(crate) shift: Option<Shift<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
@@ -131,7 +129,6 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             stack: UndoStack::new(memory),
             worker: 0,
             helpers: Stats::default(),
-            shallowest_reply: usize::MAX,
             shift: None,
             pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),

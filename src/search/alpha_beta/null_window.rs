@@ -45,11 +45,12 @@ pub(super) struct NullWindow<M> {
     /// The root's `best` and last move, which is the proof if `best` is more than the target.
     pub(super) outcome: Option<(i64, M)>,
     pub(super) pruned: u64,
+    pub(super) shallowest_reply: usize,
 }
 
 impl<M> NullWindow<M> {
     pub(super) fn new() -> Self {
-        Self { target: 0, last_move: None, outcome: None, pruned: 0 }
+        Self { target: 0, last_move: None, outcome: None, pruned: 0, shallowest_reply: usize::MAX }
     }
 }
 
@@ -63,6 +64,7 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
     const ORDERS: bool = false;
 
     fn root(&mut self, game: &G) -> Node {
+        self.shallowest_reply = usize::MAX;
         Node { target: self.target, best: -INFINITY, known: Range::of(game), turn: game.turn() }
     }
 
@@ -103,6 +105,7 @@ impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
     ) -> Result<bool, Halt> {
         node.best = node.best.max(seen_by(node.turn, i64::from(played.points) + value));
         self.last_move = Some(played.mv);
+        self.shallowest_reply = self.shallowest_reply.min(played.depth);
         Ok(false)
     }
 

@@ -1,6 +1,7 @@
 //! The tables and the threads on which passes are made. They last as long as a search does.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use super::Outcome;
 use super::by_path::{ByPath, Named};
@@ -15,7 +16,7 @@ use crate::parallel::race;
 use crate::run::mode::Memoized;
 use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
 use crate::table::{
-    ByKey, Forgetful, KeySource, Memo, SharedTable, Table, TableHandle, TableStats,
+    ByKey, FrontCache, KeySource, Memo, SharedTable, Table, TableHandle, TableStats,
 };
 use crate::walk::{CutoffDfs, Walker};
 
@@ -73,7 +74,7 @@ impl Workspace {
         let window = Window::new(task, M::Keys::TRANSPOSES, take(&mut self.history), memory);
         let mut dfs = Walker::new(window, memo, self.limiter.duplicate(), memory);
         let ending = walk(&mut dfs);
-        self.shallowest_reply = dfs.shallowest_reply;
+        self.shallowest_reply = dfs.search.shallowest_reply;
         let (window, memo);
         (window, memo, self.limiter) = dfs.dissolve(&mut self.stats);
         window.lines.free();
@@ -92,7 +93,7 @@ impl Workspace {
         let dfs = Walker::new(NullWindow::new(), memo, self.limiter.duplicate(), memory);
         let mut solver = Solver { dfs, walk };
         let outcome = solver.solve(game, bracket);
-        self.shallowest_reply = solver.dfs.shallowest_reply;
+        self.shallowest_reply = solver.dfs.search.shallowest_reply;
         let (search, memo);
         (search, memo, self.limiter) = solver.dfs.dissolve(&mut self.stats);
         self.stats.pruned += search.pruned;
@@ -103,8 +104,8 @@ impl Workspace {
 type OwnTable<K, V> = Table<K, V>;
 type OwnGuessTable<G, N> =
     ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
-type SharedGuessTable<K, M> = SharedTable<K, Entry<M>>;
-type ProofTable<K> = Forgetful<K, Range, OwnTable<K, Range>>;
+type SharedGuessTable<K, M> = Arc<SharedTable<K, Entry<M>>>;
+type ProofTable<K> = FrontCache<K, Range, OwnTable<K, Range>>;
 
 /// One thread, with this source of keys. Each table is made when it is first needed.
 pub(super) struct Alone<G: TwoPlayer, N: KeySource<G>> {
@@ -152,7 +153,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
         let memo = self
             .proofs
             .take()
-            .unwrap_or_else(|| ByKey::new(Forgetful::new(Table::new(&memory), memory.clone())));
+            .unwrap_or_else(|| ByKey::new(FrontCache::new(Table::new(&memory), &memory)));
         let (outcome, memo) = space.solve((&memory, memo), (game, bracket), Walker::walk);
         self.proofs = Some(memo);
         outcome
@@ -172,7 +173,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
 pub(super) struct Racing<G: TwoPlayer + Keyed> {
     threads: usize,
     guesses: Option<SharedGuessTable<G::Key, G::Move>>,
-    proofs: Option<SharedTable<G::Key, Range>>,
+    proofs: Option<Arc<SharedTable<G::Key, Range>>>,
 }
 
 impl<G: TwoPlayer + Keyed> Racing<G> {
@@ -229,7 +230,7 @@ impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for R
         let (memory, threads) = (space.memory.clone(), self.threads);
         let table = &*self.proofs.get_or_insert_with(|| SharedTable::new(&memory));
         let new_memo =
-            || ByKey::<Memoized, _>::new(Forgetful::new(TableHandle::new(table), memory.clone()));
+            || ByKey::<Memoized, _>::new(FrontCache::new(TableHandle::new(table), &memory));
         let (outcome, memo) = space.solve((&memory, new_memo()), (game, bracket), |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_memo)
         });

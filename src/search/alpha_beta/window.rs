@@ -56,6 +56,7 @@ pub(super) struct Window<M> {
     is_finished: bool,
     pub(super) history: History,
     pub(super) pruned: u64,
+    pub(super) shallowest_reply: usize,
     pub(super) lines: Lines<M>,
 }
 
@@ -69,6 +70,7 @@ impl<M: Copy + PartialEq> Window<M> {
             is_finished: false,
             history,
             pruned: 0,
+            shallowest_reply: usize::MAX,
             lines: Lines::new(memory),
         }
     }
@@ -199,6 +201,7 @@ impl<G: TwoPlayer> Minimax<G> for Window<G::Move> {
         Played { mv, points, depth }: Played<G::Move>,
         reply: Reply,
     ) -> Result<bool, Halt> {
+        self.shallowest_reply = self.shallowest_reply.min(depth);
         let (scale, (alpha, beta)) = (self.task.scale, node.window());
         let mut value = seen_by(node.turn, scale.step(points) + reply.value);
         if value.abs() > LARGEST {

@@ -12,15 +12,15 @@ use crate::table::hash::scattering;
 use crate::table::{Counts, Store, TableStats, work_class};
 
 /// One worker's way into a [`SharedTable`].
-pub(crate) struct TableHandle<'t, K, V> {
-    table: &'t SharedTable<K, V>,
+pub(crate) struct TableHandle<K, V> {
+    table: Arc<SharedTable<K, V>>,
     directory: Directory<K, V>,
     counts: Counts,
 }
 
-impl<'t, K: Eq + Hash, V: Copy> TableHandle<'t, K, V> {
-    pub(crate) fn new(table: &'t SharedTable<K, V>) -> Self {
-        Self { table, directory: Vec::new(), counts: Counts::default() }
+impl<K: Eq + Hash, V: Copy> TableHandle<K, V> {
+    pub(crate) fn new(table: &Arc<SharedTable<K, V>>) -> Self {
+        Self { table: Arc::clone(table), directory: Vec::new(), counts: Counts::default() }
     }
 
     #[inline(always)]
@@ -29,10 +29,15 @@ impl<'t, K: Eq + Hash, V: Copy> TableHandle<'t, K, V> {
     }
 
     #[inline(always)]
-    fn segment(&mut self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
+    fn refresh_if_stale(&mut self, hash: u64) {
         if self.cached(hash).is_none_or(|segment| segment.retired.load(Relaxed)) {
             self.refresh(hash);
         }
+    }
+
+    #[inline(always)]
+    fn segment(&mut self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
+        self.refresh_if_stale(hash);
         self.cached(hash)
     }
 
@@ -60,7 +65,7 @@ impl<'t, K: Eq + Hash, V: Copy> TableHandle<'t, K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
+impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<K, V> {
     const SHARED: bool = true;
 
     #[inline(always)]
@@ -97,8 +102,9 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
         if self.directory.is_empty() {
             self.grow(hash);
         }
-        let (memory, table) = (&self.table.memory, self.table);
-        let Some(segment) = self.segment(hash) else { return Ok(()) };
+        self.refresh_if_stale(hash);
+        let Some(segment) = self.cached(hash) else { return Ok(()) };
+        let memory = &self.table.memory;
         let bytes = memory.heap_of_key(&key);
         let may_add = bytes == 0 || memory.room_for_table() >= bytes;
         if !may_add && memory.room_to_replace() < bytes || memory.charge(bytes).is_err() {
@@ -116,9 +122,9 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
                 memory.heap_of_key(&key)
             }
         };
-        memory.give_back(freed);
+        self.table.memory.give_back(freed);
         if bytes != freed {
-            table.bytes.fetch_add(bytes.wrapping_sub(freed), Relaxed);
+            self.table.bytes.fetch_add(bytes.wrapping_sub(freed), Relaxed);
         }
         Ok(())
     }
@@ -141,7 +147,7 @@ impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<'_, K, V> {
     }
 }
 
-impl<K, V> TableStats for TableHandle<'_, K, V> {
+impl<K, V> TableStats for TableHandle<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.table.bytes.load(Relaxed);

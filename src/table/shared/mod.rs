@@ -63,13 +63,13 @@ impl<K: Eq + Hash, V: Copy> SharedTable<K, V> {
     }
 
     #[inline]
-    pub(crate) fn new(memory: &Memory) -> Self {
-        Self {
+    pub(crate) fn new(memory: &Memory) -> Arc<Self> {
+        Arc::new(Self {
             memory: memory.clone(),
             directory: Mutex::new(Vec::new()),
             bytes: AtomicUsize::new(0),
             busy: BusyFlags::new(),
-        }
+        })
     }
 
     fn affordable_buckets(&self) -> usize {

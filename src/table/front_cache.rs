@@ -1,51 +1,51 @@
-//! A worker's own small table, for entries too cheap to be worth a trip to memory or to another
-//! core.
+//! A small direct-mapped cache in front of a transposition table.
 
 use super::{BusyFlags, Store, TableStats};
-use crate::run::{Limit, Limiter, Memory, Stats};
+use crate::run::{Charge, Limit, Limiter, Memory, Stats};
 
-/// It must stay in a core's own cache.
+/// The most bytes of a cache, so that it stays in the processor cache of one core.
 const BYTES: usize = 256 << 10;
-/// The stores of a search that is long enough to pay for clearing the slots.
-const OPEN_AFTER: u32 = 400;
-/// The nodes from which a value is worth the main table.
-const WORTH: u64 = 100;
+/// The slots are allocated after this many stores, so that a short search need not clear them.
+const ALLOCATE_AFTER: u32 = 400;
+/// A value that took at least this many nodes to compute goes to the main table.
+const COSTLY_NODES: u64 = 100;
 
-/// Keeps cheap entries out of the `main` table, which so stays small.
-pub(crate) struct Forgetful<K, V, S> {
+/// Holds the entries that are cheaper to compute again than to fetch from main memory or from
+/// another core. That keeps the `main` table small. Each worker has its own cache.
+pub(crate) struct FrontCache<K, V, S> {
     main: S,
-    /// One slot a key, and the newest entry wins. Empty until the search is under way.
-    recent: Vec<Option<(K, V)>>,
+    /// Each key has one slot, and a new entry always replaces the old one.
+    slots: Vec<Option<(K, V)>>,
     early_stores: u32,
     hits: u64,
-    memory: Memory,
+    charge: Charge,
 }
 
-impl<K, V, S> Forgetful<K, V, S> {
+impl<K, V, S> FrontCache<K, V, S> {
     const SLOTS: usize = 1 << (BYTES / size_of::<Option<(K, V)>>() + 1).ilog2();
 
     #[inline]
-    pub(crate) fn new(main: S, memory: Memory) -> Self {
-        Self { main, recent: Vec::new(), early_stores: 0, hits: 0, memory }
+    pub(crate) fn new(main: S, memory: &Memory) -> Self {
+        Self { main, slots: Vec::new(), early_stores: 0, hits: 0, charge: Charge::new(memory) }
     }
 
     #[cold]
     fn count_early_store(&mut self) {
         self.early_stores = self.early_stores.saturating_add(1);
         let bytes = Self::SLOTS * size_of::<Option<(K, V)>>();
-        if self.early_stores == OPEN_AFTER
-            && !self.memory.counts_heap_of::<K>()
-            && self.memory.room_for_table() >= bytes
+        if self.early_stores == ALLOCATE_AFTER
+            && !self.charge.memory().counts_heap_of::<K>()
+            && self.charge.memory().room_for_table() >= bytes
         {
-            let room = || self.recent.try_reserve_exact(Self::SLOTS).ok();
-            if self.memory.allocate(bytes, room).is_ok() {
-                self.recent.resize_with(Self::SLOTS, || None);
+            let reserve = || self.slots.try_reserve_exact(Self::SLOTS).ok();
+            if self.charge.allocate(bytes, reserve).is_ok() {
+                self.slots.resize_with(Self::SLOTS, || None);
             }
         }
     }
 }
 
-impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<K, V, S> {
+impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for FrontCache<K, V, S> {
     const SHARED: bool = S::SHARED;
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<K, V, S> {
 
     #[inline(always)]
     fn get(&mut self, hash: u64, key: &K) -> Option<V> {
-        match self.recent.get(hash as usize % Self::SLOTS) {
+        match self.slots.get(hash as usize % Self::SLOTS) {
             Some(Some((held, value))) if held == key => {
                 self.hits += 1;
                 Some(*value)
@@ -77,11 +77,12 @@ impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<K, V, S> {
         nodes: u64,
         limiter: &mut Limiter,
     ) -> Result<(), Limit> {
-        match self.recent.get_mut(hash as usize % Self::SLOTS) {
-            Some(slot) if nodes < WORTH => {
+        match self.slots.get_mut(hash as usize % Self::SLOTS) {
+            Some(slot) if nodes < COSTLY_NODES => {
                 *slot = Some((key, value));
                 return Ok(());
             }
+            // An older entry of this key must not hide the new one.
             Some(slot) => *slot = None,
             None => self.count_early_store(),
         }
@@ -104,16 +105,10 @@ impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for Forgetful<K, V, S> {
     }
 }
 
-impl<K, V, S: TableStats> TableStats for Forgetful<K, V, S> {
+impl<K, V, S: TableStats> TableStats for FrontCache<K, V, S> {
     fn count_into(&self, stats: &mut Stats) {
         self.main.count_into(stats);
         stats.table_probes += self.hits;
         stats.table_hits += self.hits;
-    }
-}
-
-impl<K, V, S> Drop for Forgetful<K, V, S> {
-    fn drop(&mut self) {
-        self.memory.give_back(size_of_val(&self.recent[..]));
     }
 }
