@@ -1,6 +1,6 @@
 //! A set of moves in one register.
 
-/// The numbers of the set bits, lowest first. As a game's [`Moves`](crate::GameState::Moves), it
+/// The indices of the set bits, lowest first. As a game's [`Moves`](crate::GameState::Moves), it
 /// is the fastest kind of list.
 ///
 /// ```
@@ -10,6 +10,7 @@
 /// assert_eq!(Bits::new(all & !taken).collect::<Vec<u8>>(), [0, 3]);
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "bitboard", alias = "bitset")]
 pub struct Bits(u64);
 
 impl Bits {

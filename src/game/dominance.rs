@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::GameState;
 
-/// Lets a better position stand in for a worse one.
+/// A dominance relation, which lets a search prune a position that is no better than another.
 ///
 /// With `.dominance()`, [`AStar`](crate::AStar) and [`Beam`](crate::Beam) drop a position if one
 /// that dominates it was reached with a score as good. A wrong claim gives wrong answers, so
@@ -32,9 +32,10 @@ use super::GameState;
     message = "`{Self}` does not say which positions dominate others, which `.dominance()` needs",
     note = "implement `gametree::Dominance` or, on a puzzle from closures, call `.with_dominance(..)`"
 )]
+#[doc(alias = "pareto", alias = "dominance pruning")]
 pub trait Dominance: GameState {
     /// Only positions of one class are compared. A search takes time for each pair in a class that
-    /// it keeps, so put in all that must be equal.
+    /// it keeps, so put everything that must be equal into the class.
     type Class: Eq + Hash;
 
     /// What may be better or worse within a class, such as the time or the room that is left.
@@ -47,7 +48,7 @@ pub trait Dominance: GameState {
     fn resources(&self) -> Self::Resources;
 
     /// Whether each play from `b` is matched from `a` by one that scores at least as well, in no
-    /// more moves. Say `true` for equal resources, or a position is searched once for each way to
-    /// it.
+    /// more moves. Return `true` for equal resources, or a position is searched once for each line
+    /// that leads to it.
     fn dominates(a: &Self::Resources, b: &Self::Resources) -> bool;
 }

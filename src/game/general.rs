@@ -10,17 +10,17 @@ use super::{GameState, TwoPlayer};
 pub enum Turn<P> {
     /// This player, counted from 0, picks one of the [`moves`](GameState::moves).
     Player(usize),
-    /// One of the [`outcomes`](GeneralGame::outcomes) happens.
+    /// A chance node: one of the [`outcomes`](GeneralGame::outcomes) happens.
     Chance,
-    /// The game has ended, and pays this on top of its rewards.
+    /// The game has ended, with this payoff on top of its rewards.
     Over(P),
 }
 
 /// A game with chance, real payoffs, or any number of players. Nothing is hidden from a player.
 ///
-/// A play pays the sum of its rewards plus its final payoff, and each player wants the most on
-/// average. Every value counts only what is still to come. Each [`TwoPlayer`] game is such a game
-/// already.
+/// A play pays the sum of its rewards plus its final payoff, and each player maximizes their
+/// expected payoff. Every value counts only what is still to come. Each [`TwoPlayer`] game is such
+/// a game already.
 ///
 /// ```
 /// use gametree::{Expectimax, GameState, GeneralGame, Search, Turn};
@@ -72,38 +72,43 @@ pub enum Turn<P> {
     message = "`{Self}` is not a general game, which `Expectimax` and `Mcts` need",
     note = "implement `gametree::GeneralGame` for `{Self}`: `Payoff` and `to_move`; or `TwoPlayer`"
 )]
+#[doc(alias = "stochastic game", alias = "MDP", alias = "multiplayer")]
 pub trait GeneralGame: GameState {
     /// `f64` for one player, [`ZeroSum`] for two opponents, or `[f64; N]` for N players.
     type Payoff: Payoff;
 
-    /// Whose move it is, or the final payoff. A player must have a move: a pass is one.
+    /// Whose move it is, or the final payoff. A player must have a move: a pass is a move.
     fn to_move(&self) -> Turn<Self::Payoff>;
 
-    /// At [`Turn::Chance`]: gives `each` every outcome, a move for `apply`, with its weight.
+    /// At [`Turn::Chance`]: calls `each` with every outcome and its weight. An outcome is a move
+    /// for `apply`.
     ///
-    /// An outcome's odds are its share of all the weights. `moves` must be empty there, so that no
-    /// search can choose the dice.
+    /// The probability of an outcome is its share of all the weights. `moves` must be empty at a
+    /// chance node, so that no search can choose the dice.
+    #[doc(alias = "chance node", alias = "probability")]
     fn outcomes(&self, each: impl FnMut(Self::Move, u32)) {
         let _ = each;
     }
 
-    /// What a move or an outcome pays at once, asked before it is applied.
+    /// What a move or an outcome pays at once. A search asks before it applies `mv`.
     fn reward(&self, mv: Self::Move) -> Self::Payoff {
         let _ = mv;
         Parts::splat(0.0)
     }
 
-    /// A guess at the value, asked only where a player is to move at a horizon. A guess outside
-    /// [`payoff_range`](Self::payoff_range) counts as the nearest end of the range.
+    /// The static evaluation: a heuristic guess at the value, asked only where a player is to move
+    /// at the horizon. A guess outside [`payoff_range`](Self::payoff_range) counts as the nearest
+    /// end of the range.
+    #[doc(alias = "heuristic", alias = "static evaluation")]
     fn guess(&self) -> Self::Payoff {
         Parts::splat(0.0)
     }
 
-    /// A range that holds the value of best play from here: for [`ZeroSum`] that of player 0, and
-    /// else that of every player.
+    /// A range that holds the value of best play from here: the value of player 0 for [`ZeroSum`],
+    /// and otherwise the value of every player.
     ///
-    /// It lets [`Mcts`](crate::Mcts) know that a win cannot be bettered, and
-    /// [`Expectimax::cycles`](crate::Expectimax::cycles) needs a finite one.
+    /// It lets [`Mcts`](crate::Mcts) know that nothing is better than a win, and
+    /// [`Expectimax::cycles`](crate::Expectimax::cycles) needs a finite range.
     fn payoff_range(&self) -> RangeInclusive<f64> {
         f64::NEG_INFINITY..=f64::INFINITY
     }

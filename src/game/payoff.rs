@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 /// What a [`GeneralGame`](crate::GeneralGame) pays: `f64` for one player, [`ZeroSum`] for two
-/// opponents, or `[f64; N]` with a number for each of N players. Sealed.
+/// opponents, or `[f64; N]` with a number for each of N players. The trait is sealed.
 ///
 /// ```
 /// fn accepts(_: impl gametree::Payoff) {}
@@ -16,6 +16,7 @@ use std::fmt::Debug;
     message = "`{Self}` cannot be a payoff",
     note = "use `f64` for one player, `ZeroSum` for two opponents, or `[f64; N]` for N players"
 )]
+#[doc(alias = "utility")]
 pub trait Payoff: Parts + Copy + PartialEq + Debug + Send + Sync + 'static {}
 
 /// What player 0 wins from player 1.
@@ -29,7 +30,7 @@ pub struct ZeroSum(pub f64);
 )]
 pub trait Scalar: Payoff {}
 
-/// Seals [`Payoff`], and does sums with its numbers.
+/// Seals [`Payoff`], and does arithmetic on its components.
 #[doc(hidden)]
 pub trait Parts: Copy {
     const PLAYERS: usize;
@@ -39,19 +40,19 @@ pub trait Parts: Copy {
     fn parts(&self) -> &[f64];
     fn parts_mut(&mut self) -> &mut [f64];
 
-    /// 1 if the player wants their number high, and else -1.
+    /// 1 if the player maximizes their component, and -1 if they minimize it.
     #[inline(always)]
     fn sign_for(player: usize) -> f64 {
         if Self::IS_SCALAR && player == 1 { -1.0 } else { 1.0 }
     }
 
-    /// Which of the numbers is the player's.
+    /// The index of the player's component.
     #[inline(always)]
     fn place_of(player: usize) -> usize {
         if Self::IS_SCALAR { 0 } else { player }
     }
 
-    /// What the player gets.
+    /// The payoff from the player's point of view.
     #[inline(always)]
     fn seen_by(self, player: usize) -> f64 {
         self.parts()[Self::place_of(player)] * Self::sign_for(player)

@@ -4,6 +4,7 @@ use super::{GameState, Score};
 
 /// Whether a high or a low score is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "objective")]
 pub enum Aim {
     /// The highest score wins.
     Maximize,
@@ -12,7 +13,7 @@ pub enum Aim {
 }
 
 impl Aim {
-    /// Whether `bound` is the best value of its type, which stands for "no idea".
+    /// Whether `bound` is the best value of its type, which means that no bound is known.
     #[inline]
     pub(crate) fn knows_nothing<S: Score>(self, bound: i128) -> bool {
         let best = if self == Self::Maximize { S::GREATEST } else { S::LEAST };
@@ -54,6 +55,7 @@ impl Aim {
     note = "implement `gametree::Puzzle` for `{Self}`: `Score`, `AIM`, `move_score` and `end_score`",
     note = "a game for two players is searched with `AlphaBeta`"
 )]
+#[doc(alias = "single-agent search", alias = "optimization problem")]
 pub trait Puzzle: GameState {
     /// An integer of up to 64 bits, or `()` if any finished play will do.
     type Score: Score;
@@ -61,26 +63,32 @@ pub trait Puzzle: GameState {
     /// Whether a high or a low score is better.
     const AIM: Aim;
 
-    /// What `mv` adds to the score, asked before it is applied.
+    /// What `mv` adds to the score: its cost or its reward. A search asks before it applies `mv`.
+    #[doc(alias = "cost", alias = "edge weight")]
     fn move_score(&self, mv: Self::Move) -> Self::Score;
 
-    /// `Some` if a play may stop here, with what stopping adds to the score.
+    /// The goal test: `Some` if a play may stop here, with what stopping adds to the score.
     ///
     /// A search still plays on while there are moves. `None` with no move is a dead end.
+    #[doc(alias = "goal test", alias = "is_goal")]
     fn end_score(&self) -> Option<Self::Score>;
 
-    /// The best that the rest of a play could add. Giving one turns on pruning.
+    /// An admissible heuristic: the best score that the rest of a play could add. Giving one turns
+    /// on pruning.
     ///
     /// No play from here may beat it with its remaining move scores plus its whole end score, and
     /// stopping here counts as a play. It need not be consistent from one move to the next. The
-    /// type's best value, such as `MAX` when maximizing, means "no idea". So does `None`, which
-    /// `IdaStar` and `AStar` refuse. To mark a dead end, offer no moves.
+    /// type's best value, such as `MAX` when maximizing, means that no bound is known. So does
+    /// `None`, which `IdaStar` and `AStar` refuse. To mark a dead end, offer no moves.
+    #[doc(alias = "heuristic", alias = "admissible heuristic")]
+    #[doc(alias = "lower bound", alias = "upper bound")]
     fn bound(&self) -> Option<Self::Score> {
         None
     }
 
-    /// A guess at the same sum as [`bound`](Self::bound). It ranks the lines of a
-    /// [`Beam`](crate::Beam) and need not be safe.
+    /// A heuristic that need not be admissible: a guess at the score that the rest of the best play
+    /// adds. It ranks the lines of a [`Beam`](crate::Beam). The default is the bound, or 0.
+    #[doc(alias = "heuristic")]
     fn estimate(&self) -> Self::Score {
         self.bound().unwrap_or(Score::ZERO)
     }

@@ -3,10 +3,11 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-/// A puzzle's score: an integer of up to 64 bits, or `()` for no score. Sealed.
+/// A puzzle's score: an integer of up to 64 bits, or `()` for no score. The trait is sealed.
 ///
-/// A search adds scores in 64 bits whatever the type, so only the answer has to fit it. A sum past
-/// 64 bits, or within two of their end, is [`Error::Overflow`](crate::Error::Overflow).
+/// A search adds scores in 64 bits whatever the type, so only the answer has to fit it. A sum that
+/// does not fit 64 bits, or lies within two of the end of their range, is
+/// [`Error::Overflow`](crate::Error::Overflow).
 ///
 /// ```
 /// use gametree::Score;
@@ -17,6 +18,7 @@ use std::hash::Hash;
     message = "`{Self}` cannot be a score",
     note = "use an integer of up to 64 bits, or `()` for no score; scale fractions to integers"
 )]
+#[doc(alias = "cost")]
 pub trait Score: Widen + Copy + Ord + Hash + Debug + Send + Sync + 'static {
     /// The score that adds nothing.
     const ZERO: Self;

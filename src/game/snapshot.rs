@@ -1,58 +1,50 @@
-//! Copies of a state that are only played forwards, and so need no journals.
-//!
-//! A [`Trail`](super::Trail) lies somewhere inside a user's type, behind a derived `Clone`. It
-//! hears that a clone is such a copy through the thread.
+//! What copies of a state cost, for the memory limit.
 
 use std::cell::Cell;
+use std::mem::needs_drop;
 
 use super::GameState;
 
-thread_local! {
-    /// While a snapshot is taken, the bytes of the trails that it has copied.
-    static TRAIL_BYTES: Cell<Option<usize>> = const { Cell::new(None) };
-    static MISSED_HISTORY: Cell<bool> = const { Cell::new(false) };
+/// The heap that cloning a state has allocated for its [`Trail`](super::Trail)s.
+#[derive(Clone, Copy)]
+pub(crate) struct TrailBytes {
+    /// The cells, which are freed with the clone.
+    pub(crate) cells: usize,
+    /// The journal, which lives as long as any later clone shares it.
+    pub(crate) journal: usize,
 }
 
-/// Ends a snapshot, also if `clone` panics.
-struct Restore(Option<usize>);
+impl TrailBytes {
+    const ZERO: Self = Self { cells: 0, journal: 0 };
 
-impl Drop for Restore {
+    /// Adds these bytes to the meter of this thread.
     #[inline]
-    fn drop(&mut self) {
-        TRAIL_BYTES.set(self.0);
+    pub(super) fn record(self) {
+        let Self { cells, journal } = METER.get();
+        METER.set(Self {
+            cells: cells.saturating_add(self.cells),
+            journal: journal.saturating_add(self.journal),
+        });
     }
 }
 
-/// A clone whose trails have no journals, and the heap that their cells own.
+thread_local! {
+    /// A trail lies somewhere inside a user's type, where a search cannot ask for its size. So each
+    /// clone of a trail adds its size here. What the clone holds never depends on this meter.
+    static METER: Cell<TrailBytes> = const { Cell::new(TrailBytes::ZERO) };
+}
+
+/// Clones `game`, and measures the trails in it.
 #[inline]
-pub(crate) fn take<G: Clone>(game: &G) -> (G, usize) {
-    if !std::mem::needs_drop::<G>() {
-        return (game.clone(), 0);
+pub(crate) fn clone_and_measure<G: Clone>(game: &G) -> (G, TrailBytes) {
+    if !needs_drop::<G>() {
+        return (game.clone(), TrailBytes::ZERO);
     }
-    let _restore = Restore(TRAIL_BYTES.replace(Some(0)));
-    (game.clone(), TRAIL_BYTES.get().unwrap_or(0))
+    METER.set(TrailBytes::ZERO);
+    (game.clone(), METER.get())
 }
 
-/// Whether a game's undo looks like a copy of a state that owns heap.
+/// Whether the `Undo` of a game looks like a copy of a state that owns heap.
 pub(crate) const fn is_undo<G: GameState>() -> bool {
-    std::mem::needs_drop::<G::Undo>() && size_of::<G::Undo>() >= size_of::<G>()
-}
-
-/// Hears that a trail of `bytes` is cloned, and says whether that is for a snapshot.
-#[inline]
-pub(super) fn includes_trail(bytes: usize) -> bool {
-    let sum = TRAIL_BYTES.get().map(|sum| sum + bytes);
-    TRAIL_BYTES.set(sum);
-    sum.is_some()
-}
-
-#[cold]
-pub(super) fn note_missed_history() {
-    MISSED_HISTORY.set(true);
-}
-
-/// Whether, since the last call, a game has rewound a snapshot to before it was taken. What was
-/// played on snapshots is then void.
-pub(crate) fn missed_history() -> bool {
-    MISSED_HISTORY.take()
+    needs_drop::<G::Undo>() && size_of::<G::Undo>() >= size_of::<G>()
 }

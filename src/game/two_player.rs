@@ -6,11 +6,12 @@ use super::GameState;
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias = "side", alias = "color")]
 pub enum Player {
-    /// The side that wants a high value.
+    /// The maximizing side, which wants a high value.
     #[default]
     First,
-    /// The side that wants a low value.
+    /// The minimizing side, which wants a low value.
     Second,
 }
 
@@ -59,44 +60,54 @@ impl Player {
     message = "`{Self}` is not a two-player game, which `AlphaBeta` needs",
     note = "implement `gametree::TwoPlayer` for `{Self}`: `turn` and `result`"
 )]
+#[doc(alias = "adversarial", alias = "zero-sum")]
 pub trait TwoPlayer: GameState {
     /// Whose move it is. The same player may move again.
+    #[doc(alias = "side to move")]
     fn turn(&self) -> Player;
 
-    /// What `mv` adds to the value (a capture, a box), asked before it is applied.
+    /// What `mv` adds to the value (a capture, a box). A search asks before it applies `mv`.
     fn points(&self, mv: Self::Move) -> i32 {
         let _ = mv;
         0
     }
 
-    /// `Some` once the game is over. `None` with no move is an error: a pass is a move.
+    /// The terminal test: `Some` once the game is over, with what the ending adds to the value.
+    /// `None` with no move is an error: a pass is a move.
+    #[doc(alias = "terminal", alias = "utility", alias = "game over")]
     fn result(&self) -> Option<i32>;
 
-    /// A range that holds the value of perfect play from here. A tight one prunes, and only a range
-    /// lets a search know that a win cannot be bettered. An end at
-    /// `i32::MAX` or `-i32::MAX` is open.
+    /// A range that holds the value of perfect play from here. A tight range prunes, and only a
+    /// range lets a search know that nothing is better than a win. An end at `i32::MAX` or
+    /// `-i32::MAX` is open.
     fn value_range(&self) -> RangeInclusive<i32> {
         -i32::MAX..=i32::MAX
     }
 
-    /// A guess at the value, used only by a search with a depth or a limit. A guess
-    /// outside [`value_range`](Self::value_range) counts as the nearest end of the range.
+    /// The static evaluation: a heuristic guess at the value, used only by a search with a depth or
+    /// a limit. A guess outside [`value_range`](Self::value_range) counts as the nearest end of the
+    /// range.
+    #[doc(alias = "heuristic", alias = "static evaluation")]
     fn evaluate(&self) -> i32 {
         0
     }
 
-    /// Those of the moves that are searched past the horizon, such as captures, so that no guess is
-    /// made in the middle of an exchange. The mover may take [`evaluate`](Self::evaluate) instead.
-    /// Every line of such moves must end.
+    /// The legal moves that the quiescence search plays past the horizon, such as captures, so that
+    /// no position is evaluated in the middle of an exchange. The mover may stand pat instead, and
+    /// take [`evaluate`](Self::evaluate). Every line of such moves must end.
+    #[doc(alias = "quiescence", alias = "captures", alias = "tactical moves")]
     fn noisy_moves(&self) -> Option<Self::Moves> {
         None
     }
 
-    /// Names a move across positions, such as by its piece and its square, so that one that often
-    /// cuts is tried early. Small numbers take less memory.
+    /// The index of a move for the history and killer heuristics, which try a move early if it has
+    /// often caused a cutoff. It identifies the move across positions, such as by its piece and its
+    /// square. Small numbers take less memory.
     ///
-    /// A move without a slot keeps its place in the order. So give none to those that `moves` ranks
-    /// well itself, such as captures. Slots change the time of a search, and never a proven value.
+    /// A move without a slot keeps its place in the order. So give no slot to the moves that
+    /// `moves` already orders well, such as captures. Slots change the time of a search, and never
+    /// a proven value.
+    #[doc(alias = "history heuristic", alias = "killer move", alias = "move ordering")]
     fn move_slot(&self, mv: Self::Move) -> Option<u16> {
         let _ = mv;
         None

@@ -19,8 +19,6 @@ pub(crate) enum Halt {
     /// Another worker is inside this position, so the move should wait. The parent position catches
     /// it.
     Busy,
-    /// A game rewound a snapshot to before it was taken, so the search must keep whole copies.
-    NeedsJournal,
     /// The search is stopped, and its answer is the best so far.
     Limit(#[cfg_attr(feature = "checkpoint", serde(with = "SerdeLimit"))] Limit),
     /// The search has no answer to trust.
@@ -105,7 +103,6 @@ pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
         Ok(()) | Err(Halt::Solved) => Ok(Status::Proven),
         Err(Halt::Limit(limit)) => Ok(Status::Stopped(limit)),
         Err(Halt::Fault(fault)) => Err(fault.into_error()),
-        Err(Halt::NeedsJournal) => Err(Error::Inconsistent),
         // Only an MPI worker ends a whole search with a signal, and its report is not used.
         Err(Halt::Aborted | Halt::SliceEnded | Halt::Paused | Halt::Busy) => {
             Ok(Status::Stopped(Limit::Cancelled))

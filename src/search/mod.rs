@@ -4,6 +4,7 @@ mod a_star;
 mod alpha_beta;
 mod beam;
 mod branch_and_bound;
+mod copies;
 mod count;
 mod dfs;
 mod expectimax;

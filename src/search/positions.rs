@@ -1,18 +1,18 @@
 //! Listing positions, breadth first.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::mem::swap;
 
-use crate::game::{Keyed, snapshot};
-use crate::run::{Error, Limit, Limiter, Memory, Settings, Stats, limit_methods};
-use crate::table::{Table, TableStats};
+use super::copies::{Copies, restores_from_key};
+use crate::game::Keyed;
+use crate::run::{ChargedVec, Error, Limit, Limiter, Memory, Settings, Stats, limit_methods};
+use crate::table::{ClosedSet, TableStats};
 
 /// Lists each position that can be reached, once, nearest first, with its distance in moves.
 ///
 /// The first is `game` itself, at 0. Scores and ends are ignored. It keeps every key, and a limit
-/// ends the list with one [`Error::Stopped`]. The copies leave out the journals of their
-/// [`Trail`](crate::Trail)s, so a game whose `apply` rewinds one gives [`Error::Inconsistent`].
+/// ends the list with one [`Error::Stopped`].
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]
@@ -22,6 +22,7 @@ use crate::table::{Table, TableStats};
 /// assert_eq!((all.len(), farthest.left, *distance), (10, 0, 5));
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias = "bfs", alias = "reachable", alias = "flood fill")]
 pub fn positions<G: Keyed + Clone>(game: &G) -> Positions<G> {
     Positions { settings: Settings::new(), start: Some(game.clone()), run: None, has_ended: false }
 }
@@ -42,9 +43,9 @@ impl<G: Keyed + Clone> Positions<G> {
     #[must_use]
     pub fn stats(&self) -> Stats {
         let Some(run) = &self.run else { return Stats::default() };
-        let mut stats =
-            Stats { depth: run.distance, bytes: run.memory.peak(), ..run.limiter.stats() };
-        run.seen.count_into(&mut stats);
+        let (depth, bytes) = (run.distance, run.layer.memory().peak());
+        let mut stats = Stats { depth, bytes, ..run.limiter.stats() };
+        run.closed.count_into(&mut stats);
         stats
     }
 }
@@ -59,7 +60,7 @@ impl<G: Keyed + Clone> Iterator for Positions<G> {
             _ => return None,
         };
         self.has_ended = !matches!(next, Ok(Some(_)));
-        next.transpose()
+        next.map_err(Error::Stopped).transpose()
     }
 }
 
@@ -71,94 +72,62 @@ impl<G: Keyed> fmt::Debug for Positions<G> {
     }
 }
 
-/// A position is expanded only when the next one is asked for.
+/// Breadth-first search that expands a position only when the next position is asked for.
 struct BreadthFirst<G: Keyed> {
-    /// The position that was listed last, its number in `seen`, and its distance.
+    /// The position that was listed last.
     game: G,
-    number: u32,
     distance: usize,
-    /// The numbers of the first position at the next distance, and of the next one to be found.
-    layer_end: u32,
-    found: u32,
-    seen: Table<G::Key, ()>,
-    /// A copy of each position that waits and its heap, unless its key is its state.
-    waiting: VecDeque<(G, usize)>,
+    closed: ClosedSet<G::Key, ()>,
+    copies: Copies<G>,
+    /// The slots of the positions at `distance` that are not yet listed, last first.
+    layer: ChargedVec<u32>,
+    /// The slots of the positions that are one move further.
+    next_layer: ChargedVec<u32>,
     limiter: Limiter,
-    memory: Memory,
 }
 
 impl<G: Keyed + Clone> BreadthFirst<G> {
-    fn new(game: G, settings: &Settings) -> Self {
-        let memory = settings.memory();
+    fn new(mut game: G, settings: &Settings) -> Self {
+        let memory = &settings.memory();
         Self {
+            copies: Copies::new(!restores_from_key(&mut game), memory),
             game,
-            number: 0,
             distance: 0,
-            layer_end: 1,
-            found: 1,
-            seen: Table::lasting(&memory),
-            waiting: VecDeque::new(),
+            closed: ClosedSet::new(memory),
+            layer: ChargedVec::new(memory),
+            next_layer: ChargedVec::new(memory),
             limiter: settings.limiter(),
-            memory,
         }
     }
 
-    fn begin(&mut self) -> Result<Option<(G, usize)>, Error> {
-        self.is_new()?;
+    fn begin(&mut self) -> Result<Option<(G, usize)>, Limit> {
+        self.closed.insert(&self.game, (), |()| false, &mut self.limiter)?;
         Ok(Some((self.game.clone(), 0)))
     }
 
     #[inline]
-    fn advance(&mut self) -> Result<Option<(G, usize)>, Error> {
-        snapshot::missed_history();
-        for mv in self.game.moves() {
+    fn advance(&mut self) -> Result<Option<(G, usize)>, Limit> {
+        let game = &mut self.game;
+        for mv in game.moves() {
             self.limiter.tick()?;
-            let undo = self.game.apply(mv);
-            if std::mem::needs_drop::<G>() && snapshot::missed_history() {
-                return Err(Error::Inconsistent);
-            } else if self.is_new()? {
-                self.enqueue()?;
+            let undo = game.apply(mv);
+            if let (number, None) = self.closed.insert(game, (), |()| false, &mut self.limiter)? {
+                let heap_of_key = |game: &G, memory: &Memory| memory.heap_of_key(&game.key());
+                self.next_layer.push(self.copies.keep(game, number, heap_of_key)?)?;
             }
-            self.game.undo(mv, undo);
+            game.undo(mv, undo);
         }
-        self.number += 1;
-        self.limiter.watch(self.number as usize)?;
-        let Some(key) = self.seen.key_at(self.number) else { return Ok(None) };
-        match self.waiting.pop_front() {
-            Some((copy, heap)) => {
-                self.memory.give_back(heap);
-                self.game.closure_adopt(copy);
-            }
-            None => self.game.closure_go_to(key),
+        if self.layer.is_empty() && !self.next_layer.is_empty() {
+            swap(&mut self.layer, &mut self.next_layer);
+            self.layer.reverse();
+            self.distance += 1;
         }
-        if self.number == self.layer_end {
-            (self.distance, self.layer_end) = (self.distance + 1, self.found);
+        let Some(slot) = self.layer.pop() else { return Ok(None) };
+        self.limiter.watch(self.layer.len())?;
+        match self.copies.take(slot)? {
+            Some(copy) => game.assign_reusing_buffers(copy),
+            None => self.closed.restore(slot, game),
         }
-        Ok(Some((self.game.clone(), self.distance)))
-    }
-
-    #[inline(always)]
-    fn is_new(&mut self) -> Result<bool, Limit> {
-        let (known, entry) = self.seen.reserve_position(&self.game, (), &mut self.limiter)?;
-        self.seen.number(entry).map(|_| known.is_none())
-    }
-
-    #[inline(always)]
-    fn enqueue(&mut self) -> Result<(), Limit> {
-        self.found += 1;
-        if self.game.closure_key().is_some() {
-            return Ok(());
-        }
-        let (memory, len) = (&self.memory, self.waiting.len());
-        if len == self.waiting.capacity() {
-            let allocate = &mut |room: usize| self.waiting.try_reserve_exact(room - len);
-            memory.grow(size_of::<(G, usize)>(), len, len + 1, allocate)?;
-        }
-        let (copy, trails) = snapshot::take(&self.game);
-        let guess = || memory.heap_of_key(&self.game.key()).max(trails);
-        let heap = memory.heap_of_state(&self.game, guess);
-        memory.charge(heap)?;
-        self.waiting.push_back((copy, heap));
-        Ok(())
+        Ok(Some((game.clone(), self.distance)))
     }
 }

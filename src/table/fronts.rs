@@ -1,88 +1,78 @@
-//! The lines into each class of positions that no other dominates.
+//! Duplicate detection by dominance: a Pareto front of lines for each class of positions.
 
 use smallvec::SmallVec;
 
-use super::{Admission, Arrivals, Table, TableStats};
+use super::{Admission, DuplicateDetector, Label, Table, TableStats};
 use crate::game::Dominance;
-use crate::run::{Limit, Limiter, Memory, Stats};
+use crate::run::{Charge, ChargedVec, Limit, Limiter, Memory, Stats};
 
-/// The least that resources with a heap are taken to own.
-const LEAST_HEAP: usize = 64;
+/// The fewest bytes that resources are assumed to own, if they own any heap.
+const MIN_RESOURCES_HEAP: usize = 64;
 
-struct Label<R> {
-    gain: i64,
-    tag: u32,
-    resources: R,
-}
+/// The lines into one class that no other line dominates, with their resources, best gain first.
+/// Most classes of most puzzles have one such line.
+type Front<R> = SmallVec<[(Label, R); 1]>;
 
-/// Best gain first. Most classes of most puzzles have one label.
-type Front<R> = SmallVec<[Label<R>; 1]>;
-
-pub(crate) struct Fronts<G: Dominance> {
-    /// The number of a class's entry is that of its front.
+pub(crate) struct ParetoFronts<G: Dominance> {
+    /// The number of a class is its index in `fronts`.
     classes: Table<G::Class, ()>,
-    by_class: Vec<Front<G::Resources>>,
-    /// What the fronts are charged for their heap.
-    heap: usize,
-    memory: Memory,
+    fronts: ChargedVec<Front<G::Resources>>,
+    /// Pays for the heap of the fronts and of their resources.
+    heap: Charge,
 }
 
-impl<G: Dominance> Fronts<G> {
+impl<G: Dominance> ParetoFronts<G> {
     pub(crate) fn new(memory: &Memory) -> Self {
-        Self {
-            classes: Table::lasting(memory),
-            by_class: Vec::new(),
-            heap: 0,
-            memory: memory.clone(),
-        }
+        let (fronts, heap) = (ChargedVec::new(memory), Charge::new(memory));
+        Self { classes: Table::lasting(memory), fronts, heap }
     }
 
     #[cold]
-    fn grow(&mut self, number: usize, heap_a_label: usize) -> Result<(), Limit> {
-        let front = &mut self.by_class[number];
+    fn grow_front(&mut self, class: usize, resources_heap: usize) -> Result<(), Limit> {
+        let front = &mut self.fronts[class];
         let extra = front.len().max(3);
-        let bytes = (extra + 1) * (size_of::<Label<G::Resources>>() + heap_a_label);
-        self.memory.allocate(bytes, || front.try_reserve_exact(extra).ok())?;
-        self.heap += bytes;
-        Ok(())
+        let line_bytes = resources_heap.saturating_add(size_of::<(Label, G::Resources)>());
+        let bytes = line_bytes.saturating_mul(extra + 1);
+        self.heap.allocate(bytes, || front.try_reserve_exact(extra).ok())
     }
 
     fn bytes(&self) -> usize {
-        self.heap + size_of_val(&self.by_class[..])
+        self.heap.bytes().saturating_add(size_of_val(&self.fronts[..]))
     }
 }
 
-impl<G: Dominance> Arrivals<G> for Fronts<G> {
+impl<G: Dominance> DuplicateDetector<G> for ParetoFronts<G> {
     #[inline(always)]
     fn admit(
         &mut self,
         game: &G,
-        (gain, tag): (i64, u32),
+        label: Label,
         limiter: &mut Limiter,
         mut supersede: impl FnMut(u32),
     ) -> Result<Admission, Limit> {
         let (_, entry) = self.classes.reserve(game.class(), (), limiter)?;
-        let (number, resources) = (self.classes.number(entry)? as usize, game.resources());
-        let has_heap = self.memory.counts_heap_of::<G::Resources>();
-        let heap = if has_heap { game.heap_bytes().max(LEAST_HEAP) } else { 0 };
-        if number == self.by_class.len() {
-            self.memory.push(&mut self.by_class, [Label { gain, tag, resources }].into())?;
-            self.memory.charge(heap)?;
-            self.heap += heap;
+        let (class, resources) = (self.classes.number(entry)? as usize, game.resources());
+        let has_heap = self.heap.memory().counts_heap_of::<G::Resources>();
+        let heap = if has_heap { game.heap_bytes().max(MIN_RESOURCES_HEAP) } else { 0 };
+        let Some(front) = self.fronts.get_mut(class) else {
+            self.fronts.push([(label, resources)].into())?;
+            self.heap.add(heap)?;
             return Ok(Admission::Admitted(0));
-        }
-        let front = &mut self.by_class[number];
+        };
 
-        // The labels nearest in gain have the best resources, so they are asked first.
-        let as_good = front.partition_point(|label| label.gain >= gain);
-        if front[..as_good].iter().rev().any(|label| G::dominates(&label.resources, &resources)) {
+        // Only a line whose gain is as good can dominate the new line. Of those, the lines with the
+        // least gain have the best resources, so they are tested first.
+        let as_good = front.partition_point(|(other, _)| other.gain >= label.gain);
+        if front[..as_good].iter().rev().any(|(_, other)| G::dominates(other, &resources)) {
             return Ok(Admission::Refused);
         }
-        let place = front[..as_good].partition_point(|label| label.gain > gain);
-        let mut kept = place;
-        for index in place..front.len() {
-            if G::dominates(&resources, &front[index].resources) {
-                supersede(front[index].tag);
+
+        // The new line can dominate only the lines whose gain is no better.
+        let better = front[..as_good].partition_point(|(other, _)| other.gain > label.gain);
+        let mut kept = better;
+        for index in better..front.len() {
+            if G::dominates(&resources, &front[index].1) {
+                supersede(front[index].0.line);
             } else {
                 if kept < index {
                     front.swap(kept, index);
@@ -92,30 +82,30 @@ impl<G: Dominance> Arrivals<G> for Fronts<G> {
         }
         front.truncate(kept);
         if front.len() == front.capacity() {
-            self.grow(number, heap)?;
+            self.grow_front(class, heap)?;
         }
-        self.by_class[number].insert(place, Label { gain, tag, resources });
+        self.fronts[class].insert(better, (label, resources));
         Ok(Admission::Admitted(0))
     }
 
     fn clear(&mut self) {
         self.classes.clear();
-        self.by_class.clear();
-        self.memory.give_back(std::mem::take(&mut self.heap));
+        self.fronts.clear();
+        self.heap.release(self.heap.bytes());
     }
 
     fn heap_of_key(game: &G, memory: &Memory) -> usize {
         memory.heap_of_key(&game.class())
     }
 
-    fn is_crowding(&self) -> bool {
-        4 * self.bytes() > self.memory.room()
+    fn is_too_large(&self) -> bool {
+        self.bytes() > self.heap.memory().room() / 4
     }
 }
 
-impl<G: Dominance> TableStats for Fronts<G> {
+impl<G: Dominance> TableStats for ParetoFronts<G> {
     fn count_into(&self, stats: &mut Stats) {
         self.classes.count_into(stats);
-        stats.table_bytes += self.bytes();
+        stats.table_bytes = stats.table_bytes.saturating_add(self.bytes());
     }
 }

@@ -10,11 +10,12 @@
 //! | [`FrontCache`] | searches that need not remember cheap positions, in front of another table |
 //!
 //! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level
-//! or best first, keeps its [`Arrivals`] instead.
+//! or best first, has a [`ClosedSet`] or another [`DuplicateDetector`] instead.
 
-mod arrivals;
 mod by_key;
+mod closed_set;
 mod dense;
+mod duplicates;
 mod front_cache;
 mod fronts;
 mod hash;
@@ -25,11 +26,12 @@ mod shared;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arrivals::{Admission, Arrivals, BestArrivals};
 pub(crate) use by_key::{ByKey, Store};
+pub(crate) use closed_set::ClosedSet;
 pub(crate) use dense::Compact;
+pub(crate) use duplicates::{Admission, DuplicateDetector, Label};
 pub(crate) use front_cache::FrontCache;
-pub(crate) use fronts::Fronts;
+pub(crate) use fronts::ParetoFronts;
 pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;
 pub(crate) use local::{Reservation, Table};

@@ -113,7 +113,7 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
 
     #[inline(always)]
     fn prefetch(&self, game: &G) -> u64 {
-        let hash = match game.closure_key() {
+        let hash = match game.borrowed_key() {
             Some(key) => neighbourly(key),
             None => neighbourly(&game.key()),
         };

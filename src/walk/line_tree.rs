@@ -1,112 +1,112 @@
-//! Several lines of a search, which share their beginnings.
+//! Several lines of a depth-first search, as a tree of parent links with reference counts.
 
-use crate::run::{Limit, Memory, try_collect};
+use crate::run::{ChargedVec, Limit, Memory, try_collect};
 
-/// A line, until it is released.
+/// A counted reference to a line. It is valid until it is released.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineId(u32);
 
 struct Link<M> {
-    /// The last move and the line before it. `None` for the empty line, and while the move is
-    /// applied.
-    back: Option<(M, LineId)>,
-    users: u32,
+    /// The last move and the line before that move. It is `None` for the empty line, and while the
+    /// move is still applied.
+    parent: Option<(M, LineId)>,
+    references: u32,
 }
 
 /// Like a [`BestLine`](super::BestLine), a line is written as the search takes its moves back. So
-/// naming one takes constant time, however long it is.
+/// keeping a line takes constant time, however long the line is.
 pub(crate) struct LineTree<M> {
-    links: Vec<Link<M>>,
-    vacant: Vec<LineId>,
-    /// The positions of the current line that have a link, with their depths. Each counts as a
-    /// user.
-    open: Vec<(usize, LineId)>,
-    memory: Memory,
+    links: ChargedVec<Link<M>>,
+    vacant: ChargedVec<LineId>,
+    /// The links on the current line whose moves are not yet written, with their depths. Each
+    /// holds a reference.
+    unwritten: ChargedVec<(usize, LineId)>,
 }
 
 impl<M: Copy> LineTree<M> {
     pub(crate) fn new(memory: &Memory) -> Self {
-        Self { links: Vec::new(), vacant: Vec::new(), open: Vec::new(), memory: memory.clone() }
+        let (links, vacant) = (ChargedVec::new(memory), ChargedVec::new(memory));
+        Self { links, vacant, unwritten: ChargedVec::new(memory) }
     }
 
-    /// Hears that the next walk starts at the end of `line`.
+    /// Records that the next walk starts at the end of `line`.
     pub(crate) fn start_from(&mut self, line: LineId) {
-        while let Some((_, before)) = self.open.pop() {
+        while let Some((_, before)) = self.unwritten.pop() {
             self.release(before);
         }
-        self.links[line.0 as usize].users += 1;
-        self.open.push((0, line));
+        self.links[line.0 as usize].references += 1;
+        self.unwritten.push_reserved((0, line));
     }
 
     /// The line to the current position, which is `depth` moves from the start of the walk.
     pub(crate) fn current(&mut self, depth: usize) -> Result<LineId, Limit> {
         // Taking the moves back must not fail, and may need a link for each.
         let links = self.links.len() + (depth + 1).saturating_sub(self.vacant.len());
-        self.memory.reserve(&mut self.links, links)?;
-        self.memory.reserve(&mut self.vacant, links)?;
-        let open = self.open.len() + 1;
-        self.memory.reserve(&mut self.open, open)?;
-        Ok(self.use_link(depth))
+        self.links.reserve(links)?;
+        self.vacant.reserve(links)?;
+        self.unwritten.reserve(self.unwritten.len() + 1)?;
+        Ok(self.share_link(depth))
     }
 
-    fn use_link(&mut self, depth: usize) -> LineId {
-        let line = match self.open.last() {
+    fn share_link(&mut self, depth: usize) -> LineId {
+        let line = match self.unwritten.last() {
             Some(&(at, line)) if at == depth => line,
-            _ => self.open_link(depth),
+            _ => self.new_link(depth),
         };
-        self.links[line.0 as usize].users += 1;
+        self.links[line.0 as usize].references += 1;
         line
     }
 
-    fn open_link(&mut self, depth: usize) -> LineId {
+    fn new_link(&mut self, depth: usize) -> LineId {
         let line = self.vacant.pop().unwrap_or_else(|| {
-            self.links.push(Link { back: None, users: 0 });
+            self.links.push_reserved(Link { parent: None, references: 0 });
             LineId(self.links.len() as u32 - 1)
         });
-        self.links[line.0 as usize].users = 1;
-        self.open.push((depth, line));
+        self.links[line.0 as usize].references = 1;
+        self.unwritten.push_reserved((depth, line));
         line
     }
 
-    /// Hears that the move at `depth` was taken back.
+    /// Records that the move at `depth` was taken back.
     #[inline(always)]
     pub(crate) fn leave(&mut self, mv: M, depth: usize) {
-        if let Some((_, line)) = self.open.pop_if(|&mut (at, _)| at > depth) {
+        if let Some((_, line)) = self.unwritten.pop_if(|&mut (at, _)| at > depth) {
             self.write(line, mv, depth);
         }
     }
 
     #[cold]
     fn write(&mut self, line: LineId, mv: M, depth: usize) {
-        self.links[line.0 as usize].back = Some((mv, self.use_link(depth)));
+        self.links[line.0 as usize].parent = Some((mv, self.share_link(depth)));
         self.release(line);
     }
 
+    /// Drops one reference to `line`, and frees the links that no other line uses.
     pub(crate) fn release(&mut self, mut line: LineId) {
         loop {
             let link = &mut self.links[line.0 as usize];
-            link.users -= 1;
-            if link.users > 0 {
+            link.references -= 1;
+            if link.references > 0 {
                 return;
             }
-            self.vacant.push(line);
-            let Some((_, before)) = link.back.take() else { return };
+            self.vacant.push_reserved(line);
+            let Some((_, before)) = link.parent.take() else { return };
             line = before;
         }
     }
 
-    /// The moves of a line, between walks.
+    /// The moves of a line. Call it between walks, when every move is written.
     pub(crate) fn moves(&self, line: LineId) -> Result<Vec<M>, Limit> {
-        line_from(line, |line| self.links[line.0 as usize].back)
+        line_from(line, |line| self.links[line.0 as usize].parent)
     }
 }
 
-/// The moves of the line that ends at `end`, given the way `back` from each place on it.
+/// The moves of the line that ends at `end`, by following the `parent` links.
 pub(crate) fn line_from<M, P: Copy>(
     end: P,
-    back: impl Fn(P) -> Option<(M, P)>,
+    parent: impl Fn(P) -> Option<(M, P)>,
 ) -> Result<Vec<M>, Limit> {
-    let backwards = std::iter::successors(back(end), |&(_, before)| back(before));
+    let backwards = std::iter::successors(parent(end), |&(_, before)| parent(before));
     let mut moves = try_collect(backwards.map(|(mv, _)| mv))?;
     moves.reverse();
     Ok(moves)

@@ -57,7 +57,7 @@ impl<G: GameState, F> UndoStack<G, F> {
             0
         };
         let bytes_a_level =
-            owns.saturating_add(undo).saturating_add(game.closure_bytes(key).unwrap_or(0));
+            owns.saturating_add(undo).saturating_add(game.heap_bytes_per_move(key).unwrap_or(0));
         let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
         let total = self.heap.1.saturating_add(bytes);
         self.heap_charge.add(total.saturating_sub(FREE_BYTES) - self.heap_charge.bytes())?;
@@ -68,7 +68,8 @@ impl<G: GameState, F> UndoStack<G, F> {
     /// Whether there is a level to pay for, in a game whose moves hold heap.
     #[inline(always)]
     pub(crate) fn owes_heap(&self, game: &G) -> bool {
-        (snapshot::is_undo::<G>() || game.closure_bytes(0).is_some()) && self.len() > self.heap.0
+        (snapshot::is_undo::<G>() || game.heap_bytes_per_move(0).is_some())
+            && self.len() > self.heap.0
     }
 
     /// Records a move that is applied, and for which there is room.

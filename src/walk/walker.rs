@@ -154,7 +154,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         mut on_poll: Option<OnPoll<Self>>,
     ) -> Result<(), Halt> {
         self.polls = on_poll.is_some();
-        if self.next_heap_check == usize::MAX && game.closure_bytes(0).is_some() {
+        if self.next_heap_check == usize::MAX && game.heap_bytes_per_move(0).is_some() {
             self.next_heap_check = FIRST_HEAP_CHECK;
         }
         let mut base = self.stack.len();

@@ -1,8 +1,9 @@
 //! A puzzle from two closures.
 
+mod overrides;
 mod puzzle;
 mod rules;
-mod steps;
+mod successors;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -10,17 +11,19 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub use rules::FnRules;
-pub use steps::Steps;
+pub use successors::Steps;
 
 use super::{GameState, Score};
-use rules::{Closures, WithBound, WithDenseKey, WithDominance, WithHeapBytes, WithKey};
-use steps::Line;
+use overrides::{DenseKey, Overrides};
+use rules::Closures;
+use successors::SuccessorStack;
 
 /// A puzzle in which the lowest score wins.
 ///
-/// `next` pushes each step from a state, with its score. `end` is `Some` where a play may stop,
-/// with what stopping adds. Both must depend on the state alone. Give the scores an unsigned type,
-/// as in `1u32`: the puzzle then has the bound of 0 that [`AStar`](crate::AStar) needs.
+/// `next` is the successor function: it pushes each step from a state, with its score. `end` is the
+/// goal test: it returns `Some` where a play may stop, with the score that stopping adds. Both must
+/// depend on the state alone. Give the scores an unsigned type, as in `1u32`: the puzzle then has
+/// the bound of 0 that [`AStar`](crate::AStar) needs.
 ///
 /// ```
 /// use gametree::{AStar, Search, minimize};
@@ -34,6 +37,7 @@ use steps::Line;
 /// assert_eq!(jumps.states(&best.moves), [1, 3, 9, 27, 28]);
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias = "shortest path", alias = "minimise")]
 pub fn minimize<S: Clone, C: Score, N, E>(
     start: S,
     next: N,
@@ -61,6 +65,7 @@ where
 /// assert_eq!(Dfs::new().memoized().search(&mut picks)?.proven()?.unwrap().score, 12);
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias = "longest path", alias = "maximise")]
 pub fn maximize<S: Clone, C: Score, N, E>(
     start: S,
     next: N,
@@ -77,21 +82,21 @@ where
 /// tool for a [`Puzzle`](crate::Puzzle) takes it. It is `Send` if its state is, and its closures
 /// are `Send + Sync`.
 ///
-/// A move is the index of a step. It compares and prints as its state does, and its clones share
-/// the closures. `next` runs once when a position is expanded, and again only if a search retraces
-/// a line that it has left. [`Nrpa`](crate::Nrpa) learns only if an index means the same step in
-/// each state.
+/// A move is the index of a step. The puzzle compares and prints as its state does, and its clones
+/// share the closures. `next` runs once when a position is expanded, and again only if a search
+/// returns to a line that it has left. [`Nrpa`](crate::Nrpa) learns only if an index means the same
+/// step in each state.
 #[must_use]
 pub struct FnPuzzle<S, C, R> {
     state: S,
-    line: RefCell<Line<S, C>>,
+    successors: RefCell<SuccessorStack<S, C>>,
     rules: Arc<R>,
 }
 
 impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     #[inline]
     fn new(state: S, rules: Arc<R>) -> Self {
-        Self { state, line: RefCell::new(Line::new()), rules }
+        Self { state, successors: RefCell::new(SuccessorStack::new()), rules }
     }
 
     /// The current state.
@@ -100,8 +105,8 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
         &self.state
     }
 
-    /// The current state, and the state after each of `moves`. It ends before a move that is not
-    /// legal.
+    /// The current state, and the state after each of `moves`. The list ends before a move that is
+    /// not legal.
     pub fn states(&self, moves: &[usize]) -> Vec<S>
     where
         S: Clone,
@@ -112,57 +117,74 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
                 break;
             }
             game.apply(*mv);
-            game.line.get_mut().clear();
+            game.successors.get_mut().clear();
             states.push(game.state.clone());
         }
         states
     }
 
-    /// Gives the [`bound`](crate::Puzzle::bound): the best that the rest of a play could add.
+    /// Sets the [`bound`](crate::Puzzle::bound), an admissible heuristic: the best score that the
+    /// rest of a play could add.
     ///
-    /// Without it the bound is 0 when minimizing an unsigned score, and else there is none.
-    pub fn with_bound<F: Fn(&S) -> C>(self, bound: F) -> FnPuzzle<S, C, WithBound<R, F>> {
-        FnPuzzle::new(self.state, Arc::new(WithBound(self.rules, bound)))
+    /// By default the bound is 0 when minimizing an unsigned score. Other puzzles have no bound.
+    #[doc(alias = "heuristic", alias = "admissible heuristic")]
+    pub fn with_bound<F: Fn(&S) -> C>(self, bound: F) -> FnPuzzle<S, C, Overrides<R, F>> {
+        let base = self.rules;
+        let rules = Overrides { base, bound, key: (), dense_key: (), dominance: (), heap: () };
+        FnPuzzle::new(self.state, Arc::new(rules))
     }
 
-    /// Gives the [key](crate::Keyed), which may leave out what does not change the future. Without
-    /// it the state is the key.
-    pub fn with_key<K: Eq + Hash, F: Fn(&S) -> K>(self, key: F) -> FnPuzzle<S, C, WithKey<R, F>> {
-        FnPuzzle::new(self.state, Arc::new(WithKey(self.rules, key)))
+    /// Sets the [key](crate::Keyed) for the transposition table, which may leave out what does not
+    /// change the future. By default the state is the key.
+    pub fn with_key<K: Eq + Hash, F: Fn(&S) -> K>(
+        self,
+        key: F,
+    ) -> FnPuzzle<S, C, Overrides<R, (), F>> {
+        let base = self.rules;
+        let rules = Overrides { base, bound: (), key, dense_key: (), dominance: (), heap: () };
+        FnPuzzle::new(self.state, Arc::new(rules))
     }
 
-    /// Numbers the positions below `len`, as [`dense_key`](crate::Keyed::dense_key) does.
+    /// Gives each position an index below `len`, as [`dense_key`](crate::Keyed::dense_key) does.
+    #[doc(alias = "perfect hash")]
     pub fn with_dense_key<F: Fn(&S) -> usize>(
         self,
         len: usize,
         index: F,
-    ) -> FnPuzzle<S, C, WithDenseKey<R, F>> {
-        FnPuzzle::new(self.state, Arc::new(WithDenseKey(self.rules, index, len)))
+    ) -> FnPuzzle<S, C, Overrides<R, (), (), DenseKey<F>>> {
+        let (base, dense_key) = (self.rules, DenseKey { index, len });
+        let rules = Overrides { base, bound: (), key: (), dense_key, dominance: (), heap: () };
+        FnPuzzle::new(self.state, Arc::new(rules))
     }
 
-    /// Gives the [heap](crate::GameState::heap_bytes) that a state owns, for the memory limit.
+    /// Says how much [heap](crate::GameState::heap_bytes) a state owns, for the memory limit.
     pub fn with_heap_bytes<F: Fn(&S) -> usize>(
         self,
         bytes: F,
-    ) -> FnPuzzle<S, C, WithHeapBytes<R, F>> {
-        FnPuzzle::new(self.state, Arc::new(WithHeapBytes(self.rules, bytes)))
+    ) -> FnPuzzle<S, C, Overrides<R, (), (), (), (), F>> {
+        let (base, heap) = (self.rules, bytes);
+        let rules = Overrides { base, bound: (), key: (), dense_key: (), dominance: (), heap };
+        FnPuzzle::new(self.state, Arc::new(rules))
     }
 
-    /// Gives a [`Dominance`](crate::Dominance), as a class and an array of resources. A state
-    /// dominates another of its class if none of its resources is greater. Wrap one of which more
-    /// is better in [`Reverse`](std::cmp::Reverse), or negate it.
+    /// Sets a [`Dominance`](crate::Dominance), as a class and an array of resources. A state
+    /// dominates another of its class if none of its resources is greater. If more of a resource is
+    /// better, wrap it in [`Reverse`](std::cmp::Reverse) or negate it.
     ///
-    /// The state that dominates must match each play of the other: as well, and in no more moves.
+    /// For each play from the dominated state, the state that dominates must have a play that
+    /// scores at least as well, in no more moves.
     pub fn with_dominance<K, T, const N: usize, F>(
         self,
         dominance: F,
-    ) -> FnPuzzle<S, C, WithDominance<R, F>>
+    ) -> FnPuzzle<S, C, Overrides<R, (), (), (), F>>
     where
         K: Eq + Hash,
         T: PartialOrd,
         F: Fn(&S) -> (K, [T; N]),
     {
-        FnPuzzle::new(self.state, Arc::new(WithDominance(self.rules, dominance)))
+        let base = self.rules;
+        let rules = Overrides { base, bound: (), key: (), dense_key: (), dominance, heap: () };
+        FnPuzzle::new(self.state, Arc::new(rules))
     }
 }
 

@@ -1,4 +1,4 @@
-//! A puzzle from closures, as the searches see it.
+//! The traits of a game, implemented for a puzzle from closures.
 
 use std::hash::Hash;
 use std::mem::replace;
@@ -7,14 +7,14 @@ use std::ops::Range;
 use super::{FnPuzzle, FnRules};
 use crate::game::{Aim, Dominance, GameState, Keyed, Puzzle, Score};
 
-/// The least that a state with a heap is taken to own.
-const LEAST_HEAP: usize = 32;
+/// The fewest bytes that a state is assumed to own, if it owns any heap.
+const MIN_STATE_HEAP: usize = 32;
 
 impl<S: Clone, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
-    /// For a search that asks about a move without having asked for the moves.
+    /// Generates the steps for a search that uses a move without having called `moves`.
     #[cold]
     #[inline(never)]
-    fn list_steps(&self) {
+    fn expand_late(&self) {
         self.moves();
     }
 }
@@ -26,22 +26,22 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
 
     #[inline(always)]
     fn moves(&self) -> Range<usize> {
-        0..self.line.borrow_mut().list(|steps| self.rules.next(&self.state, steps))
+        0..self.successors.borrow_mut().expand(|steps| self.rules.next(&self.state, steps))
     }
 
     #[inline(always)]
     fn apply(&mut self, step: usize) -> S {
         loop {
-            match self.line.get_mut().advance(step) {
+            match self.successors.get_mut().apply(step) {
                 Some(after) => return replace(&mut self.state, after),
-                None => self.list_steps(),
+                None => self.expand_late(),
             }
         }
     }
 
     #[inline(always)]
     fn undo(&mut self, step: usize, before: S) {
-        self.line.get_mut().go_back(step, replace(&mut self.state, before));
+        self.successors.get_mut().undo(step, replace(&mut self.state, before));
     }
 
     #[inline(always)]
@@ -50,17 +50,17 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
     }
 
     #[inline]
-    fn closure_bytes(&self, heap: usize) -> Option<usize> {
+    fn heap_bytes_per_move(&self, key_bytes: usize) -> Option<usize> {
         let heap = match self.heap_bytes() {
-            0 if std::mem::needs_drop::<S>() => heap.max(LEAST_HEAP),
+            0 if std::mem::needs_drop::<S>() => key_bytes.max(MIN_STATE_HEAP),
             declared => declared,
         };
-        Some(self.line.borrow().bytes_a_level(heap))
+        Some(self.successors.borrow().bytes_per_level(heap))
     }
 
     #[inline]
-    fn closure_adopt(&mut self, copy: Self) {
-        self.line.get_mut().clear();
+    fn assign_reusing_buffers(&mut self, copy: Self) {
+        self.successors.get_mut().clear();
         self.state = copy.state;
     }
 }
@@ -72,10 +72,10 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     #[inline(always)]
     fn move_score(&self, step: usize) -> C {
         loop {
-            let score = self.line.borrow().score(step);
+            let score = self.successors.borrow().score(step);
             match score {
                 Some(score) => return score,
-                None => self.list_steps(),
+                None => self.expand_late(),
             }
         }
     }
@@ -105,20 +105,20 @@ impl<S: Clone, C: Score, R: FnRules<S, C, Key: Eq + Hash>> Keyed for FnPuzzle<S,
     }
 
     #[inline(always)]
-    fn closure_key(&self) -> Option<&R::Key> {
-        R::state_as_key(&self.state)
+    fn borrowed_key(&self) -> Option<&R::Key> {
+        R::key_is_state().map(|(as_key, _)| as_key(&self.state))
     }
 
     #[inline(always)]
-    fn closure_go_to(&mut self, key: &R::Key) {
-        if let Some(state) = R::key_as_state(key) {
-            self.line.get_mut().clear();
-            self.state.clone_from(state);
-        }
+    fn restore_from_key(&mut self, key: &R::Key) -> bool {
+        let Some((_, as_state)) = R::key_is_state() else { return false };
+        self.successors.get_mut().clear();
+        self.state.clone_from(as_state(key));
+        true
     }
 }
 
-/// What the closure of `with_dominance` gives.
+/// What the closure of `with_dominance` returns.
 #[diagnostic::on_unimplemented(
     message = "this puzzle does not say which states dominate others, which `.dominance()` needs",
     note = "call `.with_dominance(|state| (class, [resources]))` on it"

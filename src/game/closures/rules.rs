@@ -1,12 +1,10 @@
-//! The closures of a puzzle. Each `with_` method wraps them, and replaces one.
-
-use std::sync::Arc;
+//! The closures of a puzzle, and the defaults for those that are not given.
 
 use super::Steps;
 use crate::game::{Aim, Score};
 
 /// The closures of an [`FnPuzzle`](crate::FnPuzzle) with states `S` and scores `C`. It is sealed,
-/// and is named only to return such a puzzle:
+/// and you name it only in a function that returns such a puzzle:
 ///
 /// ```
 /// use gametree::{FnPuzzle, FnRules, minimize};
@@ -18,9 +16,9 @@ use crate::game::{Aim, Score};
 /// gametree::check!(halving(100)).unwrap();
 /// ```
 pub trait FnRules<S, C>: Sealed {
-    /// The state, or what `with_key` gives.
+    /// What the closure of `with_key` returns, or the state without that closure.
     type Key;
-    /// What `with_dominance` gives, or `()` without it.
+    /// What the closure of `with_dominance` returns, or `()` without that closure.
     type ClassAndResources;
     #[doc(hidden)]
     const AIM: Aim;
@@ -34,9 +32,7 @@ pub trait FnRules<S, C>: Sealed {
     #[doc(hidden)]
     fn key(&self, state: &S) -> Self::Key;
     #[doc(hidden)]
-    fn state_as_key(state: &S) -> Option<&Self::Key>;
-    #[doc(hidden)]
-    fn key_as_state(key: &Self::Key) -> Option<&S>;
+    fn key_is_state() -> Option<SameType<S, Self::Key>>;
     #[doc(hidden)]
     fn dense_key(&self, state: &S) -> Option<(usize, usize)>;
     #[doc(hidden)]
@@ -47,6 +43,10 @@ pub trait FnRules<S, C>: Sealed {
 
 pub trait Sealed {}
 
+/// A proof that `A` and `B` are one type: the identity function in both directions.
+pub type SameType<A, B> = (fn(&A) -> &B, fn(&B) -> &A);
+
+/// The two closures that every puzzle has.
 #[derive(Debug)]
 pub struct Closures<N, E, const MAXIMIZES: bool> {
     pub(super) next: N,
@@ -85,13 +85,8 @@ where
     }
 
     #[inline(always)]
-    fn state_as_key(state: &S) -> Option<&S> {
-        Some(state)
-    }
-
-    #[inline(always)]
-    fn key_as_state(key: &S) -> Option<&S> {
-        Some(key)
+    fn key_is_state() -> Option<SameType<S, S>> {
+        Some((|state| state, |key| key))
     }
 
     #[inline(always)]
@@ -105,124 +100,5 @@ where
     #[inline(always)]
     fn heap_bytes(&self, _: &S) -> usize {
         0
-    }
-}
-
-/// The parts of `FnRules` that a wrapper leaves as they are.
-macro_rules! forward {
-    ($($part:ident),*) => {
-        const AIM: Aim = R::AIM;
-        forward!(@method next(steps: &mut Steps<S, C>) -> ());
-        forward!(@method end() -> Option<C>);
-        $(forward!(@$part);)*
-    };
-    (@bound) => { forward!(@method bound() -> Option<C>); };
-    (@dense_key) => { forward!(@method dense_key() -> Option<(usize, usize)>); };
-    (@heap_bytes) => { forward!(@method heap_bytes() -> usize); };
-    (@dominance) => {
-        type ClassAndResources = R::ClassAndResources;
-        forward!(@method dominance() -> R::ClassAndResources);
-    };
-    (@key) => {
-        type Key = R::Key;
-        forward!(@method key() -> R::Key);
-
-        #[inline(always)]
-        fn state_as_key(state: &S) -> Option<&R::Key> {
-            R::state_as_key(state)
-        }
-
-        #[inline(always)]
-        fn key_as_state(key: &R::Key) -> Option<&S> {
-            R::key_as_state(key)
-        }
-    };
-    (@method $name:ident($($argument:ident: $type:ty)?) -> $answer:ty) => {
-        #[inline(always)]
-        fn $name(&self, state: &S $(, $argument: $type)?) -> $answer {
-            self.0.$name(state $(, $argument)?)
-        }
-    };
-}
-
-#[derive(Debug)]
-pub struct WithBound<R, F>(pub(super) Arc<R>, pub(super) F);
-
-impl<R, F> Sealed for WithBound<R, F> {}
-
-impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> C> FnRules<S, C> for WithBound<R, F> {
-    forward!(key, dense_key, dominance, heap_bytes);
-
-    #[inline(always)]
-    fn bound(&self, state: &S) -> Option<C> {
-        Some(self.1(state))
-    }
-}
-
-#[derive(Debug)]
-pub struct WithKey<R, F>(pub(super) Arc<R>, pub(super) F);
-
-impl<R, F> Sealed for WithKey<R, F> {}
-
-impl<S, C, K, R: FnRules<S, C>, F: Fn(&S) -> K> FnRules<S, C> for WithKey<R, F> {
-    type Key = K;
-    forward!(bound, dense_key, dominance, heap_bytes);
-
-    #[inline(always)]
-    fn key(&self, state: &S) -> K {
-        self.1(state)
-    }
-
-    #[inline(always)]
-    fn state_as_key(_: &S) -> Option<&K> {
-        None
-    }
-
-    #[inline(always)]
-    fn key_as_state(_: &K) -> Option<&S> {
-        None
-    }
-}
-
-#[derive(Debug)]
-pub struct WithDenseKey<R, F>(pub(super) Arc<R>, pub(super) F, pub(super) usize);
-
-impl<R, F> Sealed for WithDenseKey<R, F> {}
-
-impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithDenseKey<R, F> {
-    forward!(bound, key, dominance, heap_bytes);
-
-    #[inline(always)]
-    fn dense_key(&self, state: &S) -> Option<(usize, usize)> {
-        Some((self.1(state), self.2))
-    }
-}
-
-#[derive(Debug)]
-pub struct WithDominance<R, F>(pub(super) Arc<R>, pub(super) F);
-
-impl<R, F> Sealed for WithDominance<R, F> {}
-
-impl<S, C, T, R: FnRules<S, C>, F: Fn(&S) -> T> FnRules<S, C> for WithDominance<R, F> {
-    type ClassAndResources = T;
-    forward!(bound, key, dense_key, heap_bytes);
-
-    #[inline(always)]
-    fn dominance(&self, state: &S) -> T {
-        self.1(state)
-    }
-}
-
-#[derive(Debug)]
-pub struct WithHeapBytes<R, F>(pub(super) Arc<R>, pub(super) F);
-
-impl<R, F> Sealed for WithHeapBytes<R, F> {}
-
-impl<S, C, R: FnRules<S, C>, F: Fn(&S) -> usize> FnRules<S, C> for WithHeapBytes<R, F> {
-    forward!(bound, key, dense_key, dominance);
-
-    #[inline(always)]
-    fn heap_bytes(&self, state: &S) -> usize {
-        self.1(state)
     }
 }

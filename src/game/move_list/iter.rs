@@ -12,19 +12,19 @@ use super::{MoveList, Spilled};
 /// The moves of a [`MoveList`], by value.
 #[derive(Clone)]
 pub struct MoveListIter<M, const N: usize> {
-    inline: Rest<M, N>,
+    inline: Remaining<M, N>,
     spilled: Option<Box<vec::IntoIter<M>>>,
 }
 
 #[derive(Clone)]
-enum Rest<M, const N: usize> {
-    /// They move up by one at each step.
+enum Remaining<M, const N: usize> {
+    /// The moves shift towards the front at each step, so that no index is needed.
     Few([Option<M>; 4]),
     Many(Cursor<M, N>),
     Empty,
 }
 
-/// An iterator whose drop is no call, unless the moves have one.
+/// An iterator whose drop compiles to nothing, unless the moves need dropping.
 #[derive(Clone)]
 struct Cursor<M, const N: usize>(ManuallyDrop<arrayvec::IntoIter<M, N>>);
 
@@ -45,7 +45,7 @@ impl<M, const N: usize> IntoIterator for MoveList<M, N> {
     fn into_iter(self) -> Self::IntoIter {
         let spilled = self.spilled.map(drain);
         let inline = if Self::IS_SHORT {
-            Rest::Few(match self.inline {
+            Remaining::Few(match self.inline {
                 One([a]) if N > 0 => [Some(a), None, None, None],
                 Two([a, b]) if N > 1 => [Some(a), Some(b), None, None],
                 Three([a, b, c]) if N > 2 => [Some(a), Some(b), Some(c), None],
@@ -54,10 +54,10 @@ impl<M, const N: usize> IntoIterator for MoveList<M, N> {
             })
         } else {
             match self.inline {
-                Many(mut moves) if !moves.0.is_empty() => Rest::Many(Cursor(ManuallyDrop::new(
-                    replace(&mut *moves.0, ArrayVec::new_const()).into_iter(),
-                ))),
-                _ => Rest::Empty,
+                Many(mut moves) if !moves.0.is_empty() => Remaining::Many(Cursor(
+                    ManuallyDrop::new(replace(&mut *moves.0, ArrayVec::new_const()).into_iter()),
+                )),
+                _ => Remaining::Empty,
             }
         };
         MoveListIter { inline, spilled }
@@ -78,20 +78,24 @@ impl<M, const N: usize> Iterator for MoveListIter<M, N> {
     fn next(&mut self) -> Option<M> {
         let is_short = MoveList::<M, N>::IS_SHORT;
         let next = match &mut self.inline {
-            Rest::Few([a, b, c, d]) if is_short => replace(a, replace(b, replace(c, d.take()))),
-            Rest::Many(moves) if !is_short => moves.0.next(),
+            Remaining::Few([a, b, c, d]) if is_short => {
+                replace(a, replace(b, replace(c, d.take())))
+            }
+            Remaining::Many(moves) if !is_short => moves.0.next(),
             _ => None,
         };
         next.or_else(|| self.spilled.as_mut()?.next())
     }
 
-    /// One loop for each part is quicker than a test for the part at each move.
+    /// Separate loops for the inline and the spilled moves are faster than a test at each move.
     #[inline(always)]
     fn fold<B, F: FnMut(B, M) -> B>(mut self, start: B, mut step: F) -> B {
         let inline = match &mut self.inline {
-            Rest::Few(moves) => moves.iter_mut().map_while(Option::take).fold(start, &mut step),
-            Rest::Many(moves) => moves.0.by_ref().fold(start, &mut step),
-            Rest::Empty => start,
+            Remaining::Few(moves) => {
+                moves.iter_mut().map_while(Option::take).fold(start, &mut step)
+            }
+            Remaining::Many(moves) => moves.0.by_ref().fold(start, &mut step),
+            Remaining::Empty => start,
         };
         match self.spilled.take() {
             Some(moves) => moves.fold(inline, step),
@@ -102,9 +106,9 @@ impl<M, const N: usize> Iterator for MoveListIter<M, N> {
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let inline = match &self.inline {
-            Rest::Few(moves) => moves.iter().flatten().count(),
-            Rest::Many(moves) => moves.0.len(),
-            Rest::Empty => 0,
+            Remaining::Few(moves) => moves.iter().flatten().count(),
+            Remaining::Many(moves) => moves.0.len(),
+            Remaining::Empty => 0,
         };
         let len = inline + self.spilled.as_ref().map_or(0, ExactSizeIterator::len);
         (len, Some(len))
@@ -114,9 +118,9 @@ impl<M, const N: usize> Iterator for MoveListIter<M, N> {
 impl<M, const N: usize> DoubleEndedIterator for MoveListIter<M, N> {
     fn next_back(&mut self) -> Option<M> {
         let last = match &mut self.inline {
-            Rest::Few(moves) => moves.iter_mut().rev().find_map(Option::take),
-            Rest::Many(moves) => moves.0.next_back(),
-            Rest::Empty => None,
+            Remaining::Few(moves) => moves.iter_mut().rev().find_map(Option::take),
+            Remaining::Many(moves) => moves.0.next_back(),
+            Remaining::Empty => None,
         };
         last.or_else(|| self.spilled.as_mut()?.next_back())
     }

@@ -1,8 +1,8 @@
 //! A list of moves that needs no allocation.
 //!
-//! A search makes one at every node, so it is shaped for the optimizer. A short list has a variant
-//! for each length, and no index; nothing cold ever gets a list's address. It can then live in
-//! registers, where one in memory stalls each time that it is moved.
+//! A search makes a list at every node, so the type is shaped for the optimizer. A short list has a
+//! variant for each length and needs no index, and no cold function gets the address of a list. The
+//! list can then live in registers. A list in memory would stall the processor on each copy.
 
 mod iter;
 
@@ -34,7 +34,7 @@ pub struct MoveList<M, const N: usize> {
     spilled: Option<Spilled<M>>,
 }
 
-/// Boxed, so that a list that has not spilled pays one word.
+/// The moves of a list that has outgrown `N`. The box keeps this to one word in the other lists.
 type Spilled<M> = Box<Vec<M>>;
 
 #[derive(Clone)]
@@ -47,7 +47,7 @@ enum Inline<M, const N: usize> {
     Many(Buffer<M, N>),
 }
 
-/// An `ArrayVec` whose drop is no call, unless the moves have one.
+/// An `ArrayVec` whose drop compiles to nothing, unless the moves need dropping.
 #[derive(Clone)]
 struct Buffer<M, const N: usize>(ManuallyDrop<ArrayVec<M, N>>);
 
@@ -68,7 +68,7 @@ impl<M, const N: usize> Drop for Buffer<M, N> {
 }
 
 impl<M, const N: usize> MoveList<M, N> {
-    /// Whether it uses the variants for each length, and not `Many`.
+    /// Whether the list uses the variants for each length, and not `Many`.
     const IS_SHORT: bool = N <= 4 && size_of::<M>() <= 8;
 
     /// An empty list.
@@ -111,7 +111,7 @@ impl<M, const N: usize> MoveList<M, N> {
         pushed
     }
 
-    /// All of the moves on the heap, and then `more`.
+    /// Puts all the moves on the heap, followed by `more`.
     #[cold]
     #[inline(never)]
     #[allow(clippy::unnecessary_box_returns, reason = "see `Spilled`")]

@@ -9,7 +9,7 @@ use super::fault::{FaultKind, Finding, side_by_side};
 use super::future::Survey;
 use super::graph::Graph;
 use super::size::BUDGET;
-use crate::game::{GameState, snapshot};
+use crate::game::GameState;
 
 /// A newcomer to a class with this many members replaces one of them.
 const MOST_MEMBERS: usize = 12;
@@ -44,7 +44,7 @@ impl<G: Checkable> Classes<G> {
         if self.bytes > BUDGET {
             (self.members, self.bytes) = (HashMap::new(), 0);
         }
-        let (state, line) = (snapshot::take(&explorer.game).0, explorer.line.clone());
+        let (state, line) = (explorer.game.clone(), explorer.line.clone());
         let new = Member { state, line, future };
         explorer.seen.dominance_is_strict |= !(rules.dominates)(&new.state, &new.state);
         let members = self.members.entry((rules.class)(&new.state)).or_default();

@@ -9,7 +9,7 @@ use super::fault::{FaultKind, Finding, side_by_side};
 use super::size::{BUDGET, footprint};
 use super::view::View;
 use super::{general, hints};
-use crate::game::{GameState, Player, snapshot};
+use crate::game::{GameState, Player};
 use crate::inspect::kind::{Kind, Nature};
 use crate::inspect::rules::Rules;
 
@@ -194,7 +194,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         while self.record_bytes > BUDGET && self.records.len() > 1 {
             self.record_bytes -= self.records.pop_front().map_or(0, |oldest| oldest.bytes);
         }
-        self.records.push_back(Record { state: snapshot::take(&self.game).0, view, bytes });
+        self.records.push_back(Record { state: self.game.clone(), view, bytes });
     }
 
     /// The length of a cycle that the last move closes. Once a free one is known it looks only if

@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::size::{BUDGET, footprint};
-use crate::game::{GameState, snapshot};
+use crate::game::GameState;
 use crate::inspect::rules::Rules;
 
 /// Longer lines are not searched for detours, which takes quadratic time.
@@ -161,7 +161,7 @@ where
         for (index, &mv) in way.iter().enumerate() {
             shorten &= !(index + 1).is_power_of_two() || footprint(&game) * states.len() <= BUDGET;
             steps.push((mv, (rules.move_name)(&game, mv)));
-            states.extend(shorten.then(|| snapshot::take(&game).0));
+            states.extend(shorten.then(|| game.clone()));
             game.apply(mv);
             if shorten && let Some(earlier) = states.iter().position(|state| *state == game) {
                 steps.truncate(earlier);

@@ -10,7 +10,6 @@ use std::hash::{DefaultHasher, Hasher};
 use super::explorer::Checkable;
 use super::size::BUDGET;
 use super::view::MOST_CHECKED;
-use crate::game::snapshot;
 use crate::inspect::kind::Kind;
 use crate::inspect::rules::Rules;
 
@@ -105,7 +104,7 @@ impl<M: Copy> Graph<M> {
                 if to == self.positions.len() {
                     self.positions.push(position(&game, name, Some(self.edges.len())));
                     let has_room = waiting.len() < 2 * BUDGET / state_bytes;
-                    waiting.extend(has_room.then(|| (to, snapshot::take(&game).0)));
+                    waiting.extend(has_room.then(|| (to, game.clone())));
                     is_whole &= has_room;
                 }
                 let bound = kind.bound(&game).map(|bound| bound * sign);

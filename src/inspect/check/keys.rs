@@ -11,7 +11,7 @@ use super::future::Survey;
 use super::general::{Outline, describe};
 use super::size::BUDGET;
 use super::view::View;
-use crate::game::{GameState, Player, snapshot};
+use crate::game::{GameState, Player};
 
 /// Once this many positions, or this many moves to them, are remembered, all are forgotten.
 const MOST_WITNESSES: usize = 1 << 15;
@@ -129,7 +129,7 @@ impl<G: Checkable> Witnesses<G> {
             self.bytes.1 += testimony.steps.as_deref().map_or(0, size_of_val);
             self.bytes.1 += testimony.outline.as_ref().map_or(0, Outline::bytes);
         }
-        let state = has_state.then(|| snapshot::take(&explorer.game).0);
+        let state = has_state.then(|| explorer.game.clone());
         let link = self.link(explorer);
         self.by_name.insert(name, Witness { state, link, testimony, future });
         Ok(())

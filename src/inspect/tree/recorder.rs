@@ -147,8 +147,8 @@ impl<G: GameState, K> GameState for Recorder<G, K> {
         self.game.prior(mv)
     }
 
-    fn closure_bytes(&self, heap: usize) -> Option<usize> {
-        self.game.closure_bytes(heap)
+    fn heap_bytes_per_move(&self, key_bytes: usize) -> Option<usize> {
+        self.game.heap_bytes_per_move(key_bytes)
     }
 }
 

@@ -1,174 +1,142 @@
 //! The loop of A*.
 
-use super::copies::Copies;
-use super::links::Links;
-use super::queue::{Queue, Ticket};
-use crate::game::{Puzzle, snapshot};
+use super::open_list::{OpenLine, OpenList};
+use super::parent_links::{ParentLinks, ROOT};
+use super::ties::TieLog;
+use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY};
-use crate::run::{
-    Error, Halt, Limit, Limiter, Memory, SearchFault, Settings, Stats, Status, status_of,
-};
-use crate::table::{Admission, Arrivals};
+use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
+use crate::search::copies::Copies;
+use crate::table::{Admission, DuplicateDetector, Label};
 
-/// What a search for all the best plays must hear. A search for one, which has `()`, hears nothing.
-pub(super) trait Ties {
-    /// Whether a line that can only equal the best play is still searched.
-    const MATTER: bool;
-
-    /// The next link reaches the position with this number.
-    #[inline(always)]
-    fn note_link(&mut self, _position: u32, _gain: i64) -> Result<(), Limit> {
-        Ok(())
-    }
-
-    /// A move from one link reaches the position of another, with the same gain.
-    #[inline(always)]
-    fn note_tie(&mut self, _from: u32, _to: u32) -> Result<(), Limit> {
-        Ok(())
-    }
-
-    /// A play that is the best so far, or as good, stops at this link.
-    #[inline(always)]
-    fn note_end(&mut self, _link: u32, _is_better: bool) -> Result<(), Limit> {
-        Ok(())
-    }
-}
-
-impl Ties for () {
-    const MATTER: bool = false;
-}
-
-pub(super) struct BestFirst<G: Puzzle, A, T> {
-    queue: Queue,
+pub(super) struct BestFirst<G: Puzzle, D> {
+    open: OpenList,
+    pub(super) closed: D,
     copies: Copies<G>,
-    pub(super) links: Links<G::Move>,
-    pub(super) arrivals: A,
-    pub(super) ties: T,
-    /// The gain and the link of the best play.
-    pub(super) best: (i64, u32),
-    /// A line is dropped unless its bound is more than this.
-    bar: i64,
+    pub(super) links: ParentLinks<G::Move>,
+    /// Only a search for all the best plays has this log.
+    pub(super) ties: Option<TieLog>,
+    /// The best play so far.
+    pub(super) incumbent: Label,
+    /// A line is pruned unless its bound is more than this.
+    prune_threshold: i64,
     pruned: u64,
     deepest: u32,
     pub(super) limiter: Limiter,
     memory: Memory,
 }
 
-impl<G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<G, A, T> {
-    /// Searches with copies that have no journals or, if the game needs those, again with whole
-    /// ones.
-    pub(super) fn run(
-        game: &G,
-        settings: &Settings,
-        memory: &Memory,
-        new_parts: impl Fn() -> (A, T),
-    ) -> Result<(Self, Status), Error> {
-        let (mut limiter, mut takes_snapshots) = (settings.limiter(), true);
-        loop {
-            let (arrivals, ties) = new_parts();
-            let mut search = Self {
-                queue: Queue::new(memory),
-                copies: Copies::new(takes_snapshots, memory),
-                links: Links::new(memory),
-                arrivals,
-                ties,
-                best: (NO_PLAY, 0),
-                bar: NO_PLAY,
-                pruned: 0,
-                deepest: 0,
-                limiter,
-                memory: memory.clone(),
-            };
-            let outcome = search.expand_all(game);
-            search.queue.free();
-            search.copies.free();
-            if outcome != Err(Halt::NeedsJournal) || !std::mem::take(&mut takes_snapshots) {
-                return Ok((search, status_of(outcome)?));
-            }
-            limiter = search.limiter;
-            memory.give_back_all();
+impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
+    pub(super) fn new(closed: D, needs_copies: bool, limiter: Limiter, memory: &Memory) -> Self {
+        Self {
+            open: OpenList::new(memory),
+            closed,
+            copies: Copies::new(needs_copies, memory),
+            links: ParentLinks::new(memory),
+            ties: None,
+            incumbent: Label { gain: NO_PLAY, line: ROOT },
+            prune_threshold: NO_PLAY,
+            pruned: 0,
+            deepest: 0,
+            limiter,
+            memory: memory.clone(),
         }
     }
 
-    fn expand_all(&mut self, start: &G) -> Result<(), Halt> {
-        snapshot::missed_history();
-        self.reach(start, gain::start::<G>(), None, 0)?;
-        let mut game = start.clone();
-        for turn in 0.. {
-            let Some(ticket) = self.queue.pop(self.bar, &self.limiter)? else { break };
-            self.limiter.watch(turn)?;
-            let copy = if A::holds_states(&game) { None } else { self.copies.take(ticket.seat)? };
-            if self.links.is_superseded(ticket.link) {
+    /// Searches from `game` until no open line can beat the incumbent.
+    pub(super) fn run(&mut self, game: G) -> Result<(), Halt> {
+        let outcome = self.expand_all(game);
+        // The search may have filled the machine's memory, and building the answer needs some.
+        (self.open, self.copies) = (OpenList::new(&self.memory), Copies::new(false, &self.memory));
+        outcome
+    }
+
+    fn expand_all(&mut self, mut game: G) -> Result<(), Halt> {
+        self.generate(&game, gain::start::<G>(), None, 0)?;
+        for step in 0.. {
+            let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
+            self.limiter.watch(step)?;
+            let copy = self.copies.take(best.slot)?;
+            if self.links.is_superseded(best.line) {
                 continue;
             }
             match copy {
-                Some(copy) => game.closure_adopt(copy),
-                None => self.arrivals.restore(ticket.seat, &mut game),
+                Some(copy) => game.assign_reusing_buffers(copy),
+                None => self.closed.restore(best.slot, &mut game),
             }
-            self.expand(&mut game, ticket)?;
+            self.expand(&mut game, best)?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn expand(&mut self, game: &mut G, ticket: Ticket) -> Result<(), Halt> {
-        self.deepest = self.deepest.max(ticket.depth);
+    fn expand(&mut self, game: &mut G, parent: OpenLine) -> Result<(), Halt> {
+        self.deepest = self.deepest.max(parent.depth);
         for mv in game.moves() {
             self.limiter.tick()?;
-            let gain = gain::add::<G>(ticket.gain, game.move_score(mv))?;
+            let gain = gain::add::<G>(parent.gain, game.move_score(mv))?;
             let undo = game.apply(mv);
-            if std::mem::needs_drop::<G>() && !A::holds_states(game) && snapshot::missed_history() {
-                return Err(Halt::NeedsJournal);
-            }
-            self.reach(game, gain, Some((mv, ticket.link)), ticket.depth + 1)?;
+            self.generate(game, gain, Some((mv, parent.line)), parent.depth + 1)?;
             game.undo(mv, undo);
         }
         Ok(())
     }
 
+    /// Adds the line that ends at `game` to the open list, unless it is pruned or a duplicate.
+    /// `parent` is its last move and the line before that move.
     #[inline(always)]
-    fn reach(
+    fn generate(
         &mut self,
         game: &G,
         gain: i64,
-        back: Option<(G::Move, u32)>,
+        parent: Option<(G::Move, u32)>,
         depth: u32,
     ) -> Result<(), Halt> {
-        let bound = gain::upper_bound(game, gain).ok_or(Halt::Fault(SearchFault::MissingBound))?;
-        if bound <= self.bar {
+        let bound = gain::upper_bound(game, gain).ok_or(SearchFault::MissingBound)?;
+        if bound <= self.prune_threshold {
             self.pruned += 1;
             return Ok(());
         }
-        // A better way in reopens a position: an inconsistent bound may have let it out early.
-        let link = back.map_or(0, |_| self.links.len() as u32);
-        let supersede = |earlier| self.links.supersede(earlier);
-        let position =
-            match self.arrivals.admit(game, (gain, link), &mut self.limiter, supersede)? {
-                Admission::Refused => return Ok(()),
-                Admission::Tied(to) => {
-                    return Ok(self.ties.note_tie(back.map_or(0, |back| back.1), to)?);
+
+        // A better line reopens a position, which an inconsistent heuristic may have expanded early.
+        let line = if parent.is_some() { self.links.next_line() } else { ROOT };
+        let (label, supersede) = (Label { gain, line }, |worse| self.links.supersede(worse));
+        let position = match self.closed.admit(game, label, &mut self.limiter, supersede)? {
+            Admission::Admitted(position) => position,
+            Admission::Refused => return Ok(()),
+            Admission::Tied(earlier) => {
+                if let (Some(ties), Some((_, parent))) = (&mut self.ties, parent) {
+                    ties.add_parent(earlier, parent)?;
                 }
-                Admission::Admitted(position) => position,
-            };
-        self.ties.note_link(position, gain)?;
-        back.map_or(Ok(()), |(mv, before)| self.links.push(mv, before))?;
-        if let Some(end) = game.end_score() {
-            self.note_end(gain::add::<G>(gain, end)?, bound, link)?;
-        }
-        let seat = if A::holds_states(game) {
-            position
-        } else {
-            self.copies.keep(game, || A::heap_of_key(game, &self.memory))?
+                return Ok(());
+            }
         };
-        Ok(self.queue.push(Ticket { bound, depth, link, seat, gain })?)
+        if let Some(ties) = &mut self.ties {
+            ties.add_line(position, gain)?;
+        }
+        if let Some((mv, parent)) = parent {
+            self.links.push(mv, parent)?;
+        }
+
+        // A play may stop here and also go on, so a goal is opened like any other position.
+        if let Some(end) = game.end_score() {
+            self.offer_play(gain::add::<G>(gain, end)?, bound, line)?;
+        }
+        let slot = self.copies.keep(game, position, D::heap_of_key)?;
+        Ok(self.open.push(OpenLine { bound, depth, line, slot, gain })?)
     }
 
-    fn note_end(&mut self, total: i64, bound: i64, link: u32) -> Result<(), Halt> {
-        if total > bound {
-            return Err(Halt::Fault(SearchFault::Inconsistent));
-        } else if total > self.bar {
-            self.ties.note_end(link, total > self.best.0)?;
-            (self.best, self.bar) = ((total, link), total - i64::from(T::MATTER));
+    /// Makes the play that stops at the end of `line` the incumbent, if it is good enough.
+    fn offer_play(&mut self, gain: i64, bound: i64, line: u32) -> Result<(), Halt> {
+        if gain > bound {
+            return Err(SearchFault::Inconsistent.into());
+        } else if gain > self.prune_threshold {
+            if let Some(ties) = &mut self.ties {
+                ties.add_goal(line, gain > self.incumbent.gain)?;
+            }
+            self.incumbent = Label { gain, line };
+            // A search for all the best plays also needs the lines that can only equal this play.
+            self.prune_threshold = gain - i64::from(self.ties.is_some());
         }
         Ok(())
     }
@@ -176,7 +144,7 @@ impl<G: Puzzle + Clone, A: Arrivals<G>, T: Ties> BestFirst<G, A, T> {
     pub(super) fn stats(&self) -> Stats {
         let (depth, bytes) = (self.deepest as usize, self.memory.peak());
         let mut stats = Stats { depth, bytes, pruned: self.pruned, ..self.limiter.stats() };
-        self.arrivals.count_into(&mut stats);
+        self.closed.count_into(&mut stats);
         stats
     }
 }

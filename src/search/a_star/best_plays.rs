@@ -4,23 +4,14 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 
+use super::ties::Waypoint;
 use crate::game::{Keyed, Puzzle, Score};
 use crate::run::{Error, Limiter, Limits, Memory, Solution};
 use crate::table::SEEDS;
 use crate::walk::LazyWalk;
 
-/// A position on a best play.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Stage {
-    /// The index of its key.
-    pub(super) position: u32,
-    /// What such a play has gained there, and the fewest moves that it has left.
-    pub(super) gain: i64,
-    pub(super) moves_left: u32,
-}
-
-/// All the best plays of a puzzle with keys `K` and scores `S`, in the room that their positions
-/// take.
+/// All the best plays of a puzzle with keys `K` and scores `S`. It holds only their positions, so
+/// it stays small even if there are very many plays.
 ///
 /// ```
 /// use gametree::{AStar, Search, minimize};
@@ -37,39 +28,30 @@ pub(super) struct Stage {
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "shortest path DAG")]
 pub struct BestPlays<K, S> {
-    /// The score of each of them.
+    /// The score of each of the plays.
     pub score: S,
-    gain: i64,
-    count: Result<u128, Error>,
-    /// Whether no cycle joins the stages.
-    is_finite: bool,
-    keys: Vec<K>,
-    stages: Vec<Stage>,
+    pub(super) gain: i64,
+    pub(super) count: Result<u128, Error>,
+    /// Whether the waypoints are known to form no cycle.
+    pub(super) is_acyclic: bool,
+    pub(super) keys: Vec<K>,
+    pub(super) waypoints: Vec<Waypoint>,
 }
 
 impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
-    pub(super) fn new(
-        (score, gain): (S, i64),
-        count: Result<u128, Error>,
-        is_finite: bool,
-        keys: Vec<K>,
-        stages: Vec<Stage>,
-    ) -> Self {
-        Self { score, gain, count, is_finite, keys, stages }
-    }
-
     /// How many plays have the best score.
     ///
     /// # Errors
     ///
-    /// [`Error::Cycle`] if a cycle that costs nothing makes them endless, and [`Error::Overflow`]
-    /// if they pass 128 bits.
+    /// [`Error::Cycle`] if a cycle that costs nothing gives endlessly many, and
+    /// [`Error::Overflow`] if the count does not fit 128 bits.
     pub fn count(&self) -> Result<u128, Error> {
         self.count.clone()
     }
 
-    /// The key of each position on some best play, once. The first is the start's.
+    /// The key of each position on some best play, once. The first is the key of the start.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &K> + Clone {
         self.keys.iter()
     }
@@ -81,19 +63,20 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
         &'a self,
         game: &'a mut G,
     ) -> impl Iterator<Item = Solution<G::Move, S>> + 'a {
-        let mut stages = HashMap::with_capacity_and_hasher(self.stages.len(), SEEDS);
-        stages.extend(self.stages.iter().map(|stage| {
-            ((&self.keys[stage.position as usize], stage.gain), stage.moves_left as usize)
+        let mut moves_left = HashMap::with_capacity_and_hasher(self.waypoints.len(), SEEDS);
+        moves_left.extend(self.waypoints.iter().map(|point| {
+            ((&self.keys[point.position as usize], point.gain), point.moves_left as usize)
         }));
         let memory = Memory::new(Some(usize::MAX));
         let mut walk = LazyWalk::new(game, Limiter::new(&Limits::new()), &memory);
-        // A pass lists the plays of these lengths, and finds the next length that there is.
-        let mut lengths = 0..=if self.is_finite { usize::MAX } else { 0 };
+        // With cycles this is iterative deepening: a pass lists the plays of one length, and finds
+        // the next length. Without cycles one pass lists all lengths.
+        let mut lengths = 0..=if self.is_acyclic { usize::MAX } else { 0 };
         let mut next_length = None::<usize>;
         std::iter::from_fn(move || {
             loop {
-                let is_on_the_way = |game: &G, gain, depth: usize| {
-                    let Some(left) = stages.get(&(&game.key(), gain)).copied() else {
+                let is_on_a_best_play = |game: &G, gain, depth: usize| {
+                    let Some(left) = moves_left.get(&(&game.key(), gain)).copied() else {
                         return false;
                     };
                     let fits = depth + left <= *lengths.end();
@@ -102,7 +85,7 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
                     }
                     fits
                 };
-                match walk.next_play(is_on_the_way).ok()? {
+                match walk.next_play(is_on_a_best_play).ok()? {
                     Some(gain) if gain == self.gain && lengths.contains(&walk.depth()) => {
                         return Some(Solution::new(self.score, walk.line().ok()?));
                     }

@@ -1,11 +1,11 @@
-//! Best-first search.
+//! A*: best-first search with an open list, a closed set and parent links.
 
 mod all_best;
 mod best_first;
 mod best_plays;
-mod copies;
-mod links;
-mod queue;
+mod open_list;
+mod parent_links;
+mod ties;
 
 use std::marker::PhantomData;
 
@@ -13,20 +13,23 @@ pub use all_best::AllBest;
 pub use best_plays::BestPlays;
 
 use super::Search;
+use super::copies::restores_from_key;
 use crate::game::{Dominance, Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{Dominating, Plain};
-use crate::run::{Error, Memory, Report, Settings, Solution, Status, limit_methods};
-use crate::table::{Arrivals, BestArrivals, Fronts};
+use crate::run::{Error, Report, Settings, Solution, Status, limit_methods, status_of};
+use crate::table::{ClosedSet, DuplicateDetector, ParetoFronts};
 use best_first::BestFirst;
 
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, or proves that there is none.
 ///
-/// It needs a [`bound`](Puzzle::bound), which may be inconsistent, and a [`Keyed`] game that is
-/// `Clone`. It takes either aim and any move scores. With a bound of zero it is breadth-first or
-/// Dijkstra search. It keeps the key of each position and a copy of each that waits; of a puzzle
-/// from closures whose state is its key, it keeps only that. It stops at the memory limit with the
-/// best so far. Which of several best plays it returns is left open.
+/// It needs a [`Keyed`] game that is `Clone`, and a [`bound`](Puzzle::bound): a heuristic that is
+/// admissible, but need not be consistent. It takes either aim and any move scores. With a bound of
+/// zero it is breadth-first search or Dijkstra's algorithm.
+///
+/// It keeps the key of each position in its closed set. It also keeps a copy of each position on
+/// its open list, unless the game has [`restore_from_key`](Keyed::restore_from_key). At the memory
+/// limit it stops with the best play so far. If several plays are best, it may return any of them.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -39,6 +42,7 @@ use best_first::BestFirst;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "A*", alias = "dijkstra", alias = "bfs", alias = "best-first search")]
 pub struct AStar<D = Plain> {
     settings: Settings,
     mode: PhantomData<D>,
@@ -76,8 +80,12 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (memory, lasts) = (self.settings.memory(), game.closure_key().is_some());
-        best_play(game, &self.settings, &memory, || BestArrivals::new(&memory, lasts))
+        let (memory, mut game) = (&self.settings.memory(), game.clone());
+        // With copies of the open positions, forgetting a key only repeats work.
+        let needs_copies = !restores_from_key(&mut game);
+        let closed =
+            if needs_copies { ClosedSet::evicting(memory) } else { ClosedSet::new(memory) };
+        best_play(game, BestFirst::new(closed, needs_copies, self.settings.limiter(), memory))
     }
 }
 
@@ -85,21 +93,19 @@ impl<G: Puzzle + Dominance + Clone> Search<G> for AStar<Dominating> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let memory = self.settings.memory();
-        best_play(game, &self.settings, &memory, || Fronts::new(&memory))
+        let (memory, limiter) = (&self.settings.memory(), self.settings.limiter());
+        best_play(game.clone(), BestFirst::new(ParetoFronts::new(memory), true, limiter, memory))
     }
 }
 
-fn best_play<G: Puzzle + Clone, A: Arrivals<G>>(
-    game: &G,
-    settings: &Settings,
-    memory: &Memory,
-    new_arrivals: impl Fn() -> A,
+fn best_play<G: Puzzle + Clone>(
+    game: G,
+    mut search: BestFirst<G, impl DuplicateDetector<G>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
-    let (search, status) = BestFirst::run(game, settings, memory, || (new_arrivals(), ()))?;
-    let stats = search.stats();
-    Ok(match search.links.moves(search.best.1) {
-        Ok(moves) => Report::new(gain::solution::<G>(search.best.0, moves, status)?, status, stats),
+    let status = status_of(search.run(game))?;
+    let (best, stats) = (search.incumbent, search.stats());
+    Ok(match search.links.moves(best.line) {
+        Ok(moves) => Report::new(gain::solution::<G>(best.gain, moves, status)?, status, stats),
         Err(limit) => Report::new(None, Status::Stopped(limit), stats),
     })
 }

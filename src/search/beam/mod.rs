@@ -11,14 +11,15 @@ use crate::run::mode::{Dominating, Memoized, Plain};
 use crate::run::{
     Error, Halt, Limit, Memory, Report, Settings, Solution, limit_methods, status_of,
 };
-use crate::table::{Arrivals, BestArrivals, Fronts};
-use pass::{BeamTree, Ending};
+use crate::table::{ClosedSet, DuplicateDetector, ParetoFronts};
+use pass::{BeamTree, PassOutcome};
 
 /// A narrow beam can wander for ever in a puzzle with cycles. So the first pass ends at this depth,
-/// and each pass that ends there doubles it.
-const FIRST_REACH: usize = 4096;
-/// Until the greedy line ends, wider passes apply this many moves for each of its next try.
-const WORK_A_GREEDY_MOVE: u64 = 4;
+/// and each pass that reaches the depth limit doubles it.
+const FIRST_DEPTH_LIMIT: usize = 4096;
+/// While the greedy line is unfinished, wider passes may apply this many moves for each move of the
+/// next greedy pass.
+const WORK_PER_GREEDY_MOVE: u64 = 4;
 
 /// Finds a good play of a [`Puzzle`] in a given time, and the best one given enough.
 ///
@@ -26,8 +27,8 @@ const WORK_A_GREEDY_MOVE: u64 = 4;
 /// [`estimate`](Puzzle::estimate). The width starts at 1 and doubles until a limit stops the
 /// search, or until a pass cuts no line whose [`bound`](Puzzle::bound) could beat the answer, which
 /// is then proven. One state walks the surviving lines with `apply` and `undo`, so a line costs a
-/// few bytes however large the state is. That walk is not counted as nodes, and takes longer the
-/// earlier the surviving lines part. The greedy play, of width 1, always takes linear time.
+/// few bytes however large the state is. That walk is not counted as nodes. It is slowest if the
+/// surviving lines share few of their first moves. The greedy play, of width 1, takes linear time.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -40,6 +41,7 @@ const WORK_A_GREEDY_MOVE: u64 = 4;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "beam search", alias = "greedy", alias = "iterative widening")]
 pub struct Beam<M = Plain, D = Plain> {
     settings: Settings,
     width: Option<usize>,
@@ -85,53 +87,54 @@ impl<M, D> Beam<M, D> {
         &self,
         game: &mut G,
         memory: &Memory,
-        arrivals: impl Arrivals<G>,
+        closed: impl DuplicateDetector<G>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let mut tree = BeamTree::new(arrivals, memory, self.settings.limiter());
+        let mut tree = BeamTree::new(closed, memory, self.settings.limiter());
         let status = status_of(match self.width {
             Some(width) => {
                 tree.pass(game, width, usize::MAX, u64::MAX).and_then(|pass| match pass {
-                    Ending::Proves => Ok(()),
+                    PassOutcome::Proven => Ok(()),
                     _ => Err(Limit::Width.into()),
                 })
             }
             None => widen(&mut tree, game),
         })?;
-        let stats = tree.stats();
-        Ok(Report::new(
-            gain::solution::<G>(tree.best.gain, tree.best.into_moves(), status)?,
-            status,
-            stats,
-        ))
+        let (stats, best) = (tree.stats(), tree.incumbent);
+        Ok(Report::new(gain::solution::<G>(best.gain, best.into_moves(), status)?, status, stats))
     }
 }
 
-/// Doubles the width until a pass cuts nothing that matters.
+/// Doubles the width until a pass cuts no line that could beat the incumbent.
 ///
-/// A wider pass can take quadratic time. So the greedy line, if it is too long for the first reach,
-/// is tried ever further in between.
-fn widen<G: Puzzle, A: Arrivals<G>>(tree: &mut BeamTree<G, A>, game: &mut G) -> Result<(), Halt> {
-    let (mut width, mut reach, mut greedy_reach) = (2, FIRST_REACH, FIRST_REACH);
+/// A wide pass can take quadratic time. So if the greedy line is longer than the first depth limit,
+/// ever deeper greedy passes take turns with the wide passes.
+fn widen<G: Puzzle>(
+    tree: &mut BeamTree<G, impl DuplicateDetector<G>>,
+    game: &mut G,
+) -> Result<(), Halt> {
+    let (mut width, mut depth_limit, mut greedy_limit) = (2, FIRST_DEPTH_LIMIT, FIRST_DEPTH_LIMIT);
     loop {
-        let is_unfinished = match tree.pass(game, 1, greedy_reach, u64::MAX) {
-            Ok(Ending::Proves) => return Ok(()),
-            Err(Halt::Limit(Limit::Memory)) if greedy_reach > FIRST_REACH => {
+        let greedy_is_unfinished = match tree.pass(game, 1, greedy_limit, u64::MAX) {
+            Ok(PassOutcome::Proven) => return Ok(()),
+            // The greedy line may be endless, while a wider pass finds a short play.
+            Err(Halt::Limit(Limit::Memory)) if greedy_limit > FIRST_DEPTH_LIMIT => {
                 tree.free_stack();
                 false
             }
-            pass => pass? == Ending::FallsShort,
+            pass => pass? == PassOutcome::CutByDepth,
         };
-        let mut until = u64::MAX;
-        if is_unfinished {
-            (greedy_reach, reach) = (greedy_reach * 2, reach.max(2 * FIRST_REACH));
-            until = tree.work() + greedy_reach as u64 * WORK_A_GREEDY_MOVE;
+        let mut work_limit = u64::MAX;
+        if greedy_is_unfinished {
+            greedy_limit *= 2;
+            depth_limit = depth_limit.max(2 * FIRST_DEPTH_LIMIT);
+            work_limit = tree.work() + greedy_limit as u64 * WORK_PER_GREEDY_MOVE;
         }
         loop {
-            match tree.pass(game, width, reach, until)? {
-                Ending::Proves => return Ok(()),
-                Ending::IsPutOff => break,
-                Ending::FallsShort => reach = reach.saturating_mul(2),
-                Ending::Cuts => {}
+            match tree.pass(game, width, depth_limit, work_limit)? {
+                PassOutcome::Proven => return Ok(()),
+                PassOutcome::OutOfWork => break,
+                PassOutcome::CutByDepth => depth_limit = depth_limit.saturating_mul(2),
+                PassOutcome::CutByWidth => {}
             }
             width = width.saturating_mul(2);
         }
@@ -151,7 +154,7 @@ impl<G: Puzzle + Keyed> Search<G> for Beam<Memoized> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        self.solve(game, &memory, BestArrivals::new(&memory, false))
+        self.solve(game, &memory, ClosedSet::evicting(&memory))
     }
 }
 
@@ -160,6 +163,6 @@ impl<G: Puzzle + Dominance, M> Search<G> for Beam<M, Dominating> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        self.solve(game, &memory, Fronts::new(&memory))
+        self.solve(game, &memory, ParetoFronts::new(&memory))
     }
 }

@@ -36,7 +36,8 @@ impl Bounds {
     /// What a search that starts at `game` does, if it is asked for this.
     #[inline]
     pub(super) fn for_game<G: Puzzle>(self, game: &G) -> Self {
-        let is_idle = || game.closure_bytes(0).is_some() && game.bound() == Some(G::Score::ZERO);
+        let is_idle =
+            || game.heap_bytes_per_move(0).is_some() && game.bound() == Some(G::Score::ZERO);
         if self == Self::Optional && is_idle() { Self::OnTrial(4096) } else { self }
     }
 

@@ -155,7 +155,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        match game.closure_key() {
+        match game.borrowed_key() {
             Some(key) => self.reserve_as(key, |_| game.key(), blank, limiter),
             None => self.reserve(game.key(), blank, limiter),
         }

@@ -1,15 +1,22 @@
 //! A slice that can take back its writes.
 
+mod journal;
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::{Mutex, PoisonError};
 
-use super::snapshot;
+use super::snapshot::TrailBytes;
+use journal::{Journal, Write};
 
-/// A slice whose writes are journaled, so that a large state gets `undo` in one line.
+/// A slice that keeps a journal (an undo log) of its writes, so that a large state gets `undo` in
+/// one line.
 ///
 /// Return [`mark`](Self::mark) from `apply` and give it to [`rewind`](Self::rewind) in `undo`.
-/// Trails compare, hash and print as their cells: the journal is not part of a position.
+/// Trails compare, hash and print as their cells: the journal is not part of a position. A clone
+/// can be rewound as far as the original. It copies the cells and shares the journal, so a long
+/// history does not make it slow.
 ///
 /// ```
 /// use gametree::Trail;
@@ -21,15 +28,18 @@ use super::snapshot;
 /// cells.rewind(mark);
 /// assert_eq!(*cells, [0; 4]);
 /// ```
+#[doc(alias = "undo log", alias = "journal", alias = "reversible")]
 pub struct Trail<T> {
     cells: Box<[T]>,
-    journal: Vec<(usize, T)>,
-    /// The writes before the journal begins, which a snapshot leaves out.
-    forgotten: usize,
+    /// Only `clone` locks the mutex, because it must change the journal through `&self`.
+    journal: Mutex<Journal<T>>,
+    /// The number of writes in the journal.
+    writes: usize,
 }
 
 /// A moment in the history of a [`Trail`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "savepoint", alias = "choice point")]
 pub struct Mark(usize);
 
 impl<T> Trail<T> {
@@ -41,25 +51,29 @@ impl<T> Trail<T> {
     #[inline]
     pub fn set(&mut self, index: usize, value: T) {
         let old = std::mem::replace(&mut self.cells[index], value);
-        self.journal.push((index, old));
+        let journal = self.journal.get_mut().unwrap_or_else(PoisonError::into_inner);
+        journal.recent.push(Write { index, old });
+        self.writes += 1;
     }
 
     /// The present moment.
     #[inline]
     #[must_use]
     pub fn mark(&self) -> Mark {
-        Mark(self.forgotten + self.journal.len())
+        Mark(self.writes)
     }
 
     /// Takes back every write made since `mark`. Marks made after it lose their meaning.
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
-        if mark.0 < self.forgotten {
-            snapshot::note_missed_history();
+        let journal = self.journal.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let (shared, target) = (self.writes - journal.recent.len(), mark.0.min(self.writes));
+        self.writes = target;
+        for write in journal.recent.drain(target.saturating_sub(shared)..).rev() {
+            self.cells[write.index] = write.old;
         }
-        let start = mark.0.saturating_sub(self.forgotten).min(self.journal.len());
-        for (index, old) in self.journal.drain(start..).rev() {
-            self.cells[index] = old;
+        if target < shared {
+            journal.rewind_shared(&mut self.cells, shared, target);
         }
     }
 }
@@ -67,17 +81,16 @@ impl<T> Trail<T> {
 impl<T: Clone> Clone for Trail<T> {
     fn clone(&self) -> Self {
         let cells = self.cells.clone();
-        if snapshot::includes_trail(size_of_val(&*cells)) {
-            Self { cells, journal: Vec::new(), forgotten: self.mark().0 }
-        } else {
-            Self { cells, journal: self.journal.clone(), forgotten: self.forgotten }
-        }
+        let (journal, journal_bytes) =
+            self.journal.lock().unwrap_or_else(PoisonError::into_inner).share(self.writes);
+        TrailBytes { cells: size_of_val(&*cells), journal: journal_bytes }.record();
+        Self { cells, journal: Mutex::new(journal), writes: self.writes }
     }
 }
 
 impl<T> From<Vec<T>> for Trail<T> {
     fn from(cells: Vec<T>) -> Self {
-        Self { cells: cells.into(), journal: Vec::new(), forgotten: 0 }
+        Self { cells: cells.into(), journal: Mutex::new(Journal::new()), writes: 0 }
     }
 }
 

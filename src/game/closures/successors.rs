@@ -1,10 +1,13 @@
-//! The copying style, played in place: the steps from each state of the current line, in one list.
+//! The successors of each state on the current line, in one list. They let a puzzle whose closure
+//! copies states be played in place.
 
 /// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the
-/// steps from a state. A move is the index of a step, in the order in which they were pushed.
+/// steps from a state: its successors, with their scores. A move is the index of a step, in the
+/// order in which they were pushed.
 #[derive(Debug)]
+#[doc(alias = "successors", alias = "neighbors")]
 pub struct Steps<S, C> {
-    /// The state of a step that is being taken is out of its place.
+    /// The state of a step is `None` while that step is applied.
     list: Vec<(Option<S>, C)>,
 }
 
@@ -23,23 +26,25 @@ impl<S, C> Extend<(S, C)> for Steps<S, C> {
     }
 }
 
-/// The steps from one state.
+/// Where the steps from one state lie in the list.
 #[derive(Clone, Copy)]
 struct Level {
     first: usize,
     end: usize,
-    /// The step to which the next level belongs. It is kept until another is taken, so that going
-    /// back along a line and forward again lists nothing twice.
-    taken: usize,
+    /// The step to which the next level belongs. That level is kept until another step is applied,
+    /// so that going back along a line and forward again generates nothing twice.
+    last_applied: usize,
 }
 
-pub(super) struct Line<S, C> {
+/// The steps from the states of the current line, with one level for each state.
+pub(super) struct SuccessorStack<S, C> {
     steps: Steps<S, C>,
     levels: Vec<Level>,
+    /// The level of the current state, which is missing until that state is expanded.
     depth: usize,
 }
 
-impl<S, C: Copy> Line<S, C> {
+impl<S, C: Copy> SuccessorStack<S, C> {
     #[inline]
     pub(super) const fn new() -> Self {
         Self { steps: Steps { list: Vec::new() }, levels: Vec::new(), depth: 0 }
@@ -52,53 +57,54 @@ impl<S, C: Copy> Line<S, C> {
         self.depth = 0;
     }
 
-    /// How many steps the current state has. `list` pushes them, unless they are there.
+    /// Returns how many steps the current state has. `generate` pushes them the first time.
     #[inline(always)]
-    pub(super) fn list(&mut self, list: impl FnOnce(&mut Steps<S, C>)) -> usize {
+    pub(super) fn expand(&mut self, generate: impl FnOnce(&mut Steps<S, C>)) -> usize {
         if let Some(level) = self.levels.get(self.depth) {
             return level.end - level.first;
         }
         let first = self.steps.list.len();
-        list(&mut self.steps);
+        generate(&mut self.steps);
         let end = self.steps.list.len();
-        self.levels.push(Level { first, end, taken: usize::MAX });
+        self.levels.push(Level { first, end, last_applied: usize::MAX });
         end - first
     }
 
-    /// The score of a step, if the steps are listed.
+    /// The score of a step, if the current state is expanded.
     #[inline(always)]
     pub(super) fn score(&self, step: usize) -> Option<C> {
         Some(self.steps.list[self.levels.get(self.depth)?.first + step].1)
     }
 
-    /// Takes a step, if the steps are listed, and returns its state.
+    /// Takes the state of a step out of the list, if the current state is expanded.
     #[inline(always)]
-    pub(super) fn advance(&mut self, step: usize) -> Option<S> {
+    pub(super) fn apply(&mut self, step: usize) -> Option<S> {
         let level = self.levels.get_mut(self.depth)?;
-        let (place, end) = (level.first + step, level.end);
+        let (index, end) = (level.first + step, level.end);
         self.depth += 1;
-        if std::mem::replace(&mut level.taken, step) != step {
+        if std::mem::replace(&mut level.last_applied, step) != step {
             self.levels.truncate(self.depth);
             self.steps.list.truncate(end);
         }
-        self.steps.list[place].0.take()
+        self.steps.list[index].0.take()
     }
 
-    /// Puts the state of the last step back. A clone may be taken back past its start.
+    /// Puts the state of the last step back into the list.
     #[inline(always)]
-    pub(super) fn go_back(&mut self, step: usize, state: S) {
+    pub(super) fn undo(&mut self, step: usize, state: S) {
         match self.levels.get(self.depth.wrapping_sub(1)) {
             Some(level) => {
                 self.steps.list[level.first + step].0 = Some(state);
                 self.depth -= 1;
             }
+            // A clone starts with no levels, and may be taken back past its start.
             None => self.clear(),
         }
     }
 
-    /// The mean bytes of a level, if each state owns `heap`.
-    pub(super) fn bytes_a_level(&self, heap: usize) -> usize {
+    /// The mean bytes of a level, if each state owns `state_heap` bytes.
+    pub(super) fn bytes_per_level(&self, state_heap: usize) -> usize {
         let steps = self.steps.list.len().div_ceil(self.levels.len().max(1));
-        size_of::<Level>() + steps.saturating_mul(size_of::<(Option<S>, C)>() + heap)
+        size_of::<Level>() + steps.saturating_mul(size_of::<(Option<S>, C)>() + state_heap)
     }
 }

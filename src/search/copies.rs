@@ -1,0 +1,66 @@
+//! How a graph search gets back to a position that waits to be expanded.
+
+use crate::game::{GameState, Keyed, snapshot};
+use crate::run::{Charge, ChargedVec, Limit, Memory};
+
+/// Whether `game` has [`Keyed::restore_from_key`], so that a closed set can stand in for copies.
+pub(super) fn restores_from_key<G: Keyed>(game: &mut G) -> bool {
+    game.restore_from_key(&game.key())
+}
+
+/// A copy of the game for each position that waits, unless the closed set can restore positions.
+///
+/// Either way a waiting position is named by a `u32`, its slot, so an open list moves no states.
+pub(super) struct Copies<G> {
+    /// If this is `false`, no copy is kept, and a slot is the position's number in the closed set.
+    are_needed: bool,
+    /// Each copy, with the bytes of heap that are charged for it.
+    slots: ChargedVec<Option<(G, usize)>>,
+    vacant: ChargedVec<u32>,
+    heap: Charge,
+}
+
+impl<G: GameState + Clone> Copies<G> {
+    pub(super) fn new(are_needed: bool, memory: &Memory) -> Self {
+        let (slots, vacant) = (ChargedVec::new(memory), ChargedVec::new(memory));
+        Self { are_needed, slots, vacant, heap: Charge::new(memory) }
+    }
+
+    /// Returns a slot for `game`, which has this `number` in the closed set. A copy is assumed to
+    /// own at least the `heap_of_key`.
+    #[inline(always)]
+    pub(super) fn keep(
+        &mut self,
+        game: &G,
+        number: u32,
+        heap_of_key: impl FnOnce(&G, &Memory) -> usize,
+    ) -> Result<u32, Limit> {
+        if !self.are_needed {
+            return Ok(number);
+        }
+        let (memory, (copy, trails)) = (self.heap.memory(), snapshot::clone_and_measure(game));
+        let heap = memory.heap_of_state(&copy, || heap_of_key(game, memory).max(trails.cells));
+        // The descendants of a copy share its journal, so those bytes are never released.
+        let journal = if memory.counts_heap_of::<G>() { trails.journal } else { 0 };
+        self.heap.add(heap.saturating_add(journal))?;
+        let slot = self.vacant.pop().unwrap_or(self.slots.len() as u32);
+        match self.slots.get_mut(slot as usize) {
+            Some(vacant) => *vacant = Some((copy, heap)),
+            None => self.slots.push(Some((copy, heap)))?,
+        }
+        Ok(slot)
+    }
+
+    /// Takes the copy out of a slot. `None` means that the closed set must restore the position.
+    #[inline(always)]
+    pub(super) fn take(&mut self, slot: u32) -> Result<Option<G>, Limit> {
+        if !self.are_needed {
+            return Ok(None);
+        }
+        self.vacant.push(slot)?;
+        Ok(self.slots[slot as usize].take().map(|(copy, heap)| {
+            self.heap.release(heap);
+            copy
+        }))
+    }
+}
