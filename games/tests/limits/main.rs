@@ -1,5 +1,6 @@
 //! The searches at their limits of time, memory, depth and width.
 
+mod declared_heap;
 mod extremes;
 mod large_frames;
 mod memory;

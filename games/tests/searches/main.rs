@@ -7,6 +7,7 @@ mod counting;
 mod cycles;
 mod dense;
 mod dominance;
+mod newtype;
 mod nrpa;
 mod pawns;
 mod pinned;
@@ -15,6 +16,7 @@ mod positions;
 mod relay;
 mod threads;
 mod top;
+mod trail;
 mod two_players;
 mod weights;
 

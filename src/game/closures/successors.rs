@@ -102,9 +102,13 @@ impl<S, C: Copy> SuccessorStack<S, C> {
         }
     }
 
-    /// The mean bytes of a level, if each state owns `state_heap` bytes.
+    /// The mean bytes of the levels whose step is applied, if each state owns `state_heap` bytes.
+    ///
+    /// Deeper levels do not count. They are left from an earlier line, or from an earlier search.
     pub(super) fn bytes_per_level(&self, state_heap: usize) -> usize {
-        let steps = self.steps.list.len().div_ceil(self.levels.len().max(1));
-        size_of::<Level>() + steps.saturating_mul(size_of::<(Option<S>, C)>() + state_heap)
+        let steps =
+            self.levels[..self.depth].last().map_or(0, |last| last.end.div_ceil(self.depth));
+        let step_bytes = state_heap.saturating_add(size_of::<(Option<S>, C)>());
+        steps.saturating_mul(step_bytes).saturating_add(size_of::<Level>())
     }
 }
