@@ -6,25 +6,44 @@ use gametree::cli::{Input, InputError, Row};
 
 const EMPTY_CELL: &str = "a cell is empty; write a number in each";
 
-/// How many empty cells of a spreadsheet stand before a row's numbers, and after them. Such a cell
-/// leaves no word, so one among the numbers would let the others move up unnoticed.
-fn margins(row: Row) -> Result<(usize, usize), InputError> {
-    let framed = row.text().trim().strip_prefix('|').and_then(|text| text.strip_suffix('|'));
-    let fields = framed.unwrap_or(row.text()).split([',', ';', '\t', '|']);
-    let is_empty: Vec<_> = fields.map(|field| field.trim_matches([' ', '"']).is_empty()).collect();
+/// The text of a [spreadsheet cell](Row::cells), without the spaces and quotes around it.
+pub(crate) fn unquote(cell: &str) -> &str {
+    cell.trim_matches([' ', '"'])
+}
+
+/// The numbers of empty spreadsheet cells before and after the values of a row.
+#[derive(Default)]
+struct Margins {
+    before: usize,
+    after: usize,
+}
+
+/// Measures the margins of a row, and refuses an empty cell between its values. An empty cell has
+/// no word, so the values after it would move one column to the left without any warning.
+fn margins(row: Row) -> Result<Margins, InputError> {
+    let is_empty: Vec<_> = row.cells().map(|cell| unquote(cell).is_empty()).collect();
+    let empty_cells = is_empty.iter().filter(|&&is_empty| is_empty).count();
+
+    // A Markdown row, such as `| 2 | 4 |`, has no margins: all that is between its outer bars
+    // belongs to the board. Each outer bar, and each tab outside them, makes one empty cell.
+    if let Some(inside) = row.text().trim().strip_prefix('|').and_then(|row| row.strip_suffix('|')) {
+        let outer_tabs = row.text().matches('\t').count() - inside.matches('\t').count();
+        return if empty_cells > 2 + outer_tabs {
+            Err(row.error(EMPTY_CELL))
+        } else if inside.chars().all(|c| "|-".contains(c)) {
+            Err(row.error(
+                "this may be a table's rule, or a row of empty cells; remove it, or write 0 in each",
+            ))
+        } else {
+            Ok(Margins::default())
+        };
+    }
     let before = is_empty.iter().take_while(|&&is_empty| is_empty).count();
     let after = is_empty[before..].iter().rev().take_while(|&&is_empty| is_empty).count();
-    let inner =
-        if framed.is_some() { &is_empty[..] } else { &is_empty[before..is_empty.len() - after] };
-    if inner.contains(&true) {
-        Err(row.error(EMPTY_CELL))
-    } else if framed.is_some_and(|text| text.chars().all(|c| "|-".contains(c))) {
-        Err(row.error(
-            "this may be a table's rule, or a row of empty cells; remove it, or write 0 in each",
-        ))
-    } else {
-        Ok((before, after))
+    if empty_cells > before + after {
+        return Err(row.error(EMPTY_CELL));
     }
+    Ok(Margins { before, after })
 }
 
 /// Reads a rectangle that a blank line ends, with both its sides in `sides`.
@@ -41,7 +60,7 @@ pub(crate) fn read(
     let (mut rows, mut line, mut indent) = (Vec::<Vec<u8>>::new(), 1, None);
     while let Some(row) = input.picture_row()? {
         let cells = cells_of(row)?;
-        let (before, after) = margins(row)?;
+        let Margins { before, after } = margins(row)?;
         if *indent.get_or_insert(before) != before {
             return Err(row.error(EMPTY_CELL));
         } else if let Some(first) = rows.first().filter(|first| first.len() != cells.len()) {

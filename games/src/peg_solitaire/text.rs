@@ -5,17 +5,15 @@ use gametree::cli::{Input, InputError, Playable, Row, highlight};
 use super::{Jump, PegSolitaire};
 use crate::grid;
 
-const CELL_SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 const SIZE_RULE: &str = "a board has at most 8 rows and 8 columns, and a blank line ends it";
 
 /// The column and sign of each hole in a row. A spreadsheet's row has a cell for each column.
 fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
-    let text = row.text().trim_end_matches([' ', '\t', ',', ';', '|']).replace('"', "");
-    let cells: Vec<&str> = if text.contains(CELL_SEPARATORS) {
-        text.split(CELL_SEPARATORS).map(str::trim).collect()
-    } else {
-        text.split_inclusive(|_| true).map(str::trim).collect()
-    };
+    let mut cells: Vec<_> = row.cells().collect();
+    while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
+    if let [picture] = cells[..] {
+        cells = picture.matches(|character| character != '"').collect();
+    }
     let hole = |(column, cell): (usize, &str)| match cell {
         "o" | "O" => Ok((column, 'o')),
         "." | "+" | "*" | "#" => Ok((column, char::from(cell.as_bytes()[0]))),
@@ -26,7 +24,7 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
             "{cell:?} is not a hole; draw with `o`, `.`, `+`, `*` and spaces"
         ))),
     };
-    cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
+    cells.into_iter().map(grid::unquote).enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
 }
 
 fn is_wall(holes: &[(usize, char)]) -> bool {

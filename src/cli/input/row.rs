@@ -32,10 +32,16 @@ impl Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// Spaces, and what spreadsheets and programs put between and around values.
+/// Whether a byte ends a cell of a spreadsheet or a Markdown table.
+#[inline]
+fn is_cell_delimiter(byte: u8) -> bool {
+    matches!(byte, b'\t' | b',' | b';' | b'|')
+}
+
+/// Whether a byte ends a word: a cell delimiter, or a character that programs put around values.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',' | b';' | b'|' | b'"' | b'[' | b']')
+    is_cell_delimiter(byte) || matches!(byte, b' ' | b'"' | b'[' | b']')
 }
 
 /// A line that holds data, without its comment.
@@ -68,6 +74,23 @@ impl<'a> Row<'a> {
             (word, rest) = rest.split_at(rest.bytes().position(is_separator).unwrap_or(rest.len()));
             Some(word)
         })
+    }
+
+    /// The cells of a spreadsheet row: the texts between tabs, commas, semicolons and bars.
+    ///
+    /// Unlike [`words`](Self::words), this keeps empty cells, so a format can tell in which column
+    /// a value is. Each cell keeps its spaces and quotes, and a quote does not protect a comma.
+    ///
+    /// ```
+    /// let mut input = gametree::cli::Input::new("2,, 4 8".as_bytes());
+    /// let row = input.row("the tiles")?;
+    /// assert!(row.cells().eq(["2", "", " 4 8"]));
+    /// assert!(row.words().eq(["2", "4", "8"]));
+    /// # Ok::<(), gametree::cli::InputError>(())
+    /// ```
+    #[doc(alias = "fields", alias = "csv")]
+    pub fn cells(self) -> impl Iterator<Item = &'a str> {
+        self.text.split(|character| u8::try_from(character).is_ok_and(is_cell_delimiter))
     }
 
     /// Reads `word` as a whole number in `range`. `what` names it in the error, as in "a weight".
