@@ -26,7 +26,8 @@ fn margins(row: Row) -> Result<Margins, InputError> {
 
     // A Markdown row, such as `| 2 | 4 |`, has no margins: all that is between its outer bars
     // belongs to the board. Each outer bar, and each tab outside them, makes one empty cell.
-    if let Some(inside) = row.text().trim().strip_prefix('|').and_then(|row| row.strip_suffix('|')) {
+    if let Some(inside) = row.text().trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'))
+    {
         let outer_tabs = row.text().matches('\t').count() - inside.matches('\t').count();
         return if empty_cells > 2 + outer_tabs {
             Err(row.error(EMPTY_CELL))

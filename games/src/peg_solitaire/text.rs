@@ -24,7 +24,13 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
             "{cell:?} is not a hole; draw with `o`, `.`, `+`, `*` and spaces"
         ))),
     };
-    cells.into_iter().map(grid::unquote).enumerate().filter(|(_, cell)| !cell.is_empty()).map(hole).collect()
+    cells
+        .into_iter()
+        .map(grid::unquote)
+        .enumerate()
+        .filter(|(_, cell)| !cell.is_empty())
+        .map(hole)
+        .collect()
 }
 
 fn is_wall(holes: &[(usize, char)]) -> bool {
