@@ -1,4 +1,4 @@
-//! Every case under criterion, a group each.
+//! Runs every case under criterion, with one group for each case.
 
 use std::cell::OnceCell;
 use std::time::Duration;

@@ -24,8 +24,8 @@ pub fn tanks(side: u8, count: u64) -> Vec<TeenShark> {
     (0..count).filter_map(|seed| TeenShark::new(&fish(side, seed)).ok()).collect()
 }
 
-/// A capacity, and items worth their weight plus `bonus`. Such strongly correlated knapsacks are
-/// the hard ones for a fractional bound.
+/// A capacity, and items whose value is their weight plus `bonus`. Such strongly correlated
+/// knapsacks are hard for the fractional (Dantzig) bound.
 #[must_use]
 pub fn items(count: usize, heaviest: u32, bonus: u32, seed: u64) -> (u64, Vec<(u32, u32)>) {
     let mut rng = Rng::with_seed(seed);
@@ -66,7 +66,7 @@ pub(crate) fn positions(stones: usize, count: usize) -> Vec<ConnectFour> {
     (0..).filter_map(position).take(count).collect()
 }
 
-/// Othello positions after so many random moves, in which the game is not over.
+/// Unfinished Othello positions, each after `moves` random moves.
 #[must_use]
 pub fn othello_positions(moves: usize, count: usize) -> Vec<Othello> {
     let after_random_moves = |seed| {

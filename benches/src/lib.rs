@@ -1,4 +1,4 @@
-//! The benchmarks, as cases that set gametree against a rival on the same rules.
+//! The benchmarks. Each case compares gametree with one or more baselines on the same rules.
 //!
 //! `cargo run --release -p gametree-benches` prints their table, and
 //! `cargo bench -p gametree-benches` runs them under criterion.
@@ -15,32 +15,32 @@ pub type Run = Box<dyn FnMut() -> u128>;
 /// One way to do a case's work.
 #[derive(Clone, Copy, Debug)]
 pub struct Side {
-    /// What it is.
+    /// The name that the table shows.
     pub name: &'static str,
-    /// Builds the instances, which is not timed.
+    /// Builds the instances. This step is not timed.
     pub prepare: fn() -> Run,
 }
 
 /// The ratio that a case aims for.
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
-    /// Our time over the rival's is at most this.
+    /// Our time divided by the baseline's time is at most this.
     AtMost(f64),
-    /// The rival's time over ours is at least this.
+    /// The baseline's time divided by our time is at least this.
     Faster(f64),
-    /// The rival's memory over ours is at least this.
+    /// The baseline's memory divided by our memory is at least this.
     Smaller(f64),
     /// The ratio is only reported.
     None,
 }
 
-/// The same work, done by gametree and by its rivals.
+/// The same work, done by gametree and by its baselines.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The name, which starts with its group.
     pub name: &'static str,
-    /// Ours, then the rivals. The fastest rival counts.
+    /// Our side, and then the baselines. The table shows the fastest baseline.
     pub sides: Vec<Side>,
-    /// What it aims for.
+    /// The ratio that the case aims for, which `speed --targets` shows.
     pub target: Target,
 }

@@ -10,11 +10,11 @@ use gametree_games::knapsack::Knapsack;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-/// A size, and the seconds an instance, plain and memoized.
+type AnyResult<T> = Result<T, Box<dyn Error>>;
+/// A problem size, and the seconds per instance of the plain and the memoized search.
 type Point = (i32, [f64; 2]);
 
-fn time<G: Puzzle + Keyed>(size: i32, games: &mut [G]) -> Outcome<Point> {
+fn time<G: Puzzle + Keyed>(size: i32, games: &mut [G]) -> AnyResult<Point> {
     let (dfs, mut best) = (Dfs::new().use_bound(false), [f64::MAX; 2]);
     for side in [0, 1, 0, 1, 0, 1] {
         let start = Instant::now();
@@ -32,7 +32,7 @@ fn panel(
     title: &str,
     axis: &str,
     points: &[Point],
-) -> Outcome<()> {
+) -> AnyResult<()> {
     let mut chart = ChartBuilder::on(area)
         .caption(title, ("sans-serif", 18))
         .margin(15)
@@ -69,24 +69,24 @@ fn panel(
     Ok(())
 }
 
-fn main() -> Outcome<()> {
+fn main() -> AnyResult<()> {
     let path = std::env::args().nth(1).ok_or("give the path of an SVG file")?;
-    let sack = |count: u8| {
+    let knapsack = |count: u8| {
         let (capacity, items) = items(count.into(), 1000, 100, 0);
         time(count.into(), &mut [Knapsack::new(capacity, &items)])
     };
-    let sacks = (6..=26).step_by(2).map(sack).collect::<Outcome<Vec<_>>>()?;
+    let knapsacks = (6..=26).step_by(2).map(knapsack).collect::<AnyResult<Vec<_>>>()?;
     let sharks = [(2, 5000), (3, 5000), (4, 5000), (5, 1000), (6, 100)]
         .map(|(side, count)| time(side.into(), &mut tanks(side, count)));
     let root = SVGBackend::new(&path, (860, 340)).into_drawing_area();
     root.fill(&WHITE)?;
     let (left, right) = root.split_horizontally(430);
-    panel(&left, "Knapsack, no bound", "items", &sacks)?;
+    panel(&left, "Knapsack, no bound", "items", &knapsacks)?;
     panel(
         &right,
         "Teen shark, no bound",
         "side of the tank",
-        &sharks.into_iter().collect::<Outcome<Vec<_>>>()?,
+        &sharks.into_iter().collect::<AnyResult<Vec<_>>>()?,
     )?;
     Ok(root.present()?)
 }

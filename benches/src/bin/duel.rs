@@ -1,7 +1,8 @@
 //! Plays Othello against the `minimax` crate, on the same rules, move order and evaluation.
 //!
-//! `duel nodes 30000` or `duel ms 5` gives each side that much for a move. A number of games and a
-//! word that picks some of the rival's set-ups may follow. Each opening is played from both sides.
+//! `duel nodes 30000` or `duel ms 5` gives each side that budget for a move. A number of games may
+//! follow, and then a word that picks some of the opponent's configurations by name. Each opening
+//! is played from both sides.
 
 use std::cell::Cell;
 use std::error::Error;
@@ -16,7 +17,8 @@ use minimax::{Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, St
 const OPENING_MOVES: usize = 6;
 
 thread_local! {
-    /// `minimax` has no limit of nodes, so its rules count them, and unwind out of the search.
+    /// `minimax` has no node limit, so `Peer::apply` counts the nodes and unwinds out of the
+    /// search.
     static NODES_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
 }
 
@@ -95,7 +97,7 @@ fn their_move(peer: &mut IterativeSearch<Peer>, game: &Othello, budget: Budget) 
     choice.unwrap_or_else(|_| peer.principal_variation().first().copied())
 }
 
-/// Our half points.
+/// Plays one game, and returns our half points: 2 for a win, 1 for a draw and 0 for a loss.
 fn play(
     mut game: Othello,
     us: Player,
@@ -128,13 +130,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let openings =
         othello_positions(OPENING_MOVES, args.get(2).map_or(Ok(300), |games| games.parse())? / 2);
     let options = IterativeOptions::new().with_table_byte_size(4 << 20);
-    let rivals = [
+    let opponents = [
         ("default", options),
         ("countermoves", options.with_countermoves().with_countermove_history()),
         ("MTD(f)", options.with_mtdf()),
     ];
-    for (name, options) in
-        rivals.into_iter().filter(|rival| args.get(3).is_none_or(|word| rival.0.contains(word)))
+    for (name, options) in opponents
+        .into_iter()
+        .filter(|opponent| args.get(3).is_none_or(|word| opponent.0.contains(word)))
     {
         let games = openings
             .iter()

@@ -1,7 +1,7 @@
-//! How near a perfect speed-up many workers would come, with 50 µs a message.
+//! Estimates the parallel efficiency of many MPI workers, if a message takes 50 µs.
 //!
 //! `simulate queens|fifteen|teen-shark FILE WORKERS...` counts or solves each instance. Every task
-//! is really searched, and its time recorded. The real dispatcher then gets the replies in the
+//! is really searched, and its time is recorded. The real coordinator then gets the replies in the
 //! order in which they would arrive.
 
 use std::error::Error;
@@ -19,26 +19,27 @@ use gametree_games::teen_shark::TeenShark;
 const LATENCY: Duration = Duration::from_micros(50);
 
 fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
-    (path, crowds): (&str, &[&str]),
-    mut alone: impl Search<G, Answer = S::Answer>,
-    shared: impl Fn(Arc<Simulation>) -> S,
+    (path, worker_counts): (&str, &[&str]),
+    mut sequential: impl Search<G, Answer = S::Answer>,
+    distributed: impl Fn(Arc<Simulation>) -> S,
 ) -> Result<(), Box<dyn Error>> {
     let mut input = Input::new(File::open(path)?);
     while let Some(mut game) = input.instance::<G>()? {
-        let one = alone.search(&mut game)?;
+        let baseline = sequential.search(&mut game)?;
         println!(
             "{}: {:.2?} and {} nodes on one thread",
-            one.answer.summary(),
-            one.stats.elapsed,
-            one.stats.nodes
+            baseline.answer.summary(),
+            baseline.stats.elapsed,
+            baseline.stats.nodes
         );
-        for workers in crowds {
+        for workers in worker_counts {
             let workers = workers.parse()?;
             let simulation = Arc::new(Simulation::new(workers, LATENCY));
-            let many = shared(Arc::clone(&simulation)).search(&mut game)?;
-            assert_eq!(many.answer.summary(), one.answer.summary());
+            let parallel = distributed(Arc::clone(&simulation)).search(&mut game)?;
+            assert_eq!(parallel.answer.summary(), baseline.answer.summary());
             let (time, orders) = simulation.outcome();
-            let (speed_up, nodes) = (one.stats.elapsed.div_duration_f64(time), many.stats.nodes);
+            let (speed_up, nodes) =
+                (baseline.stats.elapsed.div_duration_f64(time), parallel.stats.nodes);
             let share = 100.0 * speed_up / workers as f64;
             println!(
                 "  {workers} workers: {time:.2?}, {share:.0}% of a perfect speed-up; {nodes} nodes in {orders} orders"
@@ -51,18 +52,18 @@ fn simulate<G: Playable, S: Search<G, Answer: Answer<G::Move>>>(
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<_> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["queens", path, ref crowds @ ..] => {
-            simulate::<Queens, _>((path, crowds), Count::new(), |ranks| {
+        ["queens", path, ref worker_counts @ ..] => {
+            simulate::<Queens, _>((path, worker_counts), Count::new(), |ranks| {
                 Count::new().simulated(ranks)
             })
         }
-        ["fifteen", path, ref crowds @ ..] => {
-            simulate::<Fifteen, _>((path, crowds), IdaStar::new(), |ranks| {
+        ["fifteen", path, ref worker_counts @ ..] => {
+            simulate::<Fifteen, _>((path, worker_counts), IdaStar::new(), |ranks| {
                 IdaStar::new().simulated(ranks)
             })
         }
-        ["teen-shark", path, ref crowds @ ..] => {
-            simulate::<TeenShark, _>((path, crowds), Dfs::new(), |ranks| {
+        ["teen-shark", path, ref worker_counts @ ..] => {
+            simulate::<TeenShark, _>((path, worker_counts), Dfs::new(), |ranks| {
                 Dfs::new().simulated(ranks)
             })
         }

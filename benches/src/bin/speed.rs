@@ -1,7 +1,8 @@
-//! Prints the table of `docs/performance.md`. Arguments pick the cases whose names contain them.
+//! Prints the table of `docs/performance.md`. Arguments pick the cases whose names contain them,
+//! and `--targets` adds a column with the ratio that each case aims for.
 //!
-//! Each side runs in a fresh process, so that its peak memory is its own. The sides take turns,
-//! and the best time of each counts.
+//! Each side runs in a new process, so that no other side affects its peak memory. The sides
+//! alternate, and the table shows the best time of each.
 
 use std::error::Error;
 use std::process::Command;
@@ -10,42 +11,44 @@ use std::time::Instant;
 use gametree_benches::{Case, Target, all};
 
 const ROUNDS: usize = 6;
-/// A case begins no further round after this many seconds, once it has had two.
-const ENOUGH_SECONDS: u64 = 30;
+/// After two rounds, a case starts no further round once it has run for this many seconds.
+const MAX_CASE_SECONDS: u64 = 30;
 /// A quick side repeats within its process for this many seconds.
-const LEAST_SECONDS: f64 = 0.3;
+const MIN_SIDE_SECONDS: f64 = 0.3;
 
 #[derive(Clone, Copy)]
-struct Measure {
+struct Measurement {
     digest: u128,
     seconds: f64,
     mebibytes: f64,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (cases, args) = (all(), std::env::args().skip(1).collect::<Vec<_>>());
+    let (cases, mut args) = (all(), std::env::args().skip(1).collect::<Vec<_>>());
     if let [flag, case, side] = &args[..]
         && flag == "--side"
     {
         let case = cases.iter().find(|known| known.name == case).ok_or("no such case")?;
-        run_here(case, side.parse()?);
+        run_in_this_process(case, side.parse()?);
         return Ok(());
     }
-    println!("| Case | Ours | Time | Memory | Against | Time | Memory | Ratio | Target |");
-    println!("|---|---|--:|--:|---|--:|--:|---|---|");
+    let with_targets = args.extract_if(.., |arg| arg == "--targets").count() > 0;
+    let (heading, rule) = if with_targets { (" Target |", "---|") } else { ("", "") };
+    println!("| Case | Ours | Time | Memory | Baseline | Time | Memory | Ratio |{heading}");
+    println!("|---|---|--:|--:|---|--:|--:|---|{rule}");
     for case in cases
         .iter()
         .filter(|case| args.is_empty() || args.iter().any(|arg| case.name.contains(arg)))
     {
-        print_row(case, &measure(case)?);
+        print_row(case, &measure(case)?, with_targets);
     }
     Ok(())
 }
 
-fn run_here(case: &Case, side: usize) {
+fn run_in_this_process(case: &Case, side: usize) {
     let (mut run, mut best, mut digest) = ((case.sides[side].prepare)(), f64::MAX, 0);
     let start = Instant::now();
-    while start.elapsed().as_secs_f64() < LEAST_SECONDS {
+    while start.elapsed().as_secs_f64() < MIN_SIDE_SECONDS {
         let lap = Instant::now();
         digest = run();
         best = best.min(lap.elapsed().as_secs_f64());
@@ -57,7 +60,7 @@ fn run_here(case: &Case, side: usize) {
     println!("{digest} {best} {}", peak.unwrap_or("NaN"));
 }
 
-fn run_apart(case: &Case, side: usize) -> Result<Measure, Box<dyn Error>> {
+fn run_in_child_process(case: &Case, side: usize) -> Result<Measurement, Box<dyn Error>> {
     let output = Command::new(std::env::current_exe()?)
         .args(["--side", case.name, &side.to_string()])
         .output()?;
@@ -65,20 +68,20 @@ fn run_apart(case: &Case, side: usize) -> Result<Measure, Box<dyn Error>> {
     let [digest, seconds, kibibytes] = text.split_whitespace().collect::<Vec<_>>()[..] else {
         return Err(format!("{}: {}", case.name, String::from_utf8_lossy(&output.stderr)).into());
     };
-    Ok(Measure {
+    Ok(Measurement {
         digest: digest.parse()?,
         seconds: seconds.parse()?,
         mebibytes: kibibytes.parse::<f64>()? / 1024.0,
     })
 }
 
-fn measure(case: &Case) -> Result<Vec<Measure>, Box<dyn Error>> {
-    let mut best: Vec<Measure> = Vec::new();
+fn measure(case: &Case) -> Result<Vec<Measurement>, Box<dyn Error>> {
+    let mut best: Vec<Measurement> = Vec::new();
     let start = Instant::now();
     let rounds =
-        (0..ROUNDS).take_while(|&round| round < 2 || start.elapsed().as_secs() < ENOUGH_SECONDS);
+        (0..ROUNDS).take_while(|&round| round < 2 || start.elapsed().as_secs() < MAX_CASE_SECONDS);
     for side in rounds.flat_map(|_| 0..case.sides.len()) {
-        let measure = run_apart(case, side)?;
+        let measure = run_in_child_process(case, side)?;
         match best.get_mut(side) {
             Some(best) => best.seconds = best.seconds.min(measure.seconds),
             None => best.push(measure),
@@ -92,11 +95,11 @@ fn measure(case: &Case) -> Result<Vec<Measure>, Box<dyn Error>> {
     Ok(best)
 }
 
-fn print_row(case: &Case, measures: &[Measure]) {
-    let rival = (1..measures.len())
-        .min_by(|&a, &b| measures[a].seconds.total_cmp(&measures[b].seconds))
+fn print_row(case: &Case, measurements: &[Measurement], with_target: bool) {
+    let baseline = (1..measurements.len())
+        .min_by(|&a, &b| measurements[a].seconds.total_cmp(&measurements[b].seconds))
         .unwrap_or(0);
-    let (ours, theirs) = (measures[0], measures[rival]);
+    let (ours, theirs) = (measurements[0], measurements[baseline]);
     let (time, memory) = (ours.seconds / theirs.seconds, theirs.mebibytes / ours.mebibytes);
     let (ratio, target, met) = match case.target {
         Target::AtMost(most) => {
@@ -113,14 +116,12 @@ fn print_row(case: &Case, measures: &[Measure]) {
         Target::None => (format!("{time:.2}x the time"), String::new(), true),
     };
     let side = |side: usize| {
-        let Measure { seconds, mebibytes, .. } = measures[side];
+        let Measurement { seconds, mebibytes, .. } = measurements[side];
         format!("{} | {:.1} ms | {mebibytes:.0} MiB", case.sides[side].name, seconds * 1e3)
     };
-    println!(
-        "| {} | {} | {} | {ratio} | {target}{} |",
-        case.name,
-        side(0),
-        side(rival),
-        if met { "" } else { ", **missed**" }
-    );
+    print!("| {} | {} | {} | {ratio} |", case.name, side(0), side(baseline));
+    if with_target {
+        print!(" {target}{} |", if met { "" } else { ", **missed**" });
+    }
+    println!();
 }

@@ -1,5 +1,5 @@
-//! How well the searches for chance and the Monte Carlo searches play. Every figure repeats
-//! exactly.
+//! Measures how well `Expectimax`, `Mcts` and `Nrpa` play. All runs are seeded, so every figure
+//! repeats exactly.
 //!
 //! `strength uct [SIMULATIONS]`, `strength proofs`, `strength 2048`, or
 //! `strength samegame FILE PLAYOUTS`.
@@ -16,13 +16,13 @@ use gametree_benches::monte_carlo::{PlainFour, Uct};
 use gametree_games::samegame::SameGame;
 use gametree_games::twenty48::{Move, Twenty48};
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type AnyResult<T = ()> = Result<T, Box<dyn Error>>;
 
 const GAMES: u64 = 200;
 
-/// Our half points in one game from the empty board.
-fn duel(seed: u64, exploration: f32, simulations: u64) -> Outcome<i32> {
-    let (mut game, mut rival) = (PlainFour::default(), Uct::new(exploration, seed));
+/// Plays one game from the empty board, and returns our half points: 2, 1 or 0.
+fn duel(seed: u64, exploration: f32, simulations: u64) -> AnyResult<i32> {
+    let (mut game, mut opponent) = (PlainFour::default(), Uct::new(exploration, seed));
     let us = if seed.is_multiple_of(2) { Player::First } else { Player::Second };
     let mut seeds = Rng::with_seed(!seed);
     loop {
@@ -32,16 +32,16 @@ fn duel(seed: u64, exploration: f32, simulations: u64) -> Outcome<i32> {
         let choice = if game.turn() == us {
             Mcts::new().seed(seeds.u64(..)).simulations(simulations).search(&mut game)?.answer.best
         } else {
-            rival.choose(&game, simulations)
+            opponent.choose(&game, simulations)
         };
         game.apply(choice.ok_or("a side found no move")?);
     }
 }
 
-fn against_uct(simulations: u64) -> Outcome {
+fn against_uct(simulations: u64) -> AnyResult {
     for exploration in [0.5, 0.7, 1.0, std::f32::consts::SQRT_2] {
         let half_points: i32 =
-            (0..GAMES).map(|seed| duel(seed, exploration, simulations)).sum::<Outcome<_>>()?;
+            (0..GAMES).map(|seed| duel(seed, exploration, simulations)).sum::<AnyResult<_>>()?;
         let share = 50.0 * f64::from(half_points) / GAMES as f64;
         println!(
             "UCT with a constant of {exploration:.2}: we take {share:.1}% of the points in {GAMES} games"
@@ -50,7 +50,7 @@ fn against_uct(simulations: u64) -> Outcome {
     Ok(())
 }
 
-fn proofs() -> Outcome {
+fn proofs() -> AnyResult {
     let after_random_moves = |seed| {
         let (mut game, mut rng) = (PlainFour::default(), Rng::with_seed(seed));
         for _ in 0..26 {
@@ -60,7 +60,7 @@ fn proofs() -> Outcome {
         Some(game)
     };
     let value = |game: &mut PlainFour| {
-        Outcome::Ok(f64::from(AlphaBeta::new().search(game)?.proven()?.value))
+        AnyResult::Ok(f64::from(AlphaBeta::new().search(game)?.proven()?.value))
     };
     let (mut proven, mut wrong) = (0, 0);
     for mut game in (0..).filter_map(after_random_moves).take(GAMES as usize) {
@@ -82,15 +82,18 @@ fn proofs() -> Outcome {
     Ok(())
 }
 
-fn play_2048(name: &str, mut search: impl Search<Twenty48, Answer = Advice<Move, f64>>) -> Outcome {
+fn play_2048(
+    name: &str,
+    mut search: impl Search<Twenty48, Answer = Advice<Move, f64>>,
+) -> AnyResult {
     let mut total = 0.0;
     for seed in 0..20 {
         let (mut game, mut rng) = (Twenty48::new(), Rng::with_seed(seed));
         loop {
-            let mut lots = Vec::new();
+            let mut weighted_outcomes = Vec::new();
             let choice = if game.to_move() == Turn::Chance {
-                game.outcomes(|mv, weight| lots.extend((0..weight).map(|_| mv)));
-                rng.choice(lots)
+                game.outcomes(|mv, weight| weighted_outcomes.extend((0..weight).map(|_| mv)));
+                rng.choice(weighted_outcomes)
             } else {
                 search.search(&mut game)?.answer.best
             };
@@ -103,7 +106,7 @@ fn play_2048(name: &str, mut search: impl Search<Twenty48, Answer = Advice<Move,
     Ok(())
 }
 
-fn samegame(path: &str, playouts: u64) -> Outcome {
+fn samegame(path: &str, playouts: u64) -> AnyResult {
     let (mut input, mut total) = (Input::new(std::fs::File::open(path)?), 0);
     while let Some(mut board) = input.instance::<SameGame>()? {
         total +=
@@ -113,7 +116,7 @@ fn samegame(path: &str, playouts: u64) -> Outcome {
     Ok(())
 }
 
-fn main() -> Outcome {
+fn main() -> AnyResult {
     let args: Vec<_> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["uct"] => against_uct(2000),

@@ -1,3 +1,5 @@
+//! The memory of `Beam` on a large state, against a beam search that copies states.
+
 use std::cmp::Reverse;
 
 use gametree::{Aim, Beam, GameState, Puzzle, Search};
@@ -8,7 +10,7 @@ use crate::{Case, Target};
 const WIDTH: usize = 20_000;
 const STEPS: u32 = 60;
 
-/// A walk over a 64x64 field that gathers what lies in each cell. The state takes 4 KiB.
+/// A walk over a 64x64 field that collects the value of each cell. The state takes 4 KiB.
 #[derive(Clone)]
 struct Field {
     cells: [u8; 4096],
@@ -57,7 +59,7 @@ fn fields() -> Vec<Field> {
     vec![Field { cells: std::array::from_fn(|_| rng.u8(..)), at: 0, steps: 0 }]
 }
 
-/// Copies only the survivors, and breaks ties as `Beam` does.
+/// A beam search that copies the states that it keeps, and breaks ties as `Beam` does.
 fn copying(start: &Field) -> u32 {
     let (mut beam, mut next) = (vec![(0, start.clone())], Vec::new());
     for _ in 0..STEPS {

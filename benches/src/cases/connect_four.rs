@@ -1,3 +1,5 @@
+//! `AlphaBeta` on Connect Four, against a specialized solver and the `minimax` crate.
+
 use gametree::{AlphaBeta, GameState, Keyed, Limits, TwoPlayer};
 use gametree_games::connect_four::ConnectFour;
 use minimax::{Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, Strategy, Winner};
@@ -7,7 +9,7 @@ use crate::instances::positions;
 use crate::{Case, Run, Target};
 
 const TABLE_BYTES: usize = 4 << 20;
-const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 fn middle_games() -> Vec<ConnectFour> {
     positions(16, 100)
@@ -17,7 +19,8 @@ fn openings() -> Vec<ConnectFour> {
     positions(9, 6)
 }
 
-/// A solver for Connect Four alone: one word an entry, one slot a key, and no best line.
+/// A solver specialized for Connect Four. Its transposition table is direct-mapped, with one word
+/// per entry. It finds no principal variation.
 struct Specialist(Vec<u64>);
 
 impl Specialist {
@@ -26,37 +29,38 @@ impl Specialist {
         each(middle_games(), move |game| solver.solve(game).into())
     }
 
-    fn range(game: &ConnectFour) -> (i32, i32) {
+    fn mover_value_range(game: &ConnectFour) -> (i32, i32) {
         let (low, high) = game.value_range().into_inner();
         if game.turn().sign() == 1 { (low, high) } else { (-high, -low) }
     }
 
     fn solve(&mut self, game: &ConnectFour) -> i32 {
         self.0.fill(0);
-        let (mut low, mut high) = Self::range(game);
+        let (mut low, mut high) = Self::mover_value_range(game);
         while low < high {
             let middle = low + (high - low) / 2;
-            let probe = if middle <= 0 { middle.min(low / 2) } else { middle.max(high / 2) };
-            match self.test(game, probe) {
-                value if value > probe => low = value,
+            let threshold = if middle <= 0 { middle.min(low / 2) } else { middle.max(high / 2) };
+            match self.null_window_search(game, threshold) {
+                value if value > threshold => low = value,
                 value => high = value,
             }
         }
         low * game.turn().sign()
     }
 
-    /// A bound on the mover's value that says whether it is more than `probe`.
-    fn test(&mut self, game: &ConnectFour, probe: i32) -> i32 {
-        let (low, high) = Self::range(game);
-        if low > probe {
+    /// Returns a bound on the mover's value, which tells whether the value exceeds `threshold`.
+    fn null_window_search(&mut self, game: &ConnectFour, threshold: i32) -> i32 {
+        let (low, high) = Self::mover_value_range(game);
+        if low > threshold {
             return low;
-        } else if high <= probe {
+        } else if high <= threshold {
             return high;
         }
-        let slot = (game.key().wrapping_mul(MIX) >> 32) as usize & (self.0.len() - 1);
+        let slot = (game.key().wrapping_mul(HASH_MULTIPLIER) >> 32) as usize & (self.0.len() - 1);
         if self.0[slot] >> 8 == game.key() {
-            let (value, is_low) = (i32::from(self.0[slot] as i8 >> 1), self.0[slot] & 1 == 1);
-            if is_low == (value > probe) {
+            let (value, is_lower_bound) =
+                (i32::from(self.0[slot] as i8 >> 1), self.0[slot] & 1 == 1);
+            if is_lower_bound == (value > threshold) {
                 return value;
             }
         }
@@ -64,17 +68,17 @@ impl Specialist {
         for column in game.moves() {
             let mut next = *game;
             next.apply(column);
-            best = best.max(-self.test(&next, -probe - 1));
-            if best > probe {
+            best = best.max(-self.null_window_search(&next, -threshold - 1));
+            if best > threshold {
                 break;
             }
         }
-        self.0[slot] = game.key() << 8 | u64::from((best << 1) as u8) | u64::from(best > probe);
+        self.0[slot] = game.key() << 8 | u64::from((best << 1) as u8) | u64::from(best > threshold);
         best
     }
 }
 
-/// Our rules for `minimax`, which is told of a win or loss as early as `value_range` knows it.
+/// Adapts our rules to `minimax`. It reports a win or loss as soon as `value_range` shows one.
 struct Peer;
 
 impl Game for Peer {
@@ -95,7 +99,7 @@ impl Game for Peer {
     }
 
     fn get_winner(game: &ConnectFour) -> Option<Winner> {
-        match Specialist::range(game) {
+        match Specialist::mover_value_range(game) {
             (1.., _) => Some(Winner::PlayerToMove),
             (_, ..0) => Some(Winner::PlayerJustMoved),
             (0, 0) => Some(Winner::Draw),
@@ -104,7 +108,7 @@ impl Game for Peer {
     }
 
     fn zobrist_hash(game: &ConnectFour) -> u64 {
-        let mixed = game.key().wrapping_mul(MIX);
+        let mixed = game.key().wrapping_mul(HASH_MULTIPLIER);
         mixed ^ mixed >> 32
     }
 }

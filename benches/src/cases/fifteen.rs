@@ -1,3 +1,5 @@
+//! `IdaStar` and `AStar` on the 15-puzzle, against hand-written IDA* and `pathfinding`.
+
 use std::hash::{Hash, Hasher};
 
 use gametree::{AStar, GameState, IdaStar, Keyed, Puzzle, Search};
@@ -19,17 +21,23 @@ fn easy() -> Vec<Fifteen> {
     scrambles(44, 30)
 }
 
-/// One pass of IDA*, which lowers `next` to the least total that it cut.
-fn pass(board: &mut Fifteen, cost: u32, threshold: u32, next: &mut u32, nodes: &mut u64) -> bool {
+/// One iteration of IDA*. It lowers `next_threshold` to the smallest f-value that it prunes.
+fn iteration(
+    board: &mut Fifteen,
+    cost: u32,
+    threshold: u32,
+    next_threshold: &mut u32,
+    nodes: &mut u64,
+) -> bool {
     for cell in board.moves() {
         *nodes += 1;
         let undo = board.apply(cell);
         let total = cost + 1 + board.bound().unwrap_or(0);
         let found = if total > threshold {
-            *next = total.min(*next);
+            *next_threshold = total.min(*next_threshold);
             false
         } else {
-            total == cost + 1 || pass(board, cost + 1, threshold, next, nodes)
+            total == cost + 1 || iteration(board, cost + 1, threshold, next_threshold, nodes)
         };
         board.undo(cell, undo);
         if found {
@@ -39,7 +47,7 @@ fn pass(board: &mut Fifteen, cost: u32, threshold: u32, next: &mut u32, nodes: &
     false
 }
 
-/// The answer holds the node count, so that both sides must search the same nodes.
+/// Puts the node count into the answer, so that both sides must search the same number of nodes.
 fn with_nodes(moves: u32, nodes: u64) -> i128 {
     i128::from(nodes) * 100 + i128::from(moves)
 }
@@ -47,11 +55,11 @@ fn with_nodes(moves: u32, nodes: u64) -> i128 {
 fn by_hand(board: &mut Fifteen) -> i128 {
     let (mut threshold, mut nodes) = (board.bound().unwrap_or(0), 0);
     loop {
-        let mut next = u32::MAX;
-        if pass(board, 0, threshold, &mut next, &mut nodes) {
+        let mut next_threshold = u32::MAX;
+        if iteration(board, 0, threshold, &mut next_threshold, &mut nodes) {
             return with_nodes(threshold, nodes);
         }
-        threshold = next;
+        threshold = next_threshold;
     }
 }
 

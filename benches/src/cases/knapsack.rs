@@ -1,3 +1,5 @@
+//! `Dfs` on knapsacks, against hand-written recursion and the `rpid` crate.
+
 use std::cmp::Ordering;
 
 use ahash::AHashMap;
@@ -13,16 +15,16 @@ use crate::{Case, Target};
 
 type Instance = (u64, Vec<(u32, u32)>);
 
-fn sacks(instances: Vec<Instance>) -> Vec<Knapsack> {
+fn knapsacks(instances: Vec<Instance>) -> Vec<Knapsack> {
     instances.into_iter().map(|(capacity, items)| Knapsack::new(capacity, &items)).collect()
 }
 
 fn small() -> Vec<Knapsack> {
-    sacks(vec![items(25, 1000, 100, 0)])
+    knapsacks(vec![items(25, 1000, 100, 0)])
 }
 
 fn medium() -> Vec<Knapsack> {
-    sacks(vec![items(120, 1000, 100, 0)])
+    knapsacks(vec![items(120, 1000, 100, 0)])
 }
 
 /// Pisinger's three families, with weights up to 1000: values that are independent of the weights,
@@ -43,40 +45,41 @@ fn family<const FAMILY: u8>() -> Vec<Instance> {
     (0..10).map(instance).collect()
 }
 
-fn by_hand(sack: &mut Knapsack) -> u64 {
+fn by_hand(knapsack: &mut Knapsack) -> u64 {
     let mut best = 0;
-    for choice in sack.moves() {
-        let (value, undo) = (sack.move_score(choice), sack.apply(choice));
-        best = best.max(value + by_hand(sack));
-        sack.undo(choice, undo);
+    for choice in knapsack.moves() {
+        let (value, undo) = (knapsack.move_score(choice), knapsack.apply(choice));
+        best = best.max(value + by_hand(knapsack));
+        knapsack.undo(choice, undo);
     }
     best
 }
 
-fn by_hand_with_a_map(sack: &mut Knapsack, known: &mut AHashMap<(usize, u64), u64>) -> u64 {
-    if let Some(&best) = known.get(&sack.key()) {
+fn by_hand_with_a_map(knapsack: &mut Knapsack, memo: &mut AHashMap<(usize, u64), u64>) -> u64 {
+    if let Some(&best) = memo.get(&knapsack.key()) {
         return best;
     }
     let mut best = 0;
-    for choice in sack.moves() {
-        let (value, undo) = (sack.move_score(choice), sack.apply(choice));
-        best = best.max(value + by_hand_with_a_map(sack, known));
-        sack.undo(choice, undo);
+    for choice in knapsack.moves() {
+        let (value, undo) = (knapsack.move_score(choice), knapsack.apply(choice));
+        best = best.max(value + by_hand_with_a_map(knapsack, memo));
+        knapsack.undo(choice, undo);
     }
-    known.insert(sack.key(), best);
+    memo.insert(knapsack.key(), best);
     best
 }
 
-/// Our knapsack's model and bound, for `rpid`. With `DOMINANCE` it also knows that more room is
-/// better, which our `Dfs` does without.
+/// Our knapsack's model and bound, for `rpid`. With `DOMINANCE`, a state with more remaining
+/// capacity also dominates one with less. Our `Dfs` does not use dominance.
 #[derive(Clone)]
 struct Model<const DOMINANCE: bool> {
     capacity: i64,
-    /// The value and weight of each item, best first, and the totals before it.
+    /// The value and weight of each item, and the totals of the items before it. The item with the
+    /// most value per weight is first.
     items: Vec<[i64; 4]>,
 }
 
-/// The next item, and the room.
+/// The index of the next item, and the remaining capacity.
 type State = (usize, i64);
 
 impl<const DOMINANCE: bool> Model<DOMINANCE> {
@@ -152,10 +155,10 @@ impl<const DOMINANCE: bool> Bound for Model<DOMINANCE> {
 
     fn get_dual_bound(&self, &(next, room): &State) -> Option<i64> {
         let rest = &self.items[next..];
-        let reach = rest[0][3] + room;
+        let weight_limit = rest[0][3] + room;
         let [value, weight, values, weights] =
-            rest[rest.partition_point(|item| item[3] <= reach) - 1];
-        Some(values - rest[0][2] + (reach - weights).min(weight) * value / weight.max(1))
+            rest[rest.partition_point(|item| item[3] <= weight_limit) - 1];
+        Some(values - rest[0][2] + (weight_limit - weights).min(weight) * value / weight.max(1))
     }
 }
 
@@ -166,7 +169,7 @@ pub(super) fn cases() -> Vec<Case> {
             Target::None,
             &[
                 ("Dfs", || ours(small(), Dfs::new().use_bound(false))),
-                ("recursion", || each(small(), |sack| by_hand(sack).into())),
+                ("recursion", || each(small(), |knapsack| by_hand(knapsack).into())),
             ],
         ),
         case(
@@ -183,7 +186,9 @@ pub(super) fn cases() -> Vec<Case> {
             &[
                 ("memoized Dfs", || ours(medium(), Dfs::new().use_bound(false).memoized())),
                 ("ahash map", || {
-                    each(medium(), |sack| by_hand_with_a_map(sack, &mut AHashMap::new()).into())
+                    each(medium(), |knapsack| {
+                        by_hand_with_a_map(knapsack, &mut AHashMap::new()).into()
+                    })
                 }),
             ],
         ),
@@ -198,7 +203,7 @@ fn against_rpid<const FAMILY: u8>(name: &'static str) -> Case {
         name,
         Target::Faster(2.0),
         &[
-            ("memoized Dfs", || ours(sacks(family::<FAMILY>()), Dfs::new().memoized())),
+            ("memoized Dfs", || ours(knapsacks(family::<FAMILY>()), Dfs::new().memoized())),
             ("rpid A*", || Model::<false>::run(family::<FAMILY>(), false)),
             ("rpid CABS", || Model::<false>::run(family::<FAMILY>(), true)),
             ("rpid A* with dominance", || Model::<true>::run(family::<FAMILY>(), false)),

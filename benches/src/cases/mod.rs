@@ -63,7 +63,7 @@ fn each<G: 'static>(mut instances: Vec<G>, mut solve: impl FnMut(&mut G) -> i128
     })
 }
 
-/// An answer as one number.
+/// Converts an answer to one number, for the digest.
 trait Number {
     fn number(self) -> i128;
 }

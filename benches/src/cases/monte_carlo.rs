@@ -1,4 +1,5 @@
-//! The rate of simulations. Their answers are estimates, so a digest is the number of simulations.
+//! The speed of Monte Carlo simulations. The answers are estimates that differ between the sides,
+//! so the digest is the number of simulations.
 
 use gametree::{GameState, Mcts, Nrpa, Search};
 use minimax::{Game, MCTSOptions, MonteCarloTreeSearch, Strategy, Winner};
@@ -30,7 +31,7 @@ fn ours() -> Run {
     simulate(openings(), Mcts::new().simulations(SIMULATIONS))
 }
 
-/// With the constant at which it plays best.
+/// The hand-written UCT, with the exploration constant at which it plays best.
 fn by_hand() -> Run {
     let mut uct = Uct::new(0.5, 0);
     each(openings(), move |game| uct.choose(game, SIMULATIONS).map_or(0, |_| SIMULATIONS.into()))

@@ -1,3 +1,5 @@
+//! `AlphaBeta` on Othello endgames, against a specialized solver.
+
 use gametree::cli::{Input, Playable};
 use gametree::{AlphaBeta, GameState, Keyed, TwoPlayer};
 use gametree_games::othello::Othello;
@@ -15,17 +17,17 @@ fn endgames() -> Vec<Othello> {
     std::iter::from_fn(|| input.instance().expect(Othello::FORMAT)).collect()
 }
 
-/// A solver for Othello alone, with our move order: a table of one slot a key, which the last few
-/// moves do without, and no best line.
+/// A solver specialized for Othello, with our move order. Its transposition table is direct-mapped,
+/// and is not used for the last few moves. It finds no principal variation.
 struct Specialist {
     slots: Vec<(u64, u64, i8, i8)>,
     /// The fewest empty cells at which the table is used.
-    least_empty: u32,
+    min_empty_cells: u32,
 }
 
 impl Specialist {
-    fn run(least_empty: u32, bisects: bool) -> Run {
-        let mut solver = Self { slots: vec![(0, 0, 0, 0); 1 << 16], least_empty };
+    fn run(min_empty_cells: u32, bisects: bool) -> Run {
+        let mut solver = Self { slots: vec![(0, 0, 0, 0); 1 << 16], min_empty_cells };
         each(endgames(), move |game| {
             let value = if bisects { solver.bisect(game) } else { solver.search(game, -64, 64) };
             solver.slots.fill((0, 0, 0, 0));
@@ -51,13 +53,13 @@ impl Specialist {
             return result * game.turn().sign();
         }
         let (mine, theirs, _) = game.key();
-        let mixed = (mine ^ theirs.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32))
+        let hash = (mine ^ theirs.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32))
             .wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
-        let slot =
-            ((mine | theirs).count_zeros() >= self.least_empty).then_some((mixed >> 48) as usize);
+        let slot = ((mine | theirs).count_zeros() >= self.min_empty_cells)
+            .then_some((hash >> 48) as usize);
         let known =
-            slot.map(|slot| self.slots[slot]).filter(|held| (held.0, held.1) == (mine, theirs));
-        let (low, high) = known.map_or((-64, 64), |held| (held.2.into(), held.3.into()));
+            slot.map(|slot| self.slots[slot]).filter(|entry| (entry.0, entry.1) == (mine, theirs));
+        let (low, high) = known.map_or((-64, 64), |entry| (entry.2.into(), entry.3.into()));
         if low >= beta || low == high {
             return low;
         } else if high <= alpha {
@@ -65,11 +67,15 @@ impl Specialist {
         }
         let mut best = -65;
         for mv in game.moves() {
-            let (mut next, floor) = (*game, alpha.max(best));
+            let (mut next, raised_alpha) = (*game, alpha.max(best));
             next.apply(mv);
-            let scouts = best > -65 && floor + 1 < beta;
-            let mut value = -self.search(&next, if scouts { -floor - 1 } else { -beta }, -floor);
-            if scouts && floor < value && value < beta {
+            let is_null_window = best > -65 && raised_alpha + 1 < beta;
+            let mut value = -self.search(
+                &next,
+                if is_null_window { -raised_alpha - 1 } else { -beta },
+                -raised_alpha,
+            );
+            if is_null_window && raised_alpha < value && value < beta {
                 value = -self.search(&next, -beta, 1 - value);
             }
             best = best.max(value);

@@ -1,3 +1,5 @@
+//! Memoized `Count` on peg solitaire, against recursion with a hash map.
+
 use ahash::AHashMap;
 use gametree::cli::Playable;
 use gametree::{Count, GameState, Keyed, Puzzle};
@@ -14,18 +16,18 @@ fn english() -> Vec<PegSolitaire> {
 }
 
 /// The count fits 64 bits, which keeps an entry at 16 bytes.
-fn by_hand(board: &mut PegSolitaire, known: &mut AHashMap<u64, u64>) -> u64 {
+fn by_hand(board: &mut PegSolitaire, memo: &mut AHashMap<u64, u64>) -> u64 {
     let key = board.key();
-    if let Some(&count) = known.get(&key) {
+    if let Some(&count) = memo.get(&key) {
         return count;
     }
     let mut count = board.end_score().is_some().into();
     for jump in board.moves() {
         board.apply(jump);
-        count += by_hand(board, known);
+        count += by_hand(board, memo);
         board.undo(jump, ());
     }
-    known.insert(key, count);
+    memo.insert(key, count);
     count
 }
 

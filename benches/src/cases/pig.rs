@@ -1,4 +1,5 @@
-//! A game whose positions recur. A digest is the first player's chance, to nine decimals.
+//! Pig, a game whose positions repeat. The digest is the first player's probability of winning, to
+//! nine decimals.
 
 use ahash::AHashMap;
 use gametree::{Expectimax, Search};
@@ -8,17 +9,18 @@ use super::{case, each};
 use crate::{Case, Target};
 
 const GOAL: u16 = 100;
-const KNOWN_CHANCE: f64 = 0.530_592_725_27;
+const KNOWN_PROBABILITY: f64 = 0.530_592_725_27;
 const TOLERANCE: f64 = 1e-9;
 
-fn digest(chance: f64) -> i128 {
-    (chance / TOLERANCE).round() as i128
+fn digest(probability: f64) -> i128 {
+    (probability / TOLERANCE).round() as i128
 }
 
-/// The mover's chance, by their score, the other's, and the total of the turn.
-struct Chances(AHashMap<(u16, u16, u16), f64>);
+/// The mover's probability of winning, indexed by the mover's score, the opponent's score and the
+/// turn total.
+struct WinProbabilities(AHashMap<(u16, u16, u16), f64>);
 
-impl Chances {
+impl WinProbabilities {
     fn get(&self, own: u16, other: u16, total: u16) -> f64 {
         if own + total >= GOAL {
             1.0
@@ -27,7 +29,7 @@ impl Chances {
         }
     }
 
-    /// Updates one turn, and returns the largest change.
+    /// Updates the values of one turn (a Bellman backup of each), and returns the largest change.
     fn sweep(&mut self, own: u16, other: u16) -> f64 {
         let mut change = 0.0;
         for total in (0..GOAL - own).rev() {
@@ -40,24 +42,27 @@ impl Chances {
         change
     }
 
-    /// Value iteration that knows the game: it is symmetric, scores never fall, and so only the two
-    /// turns at one pair of scores depend on each other.
+    /// Value iteration that uses two facts about Pig: the game is symmetric, and scores never fall.
+    /// So only the two turns with the same pair of scores depend on each other.
     fn solve() -> f64 {
-        let mut chances = Self(AHashMap::default());
+        let mut probabilities = Self(AHashMap::default());
         for own in (0..GOAL).rev() {
             for other in (0..=own).rev() {
-                while chances.sweep(own, other).max(chances.sweep(other, own)) > TOLERANCE / 10.0 {}
+                while probabilities.sweep(own, other).max(probabilities.sweep(other, own))
+                    > TOLERANCE / 10.0
+                {}
             }
         }
-        chances.get(0, 0, 0)
+        probabilities.get(0, 0, 0)
     }
 }
 
-fn our_chance(game: &mut Pig) -> f64 {
+fn our_probability(game: &mut Pig) -> f64 {
     let report = Expectimax::new().memoized().cycles(TOLERANCE).search(game);
-    let chance = report.and_then(gametree::Report::proven).expect("a benchmark finishes").value.0;
-    assert!((chance - KNOWN_CHANCE).abs() < TOLERANCE);
-    chance
+    let probability =
+        report.and_then(gametree::Report::proven).expect("a benchmark finishes").value.0;
+    assert!((probability - KNOWN_PROBABILITY).abs() < TOLERANCE);
+    probability
 }
 
 pub(super) fn cases() -> Vec<Case> {
@@ -66,9 +71,9 @@ pub(super) fn cases() -> Vec<Case> {
         Target::AtMost(2.0),
         &[
             ("Expectimax with cycles", || {
-                each(vec![Pig::new(GOAL)], |game| digest(our_chance(game)))
+                each(vec![Pig::new(GOAL)], |game| digest(our_probability(game)))
             }),
-            ("value iteration", || each(vec![()], |()| digest(Chances::solve()))),
+            ("value iteration", || each(vec![()], |()| digest(WinProbabilities::solve()))),
         ],
     )]
 }

@@ -1,3 +1,5 @@
+//! `Count` on N queens, against hand-written recursion.
+
 use gametree::{Count, GameState, Puzzle};
 use gametree_games::queens::Queens;
 

@@ -1,4 +1,4 @@
-//! Ten times the work at once, against the usual work ten times over.
+//! Scaling: one large run against ten runs of a tenth of the size.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use gametree_games::queens::Queens;
 use super::{case, proven};
 use crate::{Case, Run, Target};
 
-/// A grid that is crossed by steps down or right. Every step improves the best.
+/// A grid that is crossed by steps down or right. Every step down improves the incumbent.
 struct Grid {
     size: [u32; 2],
     at: [u32; 2],

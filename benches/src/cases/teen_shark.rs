@@ -1,3 +1,5 @@
+//! `Dfs` on teen shark against hand-written recursion, and the cost of reading its input.
+
 use std::fmt::Write as _;
 use std::io::Write as _;
 
@@ -23,23 +25,23 @@ fn by_hand(tank: &TeenShark) -> u32 {
     best
 }
 
-fn by_hand_with_a_map(tank: &TeenShark, known: &mut AHashMap<Key, u32>) -> u32 {
+fn by_hand_with_a_map(tank: &TeenShark, memo: &mut AHashMap<Key, u32>) -> u32 {
     let key = tank.key();
-    if let Some(&best) = known.get(&key) {
+    if let Some(&best) = memo.get(&key) {
         return best;
     }
     let mut best = 0;
     for prey in tank.moves() {
         let mut next = *tank;
         next.apply(prey);
-        best = best.max(tank.move_score(prey) + by_hand_with_a_map(&next, known));
+        best = best.max(tank.move_score(prey) + by_hand_with_a_map(&next, memo));
     }
-    known.insert(key, best);
+    memo.insert(key, best);
     best
 }
 
-/// Without the bound, a random 7x7 tank ends at once or takes minutes. These are a few moves into
-/// a long play.
+/// Without the bound, the search of a random 7x7 tank ends at once or takes minutes. So these tanks
+/// are positions a few moves into a long play.
 fn large() -> Vec<TeenShark> {
     let advance = |mut tank: TeenShark| {
         let play = Beam::new().width(100).search(&mut tank).ok()?.answer?;

@@ -1,4 +1,4 @@
-//! A journal against a snapshot, on rules that are written once for both.
+//! An undo log (`Trail`) against a snapshot, on rules that are written once for both.
 
 use std::ops::Deref;
 
@@ -9,7 +9,7 @@ use super::{case, ours};
 use crate::instances::fish;
 use crate::{Case, Run, Target};
 
-/// Cells that can take their writes back.
+/// An array of cells whose writes can be undone.
 trait Cells: Deref<Target = [u8]> + 'static {
     type Undo;
     fn from_slice(cells: &[u8]) -> Self;
@@ -112,9 +112,9 @@ impl<R: Rules, C: Cells> Puzzle for Game<R, C> {
 }
 
 /// Ten moves, each of which writes four cells. Cell 0 counts the moves.
-struct Scribble;
+struct FourWrites;
 
-impl Rules for Scribble {
+impl Rules for FourWrites {
     fn moves(cells: &[u8]) -> u64 {
         if cells[0] < 10 { 0b1111 } else { 0 }
     }
@@ -132,20 +132,21 @@ impl Rules for Scribble {
     }
 }
 
-fn scribble<C: Cells, const N: usize>() -> Run {
-    ours(vec![Game(Scribble, C::from_slice(&[0; N]))], Dfs::new())
+fn four_writes<C: Cells, const N: usize>() -> Run {
+    ours(vec![Game(FourWrites, C::from_slice(&[0; N]))], Dfs::new())
 }
 
-/// Teen shark in a 6x6 tank, whose every move writes most of its state. The tank has a wall, so a
-/// row takes 7 cells. The shark is fish 0.
+/// Teen shark in a 6x6 tank, where every move writes most of the state. A wall cell separates the
+/// rows, so a row takes 7 cells. The shark is fish 0.
 struct Shark;
 
 impl Shark {
     const WALL: u8 = 255;
     const STEPS: [isize; 8] = [-7, -8, -1, 6, 7, 8, 1, -6];
-    /// Where the cell and the direction of each fish begin, after the 57 cells of the tank.
+    /// The offsets of the arrays with the cell and the direction of each fish. They follow the 57
+    /// cells of the tank.
     const CELL: usize = 57;
-    const WAY: usize = 94;
+    const DIRECTION: usize = 94;
 
     fn tanks<C: Cells>() -> Run {
         let tank = |seed| {
@@ -154,24 +155,24 @@ impl Shark {
                 let cell = 8 + at / 6 * 7 + at % 6;
                 cells[cell] = number;
                 cells[Self::CELL + usize::from(number)] = cell as u8;
-                cells[Self::WAY + usize::from(number)] = direction - 1;
+                cells[Self::DIRECTION + usize::from(number)] = direction - 1;
             }
             // The shark waits in the wall, and faces the top left.
-            (cells[Self::CELL], cells[Self::WAY]) = (0, 5);
+            (cells[Self::CELL], cells[Self::DIRECTION]) = (0, 5);
             Game(Self, C::from_slice(&cells))
         };
         ours((0..100).map(tank).collect(), Dfs::new())
     }
 
-    fn step(cell: usize, way: u8) -> usize {
-        cell.wrapping_add_signed(Self::STEPS[usize::from(way % 8)])
+    fn step(cell: usize, direction: u8) -> usize {
+        cell.wrapping_add_signed(Self::STEPS[usize::from(direction % 8)])
     }
 }
 
 impl Rules for Shark {
     fn moves(cells: &[u8]) -> u64 {
         let ray = std::iter::successors(Some(cells[Self::CELL].into()), |&cell| {
-            Some(Self::step(cell, cells[Self::WAY]))
+            Some(Self::step(cell, cells[Self::DIRECTION]))
         });
         let ahead = ray
             .skip(1)
@@ -190,24 +191,28 @@ impl Rules for Shark {
             (prey, 0),
             (Self::CELL + eaten, 0),
             (Self::CELL, prey as u8),
-            (Self::WAY, cells[Self::WAY + eaten]),
+            (Self::DIRECTION, cells[Self::DIRECTION + eaten]),
         ] {
             cells.set(index, value);
         }
         for number in 1..=36 {
-            let (from, way) = (usize::from(cells[Self::CELL + number]), cells[Self::WAY + number]);
-            let is_free = |way: &u8| {
-                Self::step(from, *way) != prey && cells[Self::step(from, *way)] != Self::WALL
+            let (from, direction) =
+                (usize::from(cells[Self::CELL + number]), cells[Self::DIRECTION + number]);
+            let is_free = |direction: &u8| {
+                Self::step(from, *direction) != prey
+                    && cells[Self::step(from, *direction)] != Self::WALL
             };
-            let Some(way) = (way..way + 8).take_while(|_| from != 0).find(is_free) else {
+            let Some(direction) =
+                (direction..direction + 8).take_while(|_| from != 0).find(is_free)
+            else {
                 continue;
             };
-            let (to, other) = (Self::step(from, way), cells[Self::step(from, way)]);
+            let (to, other) = (Self::step(from, direction), cells[Self::step(from, direction)]);
             for (index, value) in [
                 (from, other),
                 (to, number as u8),
                 (Self::CELL + number, to as u8),
-                (Self::WAY + number, way % 8),
+                (Self::DIRECTION + number, direction % 8),
             ] {
                 cells.set(index, value);
             }
@@ -222,7 +227,7 @@ fn sized<const N: usize>(name: &'static str) -> Case {
     case(
         name,
         Target::None,
-        &[("Trail", scribble::<Trail<u8>, N>), ("snapshot", scribble::<Snapshot<N>, N>)],
+        &[("Trail", four_writes::<Trail<u8>, N>), ("snapshot", four_writes::<Snapshot<N>, N>)],
     )
 }
 

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use gametree::{GameState, MoveList, Player, TwoPlayer};
 
-/// A bitboard that knows who has won, and nothing of threats or move order.
+/// A bitboard that detects a win, with no threat analysis or move ordering.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PlainFour {
-    /// Seven bits a column: the stones of the player who moved last, and all stones.
+    /// The stones of the player who moved last. Each column takes seven bits.
     last: u64,
     all: u64,
     stones: u32,

@@ -1,16 +1,17 @@
-//! UCT for Connect Four alone, written by hand.
+//! A hand-written UCT search, specialized for Connect Four.
 
 use fastrand::Rng;
 use gametree::GameState;
 
 use super::PlainFour;
 
-/// Its wins are those of the player who made the move. Its children lie side by side.
+/// A tree node. `wins` counts for the player who made the move. The children of a node are
+/// consecutive in `Uct::nodes`.
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
     wins: f32,
     visits: f32,
-    first: u32,
+    first_child: u32,
     count: u8,
     column: u8,
 }
@@ -31,7 +32,7 @@ impl Uct {
         Self { exploration, rng: Rng::with_seed(seed), nodes: Vec::new(), path: Vec::new() }
     }
 
-    /// The most visited column.
+    /// Searches, and returns the most visited column.
     pub fn choose(&mut self, game: &PlainFour, simulations: u64) -> Option<u8> {
         self.nodes.clear();
         self.nodes.push(Node::default());
@@ -41,46 +42,49 @@ impl Uct {
     }
 
     fn simulate(&mut self, mut game: PlainFour) {
-        let mut at = 0;
+        let mut node_index = 0;
         self.path.clear();
         self.path.push(0);
-        while (at == 0 || self.nodes[at].visits > 0.0) && !game.is_won() && !game.is_full() {
-            if self.nodes[at].count == 0 {
-                let first = self.nodes.len();
+        while (node_index == 0 || self.nodes[node_index].visits > 0.0)
+            && !game.is_won()
+            && !game.is_full()
+        {
+            if self.nodes[node_index].count == 0 {
+                let first_child = self.nodes.len();
                 self.nodes.extend(game.columns().map(|column| Node { column, ..Node::default() }));
-                (self.nodes[at].first, self.nodes[at].count) =
-                    (first as u32, (self.nodes.len() - first) as u8);
+                (self.nodes[node_index].first_child, self.nodes[node_index].count) =
+                    (first_child as u32, (self.nodes.len() - first_child) as u8);
             }
-            at = self.select(self.nodes[at]);
-            game.apply(self.nodes[at].column);
-            self.path.push(at);
+            node_index = self.select(self.nodes[node_index]);
+            game.apply(self.nodes[node_index].column);
+            self.path.push(node_index);
         }
         let mut wins = self.play_out(game);
-        for &at in self.path.iter().rev() {
-            self.nodes[at].visits += 1.0;
-            self.nodes[at].wins += wins;
+        for &node_index in self.path.iter().rev() {
+            self.nodes[node_index].visits += 1.0;
+            self.nodes[node_index].wins += wins;
             wins = 1.0 - wins;
         }
     }
 
     fn select(&self, parent: Node) -> usize {
-        let doubt = self.exploration * self.exploration * parent.visits.ln();
-        let (first, mut best) = (parent.first as usize, (0, -1.0));
+        let exploration_term = self.exploration * self.exploration * parent.visits.ln();
+        let (first_child, mut best) = (parent.first_child as usize, (0, -1.0));
         for (index, child) in
-            self.nodes[first..first + usize::from(parent.count)].iter().enumerate()
+            self.nodes[first_child..first_child + usize::from(parent.count)].iter().enumerate()
         {
             if child.visits == 0.0 {
-                return first + index;
+                return first_child + index;
             }
-            let score = child.wins / child.visits + (doubt / child.visits).sqrt();
+            let score = child.wins / child.visits + (exploration_term / child.visits).sqrt();
             if score > best.1 {
                 best = (index, score);
             }
         }
-        first + best.0
+        first_child + best.0
     }
 
-    /// What the player who moved last gets.
+    /// Plays randomly to the end, and returns the payoff of the player who moved last in `game`.
     fn play_out(&mut self, mut game: PlainFour) -> f32 {
         let mut wins = 1.0;
         while !game.is_won() {

@@ -8,10 +8,11 @@ use crate::cases::{case, each, proven};
 use crate::{Case, Target};
 
 const GOAL: u8 = 30;
-/// Each sum, and in how many ways it is thrown.
+/// Each sum of the dice, and the number of ways to throw it.
 const THROWS: [(u8, u8); 7] = [(3, 1), (4, 3), (5, 6), (6, 7), (7, 6), (8, 3), (9, 1)];
 
-/// The square and the points of the player to move and of the other, and whether that is the first.
+/// The square and points of the player to move, the same for the opponent, and whether the opponent
+/// is the first player.
 type Race = ((u8, u8), (u8, u8), bool);
 
 fn races() -> Vec<Race> {
@@ -36,15 +37,15 @@ fn with_gametree(start: Race) -> i128 {
     proven(&mut Count::new().weighted().memoized(), &mut game)
 }
 
-fn by_hand(race: Race, known: &mut AHashMap<Race, u128>) -> u128 {
+fn by_hand(race: Race, memo: &mut AHashMap<Race, u128>) -> u128 {
     if race.1.1 >= GOAL {
         return race.2.into();
-    } else if let Some(&wins) = known.get(&race) {
+    } else if let Some(&wins) = memo.get(&race) {
         return wins;
     }
     let wins =
-        THROWS.iter().map(|&(sum, ways)| u128::from(ways) * by_hand(after(race, sum), known)).sum();
-    known.insert(race, wins);
+        THROWS.iter().map(|&(sum, ways)| u128::from(ways) * by_hand(after(race, sum), memo)).sum();
+    memo.insert(race, wins);
     wins
 }
 

@@ -15,7 +15,7 @@ const START: usize = SIDE + 1;
 const EXIT: usize = SIDE * SIDE - SIDE - 2;
 const AHEAD: [isize; 4] = [1, SIDE as isize, -1, -(SIDE as isize)];
 
-/// Which cells are open: rooms in a grid, with four in five of their doors.
+/// For each maze, which cells are open. A maze is a grid of rooms, and four in five doors are open.
 fn mazes() -> Vec<Vec<bool>> {
     let maze = |seed| {
         let rng = &mut Rng::with_seed(seed);
@@ -54,7 +54,8 @@ fn with_gametree(open: &[bool]) -> usize {
     best.map_or(0, |best| best.keys().map(|key| key.0).collect::<AHashSet<_>>().len())
 }
 
-/// Dijkstra's algorithm over an array, and then a walk back along the steps that are tight.
+/// Dijkstra's algorithm over an array, and then a backward search along the tight edges, which lie
+/// on shortest paths.
 fn by_hand(open: &[bool]) -> usize {
     let mut costs = vec![[u32::MAX; 4]; open.len()];
     let mut queue = BinaryHeap::from([(Reverse(0), START, 0)]);

@@ -1,5 +1,5 @@
-//! Puzzles from two closures, and the questions beyond the best play. Each rival is the solver that
-//! one would write for the job, or a peer on the same rules.
+//! Puzzles made from two closures, including questions other than the best play. Each baseline is a
+//! hand-written solver for the problem, or another crate on the same rules.
 
 mod dice;
 mod maze;

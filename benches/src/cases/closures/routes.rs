@@ -1,4 +1,4 @@
-//! The best play, three ways: memoized, by Dijkstra's algorithm, and breadth first.
+//! The best play, found by memoized search, by Dijkstra's algorithm and by breadth-first search.
 
 use ahash::AHashMap;
 use fastrand::Rng;
@@ -30,17 +30,17 @@ fn palindrome(word: &[u8]) -> i128 {
 fn by_hand(
     word: &[u8],
     (from, to): (usize, usize),
-    known: &mut AHashMap<(usize, usize), u32>,
+    memo: &mut AHashMap<(usize, usize), u32>,
 ) -> u32 {
-    if let Some(&longest) = known.get(&(from, to)) {
+    if let Some(&longest) = memo.get(&(from, to)) {
         return longest;
     }
     let longest = match to - from {
         len @ (0 | 1) => len as u32,
-        _ if word[from] == word[to - 1] => 2 + by_hand(word, (from + 1, to - 1), known),
-        _ => by_hand(word, (from + 1, to), known).max(by_hand(word, (from, to - 1), known)),
+        _ if word[from] == word[to - 1] => 2 + by_hand(word, (from + 1, to - 1), memo),
+        _ => by_hand(word, (from + 1, to), memo).max(by_hand(word, (from, to - 1), memo)),
     };
-    known.insert((from, to), longest);
+    memo.insert((from, to), longest);
     longest
 }
 
@@ -52,7 +52,7 @@ fn terrains() -> Vec<Vec<Vec<u32>>> {
     vec![(0..SIDE).map(|_| (0..SIDE).map(|_| rng.u32(1..10)).collect()).collect()]
 }
 
-fn hikes(
+fn neighbours(
     terrain: &[Vec<u32>],
     (y, x): (usize, usize),
 ) -> impl Iterator<Item = ((usize, usize), u32)> {
@@ -60,7 +60,7 @@ fn hikes(
     near.into_iter().filter_map(|(y, x)| Some(((y, x), *terrain.get(y)?.get(x)?)))
 }
 
-fn trays() -> Vec<Vec<u8>> {
+fn boards() -> Vec<Vec<u8>> {
     vec![
         vec![8, 6, 7, 2, 5, 4, 3, 0, 1],
         vec![0, 8, 7, 6, 5, 4, 3, 2, 1],
@@ -70,13 +70,14 @@ fn trays() -> Vec<Vec<u8>> {
 
 const SOLVED: [u8; 9] = [1, 2, 3, 4, 5, 6, 7, 8, 0];
 
-/// The 8-puzzle's trays after one slide.
-fn slides(tray: &[u8]) -> Vec<Vec<u8>> {
-    let gap = tray.iter().position(|&tile| tile == 0).unwrap_or(0);
-    let is_near = |cell: &usize| (cell / 3).abs_diff(gap / 3) + (cell % 3).abs_diff(gap % 3) == 1;
+/// The boards of the 8-puzzle that one slide can reach.
+fn slides(board: &[u8]) -> Vec<Vec<u8>> {
+    let blank = board.iter().position(|&tile| tile == 0).unwrap_or(0);
+    let is_near =
+        |cell: &usize| (cell / 3).abs_diff(blank / 3) + (cell % 3).abs_diff(blank % 3) == 1;
     let slide = |cell| {
-        let mut after = tray.to_vec();
-        after.swap(gap, cell);
+        let mut after = board.to_vec();
+        after.swap(blank, cell);
         after
     };
     (0..9).filter(is_near).map(slide).collect()
@@ -104,7 +105,7 @@ pub(super) fn cases() -> Vec<Case> {
                     each(terrains(), |terrain| {
                         let mut game = minimize(
                             (0, 0),
-                            |&at, steps| steps.extend(hikes(terrain, at)),
+                            |&at, steps| steps.extend(neighbours(terrain, at)),
                             |&at| (at == CORNER).then_some(0),
                         );
                         proven(&mut AStar::new(), &mut game)
@@ -112,7 +113,7 @@ pub(super) fn cases() -> Vec<Case> {
                 }),
                 ("pathfinding dijkstra", || {
                     each(terrains(), |terrain| {
-                        dijkstra(&(0, 0), |&at| hikes(terrain, at), |&at| at == CORNER)
+                        dijkstra(&(0, 0), |&at| neighbours(terrain, at), |&at| at == CORNER)
                             .map_or(-1, |found| found.1.into())
                     })
                 }),
@@ -123,20 +124,20 @@ pub(super) fn cases() -> Vec<Case> {
             Target::AtMost(1.2),
             &[
                 ("AStar", || {
-                    each(trays(), |tray| {
+                    each(boards(), |board| {
                         let mut game = minimize(
-                            tray.clone(),
-                            |tray, steps| {
-                                steps.extend(slides(tray).into_iter().map(|after| (after, 1u32)));
+                            board.clone(),
+                            |board, steps| {
+                                steps.extend(slides(board).into_iter().map(|after| (after, 1u32)));
                             },
-                            |tray| (*tray == SOLVED).then_some(0),
+                            |board| (*board == SOLVED).then_some(0),
                         );
                         proven(&mut AStar::new(), &mut game)
                     })
                 }),
                 ("pathfinding bfs", || {
-                    each(trays(), |tray| {
-                        bfs(&*tray, |tray| slides(tray), |tray| *tray == SOLVED)
+                    each(boards(), |board| {
+                        bfs(&*board, |board| slides(board), |board| *board == SOLVED)
                             .map_or(-1, |path| path.len() as i128 - 1)
                     })
                 }),

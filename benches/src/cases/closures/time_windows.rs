@@ -1,4 +1,4 @@
-//! The shortest tour that reaches each city within its hours. An earlier arrival dominates.
+//! The travelling salesman problem with time windows. An earlier arrival dominates a later one.
 
 use std::cmp::Ordering;
 
@@ -8,7 +8,7 @@ use gametree::{AStar, Bits, minimize};
 use rpid::prelude::{Bound, CabsParameters, Dominance, Dp, SearchParameters};
 use rpid::solvers;
 
-use super::tours::{distances, shortest_in};
+use super::tours::{distances, shortest_edge_into};
 use crate::cases::{case, each, proven};
 use crate::{Case, Run, Target};
 
@@ -16,78 +16,80 @@ const CITIES: usize = 30;
 const WIDEST_WINDOW: u32 = 420;
 
 #[derive(Clone)]
-struct Round {
+struct Instance {
     distances: Vec<Vec<u32>>,
-    shortest_in: Vec<u32>,
-    hours: Vec<(u32, u32)>,
+    shortest_edge_into: Vec<u32>,
+    windows: Vec<(u32, u32)>,
 }
 
-/// The cities that are left, the current one, and the time.
+/// The unvisited cities, the current city, and the time.
 type State = (u64, usize, u32);
 
 const START: State = ((1 << CITIES) - 2, 0, 0);
 
-/// The hours lie around the times of one tour, so that there is a solution.
-fn rounds() -> Vec<Round> {
-    let round = |seed| {
+/// The time windows surround the arrival times of one tour, so that a solution exists.
+fn instances() -> Vec<Instance> {
+    let instance = |seed| {
         let rng = &mut Rng::with_seed(seed);
         let (distances, mut time) = (distances(CITIES, rng), 0);
-        let mut hours = vec![(0, u32::MAX)];
+        let mut windows = vec![(0, u32::MAX)];
         for city in 1..CITIES {
             time += distances[city - 1][city];
-            hours.push((
+            windows.push((
                 time.saturating_sub(rng.u32(..WIDEST_WINDOW)),
                 time + rng.u32(..WIDEST_WINDOW),
             ));
         }
-        Round { shortest_in: shortest_in(&distances), distances, hours }
+        Instance { shortest_edge_into: shortest_edge_into(&distances), distances, windows }
     };
-    (0..10).map(round).collect()
+    (0..10).map(instance).collect()
 }
 
-impl Round {
-    /// There are none once some city can no longer be reached in time.
-    fn visits(&self, (left, at, time): State) -> impl Iterator<Item = (State, u32)> {
+impl Instance {
+    /// A state has no successors once some city can no longer be reached in time.
+    fn successors(&self, (unvisited, at, time): State) -> impl Iterator<Item = (State, u32)> {
         let is_late =
-            |to: u8| time + self.distances[at][usize::from(to)] > self.hours[usize::from(to)].1;
-        Bits::new(if Bits::new(left).any(is_late) { 0 } else { left }).map(usize::from).map(
-            move |to| {
+            |to: u8| time + self.distances[at][usize::from(to)] > self.windows[usize::from(to)].1;
+        Bits::new(if Bits::new(unvisited).any(is_late) { 0 } else { unvisited })
+            .map(usize::from)
+            .map(move |to| {
                 let distance = self.distances[at][to];
-                ((left ^ 1 << to, to, self.hours[to].0.max(time + distance)), distance)
-            },
-        )
+                ((unvisited ^ 1 << to, to, self.windows[to].0.max(time + distance)), distance)
+            })
     }
 
-    fn way_home(&self, (left, at, _): State) -> Option<u32> {
-        (left == 0).then(|| self.distances[at][0])
+    fn return_distance(&self, (unvisited, at, _): State) -> Option<u32> {
+        (unvisited == 0).then(|| self.distances[at][0])
     }
 
-    fn bound(&self, left: u64) -> u32 {
-        Bits::new(left | 1).map(|city| self.shortest_in[usize::from(city)]).sum()
+    fn bound(&self, unvisited: u64) -> u32 {
+        Bits::new(unvisited | 1).map(|city| self.shortest_edge_into[usize::from(city)]).sum()
     }
 
-    /// `BOUND` is for the rivals that have one.
+    /// `BOUND` turns the bound on, for the comparison with baselines that use one.
     fn with_gametree<const BOUND: bool>(&self) -> i128 {
         let mut game = minimize(
             START,
-            |&state, steps| steps.extend(self.visits(state)),
-            |&state| self.way_home(state),
+            |&state, steps| steps.extend(self.successors(state)),
+            |&state| self.return_distance(state),
         )
         .with_bound(|state| if BOUND { self.bound(state.0) } else { 0 })
-        .with_dominance(|&(left, at, time)| ((left, at), [time]));
+        .with_dominance(|&(unvisited, at, time)| ((unvisited, at), [time]));
         proven(&mut AStar::new().dominance(), &mut game)
     }
 
-    /// Layer by layer, with the pairs of time and length that no other beats.
+    /// A labelling algorithm that works layer by layer, and keeps the Pareto front of time and
+    /// length.
     fn by_hand(&self) -> i128 {
         let mut layer = AHashMap::from([((START.0, START.1), vec![(0, 0)])]);
         for _ in 1..CITIES {
             let mut next = AHashMap::<_, Vec<(u32, u32)>>::new();
-            for ((left, at), labels) in layer {
+            for ((unvisited, at), labels) in layer {
                 for (time, length) in labels {
-                    for ((left, at, time), distance) in self.visits((left, at, time)) {
+                    for ((unvisited, at, time), distance) in self.successors((unvisited, at, time))
+                    {
                         let (front, length) =
-                            (next.entry((left, at)).or_default(), length + distance);
+                            (next.entry((unvisited, at)).or_default(), length + distance);
                         if !front.iter().any(|other| other.0 <= time && other.1 <= length) {
                             front.retain(|other| other.0 < time || other.1 < length);
                             front.push((time, length));
@@ -104,7 +106,7 @@ impl Round {
     }
 }
 
-impl Dp for Round {
+impl Dp for Instance {
     type State = State;
     type CostType = i32;
     type Label = u8;
@@ -114,20 +116,21 @@ impl Dp for Round {
     }
 
     fn get_successors(&self, &state: &State) -> impl IntoIterator<Item = (State, i32, u8)> {
-        self.visits(state).map(|(after, distance)| (after, distance.cast_signed(), after.1 as u8))
+        self.successors(state)
+            .map(|(after, distance)| (after, distance.cast_signed(), after.1 as u8))
     }
 
     fn get_base_cost(&self, &state: &State) -> Option<i32> {
-        self.way_home(state).map(u32::cast_signed)
+        self.return_distance(state).map(u32::cast_signed)
     }
 }
 
-impl Dominance for Round {
+impl Dominance for Instance {
     type State = State;
     type Key = (u64, usize);
 
-    fn get_key(&self, &(left, at, _): &State) -> Self::Key {
-        (left, at)
+    fn get_key(&self, &(unvisited, at, _): &State) -> Self::Key {
+        (unvisited, at)
     }
 
     fn compare(&self, a: &State, b: &State) -> Option<Ordering> {
@@ -135,7 +138,7 @@ impl Dominance for Round {
     }
 }
 
-impl Bound for Round {
+impl Bound for Instance {
     type State = State;
     type CostType = i32;
 
@@ -145,12 +148,12 @@ impl Bound for Round {
 }
 
 fn with_rpid<const BEAM: bool>() -> Run {
-    each(rounds(), |round| {
+    each(instances(), |instance| {
         let parameters = SearchParameters { quiet: true, ..SearchParameters::default() };
         let solution = if BEAM {
-            solvers::create_cabs(round.clone(), parameters, CabsParameters::default()).search()
+            solvers::create_cabs(instance.clone(), parameters, CabsParameters::default()).search()
         } else {
-            solvers::create_astar(round.clone(), parameters).search()
+            solvers::create_astar(instance.clone(), parameters).search()
         };
         solution.cost.filter(|_| solution.is_optimal).map_or(-1, i128::from)
     })
@@ -162,15 +165,19 @@ pub(super) fn cases() -> Vec<Case> {
             "closures: time windows",
             Target::AtMost(2.0),
             &[
-                ("AStar, dominance", || each(rounds(), |round| round.with_gametree::<false>())),
-                ("layers of labels", || each(rounds(), |round| round.by_hand())),
+                ("AStar, dominance", || {
+                    each(instances(), |instance| instance.with_gametree::<false>())
+                }),
+                ("layers of labels", || each(instances(), |instance| instance.by_hand())),
             ],
         ),
         case(
             "closures: time windows, peer",
             Target::AtMost(0.7),
             &[
-                ("AStar, dominance", || each(rounds(), |round| round.with_gametree::<true>())),
+                ("AStar, dominance", || {
+                    each(instances(), |instance| instance.with_gametree::<true>())
+                }),
                 ("rpid A* with dominance", with_rpid::<false>),
                 ("rpid CABS with dominance", with_rpid::<true>),
             ],

@@ -8,7 +8,7 @@ use crate::{Case, Target};
 
 const AMOUNT: usize = 1500;
 
-/// With `DENSE` it has a `dense_key`.
+/// The coins and the amount still to pay. With `DENSE`, the game has a `dense_key`.
 struct Purse<const DENSE: bool> {
     coins: Vec<usize>,
     next: usize,
@@ -21,7 +21,7 @@ enum Choice {
     Skip,
 }
 
-/// Large coins, so that the count fits the 64 bits of the rivals.
+/// The coins are large, so that the count fits the 64 bits that the baselines use.
 fn purses<const DENSE: bool>() -> Vec<Purse<DENSE>> {
     let purse = |least| Purse { coins: (least..least + 1200).collect(), next: 0, owed: AMOUNT };
     [60, 80, 100].map(purse).into()
@@ -86,35 +86,32 @@ fn with_a_map(
     coins: &[usize],
     next: usize,
     owed: usize,
-    known: &mut AHashMap<(usize, usize), u64>,
+    memo: &mut AHashMap<(usize, usize), u64>,
 ) -> u64 {
     if owed == 0 || next == coins.len() {
         return u64::from(owed == 0);
     }
-    if let Some(&ways) = known.get(&(next, owed)) {
+    if let Some(&ways) = memo.get(&(next, owed)) {
         return ways;
     }
     let paying =
-        if coins[next] <= owed { with_a_map(coins, next, owed - coins[next], known) } else { 0 };
-    let ways = paying + with_a_map(coins, next + 1, owed, known);
-    known.insert((next, owed), ways);
+        if coins[next] <= owed { with_a_map(coins, next, owed - coins[next], memo) } else { 0 };
+    let ways = paying + with_a_map(coins, next + 1, owed, memo);
+    memo.insert((next, owed), ways);
     ways
 }
 
-fn with_a_vec(coins: &[usize], next: usize, owed: usize, known: &mut [u64]) -> u64 {
+fn with_a_vec(coins: &[usize], next: usize, owed: usize, memo: &mut [u64]) -> u64 {
     if owed == 0 || next == coins.len() {
         return u64::from(owed == 0);
     }
     let at = owed * coins.len() + next;
-    if known[at] == u64::MAX {
-        let paying = if coins[next] <= owed {
-            with_a_vec(coins, next, owed - coins[next], known)
-        } else {
-            0
-        };
-        known[at] = paying + with_a_vec(coins, next + 1, owed, known);
+    if memo[at] == u64::MAX {
+        let paying =
+            if coins[next] <= owed { with_a_vec(coins, next, owed - coins[next], memo) } else { 0 };
+        memo[at] = paying + with_a_vec(coins, next + 1, owed, memo);
     }
-    known[at]
+    memo[at]
 }
 
 pub(super) fn cases() -> Vec<Case> {
@@ -138,8 +135,8 @@ pub(super) fn cases() -> Vec<Case> {
                 ("memoized Count", || ours(purses::<true>(), Count::new().memoized())),
                 ("recursion with a Vec", || {
                     each(purses::<true>(), |purse| {
-                        let known = &mut vec![u64::MAX; (AMOUNT + 1) * purse.coins.len()];
-                        with_a_vec(&purse.coins, 0, AMOUNT, known).into()
+                        let memo = &mut vec![u64::MAX; (AMOUNT + 1) * purse.coins.len()];
+                        with_a_vec(&purse.coins, 0, AMOUNT, memo).into()
                     })
                 }),
             ],

@@ -1,5 +1,5 @@
-//! Games as a first draft has them: `Vec`s, bounds checks, no `#[inline]`. Each rival is the
-//! recursion that one would write with no framework, which keeps its state in arguments.
+//! Games written as a first draft, with `Vec`s, bounds checks and no `#[inline]`. Each baseline is
+//! hand-written recursion that uses no framework, and keeps its state in arguments.
 
 mod change;
 mod knight;

@@ -1,4 +1,5 @@
-//! Gives each day one of three chores, never the same two days running, for the most pay.
+//! Assigns one of three chores to each day for the most pay. Two consecutive days must have
+//! different chores.
 
 use fastrand::Rng;
 use gametree::{Aim, Dfs, GameState, MoveList, Puzzle};
