@@ -1,9 +1,9 @@
-//! A ranked list of moves that fits in a register.
+//! An ordered move list that fits in a register.
 
 /// Columns in the order to try them.
 #[derive(Clone, Debug)]
 pub struct Columns(
-    /// A byte each, lowest first: 8 times a rank, plus the column.
+    /// One byte per column, from the lowest byte up: 8 times its priority, plus the column.
     u64,
 );
 
@@ -26,13 +26,14 @@ impl Columns {
         Self(8 + u64::from(column))
     }
 
-    /// Puts a column after those that rank as high.
+    /// Inserts a column after all columns of the same or higher priority.
     #[inline]
-    pub(super) fn insert(&mut self, rank: u32, column: u8) {
+    pub(super) fn insert(&mut self, priority: u32, column: u8) {
         const ONES: u64 = 0x0101_0101_0101_0101;
-        let (order, rank) = (self.0, u64::from(rank.min(14) + 1) << 3);
+        let (order, priority) = (self.0, u64::from(priority.min(14) + 1) << 3);
         // A mask of the bytes that stay. The others move up to make room.
-        let stay = (((order | ONES << 7) - rank * ONES) >> 7 & ONES) * 0xff;
-        self.0 = order & stay | ((rank | u64::from(column)) * (stay + 1)) | (order & !stay) << 8;
+        let stay = (((order | ONES << 7) - priority * ONES) >> 7 & ONES) * 0xff;
+        self.0 =
+            order & stay | ((priority | u64::from(column)) * (stay + 1)) | (order & !stay) << 8;
     }
 }

@@ -1,7 +1,8 @@
-//! Connect Four on the 7x6 board. It shows two players, a value range and move ordering.
+//! Connect Four on the 7x6 board. It demonstrates two players, a value range and move ordering.
 //!
-//! A win is worth 22 minus the winner's stones, so a quicker one is better. A column takes seven
-//! bits of a board, from the bottom up, and its seventh stays clear to keep lines from wrapping.
+//! A win is worth 22 minus the winner's stones, so a quicker win is better. A column takes seven
+//! bits of a bitboard, from the bottom up. The seventh bit stays clear, so that a line of four
+//! cannot wrap into the next column.
 
 mod columns;
 mod text;
@@ -22,9 +23,9 @@ fn column_cells(column: u8) -> u64 {
     0b11_1111 << (7 * column)
 }
 
-/// The cells that would complete a line of four, whether free or not.
+/// The cells that would complete a line of four `stones`, including cells that are occupied.
 #[inline]
-fn completions(stones: u64) -> u64 {
+fn winning_cells(stones: u64) -> u64 {
     let mut cells = stones << 1 & stones << 2 & stones << 3;
     for step in [6, 7, 8] {
         let (before, after) = (stones << step, stones >> step);
@@ -40,7 +41,8 @@ pub struct ConnectFour {
     /// The stones of the player to move.
     mine: u64,
     all: u64,
-    /// The free cells that would win, for the player to move and for the other.
+    /// The free cells in which the player to move would win. `their_threats` is the same for the
+    /// opponent.
     my_threats: u64,
     their_threats: u64,
     stones: i32,
@@ -63,7 +65,7 @@ impl ConnectFour {
 
     /// The playable cells that do not let the opponent win at once.
     #[inline]
-    fn safe(&self) -> u64 {
+    fn non_losing(&self) -> u64 {
         let forced = self.playable() & self.their_threats;
         let choices = match forced {
             0 => self.playable(),
@@ -73,9 +75,9 @@ impl ConnectFour {
         choices & !(self.their_threats >> 1)
     }
 
-    /// The worth of winning with the move that follows `moves` more.
+    /// The value of a win by the move that comes after `moves` more moves.
     #[inline]
-    fn win_after(&self, moves: i32) -> i32 {
+    fn win_value_after(&self, moves: i32) -> i32 {
         (CELLS + 1 - self.stones - moves).max(0) / 2
     }
 }
@@ -85,23 +87,25 @@ impl GameState for ConnectFour {
     type Moves = Columns;
     type Undo = Self;
 
-    /// The moves that can be best: a win, or else the safe ones, those that make most threats
-    /// first.
+    /// The moves that can be best: a winning move, or else the moves that do not lose at once. The
+    /// move that creates most threats is first.
     #[inline]
     fn moves(&self) -> Columns {
-        let (wins, safe) = (self.playable() & self.my_threats, self.safe());
+        let (wins, non_losing) = (self.playable() & self.my_threats, self.non_losing());
         if self.result().is_some() {
             return Columns::NONE;
-        } else if wins != 0 || safe & safe.wrapping_sub(1) == 0 {
-            let only =
-                [wins, safe, self.playable()].into_iter().find(|&cells| cells != 0).unwrap_or(0);
+        } else if wins != 0 || non_losing & non_losing.wrapping_sub(1) == 0 {
+            let only = [wins, non_losing, self.playable()]
+                .into_iter()
+                .find(|&cells| cells != 0)
+                .unwrap_or(0);
             return Columns::only(only.trailing_zeros() as u8 / 7);
         }
         let mut order = Columns::NONE;
         for column in CENTRE_FIRST {
-            let cell = safe & column_cells(column);
+            let cell = non_losing & column_cells(column);
             if cell != 0 {
-                let threats = (completions(self.mine | cell) & !self.all).count_ones();
+                let threats = (winning_cells(self.mine | cell) & !self.all).count_ones();
                 order.insert(threats, column);
             }
         }
@@ -116,7 +120,7 @@ impl GameState for ConnectFour {
             mine: self.mine ^ self.all,
             all,
             my_threats: self.their_threats & !cell,
-            their_threats: completions(self.mine | cell) & !all,
+            their_threats: winning_cells(self.mine | cell) & !all,
             stones: self.stones + 1,
             lost: self.my_threats & cell != 0,
         };
@@ -138,7 +142,7 @@ impl TwoPlayer for ConnectFour {
     #[inline]
     fn result(&self) -> Option<i32> {
         if self.lost {
-            Some(-self.win_after(-1) * self.turn().sign())
+            Some(-self.win_value_after(-1) * self.turn().sign())
         } else {
             (self.stones == CELLS).then_some(0)
         }
@@ -149,16 +153,16 @@ impl TwoPlayer for ConnectFour {
         let (low, high) = if let Some(result) = self.result() {
             return result..=result;
         } else if self.playable() & self.my_threats != 0 {
-            (self.win_after(0), self.win_after(0))
-        } else if self.safe() == 0 {
-            (-self.win_after(1), -self.win_after(1))
+            (self.win_value_after(0), self.win_value_after(0))
+        } else if self.non_losing() == 0 {
+            (-self.win_value_after(1), -self.win_value_after(1))
         } else {
-            (-self.win_after(3), self.win_after(2))
+            (-self.win_value_after(3), self.win_value_after(2))
         };
         if self.turn() == Player::First { low..=high } else { -high..=-low }
     }
 
-    /// Who has more threats.
+    /// The difference in the number of threats.
     #[inline]
     fn evaluate(&self) -> i32 {
         let lead = self.my_threats.count_ones() as i32 - self.their_threats.count_ones() as i32;
@@ -169,8 +173,9 @@ impl TwoPlayer for ConnectFour {
 impl Keyed for ConnectFour {
     type Key = u64;
 
-    /// In each column, the sum tells the height and the stones below it. Mirror images keep their
-    /// own keys: from a middle game they seldom meet, and merging them costs more than it saves.
+    /// In each column, the sum determines the height and the owner of each stone. Mirror images
+    /// have different keys: they rarely both occur in a search from the middle game, and merging
+    /// them costs more than it saves.
     #[inline]
     fn key(&self) -> u64 {
         self.mine + self.all

@@ -14,22 +14,23 @@ impl Playable for ConnectFour {
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let row = input.row("a position")?;
-        // A score may follow the columns, but neither `4 4 5` nor `4,453` has one.
+        // A score may follow the columns. But in `4 4 5` and `4,453`, the later words are more
+        // columns.
         let is_columns = |word: &&str| word.bytes().all(|byte| (b'1'..=b'7').contains(&byte));
-        let more: Vec<_> = row.words().skip(1).take(2).take_while(is_columns).collect();
-        if more.first().is_some_and(|word| word.len() >= 3)
-            || more.len() == 2 && row.words().take(3).all(|word| word.len() == 1)
+        let next_words: Vec<_> = row.words().skip(1).take(2).take_while(is_columns).collect();
+        if next_words.first().is_some_and(|word| word.len() >= 3)
+            || next_words.len() == 2 && row.words().take(3).all(|word| word.len() == 1)
         {
             return Err(row.error("the columns are separated; write them together, as in 4453"));
         }
-        let (line, is_doubtful) = (row.line(), more.len() == 2);
+        let (line, is_ambiguous) = (row.line(), next_words.len() == 2);
         let is_shifted =
             row.text().starts_with([',', ';']) && row.words().all(|word| word.len() <= 2);
         let mut game = Self::new();
         let columns = row.words().next().filter(|&word| word != "-").unwrap_or("");
         for (number, character) in (1..).zip(columns.chars()) {
             let column = (character as u8).wrapping_sub(b'1');
-            let refusal = match character {
+            let cause = match character {
                 '1'..='7' if game.result().is_some() => {
                     "comes after the end of the game; remove it"
                 }
@@ -45,11 +46,11 @@ impl Playable for ConnectFour {
                 }
                 _ => "is not a column; write 1 to 7",
             };
-            return Err(row.error(format_args!("move {number}, {character:?}, {refusal}")));
+            return Err(row.error(format_args!("move {number}, {character:?}, {cause}")));
         }
         if is_shifted {
             input.note(line, "the first cell is empty, so the next is read as the columns; write `-` for the empty board");
-        } else if is_doubtful {
+        } else if is_ambiguous {
             input.note(line, "what follows the first space is ignored; if those are columns too, write them together");
         }
         Ok(game)

@@ -1,4 +1,5 @@
-//! The 8- and 15-puzzle. It shows moves that cycle, and a bound that is kept up to date.
+//! The 8- and 15-puzzle. It demonstrates moves that cycle, and an admissible heuristic (the
+//! Manhattan distance) that is updated incrementally.
 
 mod text;
 
@@ -6,57 +7,64 @@ use std::fmt;
 
 use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
-/// The tables for one size of board.
+/// The lookup tables for one size of board and one goal.
 #[derive(PartialEq)]
-struct Frame {
+struct Geometry {
     side: usize,
     /// Whether the goal has the blank before the tiles, and not after them.
     blank_first: bool,
     neighbours: [u32; 16],
-    /// By tile and cell: how far the tile is from home, and 0 for the blank.
+    /// The Manhattan distance of a tile from its goal cell, indexed by tile and cell. It is 0 for
+    /// the blank.
     distances: [[u8; 16]; 16],
 }
 
-impl Frame {
+impl Geometry {
     const fn new(side: usize, blank_first: bool) -> Self {
-        let mut frame = Self { side, blank_first, neighbours: [0; 16], distances: [[0; 16]; 16] };
+        let mut geometry =
+            Self { side, blank_first, neighbours: [0; 16], distances: [[0; 16]; 16] };
         let (cells, mut pair) = (side * side, 0);
         while pair < cells * cells {
             let (home, cell) = (pair / cells, pair % cells);
             let distance =
                 (home / side).abs_diff(cell / side) + (home % side).abs_diff(cell % side);
             if distance == 1 {
-                frame.neighbours[home] |= 1 << cell;
+                geometry.neighbours[home] |= 1 << cell;
             }
             let tile = if blank_first { home } else { (home + 1) % cells };
             if tile > 0 {
-                frame.distances[tile][cell] = distance as u8;
+                geometry.distances[tile][cell] = distance as u8;
             }
             pair += 1;
         }
-        frame
+        geometry
     }
 }
 
-static FRAMES: [Frame; 4] =
-    [Frame::new(3, false), Frame::new(4, false), Frame::new(3, true), Frame::new(4, true)];
+static GEOMETRIES: [Geometry; 4] = [
+    Geometry::new(3, false),
+    Geometry::new(4, false),
+    Geometry::new(3, true),
+    Geometry::new(4, true),
+];
 
 /// A board. A move is the cell, counted row by row from 0, whose tile slides into the blank.
 ///
-/// A move bars the one that takes it back. To search on after moves of your own, first call
-/// [`start_afresh`](gametree::cli::Playable::start_afresh).
+/// After a move, `moves` leaves out the reverse move (parent pruning). To search after moves of
+/// your own, first call [`start_afresh`](gametree::cli::Playable::start_afresh).
 #[derive(Clone, Copy, PartialEq)]
 pub struct Fifteen {
-    /// Four bits a cell.
+    /// Four bits per cell.
     tiles: u64,
     blank: u32,
     /// The Manhattan distance of all tiles.
     distance: u32,
-    /// The cells worth moving into: none on an unsolvable board, and never the one just left.
-    useful: u32,
-    /// All bits, or none on an unsolvable board.
-    solvable: u32,
-    frame: &'static Frame,
+    /// The moves that a search tries. There are none on an unsolvable board, and the reverse of the
+    /// last move is left out.
+    unpruned_moves: u32,
+    /// All ones on a solvable board, and 0 on an unsolvable one.
+    solvable_mask: u32,
+    geometry: &'static Geometry,
 }
 
 impl Fifteen {
@@ -64,45 +72,47 @@ impl Fifteen {
     /// The goal has them in order, with the blank last.
     #[must_use]
     pub fn new(tiles: &[u8]) -> Option<Self> {
-        Self::towards(false, tiles)
+        Self::with_goal(false, tiles)
     }
 
     /// Like [`new`](Self::new), for the goal that has the blank first, as in Korf's instances.
     #[must_use]
     pub fn with_blank_first(tiles: &[u8]) -> Option<Self> {
-        Self::towards(true, tiles)
+        Self::with_goal(true, tiles)
     }
 
-    fn towards(blank_first: bool, tiles: &[u8]) -> Option<Self> {
-        let frame = FRAMES
-            .iter()
-            .find(|frame| (frame.side.pow(2), frame.blank_first) == (tiles.len(), blank_first))?;
+    fn with_goal(blank_first: bool, tiles: &[u8]) -> Option<Self> {
+        let geometry = GEOMETRIES.iter().find(|geometry| {
+            (geometry.side.pow(2), geometry.blank_first) == (tiles.len(), blank_first)
+        })?;
         let blank = tiles.iter().position(|&tile| tile == 0)?;
         if !(0..tiles.len() as u8).all(|tile| tiles.contains(&tile)) {
             return None;
         }
-        // A move swaps two cells and takes the blank one step, so the sum of the parities stays.
+        // A move changes both the parity of the permutation and the parity of the blank's cell, so
+        // the sum of the two parities is invariant.
         let rank = |tile: u8| tile.wrapping_sub((!blank_first).into());
         let inversions = (0..tiles.len()).flat_map(|cell| {
             tiles[..cell].iter().filter(move |&&earlier| rank(earlier) > rank(tiles[cell]))
         });
-        let solvable =
-            if (inversions.count() + blank / frame.side + blank % frame.side).is_multiple_of(2) {
-                u32::MAX
-            } else {
-                0
-            };
+        let solvable_mask = if (inversions.count() + blank / geometry.side + blank % geometry.side)
+            .is_multiple_of(2)
+        {
+            u32::MAX
+        } else {
+            0
+        };
         Some(Self {
             tiles: tiles.iter().rev().fold(0, |packed, &tile| packed << 4 | u64::from(tile)),
             blank: blank as u32,
             distance: tiles
                 .iter()
                 .enumerate()
-                .map(|(cell, &tile)| u32::from(frame.distances[usize::from(tile)][cell]))
+                .map(|(cell, &tile)| u32::from(geometry.distances[usize::from(tile)][cell]))
                 .sum(),
-            useful: frame.neighbours[blank] & solvable,
-            solvable,
-            frame,
+            unpruned_moves: geometry.neighbours[blank] & solvable_mask,
+            solvable_mask,
+            geometry,
         })
     }
 
@@ -115,30 +125,30 @@ impl Fifteen {
 impl GameState for Fifteen {
     type Move = u8;
     type Moves = Bits;
-    /// The tiles, blank, distance and useful moves before the move.
+    /// The tiles, blank, distance and unpruned moves before the move.
     type Undo = (u64, u32, u32, u32);
 
     #[inline]
     fn moves(&self) -> Bits {
-        Bits::new(self.useful.into())
+        Bits::new(self.unpruned_moves.into())
     }
 
     #[inline]
     fn apply(&mut self, cell: u8) -> Self::Undo {
         let (before, tile) =
-            ((self.tiles, self.blank, self.distance, self.useful), self.tile(cell));
+            ((self.tiles, self.blank, self.distance, self.unpruned_moves), self.tile(cell));
         let (from, to) = (usize::from(cell) % 16, self.blank as usize % 16);
-        let distances = &self.frame.distances[tile as usize];
+        let distances = &self.geometry.distances[tile as usize];
         self.tiles ^= tile << (from * 4) | tile << (to * 4);
         self.distance = self.distance + u32::from(distances[to]) - u32::from(distances[from]);
-        self.useful = self.frame.neighbours[from] & self.solvable & !(1 << to);
+        self.unpruned_moves = self.geometry.neighbours[from] & self.solvable_mask & !(1 << to);
         self.blank = cell.into();
         before
     }
 
     #[inline]
     fn undo(&mut self, _: u8, before: Self::Undo) {
-        (self.tiles, self.blank, self.distance, self.useful) = before;
+        (self.tiles, self.blank, self.distance, self.unpruned_moves) = before;
     }
 }
 
@@ -165,19 +175,21 @@ impl Puzzle for Fifteen {
 impl Keyed for Fifteen {
     type Key = u64;
 
-    /// The move that is barred changes the future, so it is in the key. The first fifteen cells
-    /// imply the last, which leaves four bits for it.
+    /// The pruned reverse move affects the rest of the search, so the key includes it. The first
+    /// fifteen cells determine the last cell, which leaves four bits for that move.
     #[inline]
     fn key(&self) -> u64 {
-        let barred = self.frame.neighbours[self.blank as usize % 16] & !self.useful;
-        self.tiles << 4 | u64::from(if barred == 0 { self.blank } else { barred.trailing_zeros() })
+        let reverse_move =
+            self.geometry.neighbours[self.blank as usize % 16] & !self.unpruned_moves;
+        self.tiles << 4
+            | u64::from(if reverse_move == 0 { self.blank } else { reverse_move.trailing_zeros() })
     }
 }
 
 impl fmt::Debug for Fifteen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list()
-            .entries((0..self.frame.side.pow(2)).map(|cell| self.tile(cell as u8)))
+            .entries((0..self.geometry.side.pow(2)).map(|cell| self.tile(cell as u8)))
             .finish()
     }
 }

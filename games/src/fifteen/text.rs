@@ -82,7 +82,9 @@ impl Playable for Fifteen {
         if input.flag("blank-first") {
             return Ok(first);
         }
-        if first.solvable != 0 && (last.solvable == 0 || 3 * first.distance < 2 * last.distance) {
+        if first.solvable_mask != 0
+            && (last.solvable_mask == 0 || 3 * first.distance < 2 * last.distance)
+        {
             input.note(
                 lines[0],
                 "the goal is taken to have the blank last; for the blank first, give --blank-first",
@@ -92,7 +94,7 @@ impl Playable for Fifteen {
     }
 
     fn draw(&self) -> String {
-        let side = self.frame.side;
+        let side = self.geometry.side;
         grid::draw(side, side, |row, column| match self.tile((row * side + column) as u8) {
             0 => " .".into(),
             tile => format!("{tile:2}"),
@@ -104,10 +106,10 @@ impl Playable for Fifteen {
     }
 
     fn start_afresh(&mut self) {
-        self.useful = self.frame.neighbours[self.blank as usize] & self.solvable;
+        self.unpruned_moves = self.geometry.neighbours[self.blank as usize] & self.solvable_mask;
     }
 
     fn legal_moves(&self) -> Vec<u8> {
-        Bits::new(self.frame.neighbours[self.blank as usize].into()).collect()
+        Bits::new(self.geometry.neighbours[self.blank as usize].into()).collect()
     }
 }

@@ -1,4 +1,5 @@
-//! The 0/1 knapsack. It shows the table turning an exponential search into a polynomial one.
+//! The 0/1 knapsack. It demonstrates how a transposition table turns an exponential search into a
+//! pseudo-polynomial one.
 //!
 //! The items are taken or skipped one by one, best value per weight first.
 
@@ -22,11 +23,11 @@ pub enum Choice {
 
 #[derive(Debug, PartialEq)]
 struct Item {
-    /// Its place in the input, from 1.
+    /// The item's position in the input, counted from 1.
     number: usize,
     value: u64,
     weight: u64,
-    /// The totals of the items before it.
+    /// The total value of the earlier items. `weights_before` is their total weight.
     values_before: u64,
     weights_before: u64,
 }
@@ -34,7 +35,7 @@ struct Item {
 /// A partly packed knapsack.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Knapsack {
-    /// The items, then one more that holds only the totals.
+    /// The items, followed by a sentinel that holds only the totals.
     items: Arc<[Item]>,
     next: usize,
     room: u64,
@@ -115,15 +116,18 @@ impl Puzzle for Knapsack {
         self.is_packed().then_some(0)
     }
 
-    /// The next items while they fit, and a fraction of the first that does not.
+    /// The Dantzig bound: the next items as long as they fit, and a fraction of the first item that
+    /// does not fit.
     #[inline]
     fn bound(&self) -> Option<u64> {
         let rest = &self.items[self.next..];
-        let reach = rest[0].weights_before.saturating_add(self.room);
-        let split = &rest[rest.partition_point(|item| item.weights_before <= reach) - 1];
-        let fraction =
-            (reach - split.weights_before).min(split.weight) * split.value / split.weight.max(1);
-        Some(split.values_before - rest[0].values_before + fraction)
+        let weight_limit = rest[0].weights_before.saturating_add(self.room);
+        let split_item =
+            &rest[rest.partition_point(|item| item.weights_before <= weight_limit) - 1];
+        let fraction = (weight_limit - split_item.weights_before).min(split_item.weight)
+            * split_item.value
+            / split_item.weight.max(1);
+        Some(split_item.values_before - rest[0].values_before + fraction)
     }
 }
 

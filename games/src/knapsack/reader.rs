@@ -1,14 +1,14 @@
-//! The forms in which knapsacks are published.
+//! Reads the formats in which knapsacks are published.
 
 use gametree::cli::{Input, InputError, Row};
 
-const MOST_ITEMS: usize = 1_000_000;
+const MAX_ITEMS: usize = 1_000_000;
 const WEIGHT_FIRST: &str = "weight-first";
 
 /// A value and a weight.
 type Item = (u32, u32);
 
-/// Where the value and the weight stand in a row of `width` words.
+/// The positions of the value and the weight in a row of `width` words.
 #[derive(Clone, Copy)]
 struct Columns {
     width: usize,
@@ -22,8 +22,8 @@ const WEIGHT_NAMES: [&str; 5] = ["weight", "size", "mass", "wt", "w"];
 const OTHER_NAMES: [&str; 9] = ["id", "item", "name", "index", "number", "no", "i", "chosen", "x"];
 
 impl Columns {
-    /// The columns that a row names, as `item,weight (kg),item_value` does, and whether it holds
-    /// nothing else.
+    /// The columns that a row such as `item,weight (kg),item_value` names, and whether the row has
+    /// only names of columns.
     fn named_by(row: Row) -> Option<(Self, bool)> {
         let words = row.words().filter(|word| !word.starts_with('('));
         let names: Vec<_> = words.map(str::to_ascii_lowercase).collect();
@@ -45,7 +45,7 @@ impl Columns {
     }
 }
 
-/// The capacity and the items of one instance.
+/// Reads the capacity and the items of one instance.
 pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     let is_name =
         |row: Row| row.words().count() == 1 && row.text().starts_with(char::is_alphabetic);
@@ -58,13 +58,13 @@ pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
         return read_labelled(input);
     }
 
-    let named = take_header(input)?;
+    let header = take_header(input)?;
     let (first, count, capacity) = read_sizes(input)?;
-    let named = take_header(input)?.or(named);
+    let header = take_header(input)?.or(header);
     let weight = usize::from(!input.flag(WEIGHT_FIRST));
     let pair = Columns { width: 2, value: 1 - weight, weight };
-    let items = read_items(input, (first, count), named.unwrap_or(pair), pair)?;
-    if named.is_none() && !input.flag(WEIGHT_FIRST) && fits_better_swapped(capacity, &items) {
+    let items = read_items(input, (first, count), header.unwrap_or(pair), pair)?;
+    if header.is_none() && !input.flag(WEIGHT_FIRST) && fits_better_swapped(capacity, &items) {
         input.note(
             first,
             "the rows are read as `value weight`; if the weight is first, give --weight-first",
@@ -74,10 +74,11 @@ pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     Ok((capacity, items))
 }
 
-/// A row that names the columns holds for the rest of the input.
+/// Takes a header row, if there is one. Its order of value and weight applies to the rest of the
+/// input.
 fn take_header(input: &mut Input) -> Result<Option<Columns>, InputError> {
-    let named = input.peek()?.and_then(|row| Some((row.line(), Columns::named_by(row)?)));
-    let Some((line, (columns, is_header))) = named else { return Ok(None) };
+    let header = input.peek()?.and_then(|row| Some((row.line(), Columns::named_by(row)?)));
+    let Some((line, (columns, is_header))) = header else { return Ok(None) };
     let is_weight_first = columns.weight < columns.value;
     if is_header {
         input.row("the header")?;
@@ -96,7 +97,7 @@ fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
         return Err(row
             .error(format_args!("this row has {} value(s); write `count capacity`", words.len())));
     }
-    let count = row.number(words[0], "a count of items", 0..=MOST_ITEMS)?;
+    let count = row.number(words[0], "a count of items", 0..=MAX_ITEMS)?;
     if let [_, capacity] = words[..] {
         return Ok((line, count, number(row, capacity, "a capacity", u64::MAX)?));
     }
@@ -109,7 +110,7 @@ fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
     }
 }
 
-/// The rows have the `columns`, or else are all just a `pair`.
+/// Reads `count` rows that all have the `columns`, or else all have the `pair`.
 fn read_items(
     input: &mut Input,
     (first, count): (u64, usize),
@@ -156,7 +157,8 @@ fn labelled<'a>(row: Row<'a>, label: &str) -> Option<&'a str> {
     (words.next().is_none() && value.starts_with(|c: char| c.is_ascii_digit())).then_some(value)
 }
 
-/// Pisinger's form: `n`, `c`, `z` and `time`, rows of `number,value,weight,chosen`, and a rule.
+/// Reads Pisinger's format: `n`, `c`, `z` and `time`, rows of `number,value,weight,chosen`, and a
+/// line of dashes.
 fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     let mut take = |label, what, most| {
         let row = input.row(format_args!("`{label}` and {what}"))?;
@@ -165,7 +167,7 @@ fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
         Ok::<_, InputError>((row.line(), number(row, word, what, most)?))
     };
     let ((first, count), (_, capacity)) =
-        (take("n", "a count of items", MOST_ITEMS as u64)?, take("c", "a capacity", u64::MAX)?);
+        (take("n", "a count of items", MAX_ITEMS as u64)?, take("c", "a capacity", u64::MAX)?);
     while input.peek()?.is_some_and(|row| labelled(row, "z").or(labelled(row, "time")).is_some()) {
         input.row("the published answer")?;
     }
@@ -178,7 +180,8 @@ fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     Ok((capacity, items))
 }
 
-/// Whether more items would fit if the columns were swapped, or all fit together only as they are.
+/// Whether the columns seem to be swapped: fewer items would exceed the capacity after a swap, or
+/// all items fit together only without the swap.
 fn fits_better_swapped(capacity: u64, items: &[Item]) -> bool {
     let measure = |weight: fn(&Item) -> u32| {
         let weights = || items.iter().map(|item| u64::from(weight(item)));
@@ -188,8 +191,9 @@ fn fits_better_swapped(capacity: u64, items: &[Item]) -> bool {
     too_heavy > swapped.0 || all_fit && swapped == (0, false)
 }
 
-/// Skips a last row that has a 0 or 1 for each item. For two items such a row could also be the
-/// next `count capacity`, which it is unless it is the best selection.
+/// Skips a published solution, which is a last row with a 0 or 1 for each item. With two items,
+/// such a row could also be the next `count capacity`. It is then skipped only if it is an optimal
+/// selection.
 fn skip_selection(input: &mut Input, capacity: u64, items: &[Item]) -> Result<(), InputError> {
     let bit = |word| ["0", "1"].iter().position(|&bit| bit == word);
     let Some(row) = input.peek()? else { return Ok(()) };
@@ -198,13 +202,16 @@ fn skip_selection(input: &mut Input, capacity: u64, items: &[Item]) -> Result<()
     if let (&[one, other], &[a, b]) = (items, &bits[..])
         && (a == 0 || input.peek_second()?.is_some())
     {
-        let worth = |[a, b]: [usize; 2]| {
+        let total_value = |[a, b]: [usize; 2]| {
             let sum = |of: fn(Item) -> u32| {
                 u64::from(of(one)) * a as u64 + u64::from(of(other)) * b as u64
             };
             (sum(|item| item.1) <= capacity).then(|| sum(|item| item.0))
         };
-        if [[0, 0], [0, 1], [1, 0], [1, 1]].into_iter().any(|rival| worth(rival) > worth([a, b])) {
+        if [[0, 0], [0, 1], [1, 0], [1, 1]]
+            .into_iter()
+            .any(|other_selection| total_value(other_selection) > total_value([a, b]))
+        {
             return Ok(());
         } else if input.peek_second()?.is_some() {
             input.note(line, "this row is taken as the best selection, not as `count capacity`; if it starts an instance, write count and capacity on two lines");

@@ -1,11 +1,11 @@
-//! Sets of cells. Bit 0 is a1, bit 7 is h1, and bit 63 is h8.
+//! Bitboards: sets of cells. Bit 0 is a1, bit 7 is h1, and bit 63 is h8.
 
 const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 /// The shift of each axis, and the cells that can lie between two others on it.
 const AXES: [(u32, u64); 4] =
     [(1, INNER_COLUMNS), (7, INNER_COLUMNS), (8, u64::MAX), (9, INNER_COLUMNS)];
 
-/// The unbroken runs of `discs` that start next to `from`, up and down an axis.
+/// The unbroken runs of `discs` that start next to `from`, in both directions of an axis.
 #[inline(always)]
 fn runs(from: u64, discs: u64, shift: u32) -> (u64, u64) {
     let (mut up, mut down) = (discs & from << shift, discs & from >> shift);
@@ -40,9 +40,9 @@ pub(super) fn flips(disc: u64, mine: u64, theirs: u64) -> u64 {
     flipped
 }
 
-/// The cells, and those next to them.
+/// The given cells together with all their neighbours.
 #[inline]
-pub(super) fn spread(cells: u64) -> u64 {
+pub(super) fn dilate(cells: u64) -> u64 {
     let row = cells | (cells & 0x7f7f_7f7f_7f7f_7f7f) << 1 | (cells & 0xfefe_fefe_fefe_fefe) >> 1;
     row | row << 8 | row >> 8
 }

@@ -1,4 +1,4 @@
-//! Othello. It shows passes, an evaluation, and an opponent with a clock.
+//! Othello. It demonstrates passes, a static evaluation function, and play with a time limit.
 //!
 //! X is the first player. The value is X's final lead in discs, and the winner gets the empty
 //! cells.
@@ -10,27 +10,28 @@ use std::ops::RangeInclusive;
 
 use gametree::{Bits, GameState, Keyed, MoveList, Player, TwoPlayer};
 
-use board::{flips, playable, spread};
+use board::{dilate, flips, playable};
 
 /// The move of a player who can flip nothing.
 pub const PASS: u8 = 64;
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const EDGES: u64 = 0xff81_8181_8181_81ff;
-/// With so few empty cells, ranking the moves costs more than it saves.
-const FEW_EMPTY: u32 = 5;
-/// With more, a search has a horizon, and most of its positions lie next to that. There the moves
-/// are ranked only by their cells, and the search learns the rest through their slots.
-const MANY_EMPTY: u32 = 22;
+/// With at most this many empty cells, move ordering costs more than it saves.
+const MAX_EMPTY_UNORDERED: u32 = 5;
+/// With more empty cells than this, a search is depth-limited, and most of its positions are near
+/// the horizon. Moves are then ordered only by their cells, and the history heuristic (`move_slot`)
+/// refines that order.
+const MAX_EMPTY_ENDGAME: u32 = 22;
 
 /// A position. A move is a cell, from 0 for a1 to 63 for h8, or [`PASS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Othello {
-    /// The discs of the player to move, and of the other.
+    /// The discs of the player to move. `theirs` has the discs of the opponent.
     mine: u64,
     theirs: u64,
     /// The cells at which the mover can play.
-    options: u64,
+    legal_cells: u64,
     turn: Player,
 }
 
@@ -43,12 +44,12 @@ impl Othello {
     /// The opening position.
     #[must_use]
     pub fn new() -> Self {
-        Self::with(0x0008_1000_0000, 0x0010_0800_0000, Player::First)
+        Self::from_discs(0x0008_1000_0000, 0x0010_0800_0000, Player::First)
     }
 
     #[inline]
-    fn with(mine: u64, theirs: u64, turn: Player) -> Self {
-        Self { mine, theirs, options: playable(mine, theirs), turn }
+    fn from_discs(mine: u64, theirs: u64, turn: Player) -> Self {
+        Self { mine, theirs, legal_cells: playable(mine, theirs), turn }
     }
 
     #[inline]
@@ -58,25 +59,26 @@ impl Othello {
 
     #[inline]
     fn is_middle_game(&self) -> bool {
-        self.empty().count_ones() > MANY_EMPTY
+        self.empty().count_ones() > MAX_EMPTY_ENDGAME
     }
 
     #[inline]
     fn is_over(&self) -> bool {
-        self.options == 0 && (self.empty() == 0 || playable(self.theirs, self.mine) == 0)
+        self.legal_cells == 0 && (self.empty() == 0 || playable(self.theirs, self.mine) == 0)
     }
 
     #[inline]
     fn after(&self, mv: u8) -> Self {
         let disc = if mv == PASS { 0 } else { 1 << mv };
         let flipped = flips(disc, self.mine, self.theirs);
-        Self::with(self.theirs ^ flipped, self.mine | flipped | disc, self.turn.other())
+        Self::from_discs(self.theirs ^ flipped, self.mine | flipped | disc, self.turn.other())
     }
 
-    /// How bad a move looks: it should leave few replies, and none of them a corner.
+    /// The key for fastest-first move ordering: a good move leaves few replies, and none in a
+    /// corner.
     #[inline]
-    fn drawback(&self, cell: u8) -> u16 {
-        let replies = self.after(cell).options;
+    fn ordering_penalty(&self, cell: u8) -> u16 {
+        let replies = self.after(cell).legal_cells;
         (2 * count(replies) + 2 * count(replies & CORNERS) + 3 * count(1 << cell & !CORNERS)) as u16
     }
 }
@@ -94,18 +96,23 @@ impl GameState for Othello {
 
     #[inline]
     fn moves(&self) -> Self::Moves {
-        if self.options == 0 {
+        if self.legal_cells == 0 {
             return (!self.is_over()).then_some(PASS).into_iter().collect();
-        } else if self.empty().count_ones() <= FEW_EMPTY || self.options.is_power_of_two() {
-            return Bits::new(self.options).collect();
+        } else if self.empty().count_ones() <= MAX_EMPTY_UNORDERED
+            || self.legal_cells.is_power_of_two()
+        {
+            return Bits::new(self.legal_cells).collect();
         }
         if self.is_middle_game() {
-            let exposed = spread(self.empty() & CORNERS) & !CORNERS;
-            let classes = [CORNERS, !(CORNERS | exposed), exposed];
-            return classes.into_iter().flat_map(|cells| Bits::new(self.options & cells)).collect();
+            let near_empty_corner = dilate(self.empty() & CORNERS) & !CORNERS;
+            let classes = [CORNERS, !(CORNERS | near_empty_corner), near_empty_corner];
+            return classes
+                .into_iter()
+                .flat_map(|cells| Bits::new(self.legal_cells & cells))
+                .collect();
         }
-        let rank = |cell| self.drawback(cell) << 8 | u16::from(cell);
-        let mut ranked: MoveList<u16, 24> = Bits::new(self.options).map(rank).collect();
+        let rank = |cell| self.ordering_penalty(cell) << 8 | u16::from(cell);
+        let mut ranked: MoveList<u16, 24> = Bits::new(self.legal_cells).map(rank).collect();
         ranked.sort_unstable();
         ranked.iter().map(|&ranked| ranked as u8).collect()
     }
@@ -140,21 +147,23 @@ impl TwoPlayer for Othello {
         -64..=64
     }
 
-    /// Corners, safe edges and moves are good. Discs beside an empty corner or any empty cell are
-    /// bad. The discs themselves count only near the end.
+    /// Corners, stable edge discs and mobility are good. Discs next to an empty corner, and
+    /// frontier discs (those next to any empty cell), are bad. The disc difference counts only near
+    /// the end of the game.
     #[inline]
     fn evaluate(&self) -> i32 {
         let lead = |cells: u64| count(self.mine & cells) - count(self.theirs & cells);
         let (empty, mobility) =
-            (self.empty(), count(self.options) - count(playable(self.theirs, self.mine)));
-        let (exposed, anchored) = (spread(empty & CORNERS), spread(!empty & CORNERS) & EDGES);
-        let late = (20 - count(empty)).max(0);
-        let eighths = 44 * lead(CORNERS) + 8 * lead(anchored)
-            - 20 * lead(exposed & !EDGES)
-            - 6 * lead(exposed & EDGES)
+            (self.empty(), count(self.legal_cells) - count(playable(self.theirs, self.mine)));
+        let (near_empty_corner, stable_edges) =
+            (dilate(empty & CORNERS), dilate(!empty & CORNERS) & EDGES);
+        let endgame_weight = (20 - count(empty)).max(0);
+        let eighths = 44 * lead(CORNERS) + 8 * lead(stable_edges)
+            - 20 * lead(near_empty_corner & !EDGES)
+            - 6 * lead(near_empty_corner & EDGES)
             + 10 * mobility
-            - 4 * lead(spread(empty))
-            + late * lead(u64::MAX) / 3;
+            - 4 * lead(dilate(empty))
+            + endgame_weight * lead(u64::MAX) / 3;
         (eighths / 8).clamp(-60, 60) * self.turn.sign()
     }
 

@@ -94,7 +94,7 @@ impl Playable for Othello {
         let discs = |player| {
             (0..64).filter(|&cell| signs[cell] == Some(player)).map(|cell| 1 << cell).sum()
         };
-        Ok(Self::with(discs(turn), discs(turn.other()), turn))
+        Ok(Self::from_discs(discs(turn), discs(turn.other()), turn))
     }
 
     fn opening() -> Result<Self, InputError> {

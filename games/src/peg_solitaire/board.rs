@@ -1,4 +1,4 @@
-//! What never changes: the holes, the jumps between them, and the symmetries.
+//! The fixed part of a puzzle: the holes, the possible jumps, and the symmetries.
 
 use std::fmt;
 
@@ -13,12 +13,12 @@ pub(super) struct Board {
     pub(super) targets: u64,
     pub(super) rows: u8,
     pub(super) columns: u8,
-    /// For each direction, the cells with two more holes that way.
+    /// For each direction, the holes that have two more holes in that direction.
     pub(super) starts: [u64; 4],
-    /// The cells that each jump flips, in each image.
+    /// The cells that each jump flips, under each symmetry.
     pub(super) flips: [[u64; 8]; 256],
-    /// The ways to turn and flip the board that keep its holes and targets. The identity, 0, stands
-    /// in for the others.
+    /// The rotations and reflections that preserve the holes and targets. Each of the other ones is
+    /// replaced by the identity, 0.
     symmetries: [u8; 8],
 }
 
@@ -52,7 +52,7 @@ impl Board {
         board
     }
 
-    /// Bit 0 of `symmetry` flips the rows, bit 1 flips the columns, and bit 2 swaps the two.
+    /// Bit 0 of `symmetry` reverses the rows, bit 1 reverses the columns, and bit 2 transposes.
     fn transform(&self, cells: u64, symmetry: u8) -> u64 {
         Bits::new(cells).fold(0, |image, cell| {
             let row = if symmetry & 1 == 0 { cell / 8 } else { self.rows - 1 - cell / 8 };

@@ -1,6 +1,8 @@
-//! Peg solitaire on any board up to 8x8. It shows a key that merges mirror images.
+//! Peg solitaire on any board up to 8x8. It demonstrates a canonical key, which merges symmetric
+//! positions.
 //!
-//! A peg jumps over its neighbour into a hole, and the neighbour leaves. A play ends with one peg.
+//! A peg jumps over a neighbouring peg into an empty hole, and the neighbour is removed. A play
+//! ends with one peg.
 
 mod board;
 mod text;
@@ -19,7 +21,8 @@ const STEPS: [i32; 4] = [-8, -1, 1, 8];
 pub struct Jump(u8);
 
 impl Jump {
-    /// The cells that it starts from, passes and lands on: eight times the row, plus the column.
+    /// The cells that the jump starts from, passes and lands on. A cell is eight times the row,
+    /// plus the column.
     #[must_use]
     pub fn cells(self) -> [u8; 3] {
         let (from, step) = (i32::from(self.0 % 64), STEPS[usize::from(self.0 / 64)]);
@@ -30,9 +33,9 @@ impl Jump {
 /// The jumps of a position.
 #[derive(Clone, Debug)]
 pub struct Jumps {
-    /// For each direction, the cells to start from.
+    /// For each direction, the cells from which a peg can jump.
     starts: [u64; 4],
-    /// The directions that have some.
+    /// One bit for each direction that still has a jump.
     directions: u8,
 }
 
@@ -53,13 +56,13 @@ impl Iterator for Jumps {
 /// A board with its pegs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PegSolitaire {
-    /// The pegs as each symmetry of the board shows them. The first is the identity.
+    /// The image of the pegs under each symmetry of the board. The first symmetry is the identity.
     images: [u64; 8],
     board: Arc<Board>,
 }
 
 impl PegSolitaire {
-    /// `holes` touches the first row and the first column.
+    /// `holes` must have a cell in the first row and a cell in the first column.
     fn new(holes: u64, pegs: u64, targets: u64) -> Self {
         let board = Board::new(holes, targets);
         Self { images: board.images(pegs), board: Arc::new(board) }
@@ -70,7 +73,7 @@ impl PegSolitaire {
         self.images[0]
     }
 
-    /// A jump flips three cells, so making it twice takes it back.
+    /// A jump flips three cells, so flipping them again undoes it.
     #[inline]
     fn flip(&mut self, jump: Jump) {
         for (image, flipped) in self.images.iter_mut().zip(self.board.flips[usize::from(jump.0)]) {

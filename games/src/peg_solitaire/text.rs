@@ -7,7 +7,8 @@ use crate::grid;
 
 const SIZE_RULE: &str = "a board has at most 8 rows and 8 columns, and a blank line ends it";
 
-/// The column and sign of each hole in a row. A spreadsheet's row has a cell for each column.
+/// The column and symbol of each hole in a row. A spreadsheet has one cell for each column, and a
+/// picture has one character.
 fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
     let mut cells: Vec<_> = row.cells().collect();
     while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
@@ -34,23 +35,24 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
 }
 
 fn is_wall(holes: &[(usize, char)]) -> bool {
-    holes.iter().all(|&(_, sign)| sign == '#')
+    holes.iter().all(|&(_, symbol)| symbol == '#')
 }
 
-/// The column of the first hole, and how far apart neighbours are: 2 if a space follows each hole.
+/// The column of the leftmost hole, and the distance between neighbouring holes, which is 2 if
+/// spaces separate them.
 fn layout(rows: &[(u64, Vec<(usize, char)>)]) -> (usize, usize) {
-    let signs = || rows.iter().flat_map(|(_, holes)| holes);
-    let holes = || signs().filter(|sign| sign.1 != '#').map(|sign| sign.0);
+    let symbols = || rows.iter().flat_map(|(_, holes)| holes);
+    let holes = || symbols().filter(|symbol| symbol.1 != '#').map(|symbol| symbol.0);
     let (first, last) = (holes().min().unwrap_or(0), holes().max().unwrap_or(0));
-    let is_spaced =
-        signs().all(|&(column, _)| !(first..=last).contains(&column) || (column - first) % 2 == 0);
+    let is_spaced = symbols()
+        .all(|&(column, _)| !(first..=last).contains(&column) || (column - first) % 2 == 0);
     (first, if is_spaced { 2 } else { 1 })
 }
 
-/// A picture that has `#` for no hole must have a sign in every cell. Else a `#` may start a
-/// comment.
-fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
-    let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, sign)| sign == '#'));
+/// Removes each `#`, which marks a cell with no hole. Such a picture must have a symbol in every
+/// cell, because otherwise the `#` may start a comment.
+fn remove_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputError> {
+    let walled = rows.iter().find(|(_, holes)| holes.iter().any(|&(_, symbol)| symbol == '#'));
     let Some((line, first)) = walled else { return Ok(()) };
     let columns = |holes: &[(usize, char)]| holes.iter().map(|hole| hole.0).collect::<Vec<_>>();
     if rows.iter().any(|(_, holes)| columns(holes) != columns(first)) {
@@ -60,7 +62,7 @@ fn take_out_walls(rows: &mut [(u64, Vec<(usize, char)>)]) -> Result<(), InputErr
         ));
     }
     for (_, holes) in rows {
-        holes.retain(|&(_, sign)| sign != '#');
+        holes.retain(|&(_, symbol)| symbol != '#');
     }
     Ok(())
 }
@@ -83,8 +85,9 @@ impl Playable for PegSolitaire {
             rows.push((row.line(), holes));
         }
         while rows.pop_if(|(_, holes)| is_wall(holes)).is_some() {}
-        let starts_with_hash =
-            |(_, holes): &(_, Vec<_>)| holes.iter().rposition(|&(_, sign)| sign == '#') == Some(0);
+        let starts_with_hash = |(_, holes): &(_, Vec<_>)| {
+            holes.iter().rposition(|&(_, symbol)| symbol == '#') == Some(0)
+        };
         if let Some((line, _)) = rows.first().filter(|_| rows.iter().all(starts_with_hash)) {
             input.note(*line, "each `#` is read as a place with no hole; to comment a board out, follow it with a word");
         }
@@ -96,10 +99,10 @@ impl Playable for PegSolitaire {
         }
 
         let (margin, spacing) = layout(&rows);
-        take_out_walls(&mut rows)?;
+        remove_walls(&mut rows)?;
         let (mut holes, mut pegs, mut targets) = (0, 0_u64, 0);
         for (row, (line, row_holes)) in rows.iter().enumerate() {
-            for &(column, sign) in row_holes {
+            for &(column, symbol) in row_holes {
                 let column = (column - margin) / spacing;
                 if column >= 8 {
                     return Err(InputError::new(
@@ -109,8 +112,8 @@ impl Playable for PegSolitaire {
                 }
                 let cell = 1 << (row * 8 + column);
                 holes |= cell;
-                pegs |= if matches!(sign, 'o' | '*') { cell } else { 0 };
-                targets |= if matches!(sign, '+' | '*') { cell } else { 0 };
+                pegs |= if matches!(symbol, 'o' | '*') { cell } else { 0 };
+                targets |= if matches!(symbol, '+' | '*') { cell } else { 0 };
             }
         }
         if pegs == 0 {

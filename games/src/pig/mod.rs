@@ -1,9 +1,9 @@
-//! Pig, the dice game. It shows positions that recur.
+//! Pig, the dice game. It demonstrates positions that repeat.
 //!
-//! The mover rolls a die or holds. A 1 loses the turn's total and the turn; holding banks the total
-//! and ends the turn. Whoever's score and total reach the goal wins. Two 1s in a row bring the game
-//! back to where it was, so its value is no recursion: it needs
-//! [`Expectimax::cycles`](gametree::Expectimax::cycles).
+//! The mover rolls a die or holds. A 1 loses the turn's total and ends the turn. Holding adds the
+//! total to the score and ends the turn. A player wins when their score and total reach the goal.
+//! Two 1s in a row bring back the same position, so plain recursion cannot compute the value. It
+//! needs value iteration: [`Expectimax::cycles`](gametree::Expectimax::cycles).
 
 mod text;
 
@@ -52,7 +52,7 @@ impl GameState for Pig {
     type Moves = MoveList<Move, 2>;
     type Undo = Self;
 
-    /// Holding nothing is left out. It never helps, and two players could do it for ever.
+    /// Holding a total of 0 is left out. It never helps, and two players could do it for ever.
     #[inline]
     fn moves(&self) -> Self::Moves {
         match self.to_move() {
@@ -100,7 +100,8 @@ impl GeneralGame for Pig {
         (1..=6).for_each(|face| each(Move::Face(face), 1));
     }
 
-    /// Each player's chance is taken to be in proportion to what the other still needs.
+    /// Assumes that each player's probability of winning is proportional to the points that the
+    /// opponent still needs.
     fn guess(&self) -> ZeroSum {
         let mut needs = self.scores.map(|score| f64::from(self.goal - score));
         needs[usize::from(self.mover)] -= f64::from(self.total);

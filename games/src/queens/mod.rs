@@ -1,4 +1,5 @@
-//! N queens, one row at a time. It shows a bit set as the moves, and the engine's bare cost.
+//! N queens, one row at a time. It demonstrates a bit set as the move list. Its rules are so cheap
+//! that it measures the overhead of the search itself.
 
 mod text;
 

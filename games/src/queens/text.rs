@@ -19,7 +19,7 @@ impl Playable for Queens {
         }
     }
 
-    /// The state holds only what the next row needs, so that row is what is drawn.
+    /// Draws only the next row, because the state does not record where the earlier queens are.
     fn draw(&self) -> String {
         if self.free == 0 {
             return "all queens stand".into();

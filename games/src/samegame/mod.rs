@@ -1,4 +1,5 @@
-//! `SameGame`, on boards of up to 16x16. It shows [`Nrpa`](gametree::Nrpa) and a prior.
+//! `SameGame`, on boards of up to 16x16. It demonstrates [`Nrpa`](gametree::Nrpa) with a rollout
+//! policy (`prior`).
 //!
 //! A move removes a group of n ≥ 2 cells of one colour and scores (n − 2)². Cells fall, and empty
 //! columns close to the left. At the end an empty board adds 1000; else each colour with n cells
@@ -8,23 +9,23 @@ mod text;
 
 use gametree::{Aim, GameState, Keyed, MoveList, Puzzle};
 
-const SIDE: usize = 16;
+const MAX_SIDE: usize = 16;
 const COLOURS: usize = 10;
-const CLEARED: i32 = 1000;
+const CLEAR_BONUS: i32 = 1000;
 /// The lowest bit of each cell of a column.
-const CELLS: u64 = 0x1111_1111_1111_1111;
+const CELL_BITS: u64 = 0x1111_1111_1111_1111;
 
-/// A set of cells, as the [`CELLS`] of each column.
-type Cells = [u64; SIDE];
+/// A set of cells, as the [`CELL_BITS`] of each column.
+type Cells = [u64; MAX_SIDE];
 
 /// A position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SameGame {
-    /// Four bits a cell, from the bottom up: 0 for none, or a colour plus 1.
-    columns: [u64; SIDE],
+    /// Four bits per cell, from the bottom up: 0 for an empty cell, or the colour plus 1.
+    columns: [u64; MAX_SIDE],
     counts: [u16; COLOURS],
-    /// The commonest colour at the start.
-    saved: u8,
+    /// The most frequent colour at the start, which playouts avoid.
+    tabu_colour: u8,
 }
 
 /// A group, named by the lowest cell of its leftmost column.
@@ -37,45 +38,46 @@ pub struct Group {
 }
 
 #[inline]
-fn worth(cells: u16) -> i32 {
+fn group_score(cells: u16) -> i32 {
     (i32::from(cells) - 2).pow(2)
 }
 
 #[inline]
 fn filled(column: u64) -> u64 {
-    (column | column >> 1 | column >> 2 | column >> 3) & CELLS
+    (column | column >> 1 | column >> 2 | column >> 3) & CELL_BITS
 }
 
 /// The cells in which two columns have the same colour.
 #[inline]
-fn alike(one: u64, other: u64) -> u64 {
+fn same_colour(one: u64, other: u64) -> u64 {
     filled(one) & !filled(one ^ other)
 }
 
 impl SameGame {
     /// `rows` are of one length, and the top one is first.
     fn new(rows: &[Vec<u8>]) -> Self {
-        let (mut columns, mut counts) = ([0; SIDE], [0; COLOURS]);
+        let (mut columns, mut counts) = ([0; MAX_SIDE], [0; COLOURS]);
         for (column, &colour) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             columns[column] = columns[column] << 4 | u64::from(colour + 1);
             counts[usize::from(colour)] += 1;
         }
-        let saved = (0..COLOURS).max_by_key(|&colour| counts[colour]).unwrap_or(0) as u8;
-        Self { columns, counts, saved }
+        let tabu_colour = (0..COLOURS).max_by_key(|&colour| counts[colour]).unwrap_or(0) as u8;
+        Self { columns, counts, tabu_colour }
     }
 
-    /// The cells of a column that are like the one above them or the one to their right.
+    /// The cells of a column that have the same colour as the cell above or the cell to the right.
     #[inline]
     fn paired(&self, column: usize) -> u64 {
         let own = self.columns[column];
-        alike(own, own >> 4) | alike(own, self.columns.get(column + 1).map_or(0, |&right| right))
+        same_colour(own, own >> 4)
+            | same_colour(own, self.columns.get(column + 1).map_or(0, |&right| right))
     }
 
-    /// Adds the group that has the cells `seed` of a column to `found`, and returns how many are
-    /// new.
-    fn flood(&self, column: usize, seed: u64, found: &mut Cells) -> u16 {
+    /// Adds to `found` the group that contains the cells `seed` of a column, and returns the number
+    /// of cells added.
+    fn flood_fill(&self, column: usize, seed: u64, found: &mut Cells) -> u16 {
         let (own, mut run) = (self.columns[column], seed);
-        let upward = alike(own, own >> 4);
+        let upward = same_colour(own, own >> 4);
         while let grown = run | (run & upward) << 4 | run >> 4 & upward
             && grown != run
         {
@@ -83,10 +85,11 @@ impl SameGame {
         }
         found[column] |= run;
         let mut size = run.count_ones() as u16;
-        for next in [column + 1, column.wrapping_sub(1)].into_iter().filter(|&next| next < SIDE) {
-            let seed = run & alike(own, self.columns[next]) & !found[next];
+        for next in [column + 1, column.wrapping_sub(1)].into_iter().filter(|&next| next < MAX_SIDE)
+        {
+            let seed = run & same_colour(own, self.columns[next]) & !found[next];
             if seed != 0 {
-                size += self.flood(next, seed, found);
+                size += self.flood_fill(next, seed, found);
             }
         }
         size
@@ -100,14 +103,14 @@ impl GameState for SameGame {
 
     #[inline]
     fn moves(&self) -> Self::Moves {
-        let (mut groups, mut found) = (MoveList::new(), [0; SIDE]);
-        for column in (0..SIDE).take_while(|&column| self.columns[column] != 0) {
+        let (mut groups, mut found) = (MoveList::new(), [0; MAX_SIDE]);
+        for column in (0..MAX_SIDE).take_while(|&column| self.columns[column] != 0) {
             let paired = self.paired(column);
             while let left = paired & !found[column]
                 && left != 0
             {
                 let bit = left.trailing_zeros();
-                let size = self.flood(column, 1 << bit, &mut found);
+                let size = self.flood_fill(column, 1 << bit, &mut found);
                 let colour = (self.columns[column] >> bit & 15) as u8 - 1;
                 groups.push(Group { column: column as u8, height: bit as u8 / 4, colour, size });
             }
@@ -117,10 +120,10 @@ impl GameState for SameGame {
 
     #[inline]
     fn apply(&mut self, group: Group) -> Self {
-        let (before, mut removed) = (*self, [0; SIDE]);
-        self.flood(group.column.into(), 1 << (4 * group.height), &mut removed);
+        let (before, mut removed) = (*self, [0; MAX_SIDE]);
+        self.flood_fill(group.column.into(), 1 << (4 * group.height), &mut removed);
         self.counts[usize::from(group.colour)] -= group.size;
-        self.columns = [0; SIDE];
+        self.columns = [0; MAX_SIDE];
         let mut kept = 0;
         for (mut column, mut removed) in before.columns.into_iter().zip(removed) {
             while let Some(top) = removed.checked_ilog2() {
@@ -138,10 +141,11 @@ impl GameState for SameGame {
         *self = before;
     }
 
-    /// Leaving the commonest colour alone lets it gather into one large group.
+    /// The tabu colour policy: if the most frequent colour is left alone, it gathers into one large
+    /// group.
     #[inline]
     fn prior(&self, group: Group) -> f32 {
-        if group.colour == self.saved { 0.0 } else { 1.0 }
+        if group.colour == self.tabu_colour { 0.0 } else { 1.0 }
     }
 }
 
@@ -151,29 +155,30 @@ impl Puzzle for SameGame {
 
     #[inline]
     fn move_score(&self, group: Group) -> i32 {
-        worth(group.size)
+        group_score(group.size)
     }
 
     #[inline]
     fn end_score(&self) -> Option<i32> {
         let left = self.counts.into_iter().filter(|&count| count > 0);
-        let score = || if self.columns[0] == 0 { CLEARED } else { -left.map(worth).sum::<i32>() };
-        (0..SIDE).all(|column| self.paired(column) == 0).then(score)
+        let score =
+            || if self.columns[0] == 0 { CLEAR_BONUS } else { -left.map(group_score).sum::<i32>() };
+        (0..MAX_SIDE).all(|column| self.paired(column) == 0).then(score)
     }
 
-    /// At best each colour goes in one move. A lone cell cannot go.
+    /// At best, one move removes each colour. A colour with a single cell can never be removed.
     #[inline]
     fn bound(&self) -> Option<i32> {
-        let groups: i32 = self.counts.into_iter().filter(|&count| count > 1).map(worth).sum();
-        Some(groups + if self.counts.contains(&1) { 0 } else { CLEARED })
+        let groups: i32 = self.counts.into_iter().filter(|&count| count > 1).map(group_score).sum();
+        Some(groups + if self.counts.contains(&1) { 0 } else { CLEAR_BONUS })
     }
 }
 
 impl Keyed for SameGame {
-    type Key = [u64; SIDE];
+    type Key = [u64; MAX_SIDE];
 
     #[inline]
-    fn key(&self) -> [u64; SIDE] {
+    fn key(&self) -> [u64; MAX_SIDE] {
         self.columns
     }
 }

@@ -2,7 +2,7 @@
 
 use gametree::cli::{Input, InputError, Playable, Row};
 
-use super::{Group, SIDE, SameGame, filled};
+use super::{Group, MAX_SIDE, SameGame, filled};
 use crate::grid;
 
 fn colours(row: Row) -> Result<Vec<u8>, InputError> {
@@ -21,7 +21,7 @@ impl Playable for SameGame {
     const EXAMPLE: &str = "0 1 1 2 2\n0 0 1 2 1\n2 1 0 0 1\n2 2 1 1 0";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        Ok(Self::new(&grid::read(input, 2..=SIDE, colours)?))
+        Ok(Self::new(&grid::read(input, 2..=MAX_SIDE, colours)?))
     }
 
     fn draw(&self) -> String {

@@ -1,11 +1,13 @@
-//! Sudoku, branching where the choice is smallest: on a cell's digits, or on a digit's places in a
-//! row, column or box. It shows a [`Trail`] as the undo.
+//! Sudoku. It demonstrates a [`Trail`] as the undo. The search branches where there are fewest
+//! choices (minimum remaining values): on the candidates of a cell, or on the places of a digit in
+//! a row, column or box.
 
 mod text;
 
 use gametree::{Aim, Bits, GameState, Keyed, Mark, MoveList, Puzzle, Trail};
 
-/// A cell's bits 1 to 9 are its candidates. With this bit, its one candidate is written in.
+/// Bits 1 to 9 of a cell are its candidates. This bit says that the cell is filled with its only
+/// candidate.
 const FILLED: u16 = 1;
 const ANY_DIGIT: u16 = 0b11_1111_1110;
 
@@ -67,7 +69,8 @@ impl Sudoku {
         (0..81).filter(|&cell| self.cells[usize::from(cell)] & FILLED == 0)
     }
 
-    /// The digits that have at least two places in a unit, at least three, and that are written in.
+    /// Three sets of digits of a unit: those with at least two places, those with at least three,
+    /// and those already filled in.
     fn digit_counts(&self, unit: &[u8; 9]) -> [u16; 3] {
         let [mut once, mut twice, mut thrice, mut written] = [0; 4];
         for &cell in unit {
@@ -96,13 +99,13 @@ impl GameState for Sudoku {
     type Undo = Mark;
 
     fn moves(&self) -> Self::Moves {
-        let mut tightest = (u32::MAX, 0);
+        let mut fewest_candidates = (u32::MAX, 0);
         for cell in self.empty_cells() {
             let candidates = self.cells[usize::from(cell)];
             if candidates & candidates.wrapping_sub(1) == 0 {
                 return self.placements(cell).collect();
             }
-            tightest = tightest.min((candidates.count_ones(), cell));
+            fewest_candidates = fewest_candidates.min((candidates.count_ones(), cell));
         }
         let mut with_two_places = None;
         for unit in &UNITS {
@@ -113,7 +116,7 @@ impl GameState for Sudoku {
             with_two_places = with_two_places
                 .or(Bits::new((twice & !thrice).into()).next().map(|digit| (unit, digit)));
         }
-        match (tightest, with_two_places) {
+        match (fewest_candidates, with_two_places) {
             ((u32::MAX, _), _) => MoveList::new(),
             ((3.., _), Some((unit, digit))) => self.places(unit, digit).collect(),
             ((_, cell), _) => self.placements(cell).collect(),

@@ -7,21 +7,26 @@ use super::{ANY_DIGIT, PEERS, Placement, Sudoku};
 use crate::grid;
 
 const FEWEST_CLUES: usize = 17;
-const EMPTY_SIGNS: &str = ".xX*_-?";
-/// What stands between the boxes of a row, beside the bar that any input may have.
-const BARS: &str = "│┃║!";
+const EMPTY_SYMBOLS: &str = ".xX*_-?";
+/// The characters that separate the boxes of a row. `|` is not listed, as it separates words in any
+/// input.
+const BOX_SEPARATORS: &str = "│┃║!";
 
-/// A line drawn between the boxes, or round them.
+/// Whether the row is a horizontal line between the boxes, or around them.
 fn is_ruler(row: Row) -> bool {
-    let is_line = |c: char| "-+=".contains(c) || ('─'..='╬').contains(&c) && !BARS.contains(c);
-    let mut signs = row.words().flat_map(str::chars);
-    signs.all(|c| is_line(c) || "*.:'".contains(c))
+    let is_line =
+        |c: char| "-+=".contains(c) || ('─'..='╬').contains(&c) && !BOX_SEPARATORS.contains(c);
+    let mut symbols = row.words().flat_map(str::chars);
+    symbols.all(|c| is_line(c) || "*.:'".contains(c))
         && row.text().chars().filter(|&c| is_line(c)).count() * 2
             > row.words().map(|word| word.chars().count()).sum()
 }
 
 fn cell(character: char) -> Option<u8> {
-    character.to_digit(10).map(|digit| digit as u8).or(EMPTY_SIGNS.contains(character).then_some(0))
+    character
+        .to_digit(10)
+        .map(|digit| digit as u8)
+        .or(EMPTY_SYMBOLS.contains(character).then_some(0))
 }
 
 /// The digits of a row, with 0 for an empty cell. In a table of grids, the other fields are
@@ -44,7 +49,8 @@ fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
         }
         return Ok(cells);
     }
-    // A spreadsheet writes 7 as 7.0. Nine such words are too many signs for a row.
+    // A spreadsheet writes 7 as 7.0. In a row of nine such words, `.0` cannot be two empty cells,
+    // because the row would be too long.
     let is_numeric = matches!(row.words().count(), 9 | 81);
     let words = row.words().map(|word| {
         word.strip_suffix(".0").filter(|digit| is_numeric && digit.len() == 1).unwrap_or(word)
@@ -54,18 +60,20 @@ fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
             "{character:?} is not a cell; write 1 to 9, or `.` or 0 for an empty one"
         ))
     };
-    let signs = words.flat_map(str::chars).filter(|&c| !BARS.contains(c));
-    signs.map(|character| cell(character).ok_or_else(|| not_a_cell(character))).collect()
+    let symbols = words.flat_map(str::chars).filter(|&c| !BOX_SEPARATORS.contains(c));
+    symbols.map(|character| cell(character).ok_or_else(|| not_a_cell(character))).collect()
 }
 
 /// The cells of one grid, each with its line.
 fn read_cells(input: &mut Input) -> Result<Vec<(u8, u64)>, InputError> {
-    let (mut cells, mut is_framed, mut dashes, mut has_dash) = (Vec::new(), false, None, false);
+    let (mut cells, mut is_framed, mut dashed_line, mut has_dash) =
+        (Vec::new(), false, None, false);
     while cells.len() < 81 {
         let row = input.row(format_args!("row {} of the grid", cells.len() / 9 + 1))?;
         if is_ruler(row) {
             is_framed = true;
-            dashes = dashes.or(row.words().flat_map(str::chars).eq(['-'; 9]).then_some(row.line()));
+            dashed_line =
+                dashed_line.or(row.words().flat_map(str::chars).eq(['-'; 9]).then_some(row.line()));
         } else {
             let found = cells_of(row)?;
             if found.len() != 9 && (found.len() != 81 || !cells.is_empty()) {
@@ -75,7 +83,7 @@ fn read_cells(input: &mut Input) -> Result<Vec<(u8, u64)>, InputError> {
             has_dash |= found.len() == 9 && row.text().contains('-');
             cells.extend(found.into_iter().map(|digit| (digit, row.line())));
         }
-        if let Some(line) = dashes.filter(|_| has_dash) {
+        if let Some(line) = dashed_line.filter(|_| has_dash) {
             return Err(InputError::new(
                 line,
                 "these dashes may be a ruler or an empty row; write `.` for an empty cell",

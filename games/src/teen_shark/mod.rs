@@ -1,18 +1,18 @@
-//! Teen shark (Baekjoon 19236), in tanks of 2x2 to 8x8. It shows a snapshot as the undo.
+//! Teen shark (Baekjoon 19236), in tanks of 2x2 to 8x8. It demonstrates a snapshot as the undo.
 //!
 //! The shark eats the top left fish and takes its direction. Then the fish move, the shark swims to
 //! any fish straight ahead and eats it, and so on until there is none. A fish scores its number.
 
-mod currents;
+mod tables;
 mod text;
 
 use std::fmt;
 
 use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
-use currents::{Currents, Pose};
+use tables::{MoveTables, Pose};
 
-/// A place in the tank: eight times the row, plus the column.
+/// A cell of the tank: eight times the row, plus the column.
 pub type Cell = u8;
 
 /// A tank. A move is the cell of the shark's prey, and the first is always the top left.
@@ -20,27 +20,28 @@ pub type Cell = u8;
 pub struct TeenShark {
     /// The fish in each cell, or 0.
     fish_at: [u8; 64],
-    /// Each fish by its number. Number 0 takes the writes meant for an empty cell.
+    /// The pose of each fish, indexed by its number. Entry 0 absorbs the writes for an empty cell,
+    /// which saves a branch.
     poses: [Pose; 65],
     /// Bit `n - 1` is set while fish `n` lives.
     alive: u64,
     /// The cells that the shark can eat next.
     prey: u64,
     shark: Pose,
-    /// The sum of the live fish.
-    left: u16,
-    currents: &'static Currents,
+    /// The sum of the numbers of the live fish.
+    live_sum: u16,
+    tables: &'static MoveTables,
 }
 
-/// Why some fish do not make a tank. A place is an index into the list of fish.
+/// Why a list of fish is not a valid tank. The fields are indices into that list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TankError {
     /// The fish do not fill a square of 2x2 to 8x8.
     Size,
-    /// The number or the direction at this place is out of range.
+    /// The number or the direction at this index is out of range.
     OutOfRange(usize),
-    /// These two places have the same number.
+    /// The fish at these two indices have the same number.
     Twice(usize, usize),
 }
 
@@ -48,8 +49,8 @@ impl fmt::Display for TankError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Size => f.write_str("the fish do not fill a square of 2x2 to 8x8"),
-            Self::OutOfRange(at) => {
-                write!(f, "the number or direction at index {at} is out of range")
+            Self::OutOfRange(index) => {
+                write!(f, "the number or direction at index {index} is out of range")
             }
             Self::Twice(first, second) => {
                 write!(f, "indices {first} and {second} hold the same fish")
@@ -66,7 +67,7 @@ impl TeenShark {
     ///
     /// # Errors
     ///
-    /// Unless the fish fill a square of side N from 2 to 8, and are numbered 1 to N².
+    /// If the fish do not fill a square of side N from 2 to 8, or are not numbered 1 to N².
     pub fn new(fish: &[(u8, u8)]) -> Result<Self, TankError> {
         let side = (2..=8).find(|side| side * side == fish.len()).ok_or(TankError::Size)?;
         let mut tank = Self {
@@ -75,18 +76,18 @@ impl TeenShark {
             alive: u64::MAX >> (64 - fish.len()),
             prey: 1,
             shark: Pose::NOWHERE,
-            left: (fish.len() * (fish.len() + 1) / 2) as u16,
-            currents: Currents::of(side),
+            live_sum: (fish.len() * (fish.len() + 1) / 2) as u16,
+            tables: MoveTables::for_side(side),
         };
         for (row, row_fish) in fish.chunks_exact(side).enumerate() {
             for (column, &(number, direction)) in row_fish.iter().enumerate() {
-                let (at, cell) = (row * side + column, row * 8 + column);
+                let (index, cell) = (row * side + column, row * 8 + column);
                 if !(1..=fish.len()).contains(&number.into()) || !(1..=8).contains(&direction) {
-                    return Err(TankError::OutOfRange(at));
+                    return Err(TankError::OutOfRange(index));
                 }
                 let pose = &mut tank.poses[usize::from(number)];
                 if *pose != Pose::NOWHERE {
-                    return Err(TankError::Twice(pose.cell() / 8 * side + pose.cell() % 8, at));
+                    return Err(TankError::Twice(pose.cell() / 8 * side + pose.cell() % 8, index));
                 }
                 *pose = Pose::new(cell, usize::from(direction - 1));
                 tank.fish_at[cell] = number;
@@ -100,7 +101,7 @@ impl TeenShark {
         let number = std::mem::take(&mut self.fish_at[usize::from(prey)]);
         self.shark = std::mem::replace(&mut self.poses[usize::from(number)], Pose::NOWHERE);
         self.alive &= !(1 << (number - 1));
-        self.left -= u16::from(number);
+        self.live_sum -= u16::from(number);
     }
 
     /// The live fish, lowest number first.
@@ -109,11 +110,11 @@ impl TeenShark {
         Bits::new(self.alive).map(|bit| bit + 1)
     }
 
-    /// A fish turns until its way is free, then swaps places with whatever is there.
+    /// Turns a fish until its way is free, and then swaps it with the contents of the cell ahead.
     #[inline]
     fn move_fish(&mut self, number: u8) {
         let from = self.poses[usize::from(number)];
-        let to = self.currents.step(self.shark, from);
+        let to = self.tables.step(self.shark, from);
         let other = self.fish_at[to.cell()];
         self.fish_at[from.cell()] = other;
         self.fish_at[to.cell()] = number;
@@ -123,7 +124,7 @@ impl TeenShark {
 
     #[inline]
     fn look_for_prey(&mut self) {
-        let ahead = Bits::new(self.currents.ahead(self.shark));
+        let ahead = Bits::new(self.tables.ahead(self.shark));
         self.prey = ahead
             .fold(0, |prey, cell| prey | u64::from(self.fish_at[usize::from(cell)] != 0) << cell);
     }
@@ -172,7 +173,7 @@ impl Puzzle for TeenShark {
 
     #[inline]
     fn bound(&self) -> Option<u32> {
-        Some(self.left.into())
+        Some(self.live_sum.into())
     }
 }
 

@@ -10,15 +10,15 @@ use crate::grid;
 const ARROWS: [char; 8] = ['↑', '↖', '←', '↙', '↓', '↘', '→', '↗'];
 
 /// The fish that have been read, and the line of each row.
-struct Listing {
+struct TankReader {
     values: [[u8; 2]; 64],
     count: usize,
     lines: [u64; 8],
 }
 
-impl Listing {
-    /// Reads numbers and directions in turn, and returns how many there were. An arrow is a
-    /// direction, and may be written against its number.
+impl TankReader {
+    /// Reads alternating numbers and directions, and returns how many values the row has. An arrow
+    /// is a direction, and needs no space before it.
     fn read(&mut self, row: Row) -> Result<usize, InputError> {
         let first = self.count;
         for word in row.words() {
@@ -33,13 +33,14 @@ impl Listing {
 
     #[cold]
     fn read_unusual(&mut self, row: Row, word: &str) -> Result<(), InputError> {
-        // Some keyboards follow an arrow with a sign that asks for its emoji form.
+        // Some keyboards add a variation selector after an arrow, which picks its text or emoji
+        // form.
         let word = word.trim_end_matches(['\u{fe0e}', '\u{fe0f}']);
         let arrow = ARROWS.iter().position(|&arrow| word.ends_with(arrow));
         let number = arrow.and_then(|arrow| word.strip_suffix(ARROWS[arrow])).unwrap_or(word);
         if !number.is_empty() {
-            let (what, most) = [("a fish", 64), ("a direction", 8)][self.count % 2];
-            self.push(row.number(number, what, 1..=most)?);
+            let (what, largest) = [("a fish", 64), ("a direction", 8)][self.count % 2];
+            self.push(row.number(number, what, 1..=largest)?);
         }
         match arrow {
             Some(_) if self.count.is_multiple_of(2) => {
@@ -61,10 +62,10 @@ impl Listing {
     }
 
     fn tank(&self, side: usize) -> Result<TeenShark, InputError> {
-        let (fish, most) = (self.values.map(<(u8, u8)>::from), side * side);
+        let (fish, largest) = (self.values.map(<(u8, u8)>::from), side * side);
         let line = |at: usize| self.lines[at / side];
-        let rule = format_args!("a {side}x{side} tank holds each of 1 to {most} once");
-        TeenShark::new(&fish[..most]).map_err(|error| match error {
+        let rule = format_args!("a {side}x{side} tank holds each of 1 to {largest} once");
+        TeenShark::new(&fish[..largest]).map_err(|error| match error {
             TankError::Twice(first, at) => InputError::new(
                 line(at),
                 format_args!(
@@ -89,9 +90,9 @@ impl Listing {
 }
 
 impl TeenShark {
-    /// The tank, with fish `marked` standing out. Number 0 is the shark.
+    /// Draws the tank, and highlights fish `marked`. Number 0 is the shark.
     fn picture(&self, marked: Option<u8>) -> String {
-        grid::draw(self.currents.side, self.currents.side, |row, column| {
+        grid::draw(self.tables.side, self.tables.side, |row, column| {
             let (cell, number) = (row * 8 + column, self.fish_at[row * 8 + column]);
             let text = match number {
                 0 if cell == self.shark.cell() => format!(" S{}", ARROWS[self.shark.direction()]),
@@ -112,10 +113,10 @@ impl Playable for TeenShark {
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let row = input.row("a tank")?;
-        let mut listing = Listing { values: [[0; 2]; 64], count: 0, lines: [row.line(); 8] };
-        let width = listing.read(row)?;
+        let mut reader = TankReader { values: [[0; 2]; 64], count: 0, lines: [row.line(); 8] };
+        let width = reader.read(row)?;
         if width == 32 {
-            return listing.tank(4);
+            return reader.tank(4);
         } else if width % 2 == 1 || !(4..=16).contains(&width) {
             return Err(row.error(format_args!(
                 "a row of {width} number(s) starts no tank; write 2 to 8 `number direction` pairs a row, for a tank of 2x2 to 8x8"
@@ -124,16 +125,16 @@ impl Playable for TeenShark {
         let side = width / 2;
         for index in 1..side {
             let row = input.row(format_args!("row {} of the {side}x{side} tank", index + 1))?;
-            listing.lines[index] = row.line();
-            let found = listing.read(row)?;
+            reader.lines[index] = row.line();
+            let found = reader.read(row)?;
             if found != width {
-                let first = listing.lines[0];
+                let first = reader.lines[0];
                 return Err(row.error(format_args!(
                     "this row has {found} number(s), and the one on line {first} has {width}; give every fish a number and a direction"
                 )));
             }
         }
-        listing.tank(side)
+        reader.tank(side)
     }
 
     fn draw(&self) -> String {

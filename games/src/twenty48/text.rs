@@ -34,8 +34,8 @@ impl Playable for Twenty48 {
         for (cells, row) in cells.iter_mut().zip(&rows) {
             cells[..row.len()].copy_from_slice(row);
         }
-        let due = if cells == [[0; 4]; 4] { 2 } else { 0 };
-        Ok(Self { cells, rows: rows.len() as u8, columns: rows[0].len() as u8, due })
+        let pending_tiles = if cells == [[0; 4]; 4] { 2 } else { 0 };
+        Ok(Self { cells, rows: rows.len() as u8, columns: rows[0].len() as u8, pending_tiles })
     }
 
     fn opening() -> Result<Self, InputError> {

@@ -1,11 +1,11 @@
-//! Tells a comment from data that has a `#` in it.
+//! Distinguishes a comment from data that contains `#`.
 
 use super::row::Row;
 
 pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
     ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
-/// No row of a picture is longer, which keeps the search for its end short.
-const WIDEST_PICTURE: usize = 256;
+/// No row of a picture is longer than this. The limit bounds the search for the end of a row.
+const MAX_PICTURE_WIDTH: usize = 256;
 
 fn hashes_that_start_a_word(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     let starts_word =
@@ -24,27 +24,32 @@ pub(super) fn start(text: &str) -> Option<usize> {
     (!is_cells && !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error))).then_some(at)
 }
 
-/// The same for a game whose pictures have `symbols`, and may have `#`. A line of only `#` is a row
-/// if it `continues` a picture.
-pub(super) fn start_in_picture(text: &str, symbols: &str, continues: bool) -> Option<usize> {
+/// Where the comment of a line starts, for a game whose pictures have `symbols` and may have `#`. A
+/// line of only `#` is a row if it `is_inside_picture`.
+pub(super) fn start_in_picture(
+    text: &str,
+    symbols: &str,
+    is_inside_picture: bool,
+) -> Option<usize> {
     let is_row = |text: &str| {
         let words = || Row { text, line: 0 }.words();
-        let is_tight = words().count() == 1;
+        let is_one_word = words().count() == 1;
         let is_walled =
-            is_tight && words().all(|word| word.starts_with('#') && word.ends_with('#'));
-        let mut signs = words().flat_map(str::chars).filter(|&sign| sign != '#').peekable();
-        match signs.peek() {
-            None => continues && text.matches('#').count() > 1,
+            is_one_word && words().all(|word| word.starts_with('#') && word.ends_with('#'));
+        let mut characters =
+            words().flat_map(str::chars).filter(|&character| character != '#').peekable();
+        match characters.peek() {
+            None => is_inside_picture && text.matches('#').count() > 1,
             Some(_) if is_walled => true,
             Some(_) => {
-                (is_tight || words().all(|word| word.len() == 1))
-                    && signs.all(|sign| symbols.contains(sign))
+                (is_one_word || words().all(|word| word.len() == 1))
+                    && characters.all(|character| symbols.contains(character))
             }
         }
     };
     if is_row(text) {
         return None;
     }
-    let mut ends = hashes_that_start_a_word(text).filter(|&at| at < WIDEST_PICTURE);
+    let mut ends = hashes_that_start_a_word(text).filter(|&at| at < MAX_PICTURE_WIDTH);
     ends.rfind(|&at| is_row(&text[..at])).or_else(|| start(text))
 }

@@ -1,21 +1,22 @@
-//! Bytes to lines of text, whatever their encoding and line ends, in constant memory.
+//! Splits bytes into lines of text, for any supported encoding and line ending, in constant memory.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-const LONGEST_LINE: usize = 1 << 20;
-const BUFFER: usize = 64 << 10;
+const MAX_LINE_BYTES: usize = 1 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
 /// Next line, line separator and paragraph separator.
-const UNICODE_ENDS: [&[u8]; 3] =
+const UNICODE_LINE_ENDS: [&[u8]; 3] =
     ["\u{85}".as_bytes(), "\u{2028}".as_bytes(), "\u{2029}".as_bytes()];
 
 pub(super) struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
-    sniffed: bool,
-    /// The carriage returns just before the next byte. With a line feed they end one line.
-    returns: u64,
+    knows_encoding: bool,
+    /// The number of carriage returns just before the next byte. If a line feed follows, they all
+    /// belong to one line ending.
+    carriage_returns: u64,
     ended: bool,
     /// The number of the last line read.
     pub(super) number: u64,
@@ -24,12 +25,12 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(super) fn new(source: impl Read + 'a) -> Self {
         let reader = BufReader::with_capacity(0, Box::new(source) as Box<dyn Read>);
-        Self { reader, sniffed: false, returns: 0, ended: false, number: 0 }
+        Self { reader, knows_encoding: false, carriage_returns: 0, ended: false, number: 0 }
     }
 
-    /// Tells UTF-16 from UTF-8 by its byte order mark, or by a zero in its first character.
-    fn sniff(&mut self) -> io::Result<()> {
-        self.sniffed = true;
+    /// Detects UTF-16 by its byte order mark, or by a zero byte in the first character.
+    fn detect_encoding(&mut self) -> io::Result<()> {
+        self.knows_encoding = true;
         let mut source = std::mem::replace(self.reader.get_mut(), Box::new(io::empty()));
         let mut head = Vec::new();
         source.by_ref().take(2).read_to_end(&mut head)?;
@@ -44,15 +45,15 @@ impl<'a> Lines<'a> {
             Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(whole)),
             None => Box::new(whole),
         };
-        self.reader = BufReader::with_capacity(BUFFER, decoded);
+        self.reader = BufReader::with_capacity(BUFFER_BYTES, decoded);
         Ok(())
     }
 
-    /// Reads the next line into `text`, and says whether there was one. Spaces and full-width
-    /// characters become plain, and invisible ones go.
+    /// Reads the next line into `text`, and returns whether there was one. Unicode spaces and
+    /// full-width characters are converted to ASCII, and invisible characters are removed.
     pub(super) fn read(&mut self, text: &mut String) -> io::Result<bool> {
-        if !self.sniffed {
-            self.sniff()?;
+        if !self.knows_encoding {
+            self.detect_encoding()?;
         }
         let mut bytes = std::mem::take(text).into_bytes();
         bytes.clear();
@@ -60,19 +61,19 @@ impl<'a> Lines<'a> {
             return Ok(false);
         }
         #[allow(clippy::needless_bitwise_bool, reason = "without branches, the loop vectorizes")]
-        let plain = bytes
-            .iter()
-            .fold(true, |plain, &byte| plain & ((b' '..0x7f).contains(&byte) | (byte == b'\t')));
+        let is_printable_ascii = bytes.iter().fold(true, |is_printable_ascii, &byte| {
+            is_printable_ascii & ((b' '..0x7f).contains(&byte) | (byte == b'\t'))
+        });
         *text = String::from_utf8(bytes)
             .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
-        if !plain {
+        if !is_printable_ascii {
             if text.contains('\0') {
                 return Err(io::Error::other("this is not text; save it as UTF-8"));
             }
             let visible = text.chars().filter(|c| {
                 !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
             });
-            *text = visible.map(plainly).collect();
+            *text = visible.map(to_ascii).collect();
         }
         Ok(true)
     }
@@ -85,15 +86,15 @@ impl<'a> Lines<'a> {
                 buffer => buffer?,
             };
             self.ended = buffer.is_empty();
-            if self.returns > 0 && !self.ended {
+            if self.carriage_returns > 0 && !self.ended {
                 let byte = buffer[0];
                 self.reader.consume(usize::from(byte == b'\r' || byte == b'\n'));
-                match (byte, self.returns) {
-                    (b'\r', _) => self.returns += 1,
-                    (b'\n', _) | (_, 1) => self.returns = 0,
+                match (byte, self.carriage_returns) {
+                    (b'\r', _) => self.carriage_returns += 1,
+                    (b'\n', _) | (_, 1) => self.carriage_returns = 0,
                     // Without a line feed, each return after the first ends an empty line.
                     _ => {
-                        self.returns -= 1;
+                        self.carriage_returns -= 1;
                         return Ok(true);
                     }
                 }
@@ -104,17 +105,17 @@ impl<'a> Lines<'a> {
             let taken = stop.map_or(buffer.len(), |stop| stop + 1);
             line.extend_from_slice(&buffer[..taken]);
             self.reader.consume(taken);
-            if line.len() > LONGEST_LINE {
+            if line.len() > MAX_LINE_BYTES {
                 return Err(io::Error::other(
                     "the line is longer than 1 MiB; break it up, or check that this is the right file",
                 ));
             }
             let end = match line.last() {
                 Some(b'\n' | b'\r') => Some(1),
-                _ => UNICODE_ENDS.iter().find(|end| line.ends_with(end)).map(|end| end.len()),
+                _ => UNICODE_LINE_ENDS.iter().find(|end| line.ends_with(end)).map(|end| end.len()),
             };
             if let Some(end) = end {
-                self.returns = u64::from(line.last() == Some(&b'\r'));
+                self.carriage_returns = u64::from(line.last() == Some(&b'\r'));
                 line.truncate(line.len() - end);
                 return Ok(true);
             }
@@ -124,8 +125,8 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The ASCII for a Unicode space or a full-width character.
-fn plainly(character: char) -> char {
+/// Converts a Unicode space or a full-width character to ASCII.
+fn to_ascii(character: char) -> char {
     match character {
         '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
         _ if character != '\t' && character.is_whitespace() => ' ',

@@ -1,4 +1,4 @@
-//! Reading instances: what all games share.
+//! The input handling that all games share.
 
 mod comments;
 mod lines;
@@ -15,22 +15,22 @@ use super::Playable;
 use super::flags::Flags;
 use lines::Lines;
 use row::is_separator;
-use titles::LONGEST_TITLE;
+use titles::MAX_TITLE_LINES;
 
-const LARGEST_INSTANCE: usize = 16 << 20;
+const MAX_INSTANCE_BYTES: usize = 16 << 20;
 const NOT_TEXT: &str = "this line is not valid text; save the file as UTF-8";
 
-/// The lines skipped before a row.
+/// The kind of lines that were skipped before a row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     None,
     /// This line had only spaces or separators.
-    Padding(u64),
+    Separators(u64),
     Blank,
 }
 
-/// A row without its comment.
-struct Fetched {
+/// A row that has been read from the source, without its comment.
+struct BufferedRow {
     text: String,
     line: u64,
     gap: Gap,
@@ -54,23 +54,25 @@ type OnNote<'a> = Box<dyn Fn(u64, &str) + 'a>;
 /// ```
 pub struct Input<'a> {
     lines: Lines<'a>,
-    current: Fetched,
-    /// Whether the current row is yet to be taken.
+    current: BufferedRow,
+    /// Whether the current row has been peeked at, and not yet taken.
     peeked: bool,
-    /// The row after it, if that has been looked at.
-    following: Option<Fetched>,
+    /// The row after the current row, if `peek_second` has read it.
+    lookahead: Option<BufferedRow>,
     symbols: &'static str,
     may_draw_hash: bool,
-    /// The first line of the current instance, and its bytes so far.
+    /// The first line of the current instance.
     start: u64,
-    size: usize,
+    /// The total length of the rows of the current instance that have been taken.
+    instance_bytes: usize,
+    /// The number of instances read so far.
     instances: u64,
-    /// Whether the first instance had a title, so that later ones may.
-    titled: bool,
-    /// The first row of the instance that is not valid text.
-    garbled: Option<u64>,
-    /// The last note, which is not given twice running.
-    noted: String,
+    /// Whether the first instance had a title. Only then may later instances have titles.
+    allows_titles: bool,
+    /// The first line of the current instance that is not valid text.
+    undecodable_line: Option<u64>,
+    /// The last note. The same note is not printed twice in a row.
+    last_note: String,
     pub(super) on_note: OnNote<'a>,
     pub(super) flags: Flags,
 }
@@ -80,17 +82,17 @@ impl<'a> Input<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
         Self {
             lines: Lines::new(source),
-            current: Fetched { text: String::new(), line: 1, gap: Gap::None },
+            current: BufferedRow { text: String::new(), line: 1, gap: Gap::None },
             peeked: false,
-            following: None,
+            lookahead: None,
             symbols: "",
             may_draw_hash: false,
             start: 1,
-            size: 0,
+            instance_bytes: 0,
             instances: 0,
-            titled: false,
-            garbled: None,
-            noted: String::new(),
+            allows_titles: false,
+            undecodable_line: None,
+            last_note: String::new(),
             on_note: Box::new(|_, _| ()),
             flags: Flags::default(),
         }
@@ -110,8 +112,8 @@ impl<'a> Input<'a> {
             ));
         }
         self.peeked = false;
-        self.size += self.current.text.len();
-        if self.size > LARGEST_INSTANCE {
+        self.instance_bytes += self.current.text.len();
+        if self.instance_bytes > MAX_INSTANCE_BYTES {
             return Err(self
                 .current()
                 .error("the instance is larger than 16 MiB; check that this is the right file"));
@@ -128,7 +130,7 @@ impl<'a> Input<'a> {
         if !self.peeked {
             let text = std::mem::take(&mut self.current.text);
             let Some(row) =
-                self.following.take().map_or_else(|| self.fetch(text), |row| Ok(Some(row)))?
+                self.lookahead.take().map_or_else(|| self.read_row(text), |row| Ok(Some(row)))?
             else {
                 return Ok(None);
             };
@@ -143,15 +145,14 @@ impl<'a> Input<'a> {
     ///
     /// As [`peek`](Self::peek).
     pub fn peek_second(&mut self) -> Result<Option<Row<'_>>, InputError> {
-        if self.peek()?.is_some() && self.following.is_none() {
-            self.following = self.fetch(String::new())?;
+        if self.peek()?.is_some() && self.lookahead.is_none() {
+            self.lookahead = self.read_row(String::new())?;
         }
-        Ok(self.following.as_ref().map(|row| Row { text: &row.text, line: row.line }))
+        Ok(self.lookahead.as_ref().map(|row| Row { text: &row.text, line: row.line }))
     }
 
-    /// Reads on to a line that holds something. The fence round a Markdown block counts as a blank
-    /// line.
-    fn fetch(&mut self, mut text: String) -> Result<Option<Fetched>, InputError> {
+    /// Reads the next line that holds data. A Markdown code fence counts as a blank line.
+    fn read_row(&mut self, mut text: String) -> Result<Option<BufferedRow>, InputError> {
         let mut gap = Gap::None;
         while self
             .lines
@@ -159,26 +160,27 @@ impl<'a> Input<'a> {
             .map_err(|error| InputError::new(self.lines.number.max(1), error))?
         {
             let (is_fence, line) = (text.starts_with("```"), self.lines.number);
-            let comment = if is_fence { Some(0) } else { self.comment(&text, gap) };
-            text.truncate(comment.unwrap_or(text.len()));
+            let comment_start = if is_fence { Some(0) } else { self.comment_start(&text, gap) };
+            text.truncate(comment_start.unwrap_or(text.len()));
             if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
-                self.garbled.get_or_insert(line);
+                self.undecodable_line.get_or_insert(line);
             }
             if !text.bytes().all(is_separator) {
-                return Ok(Some(Fetched { text, line, gap }));
-            } else if comment.is_none() || is_fence {
-                gap = gap.max(if text.is_empty() { Gap::Blank } else { Gap::Padding(line) });
+                return Ok(Some(BufferedRow { text, line, gap }));
+            } else if comment_start.is_none() || is_fence {
+                gap = gap.max(if text.is_empty() { Gap::Blank } else { Gap::Separators(line) });
             }
         }
         Ok(None)
     }
 
-    /// Tells the user how a doubtful line was read. The command line prints it on standard error.
+    /// Tells the user how an ambiguous line was read. The command line prints the note on standard
+    /// error.
     pub fn note(&mut self, line: u64, text: impl Display) {
         let text = text.to_string();
-        if text != self.noted {
+        if text != self.last_note {
             (self.on_note)(line, &text);
-            self.noted = text;
+            self.last_note = text;
         }
     }
 
@@ -200,8 +202,8 @@ impl<'a> Input<'a> {
         self.flags.get(name)
     }
 
-    /// Turns a flag on or off for the rest of the input, as a header row may. [`Plan`](super::Plan)
-    /// still tells what the user gave.
+    /// Turns a flag on or off for the rest of the input, for example because of a header row.
+    /// [`Plan`](super::Plan) still has the flags that the user gave.
     pub fn set_flag(&mut self, name: &str, on: bool) {
         self.flags.set(name, on.then_some(""));
     }
@@ -212,17 +214,20 @@ impl<'a> Input<'a> {
     ///
     /// As [`row`](Self::row), and for a line of only spaces, which may or may not end the picture.
     pub fn picture_row(&mut self) -> Result<Option<Row<'_>>, InputError> {
-        match (self.peek()?.is_some(), if self.size == 0 { Gap::None } else { self.current.gap }) {
+        match (
+            self.peek()?.is_some(),
+            if self.instance_bytes == 0 { Gap::None } else { self.current.gap },
+        ) {
             (false, _) => Ok(None),
             (_, Gap::Blank) => {
-                // A stray blank line would else turn one picture into two without a word.
+                // Without this note, a stray blank line would silently split one picture into two.
                 if self.instances == 0 {
                     self.note(self.current.line, "after the blank line, a new picture starts here");
                 }
                 Ok(None)
             }
             (_, Gap::None) => self.row("a row").map(Some),
-            (_, Gap::Padding(line)) => Err(InputError::new(
+            (_, Gap::Separators(line)) => Err(InputError::new(
                 line,
                 "this line has only spaces or separators; remove it, or empty it to end the picture",
             )),
@@ -231,11 +236,15 @@ impl<'a> Input<'a> {
 
     /// Where a line's comment starts.
     #[inline]
-    fn comment(&self, text: &str, gap: Gap) -> Option<usize> {
+    fn comment_start(&self, text: &str, gap: Gap) -> Option<usize> {
         if !text.contains('#') || self.symbols.contains('#') {
             None
         } else if self.may_draw_hash {
-            comments::start_in_picture(text, self.symbols, self.size > 0 && gap == Gap::None)
+            comments::start_in_picture(
+                text,
+                self.symbols,
+                self.instance_bytes > 0 && gap == Gap::None,
+            )
         } else {
             comments::start(text)
         }
@@ -247,12 +256,13 @@ impl<'a> Input<'a> {
 
     /// Reads the next instance, or `None` after the last.
     ///
-    /// A row that the game refuses is skipped as a title if it reads like words and not like data,
-    /// and stands above the first instance, or above a later one when the first had a title too.
+    /// If the game cannot read a row that looks like words and not like data, the row is skipped as
+    /// a title. A title may come before the first instance, and before later instances if the first
+    /// one had a title.
     ///
     /// # Errors
     ///
-    /// The game's error. An input with no instance at all is one too.
+    /// The error of [`Playable::read`]. An input with no instance is also an error.
     pub fn instance<G: Playable>(&mut self) -> Result<Option<G>, InputError> {
         (self.symbols, self.may_draw_hash) = (G::SYMBOLS, G::MAY_DRAW_HASH);
         let mut game = None;
@@ -268,39 +278,41 @@ impl<'a> Input<'a> {
         let outcome = loop {
             let Some(row) = self.peek()? else {
                 let empty = || InputError::new(1, "the input is empty; --help shows the format");
-                let refusal = titles.into_iter().next().map(|(_, error)| error);
-                return refusal.or_else(|| (self.instances == 0).then(empty)).map_or(Ok(()), Err);
+                let first_error = titles.into_iter().next().map(|(_, error)| error);
+                return first_error
+                    .or_else(|| (self.instances == 0).then(empty))
+                    .map_or(Ok(()), Err);
             };
-            (self.start, self.size) = (row.line, 0);
+            (self.start, self.instance_bytes) = (row.line, 0);
             let Err(error) = read(self) else { break Ok(()) };
-            let (row, may_be_title) = (self.current(), self.instances == 0 || self.titled);
+            let (row, may_be_title) = (self.current(), self.instances == 0 || self.allows_titles);
             let is_first_row = error.line() == self.start && row.line == self.start;
             if !(is_first_row
                 && may_be_title
-                && titles.len() < LONGEST_TITLE
+                && titles.len() < MAX_TITLE_LINES
                 && titles::is_title(row, self.symbols))
             {
-                let is_garbled =
+                let is_undecodable =
                     error.line() == row.line && row.text.contains(char::REPLACEMENT_CHARACTER);
-                break Err(if is_garbled { row.error(NOT_TEXT) } else { error });
+                break Err(if is_undecodable { row.error(NOT_TEXT) } else { error });
             }
-            if let Some((_, refusal)) =
-                titles.last().filter(|(above, _)| titles::have_one_shape(above, row))
+            if let Some((_, first_error)) =
+                titles.last().filter(|(above, _)| titles::have_same_shape(above, row))
             {
-                return Err(refusal.clone());
+                return Err(first_error.clone());
             }
             titles.push((row.text.into(), error));
-            (self.peeked, self.size) = (false, 0);
+            (self.peeked, self.instance_bytes) = (false, 0);
         };
-        for (title, refusal) in titles {
-            self.titled = true;
-            (self.on_note)(refusal.line(), &format!("skipped the title `{}`", excerpt(&title)));
+        for (title, first_error) in titles {
+            self.allows_titles = true;
+            (self.on_note)(first_error.line(), &format!("skipped the title `{}`", excerpt(&title)));
         }
         outcome?;
-        if self.size == 0 {
+        if self.instance_bytes == 0 {
             return Err(self.current().error("the game read nothing; its `read` must take a row"));
         }
-        if let Some(line) = self.garbled.take() {
+        if let Some(line) = self.undecodable_line.take() {
             self.note(line, NOT_TEXT);
         }
         self.instances += 1;

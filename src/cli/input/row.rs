@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-/// What is wrong with an input, and where. It prints as `line: cause; remedy`.
+/// An error in the input, with its line. It prints as `line: cause; remedy`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     line: u64,
@@ -132,11 +132,11 @@ impl<'a> Row<'a> {
         self,
         word: &str,
         what: &str,
-        least: &dyn Display,
-        most: &dyn Display,
+        min: &dyn Display,
+        max: &dyn Display,
     ) -> InputError {
         self.error(format_args!(
-            "`{}` is not {what}; write a whole number from {least} to {most}",
+            "`{}` is not {what}; write a whole number from {min} to {max}",
             excerpt(word)
         ))
     }
@@ -147,7 +147,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The start of a user's text, made safe for a terminal.
+/// The first 40 characters of a user's text, without control characters, for use in a message.
 pub(in crate::cli) fn excerpt(text: &str) -> String {
     let safe = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut shown: String = safe.clone().take(40).collect();

@@ -1,8 +1,8 @@
-//! Where a fish or the shark can go, worked out once for each size of tank.
+//! Lookup tables for the moves of the fish and the shark, computed once for each size of tank.
 
 use std::sync::OnceLock;
 
-/// Rows and columns for each direction, counter-clockwise from up.
+/// The change of row and column for each direction, counter-clockwise from up.
 const STEPS: [(isize, isize); 8] =
     [(-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1)];
 const POSES: usize = 64 * 8;
@@ -33,10 +33,10 @@ impl Pose {
         self.index() % 8
     }
 
-    /// The same direction, in the cell of `place`.
+    /// The same direction, in the cell of `other`.
     #[inline]
-    pub(super) fn moved_to(self, place: Self) -> Self {
-        Self(place.0 & !7 | self.0 & 7)
+    pub(super) fn moved_to(self, other: Self) -> Self {
+        Self(other.0 & !7 | self.0 & 7)
     }
 
     #[inline]
@@ -44,7 +44,7 @@ impl Pose {
         self.0
     }
 
-    /// One cell further, if that is inside the tank.
+    /// The pose one cell ahead, if that cell is inside the tank.
     fn forward(self, side: usize) -> Option<Self> {
         let (down, right) = STEPS[self.direction()];
         let row = (self.cell() / 8).checked_add_signed(down).filter(|&row| row < side)?;
@@ -53,39 +53,39 @@ impl Pose {
     }
 }
 
-/// Looking a step up is about twice as fast as turning in a loop.
-pub(super) struct Currents {
+/// The tables for one size of tank. A lookup is about twice as fast as turning a fish in a loop.
+pub(super) struct MoveTables {
     pub(super) side: usize,
-    /// By the shark's cell and a fish's pose: the fish's pose after its move.
+    /// The pose of a fish after its move, indexed by the shark's cell and the fish's pose.
     steps: [[Pose; POSES]; 64],
-    /// By the shark's pose: the cells straight ahead.
+    /// The cells straight ahead of the shark, indexed by its pose.
     rays: [u64; POSES],
 }
 
-impl Currents {
-    pub(super) fn of(side: usize) -> &'static Self {
-        static ALL: [OnceLock<Box<Currents>>; 9] = [const { OnceLock::new() }; 9];
+impl MoveTables {
+    pub(super) fn for_side(side: usize) -> &'static Self {
+        static ALL: [OnceLock<Box<MoveTables>>; 9] = [const { OnceLock::new() }; 9];
         ALL[side].get_or_init(|| Self::new(side))
     }
 
     #[allow(clippy::large_stack_arrays, reason = "built once, and an inline array saves a load")]
     fn new(side: usize) -> Box<Self> {
-        let mut currents =
+        let mut tables =
             Box::new(Self { side, steps: [[Pose::NOWHERE; POSES]; 64], rays: [0; POSES] });
         let cells = || (0..64).filter(move |cell| cell / 8 < side && cell % 8 < side);
         for pose in cells().flat_map(|cell| (0..8).map(move |direction| Pose::new(cell, direction)))
         {
             let ray = std::iter::successors(pose.forward(side), |pose| pose.forward(side));
-            currents.rays[pose.index()] = ray.fold(0, |cells, pose| cells | 1 << pose.cell());
+            tables.rays[pose.index()] = ray.fold(0, |cells, pose| cells | 1 << pose.cell());
             for shark in cells() {
                 let turns =
                     (0..8).map(|turn| Pose::new(pose.cell(), (pose.direction() + turn) % 8));
                 let free =
                     turns.filter_map(|turned| turned.forward(side)).find(|to| to.cell() != shark);
-                currents.steps[shark][pose.index()] = free.unwrap_or(pose);
+                tables.steps[shark][pose.index()] = free.unwrap_or(pose);
             }
         }
-        currents
+        tables
     }
 
     #[inline]
@@ -99,7 +99,7 @@ impl Currents {
     }
 }
 
-impl PartialEq for Currents {
+impl PartialEq for MoveTables {
     fn eq(&self, other: &Self) -> bool {
         self.side == other.side
     }
