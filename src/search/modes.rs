@@ -14,7 +14,7 @@ macro_rules! other_modes {
             use $crate::run::mode::{Memoized, OneThread, Plain, Threads};
             use $crate::run::{Error, Report};
             use $crate::search::Search;
-            use $crate::table::{ByKey, OneThreadMemo, SharedTable, TableHandle};
+            use $crate::table::{PuzzleTable, SharedTable, TableHandle};
             use $crate::walk::{MemoizedDfs, PlainDfs};
 
             impl<G: Puzzle + Keyed> Search<G> for $search<Memoized, OneThread $(, $extra)?> {
@@ -22,7 +22,7 @@ macro_rules! other_modes {
 
                 fn search(&mut self, game: &mut G) -> Result<Report<$answer>, Error> {
                     let memory = self.settings.memory();
-                    self.solve(game, &memory, OneThreadMemo::new(&memory), MemoizedDfs::<G, $visitor, _>::walk)
+                    self.solve(game, &memory, PuzzleTable::new(&memory), MemoizedDfs::<G, $visitor, _>::walk)
                 }
             }
 
@@ -61,7 +61,7 @@ macro_rules! other_modes {
                 fn search(&mut self, game: &mut G) -> Result<Report<$answer>, Error> {
                     let (memory, threads) = (self.settings.memory(), self.settings.threads);
                     if threads == 1 {
-                        let memo = OneThreadMemo::new(&memory);
+                        let memo = PuzzleTable::new(&memory);
                         #[cfg(feature = "checkpoint")]
                         if !self.reach.is_none() {
                             return self.solve_in_shifts(game, &memory, memo, &|dfs, game, tasks| {
@@ -71,7 +71,7 @@ macro_rules! other_modes {
                         return self.solve(game, &memory, memo, MemoizedDfs::<G, $visitor, _>::walk);
                     }
                     let table = SharedTable::new(&memory);
-                    let new_memo = || ByKey::<Memoized, _>::new(TableHandle::new(&table));
+                    let new_memo = || TableHandle::<Memoized, _, _>::new(&table);
                     #[cfg(feature = "checkpoint")]
                     if !self.reach.is_none() {
                         return self.solve_in_shifts(game, &memory, new_memo(), &|dfs: &mut MemoizedDfs<G, $visitor, _>, game, tasks| {

@@ -1,7 +1,6 @@
 //! A small direct-mapped cache in front of a transposition table.
 
-use super::{BusyFlags, Store, TableStats};
-use crate::run::{Charge, Limit, Limiter, Memory, Stats};
+use crate::run::{Charge, Memory};
 
 /// The most bytes of a cache, so that it stays in the processor cache of one core.
 const BYTES: usize = 256 << 10;
@@ -11,22 +10,47 @@ const ALLOCATE_AFTER: u32 = 400;
 const COSTLY_NODES: u64 = 100;
 
 /// Holds the entries that are cheaper to compute again than to fetch from main memory or from
-/// another core. That keeps the `main` table small. Each worker has its own cache.
-pub(crate) struct FrontCache<K, V, S> {
-    main: S,
+/// another core. That keeps the main table small. Each worker has its own cache.
+pub(super) struct FrontCache<K, V> {
+    /// A cache that is not enabled never allocates its slots, and passes every entry on.
+    pub(super) is_enabled: bool,
     /// Each key has one slot, and a new entry always replaces the old one.
     slots: Vec<Option<(K, V)>>,
     early_stores: u32,
-    hits: u64,
     charge: Charge,
 }
 
-impl<K, V, S> FrontCache<K, V, S> {
-    const SLOTS: usize = 1 << (BYTES / size_of::<Option<(K, V)>>() + 1).ilog2();
+impl<K: Eq, V: Copy> FrontCache<K, V> {
+    const SLOTS: usize = match size_of::<Option<(K, V)>>() {
+        0 => 1,
+        slot_bytes => 1 << (BYTES / slot_bytes + 1).ilog2(),
+    };
 
     #[inline]
-    pub(crate) fn new(main: S, memory: &Memory) -> Self {
-        Self { main, slots: Vec::new(), early_stores: 0, hits: 0, charge: Charge::new(memory) }
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { is_enabled: false, slots: Vec::new(), early_stores: 0, charge: Charge::new(memory) }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, hash: u64, key: &K) -> Option<V> {
+        let (held, value) = self.slots.get(hash as usize % Self::SLOTS)?.as_ref()?;
+        (held == key).then_some(*value)
+    }
+
+    /// Keeps a value that took `nodes` to compute, or returns its key for the main table.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, hash: u64, key: K, value: V, nodes: u64) -> Option<K> {
+        match self.slots.get_mut(hash as usize % Self::SLOTS) {
+            Some(slot) if nodes < COSTLY_NODES => {
+                *slot = Some((key, value));
+                return None;
+            }
+            // An older entry of this key must not hide the new one.
+            Some(slot) => *slot = None,
+            None if self.is_enabled => self.count_early_store(),
+            None => {}
+        }
+        Some(key)
     }
 
     #[cold]
@@ -42,73 +66,5 @@ impl<K, V, S> FrontCache<K, V, S> {
                 self.slots.resize_with(Self::SLOTS, || None);
             }
         }
-    }
-}
-
-impl<K: Eq, V: Copy, S: Store<K, V>> Store<K, V> for FrontCache<K, V, S> {
-    const SHARED: bool = S::SHARED;
-
-    #[inline(always)]
-    fn hash(key: &K) -> u64 {
-        S::hash(key)
-    }
-
-    #[inline(always)]
-    fn get(&mut self, hash: u64, key: &K) -> Option<V> {
-        match self.slots.get(hash as usize % Self::SLOTS) {
-            Some(Some((held, value))) if held == key => {
-                self.hits += 1;
-                Some(*value)
-            }
-            _ => self.main.get_unlikely(hash, key),
-        }
-    }
-
-    fn peek(&mut self, hash: u64, key: &K) -> Option<V> {
-        self.main.peek(hash, key)
-    }
-
-    #[inline(always)]
-    fn put(
-        &mut self,
-        hash: u64,
-        key: K,
-        value: V,
-        nodes: u64,
-        limiter: &mut Limiter,
-    ) -> Result<(), Limit> {
-        match self.slots.get_mut(hash as usize % Self::SLOTS) {
-            Some(slot) if nodes < COSTLY_NODES => {
-                *slot = Some((key, value));
-                return Ok(());
-            }
-            // An older entry of this key must not hide the new one.
-            Some(slot) => *slot = None,
-            None => self.count_early_store(),
-        }
-        self.main.put(hash, key, value, nodes, limiter)
-    }
-
-    #[inline(always)]
-    fn is_large(&self) -> bool {
-        self.main.is_large()
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        self.main.prefetch(hash);
-    }
-
-    #[inline(always)]
-    fn busy(&self) -> Option<&BusyFlags> {
-        self.main.busy()
-    }
-}
-
-impl<K, V, S: TableStats> TableStats for FrontCache<K, V, S> {
-    fn count_into(&self, stats: &mut Stats) {
-        self.main.count_into(stats);
-        stats.table_probes += self.hits;
-        stats.table_hits += self.hits;
     }
 }

@@ -1,4 +1,4 @@
-//! Hashing keys.
+//! The hash functions of the tables.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -14,23 +14,26 @@ pub(crate) const SEEDS: RandomState = RandomState::with_seeds(
 
 /// A hash in which every bit depends on the whole key.
 #[inline(always)]
-pub(super) fn scattering<K: Hash>(key: &K) -> u64 {
+pub(super) fn uniform_hash<K: Hash>(key: &K) -> u64 {
     SEEDS.hash_one(key)
 }
 
-/// A hash that keeps neighbours together: keys that differ only in the lowest bits of their last
-/// integers get hashes that differ only in the lowest four bits, which is one cache line of a
-/// table's index. A move tends to change a counter by a little, so this spares most
-/// waits for memory. The other bits of the key shuffle those four, so no shape of key crowds.
+/// A locality-preserving hash.
+///
+/// Keys that differ only in the lowest bits of their last integers get hashes that differ only in
+/// the lowest four bits, and so share a cache line of a table's index. A move tends to change a
+/// counter by a little, so this avoids most cache misses. The rest of the key permutes those four
+/// bits, so that no shape of key causes clustering.
 #[inline(always)]
-pub(super) fn neighbourly<K: Hash>(key: &K) -> u64 {
-    let mut hasher = Neighbourly { earlier: SEEDS.build_hasher(), last: [None; 2] };
+pub(super) fn local_hash<K: Hash>(key: &K) -> u64 {
+    let mut hasher = LocalHasher { earlier: SEEDS.build_hasher(), last: [None; 2] };
     key.hash(&mut hasher);
     hasher.finish()
 }
 
-/// Holds the last two integers back. Inlined, it leaves no more than their shifts and masks.
-struct Neighbourly {
+/// Keeps the last two integers of a key out of the mixing until `finish`. After inlining, only their
+/// shifts and masks are left.
+struct LocalHasher {
     earlier: AHasher,
     last: [Option<u64>; 2],
 }
@@ -45,7 +48,7 @@ macro_rules! write_as_u64 {
     )*};
 }
 
-impl Hasher for Neighbourly {
+impl Hasher for LocalHasher {
     write_as_u64!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
 
     #[inline(always)]

@@ -1,18 +1,20 @@
-//! The transposition tables. All compare whole keys, and start empty. The hash tables grow to the
-//! memory limit, and then replace the entries that were cheapest to compute, unless a search needs
-//! them all.
+//! The transposition tables.
 //!
-//! | Table | Serves |
-//! |---|---|
-//! | [`Table`] | one thread |
-//! | [`DenseTable`](dense::DenseTable) | one thread, on a game with a `dense_key` |
-//! | [`SharedTable`] | several threads |
-//! | [`FrontCache`] | searches that need not remember cheap positions, in front of another table |
+//! A depth-first loop sees every table through one trait, [`Memo`]: it probes when it enters a
+//! position, and stores when it leaves the position.
 //!
-//! A depth-first loop sees any of them as a [`Memo`]. A search that goes forwards, level by level
-//! or best first, has a [`ClosedSet`] or another [`DuplicateDetector`] instead.
+//! | Table | Serves | Keeps its entries in |
+//! |---|---|---|
+//! | [`PuzzleTable`] | a puzzle search on one thread | a [`Table`], or an array by `dense_key` |
+//! | [`TwoPlayerTable`] | `AlphaBeta` on one thread | a [`Table`] |
+//! | [`TableHandle`] | one of several threads | a [`SharedTable`] |
+//!
+//! Every table compares whole keys, so a hash collision costs time and never an answer. A table
+//! starts empty and grows to the memory limit. Its replacement scheme then evicts the entries that
+//! took the least work to compute. A table borrows nothing, so it can outlive a search.
+//!
+//! A search that only goes forwards has a [`ClosedSet`] or another [`DuplicateDetector`] instead.
 
-mod by_key;
 mod closed_set;
 mod dense;
 mod duplicates;
@@ -21,37 +23,41 @@ mod fronts;
 mod hash;
 mod keys;
 mod local;
-mod one_thread;
+mod puzzle;
 mod shared;
 #[cfg(test)]
 mod tests;
+mod two_player;
 
-pub(crate) use by_key::{ByKey, Store};
 pub(crate) use closed_set::ClosedSet;
 pub(crate) use dense::Compact;
 pub(crate) use duplicates::{Admission, DuplicateDetector, Label};
-pub(crate) use front_cache::FrontCache;
 pub(crate) use fronts::ParetoFronts;
 pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;
 pub(crate) use local::{Reservation, Table};
-pub(crate) use one_thread::OneThreadMemo;
+pub(crate) use puzzle::PuzzleTable;
 pub(crate) use shared::{BusyFlags, SharedTable, TableHandle};
+pub(crate) use two_player::TwoPlayerTable;
 
 use crate::run::{Halt, Limiter, Memory, Stats};
 
-/// What a depth-first loop asks of a table: one probe on entering a position, and one store on
-/// leaving it. Either may have to rebuild the table, and then watches the limiter.
+/// A transposition table, as a depth-first loop sees it.
+///
+/// A probe or a store may have to rebuild the table. That takes long, so it watches the limiter.
 pub(crate) trait Memo<G, V>: TableStats {
     /// Whether other workers use the table too.
-    const SHARED: bool;
+    const SHARED: bool = false;
     type Keys: KeySource<G>;
-    /// What a probe learns that spares the store some work.
+    /// Tells [`store`](Self::store) where the probed position belongs, so that the key is hashed
+    /// only once.
     type Ticket;
 
+    /// Looks up the current position. Returns its stored value, if any, and a ticket for the store.
     fn probe(&mut self, game: &G, limiter: &mut Limiter)
     -> Result<(Option<V>, Self::Ticket), Halt>;
 
+    /// Stores the value of the position that was probed for `ticket`. `game` is in that position.
     fn store(
         &mut self,
         game: &G,
@@ -60,40 +66,48 @@ pub(crate) trait Memo<G, V>: TableStats {
         limiter: &mut Limiter,
     ) -> Result<(), Halt>;
 
-    /// The heap that a ticket for this position owns, and that its key does, where that is counted.
+    /// The heap bytes that a ticket for this position owns, and the heap bytes that its key owns.
     fn heap_bytes(game: &G, memory: &Memory) -> (usize, usize) {
         let key = Self::Keys::key(game).map_or(0, |key| memory.heap_of_key(&key));
         (if std::mem::needs_drop::<Self::Ticket>() { key } else { 0 }, key)
     }
 
-    /// Tells the other workers that this one has been inside the probed position for a while.
+    // Prefetching. A loop may ask for all children at once, so that the cache misses overlap.
+
+    /// Whether probes miss the processor's cache so often that prefetching pays.
+    fn wants_prefetch(&self, _game: &G) -> bool {
+        false
+    }
+
+    /// Starts loading the memory that a probe of this position reads first. Returns the hash.
+    fn prefetch(&self, _game: &G) -> u64 {
+        0
+    }
+
+    /// Starts loading the memory that the same probe reads second.
+    fn prefetch_entry(&self, _hash: u64) {}
+
+    // Busy flags. Workers that share a table use them to stay out of each other's subtrees.
+
+    /// Tells the other workers that this worker is searching the probed position.
     fn flag_as_busy(&self, _ticket: &mut Self::Ticket) {}
 
-    /// Whether another worker has flagged the probed position.
+    /// Whether some worker has flagged the probed position.
     #[inline(always)]
     fn is_busy(&self, _ticket: &Self::Ticket) -> bool {
         false
     }
 
-    /// What another worker has stored for a position since this one flagged it.
+    /// The value that another worker has stored for a position since this worker flagged it.
     fn overtaken(&mut self, _ticket: &Self::Ticket) -> Option<V> {
         None
     }
 
-    /// Leaves a position without a value.
+    /// Leaves a position without storing a value, and lowers its flag.
     fn abandon(&self, _ticket: Self::Ticket) {}
-
-    /// Whether probes wait on memory so much that it pays to [`prefetch`](Self::prefetch).
-    fn wants_prefetch(&self, game: &G) -> bool;
-
-    /// Starts loading what a probe of this position reads first, and returns its hash.
-    fn prefetch(&self, game: &G) -> u64;
-
-    /// Starts loading what that probe reads next.
-    fn prefetch_entry(&self, hash: u64);
 }
 
-/// A table, or `()` for none, that has figures to report.
+/// A table that has statistics to report. `()` stands for no table.
 pub(crate) trait TableStats {
     fn count_into(&self, stats: &mut Stats);
 }
@@ -103,17 +117,18 @@ impl TableStats for () {
     fn count_into(&self, _: &mut Stats) {}
 }
 
-/// How the probes of a table went.
+/// The statistics of one worker's probes and stores.
 #[derive(Default)]
-struct Counts {
+struct ProbeCounts {
     hits: u64,
     misses: u64,
     evictions: u64,
 }
 
-impl Counts {
+impl ProbeCounts {
+    /// Counts the result of a probe, and passes it on.
     #[inline(always)]
-    fn note<T>(&mut self, found: Option<T>) -> Option<T> {
+    fn record<T>(&mut self, found: Option<T>) -> Option<T> {
         if found.is_some() {
             self.hits += 1;
         } else {
@@ -129,8 +144,8 @@ impl Counts {
     }
 }
 
-/// How much it took to compute an entry, on a scale that fits a byte.
+/// The priority of an entry in the replacement scheme: the logarithm of the size of its subtree.
 #[inline(always)]
-fn work_class(steps: u64) -> u8 {
-    (steps | 1).ilog2() as u8 + 1
+fn work_class(subtree_size: u64) -> u8 {
+    (subtree_size | 1).ilog2() as u8 + 1
 }

@@ -5,67 +5,93 @@ use std::hash::Hash;
 
 use fastrand::Rng;
 
-use super::{SharedTable, Store, Table, TableHandle};
+use super::{KeySource, Memo, SharedTable, Table, TableHandle, TableStats, TwoPlayerTable};
 use crate::run::{Limiter, Limits, Memory, Stats};
 
-fn get<K, V, S: Store<K, V>>(table: &mut S, key: &K) -> Option<V> {
-    table.get(S::hash(key), key)
+/// Makes a key its own game, so that the tests need no rules.
+struct Identity;
+
+impl<K: Eq + Hash + Clone> KeySource<K> for Identity {
+    const TRANSPOSES: bool = true;
+    type Key = K;
+
+    fn key(key: &K) -> Option<K> {
+        Some(key.clone())
+    }
 }
 
-fn put<K, V, S: Store<K, V>>(table: &mut S, key: K, value: V, nodes: u64) {
-    let mut limiter = Limiter::new(&Limits::new());
-    table.put(S::hash(&key), key, value, nodes, &mut limiter).expect("there are no limits");
+fn local<K: Eq + Hash, V: Copy>(memory: &Memory) -> TwoPlayerTable<Identity, K, V> {
+    TwoPlayerTable::new(memory)
 }
 
-fn stats<K, V>(table: &impl Store<K, V>) -> Stats {
+fn shared<K: Eq + Hash, V: Copy>(memory: &Memory) -> TableHandle<Identity, K, V> {
+    TableHandle::new(&SharedTable::new(memory))
+}
+
+fn get<K, V>(table: &mut impl Memo<K, V>, key: &K) -> Option<V> {
+    table.probe(key, &mut Limiter::new(&Limits::new())).unwrap().0
+}
+
+/// Stores a value whose subtree has this many nodes, and returns the earlier value.
+fn put<K, V>(table: &mut impl Memo<K, V>, key: &K, value: V, nodes: u64) -> Option<V> {
+    let limiter = &mut Limiter::new(&Limits::new());
+    let (earlier, ticket) = table.probe(key, limiter).unwrap();
+    (0..nodes).for_each(|_| limiter.tick().unwrap());
+    table.store(key, ticket, value, limiter).unwrap();
+    earlier
+}
+
+fn stats(table: &impl TableStats) -> Stats {
     let mut stats = Stats::default();
     table.count_into(&mut stats);
     stats
 }
 
-fn forgets_nothing<S: Store<u64, u64>>(mut table: S) {
+fn forgets_nothing(mut table: impl Memo<u64, u64>) {
     let (mut map, mut rng) = (HashMap::new(), Rng::with_seed(0));
     for value in 0..600_000 {
         let key = rng.u64(..400_000) << 40;
-        table.prefetch(S::hash(&key));
-        assert_eq!(get(&mut table, &key), map.insert(key, value));
-        put(&mut table, key, value, 1);
+        table.prefetch(&key);
+        assert_eq!(put(&mut table, &key, value, 1), map.insert(key, value));
     }
-    assert!(table.is_large() && stats(&table).table_evictions == 0);
+    let stats = stats(&table);
+    assert!(stats.table_bytes > 4 << 20 && stats.table_evictions == 0, "{stats:?}");
 }
 
 #[test]
 fn with_room_a_table_forgets_nothing_as_it_grows() {
     let memory = Memory::new(Some(1 << 30));
-    forgets_nothing(Table::new(&memory));
-    forgets_nothing(TableHandle::new(&SharedTable::new(&memory)));
+    forgets_nothing(local(&memory));
+    forgets_nothing(shared(&memory));
+    assert_eq!(memory.room(), 1 << 30, "a dropped table gives its memory back");
 }
 
-fn keeps_the_costly(mut table: impl Store<String, u32>, memory: &Memory) {
+fn keeps_the_costly(mut table: impl Memo<String, u32>, memory: &Memory) {
     for value in 0..50_000 {
-        put(&mut table, value.to_string(), value, if value < 50 { 1000 } else { 1 });
+        put(&mut table, &value.to_string(), value, if value < 50 { 1000 } else { 1 });
     }
     assert!((0..50).all(|value| get(&mut table, &value.to_string()) == Some(value)));
     let stats = stats(&table);
     assert!(stats.table_evictions > 45_000 && memory.peak() <= 100_000, "{stats:?}");
+    assert_eq!(stats.table_bytes, 100_000 - memory.room());
 }
 
 #[test]
 fn when_full_a_table_keeps_the_costly_entries() {
-    let (first, second) = (Memory::new(Some(100_000)), Memory::new(Some(100_000)));
-    keeps_the_costly(Table::new(&first), &first);
-    keeps_the_costly(TableHandle::new(&SharedTable::new(&second)), &second);
+    let memory = Memory::new(Some(100_000));
+    keeps_the_costly(local(&memory), &memory);
+    keeps_the_costly(shared(&memory), &memory);
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Weak(u32);
 
 impl Hash for Weak {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
-fn never_confuses(mut table: impl Store<Weak, u32>) {
-    (0..2000).for_each(|value| put(&mut table, Weak(value), value, 1));
+fn never_confuses(mut table: impl Memo<Weak, u32>) {
+    assert!((0..2000).all(|value| put(&mut table, &Weak(value), value, 1).is_none()));
     assert!(
         (0..2000).all(|value| get(&mut table, &Weak(value)).is_none_or(|found| found == value))
     );
@@ -74,8 +100,8 @@ fn never_confuses(mut table: impl Store<Weak, u32>) {
 #[test]
 fn keys_that_all_hash_alike_are_never_confused() {
     let memory = Memory::new(Some(1 << 30));
-    never_confuses(Table::new(&memory));
-    never_confuses(TableHandle::new(&SharedTable::new(&memory)));
+    never_confuses(local(&memory));
+    never_confuses(shared(&memory));
     assert!(memory.peak() < 1 << 20);
 }
 
@@ -84,9 +110,11 @@ fn probes_per_key<K: Eq + Hash>(key: impl Fn(u64) -> K) -> f64 {
     const KEYS: u64 = 130_000;
     let memory = Memory::new(Some(1 << 30));
     let mut table = Table::new(&memory);
-    (0..KEYS).for_each(|number| put(&mut table, key(number), number, 1));
-    assert!((0..KEYS).all(|number| get(&mut table, &key(number)) == Some(number)));
-    (0..KEYS).map(|number| table.probes_for(&key(number))).sum::<usize>() as f64 / KEYS as f64
+    let limiter = &mut Limiter::new(&Limits::new());
+    let mut probe = |number| table.reserve(key(number), number, limiter).unwrap().0;
+    assert!((0..KEYS).all(|number| probe(number).is_none()));
+    assert!((0..KEYS).all(|number| probe(number) == Some(number)));
+    (0..KEYS).map(|number| table.probe_length(&key(number))).sum::<usize>() as f64 / KEYS as f64
 }
 
 #[test]
@@ -123,12 +151,14 @@ fn threads_may_miss_an_entry_but_never_misread_one() {
         for part in 0..4 {
             let (table, keys) = (&table, keys.clone());
             scope.spawn(move || {
-                let mut handle = TableHandle::new(table);
-                keys.skip(part).step_by(4).for_each(|key| put(&mut handle, key, !key, 1));
+                let mut handle = TableHandle::<Identity, _, _>::new(table);
+                for key in keys.skip(part).step_by(4) {
+                    put(&mut handle, &key, !key, 1);
+                }
             });
         }
     });
-    let mut handle = TableHandle::new(&table);
+    let mut handle = TableHandle::<Identity, _, _>::new(&table);
     let found = keys.filter_map(|key| get(&mut handle, &key).map(|value| assert_eq!(value, !key)));
     assert!(found.count() > 200_000);
 }

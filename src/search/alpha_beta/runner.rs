@@ -15,9 +15,7 @@ use crate::game::{GameState, Keyed, TwoPlayer};
 use crate::parallel::race;
 use crate::run::mode::Memoized;
 use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
-use crate::table::{
-    ByKey, FrontCache, KeySource, Memo, SharedTable, Table, TableHandle, TableStats,
-};
+use crate::table::{KeySource, Memo, SharedTable, TableHandle, TableStats, TwoPlayerTable};
 use crate::walk::{CutoffDfs, Walker};
 
 /// What every pass of a search uses, and adds to.
@@ -101,16 +99,14 @@ impl Workspace {
     }
 }
 
-type OwnTable<K, V> = Table<K, V>;
 type OwnGuessTable<G, N> =
-    ByKey<N, OwnTable<<N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>>;
+    TwoPlayerTable<N, <N as KeySource<G>>::Key, Entry<<G as GameState>::Move>>;
 type SharedGuessTable<K, M> = Arc<SharedTable<K, Entry<M>>>;
-type ProofTable<K> = FrontCache<K, Range, OwnTable<K, Range>>;
 
 /// One thread, with this source of keys. Each table is made when it is first needed.
 pub(super) struct Alone<G: TwoPlayer, N: KeySource<G>> {
     guesses: Option<OwnGuessTable<G, N>>,
-    proofs: Option<ByKey<N, ProofTable<N::Key>>>,
+    proofs: Option<TwoPlayerTable<N, N::Key, Range>>,
 }
 
 impl<G: TwoPlayer, N: KeySource<G>> Alone<G, N> {
@@ -131,10 +127,8 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
         task: Task<G::Move>,
     ) -> Passed<G::Move> {
         let memory = space.memory.clone();
-        let memo = self
-            .guesses
-            .take()
-            .unwrap_or_else(|| ByKey::new(Table::new(&space.memory_for_guesses())));
+        let memo =
+            self.guesses.take().unwrap_or_else(|| TwoPlayerTable::new(&space.memory_for_guesses()));
         let (pass, memo) = space.pass((&memory, memo), task, |dfs| dfs.walk(game));
         self.guesses = Some(memo);
         pass
@@ -150,10 +144,8 @@ impl<G: TwoPlayer, N: KeySource<G>> Runner<G> for Alone<G, N> {
             return Err(Halt::Fault(SearchFault::Inconsistent));
         }
         let memory = space.memory.clone();
-        let memo = self
-            .proofs
-            .take()
-            .unwrap_or_else(|| ByKey::new(FrontCache::new(Table::new(&memory), &memory)));
+        let memo =
+            self.proofs.take().unwrap_or_else(|| TwoPlayerTable::new(&memory).with_front_cache());
         let (outcome, memo) = space.solve((&memory, memo), (game, bracket), Walker::walk);
         self.proofs = Some(memo);
         outcome
@@ -198,7 +190,7 @@ where
     G: TwoPlayer<Move: Send> + Clone + Send,
     N: KeySource<G, Key: Send>,
 {
-    let (memory, new_memo) = (space.memory.clone(), || ByKey::<N, _>::new(TableHandle::new(table)));
+    let (memory, new_memo) = (space.memory.clone(), || TableHandle::<N, _, _>::new(table));
     let (pass, memo) = space
         .pass((&memory, new_memo()), task, |dfs| race(dfs, game, threads, &table.busy, &new_memo));
     count_memo(&memo, &mut space.stats);
@@ -229,8 +221,7 @@ impl<G: TwoPlayer<Move: Send> + Keyed<Key: Send> + Clone + Send> Runner<G> for R
     ) -> Result<Outcome<G::Move>, Halt> {
         let (memory, threads) = (space.memory.clone(), self.threads);
         let table = &*self.proofs.get_or_insert_with(|| SharedTable::new(&memory));
-        let new_memo =
-            || ByKey::<Memoized, _>::new(FrontCache::new(TableHandle::new(table), &memory));
+        let new_memo = || TableHandle::<Memoized, _, _>::new(table).with_front_cache();
         let (outcome, memo) = space.solve((&memory, new_memo()), (game, bracket), |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_memo)
         });

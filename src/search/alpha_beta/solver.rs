@@ -6,7 +6,7 @@ use super::null_window::NullWindow;
 use super::range::{INFINITY, Range, seen_by};
 use crate::game::TwoPlayer;
 use crate::run::{Halt, SearchFault, try_collect};
-use crate::table::{KeySource, Memo, Store, Table};
+use crate::table::{Memo, TwoPlayerTable};
 use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
 /// What is proven so far of the mover's value.
@@ -124,7 +124,7 @@ where
         line: &mut ProofLine<G>,
         value: i64,
     ) -> Result<(), Halt> {
-        let mut visited = Table::new(&self.dfs.memory);
+        let mut visited = TwoPlayerTable::<M::Keys, _, ()>::new(&self.dfs.memory);
         let (mut value, mut tried) = (value, 0);
         while game.result().is_none() {
             let Some(mv) = game.moves().into_iter().nth(tried) else {
@@ -136,10 +136,9 @@ where
             let (before, rest) = (line.len(), value - i64::from(game.points(mv)));
             tried += 1;
             line.play(game, mv, (value, tried))?;
-            let key = M::Keys::key(game).ok_or(Halt::Fault(SearchFault::Cycle))?;
-            let hash = Table::<_, ()>::hash(&key);
-            if visited.peek(hash, &key).is_none() && self.has_value(game, rest)? {
-                visited.put(hash, key, (), 0, &mut self.dfs.limiter)?;
+            let (seen, ticket) = visited.probe(game, &mut self.dfs.limiter)?;
+            if seen.is_none() && self.has_value(game, rest)? {
+                visited.store(game, ticket, (), &mut self.dfs.limiter)?;
                 (value, tried) = (rest, 0);
             } else {
                 line.unwind(game, before);

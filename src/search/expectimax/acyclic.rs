@@ -82,11 +82,8 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
         if !value.is_all_finite() {
             return Err(Halt::Fault(SearchFault::Overflow));
         }
-        if N::TRANSPOSES
-            && !self.table.settle(reservation, value)
-            && let Some(key) = N::key(game)
-        {
-            self.table.settle_late((left, key), reservation, value, limiter)?;
+        if N::TRANSPOSES {
+            self.table.store(reservation, value, || Some((left, N::key(game)?)), limiter)?;
         }
         Ok(value)
     }

@@ -17,7 +17,7 @@ use crate::run::mode::{Memoized, Plain};
 use crate::run::{
     Error, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
 };
-use crate::table::OneThreadMemo;
+use crate::table::PuzzleTable;
 use crate::walk::{Frame, LineId, MemoizedDfs, PlainDfs, UndoStack, Walker};
 use ranking::Ranking;
 
@@ -165,7 +165,7 @@ impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
-        let mut dfs: MemoizedDfs<G, _, _> = self.walker(game, &memory, OneThreadMemo::new(&memory));
+        let mut dfs: MemoizedDfs<G, _, _> = self.walker(game, &memory, PuzzleTable::new(&memory));
         self.solve(game, &mut dfs)
     }
 }

@@ -1,4 +1,5 @@
-//! How the table makes room: by growing while it may, and then by evicting half of its entries.
+//! How the table makes room. It grows while the budget allows. After that, its replacement scheme
+//! evicts the half of the entries that took the least work.
 
 use std::hash::Hash;
 
@@ -6,34 +7,33 @@ use super::Table;
 use super::index::Index;
 use crate::run::system::{advise_huge_pages, zeroed};
 use crate::run::{Limit, Limiter, MOST_ITEMS};
-use crate::table::hash::neighbourly;
+use crate::table::hash::local_hash;
 
 const FIRST_SLOTS: usize = 256;
-/// An index with fewer slots grows fourfold, as rebuilding it costs more than its memory.
+/// An index with fewer slots grows fourfold, because rehashing costs more than its memory.
 const SMALL_INDEX: usize = 1 << 22;
-/// How many entries ahead a rebuild asks for the slots that it will need.
+/// How many entries ahead rehashing prefetches the slots.
 const PREFETCH_DISTANCE: usize = 16;
 
 impl<K: Eq + Hash, V: Copy> Table<K, V> {
     const ENTRY_BYTES: usize = size_of::<(K, V)>() + size_of::<u8>();
 
-    pub(super) fn bytes(&self) -> usize {
-        self.index.len() * Index::SLOT_BYTES + self.work.len() * Self::ENTRY_BYTES
+    fn spare_bytes(&self) -> usize {
+        self.charge.memory().room_for_table()
     }
 
-    /// Says whether there is room for another entry, as there is unless memory holds none at all.
+    /// Makes room for one more entry, and pays for the heap of its key. Returns whether it could.
     #[cold]
     pub(super) fn make_room_for(&mut self, key: &K, limiter: &mut Limiter) -> Result<bool, Limit> {
-        if self.entries.len() >= self.room && !self.make_room(limiter)? {
+        if self.entries.len() >= self.capacity && !self.make_room(limiter)? {
             return Ok(false);
         }
-        let bytes = self.memory.heap_of_key(key);
-        // Evicting goes through the whole index, which a few keys do not repay.
-        if bytes > self.memory.room_for_table() && self.key_bytes >= self.index.len() && self.evicts
-        {
+        let bytes = self.charge.memory().heap_of_key(key);
+        // Eviction rebuilds the whole index, so it pays only if the keys own much heap.
+        if bytes > self.spare_bytes() && self.key_bytes >= self.index.len() && self.evicts {
             self.evict_half(limiter)?;
         }
-        let fits = bytes <= self.memory.room_for_table() && self.memory.charge(bytes).is_ok();
+        let fits = bytes <= self.spare_bytes() && self.charge.add(bytes).is_ok();
         self.key_bytes += if fits { bytes } else { 0 };
         Ok(fits)
     }
@@ -52,16 +52,17 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
             self.grow_entries(len + extra.min(len.max(FIRST_SLOTS / 8)));
         }
         let slots = self.index.len();
-        self.room = self.work.len().min(if len < slots / 2 { slots / 2 } else { fullest(slots) });
-        if self.room <= len && len > 0 && self.evicts {
+        self.capacity =
+            self.work.len().min(if len < slots / 2 { slots / 2 } else { most_entries_for(slots) });
+        if self.capacity <= len && len > 0 && self.evicts {
             self.evict_half(limiter)?;
         }
-        Ok(self.entries.len() < self.room)
+        Ok(self.entries.len() < self.capacity)
     }
 
-    /// The slots and the entries of the table that holds the most within the memory limit.
+    /// The numbers of slots and of entries with which the table holds the most within the budget.
     fn largest_shape(&self) -> (usize, usize) {
-        let budget = (self.bytes() + self.key_bytes).saturating_add(self.memory.room_for_table());
+        let budget = self.charge.bytes().saturating_add(self.spare_bytes());
         let entry_bytes = Self::ENTRY_BYTES + self.key_bytes / self.entries.len().max(1);
         largest_shape(budget, entry_bytes)
     }
@@ -69,14 +70,15 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     fn grow_index(&mut self, slots: usize, limiter: &mut Limiter) -> Result<(), Limit> {
         let extra = (slots - self.index.len()) * Index::SLOT_BYTES;
         // The new index takes no memory before it is written, and by then the old one is gone.
-        let Ok(index) = self.memory.allocate(extra, || Index::new(slots)) else { return Ok(()) };
+        let Ok(index) = self.charge.allocate(extra, || Index::new(slots)) else { return Ok(()) };
         self.index = index;
-        self.fill_index(limiter)
+        self.rehash(limiter)
     }
 
     fn grow_entries(&mut self, capacity: usize) {
-        let (memory, extra) = (&self.memory, capacity - self.work.len());
-        let _ = memory.allocate(extra * Self::ENTRY_BYTES, || {
+        let extra = capacity - self.work.len();
+        // If this fails the table keeps its size, and the caller evicts.
+        let _ = self.charge.allocate(extra * Self::ENTRY_BYTES, || {
             let mut work = zeroed(capacity)?;
             self.entries.try_reserve_exact(extra).ok()?;
             advise_huge_pages(&self.entries);
@@ -86,8 +88,9 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         });
     }
 
-    /// A limit may leave it unfinished. Entries are then missed, which costs time and no answer.
-    fn fill_index(&mut self, limiter: &mut Limiter) -> Result<(), Limit> {
+    /// Fills an empty index. If a limit interrupts it, later probes miss some entries, which costs
+    /// time but never an answer.
+    fn rehash(&mut self, limiter: &mut Limiter) -> Result<(), Limit> {
         let mut hashes = [0; PREFETCH_DISTANCE];
         for number in 0..self.entries.len() + PREFETCH_DISTANCE {
             let hash = &mut hashes[number % PREFETCH_DISTANCE];
@@ -95,7 +98,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
                 self.index.fill(self.index.vacancy(*hash), due);
             }
             if let Some((key, _)) = self.entries.get(number) {
-                *hash = neighbourly(key);
+                *hash = local_hash(key);
                 self.index.prefetch(*hash);
             }
             limiter.watch(number)?;
@@ -103,14 +106,14 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         Ok(())
     }
 
-    /// Drops the half that took the least work, and of equals the oldest.
+    /// Evicts the half of the entries that took the least work. Among equals, the oldest go first.
     fn evict_half(&mut self, limiter: &mut Limiter) -> Result<(), Limit> {
         let len = self.entries.len();
         self.first_reservation += len as u64;
-        let mut doomed = cheapest_half(&self.work[..len], limiter)?;
+        let mut victims = cheapest_half(&self.work[..len], limiter)?;
         let mut kept = 0;
         for number in 0..len {
-            if let count @ 1.. = &mut doomed[usize::from(self.work[number])] {
+            if let count @ 1.. = &mut victims[usize::from(self.work[number])] {
                 *count -= 1;
             } else {
                 self.entries.swap(kept, number);
@@ -120,30 +123,31 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
             limiter.watch(number)?;
         }
         self.counts.evictions += (len - kept) as u64;
-        let freed = self.entries.drain(kept..).map(|(key, _)| self.memory.heap_of_key(&key));
+        let freed =
+            self.entries.drain(kept..).map(|(key, _)| self.charge.memory().heap_of_key(&key));
         let freed = freed.sum::<usize>().min(self.key_bytes);
         self.key_bytes -= freed;
-        self.memory.give_back(freed);
+        self.charge.release(freed);
         self.work[kept..].fill(0);
         self.index.clear();
-        self.fill_index(limiter)
+        self.rehash(limiter)
     }
 }
 
-/// The most entries for an index that cannot grow. One that can is at most half full.
-fn fullest(slots: usize) -> usize {
+/// An index that cannot grow has a load factor of at most 3/4. An index that can grow stays at 1/2.
+fn most_entries_for(slots: usize) -> usize {
     slots / 4 * 3
 }
 
 fn largest_shape(budget: usize, entry_bytes: usize) -> (usize, usize) {
     let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
         let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
-        (slots, fullest(slots).min(left / entry_bytes))
+        (slots, most_entries_for(slots).min(left / entry_bytes))
     });
     shapes.filter(|&(_, entries)| entries > 0).max_by_key(|&(_, entries)| entries).unwrap_or((0, 0))
 }
 
-/// How many entries of each class of work make up the half that took the least.
+/// For each work class, the number of its entries that are in the cheapest half.
 fn cheapest_half(work: &[u8], limiter: &Limiter) -> Result<[usize; 256], Limit> {
     let mut counts = [0; 256];
     for (number, &class) in work.iter().enumerate() {

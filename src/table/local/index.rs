@@ -1,20 +1,22 @@
-//! From a hash to the number of an entry, by open addressing.
+//! An index from a hash to the number of an entry, by open addressing with a fixed stride.
 
 use crate::run::system::{advise_huge_pages, prefetch, zeroed};
 
-/// The way to the next slot to try. Neighbouring keys fill a cache line of 16 slots together, so it
-/// leads to the next line. It is odd, and so reaches every slot.
-const STEP: usize = 17;
+/// The distance between the slots of a probe sequence. Neighbouring keys fill a cache line of 16
+/// slots together, so the stride leads to the next line. It is odd, and so reaches every slot.
+const STRIDE: usize = 17;
 
-/// A power of two of slots, of which some are always vacant. A slot is 0, or else the number of an
-/// entry plus one, with bits of its hash in the bits that no such number needs.
+/// The number of slots is a power of two, and some slots are always vacant.
+///
+/// A vacant slot is 0. In any other slot, the bits within `mask` hold the number of an entry plus
+/// one. The bits above hold a tag: a part of the hash, which rules out most wrong entries.
 #[derive(Default)]
 pub(super) struct Index {
     slots: Vec<u32>,
     mask: u32,
 }
 
-/// The slot that a new entry gets, and the bits of its hash.
+/// The slot and the tag that a new entry gets.
 #[derive(Clone, Copy)]
 pub(super) struct Vacancy {
     slot: u32,
@@ -37,8 +39,8 @@ impl Index {
         self.slots.fill(0);
     }
 
-    /// Offers `accept` the entries that may have this hash, until it takes one. A slot with other
-    /// hash bits gives a number past every entry, so `accept` tests those by its bounds check.
+    /// Passes the entry numbers of the probe sequence to `accept`, until it accepts one. A slot with
+    /// another tag gives a number that is too large, so the bounds check in `accept` tests the tag.
     #[inline(always)]
     pub(super) fn find<T>(
         &self,
@@ -50,7 +52,7 @@ impl Index {
             if let Some(found) = accept((held ^ tag).wrapping_sub(1) as usize) {
                 return Ok(found);
             }
-            slot = (slot + STEP as u32) & self.mask;
+            slot = (slot + STRIDE as u32) & self.mask;
         }
         Err(Vacancy { slot, tag })
     }

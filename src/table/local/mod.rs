@@ -1,7 +1,8 @@
 //! The hash table of a search on one thread.
 //!
-//! Entries lie in order of arrival, behind an [`Index`]. A search mostly meets again what it met a
-//! short while ago, so the entries that it needs are close together, and a new one is an append.
+//! Entries lie in a list in the order of their insertion, and an [`Index`] leads to them. A search
+//! mostly meets again the positions that it met a short while ago. So the entries that it needs lie
+//! close together, and inserting one is an append.
 
 mod growth;
 mod index;
@@ -9,40 +10,41 @@ mod index;
 use std::borrow::Borrow;
 use std::hash::Hash;
 
-use super::by_key::Store;
-use super::hash::neighbourly;
-use super::{Counts, TableStats, work_class};
+use super::hash::local_hash;
+use super::{ProbeCounts, TableStats, work_class};
 use crate::game::Keyed;
 use crate::run::system::prefetch;
-use crate::run::{Limit, Limiter, Memory, Stats};
+use crate::run::{Charge, Halt, Limit, Limiter, Memory, Stats};
 use index::{Index, Vacancy};
 
-/// Entries of no more than this mostly stay in the processor's nearer caches.
+/// Entries that take no more bytes than this mostly stay in the processor's caches.
 const CACHE_BYTES: usize = 4 << 20;
 
 pub(crate) struct Table<K, V> {
     index: Index,
     entries: Vec<(K, V)>,
-    /// The [`work_class`] of each entry, or 0 while it is only reserved.
+    /// The [`work_class`] of each entry, or 0 while the entry is only reserved.
     work: Vec<u8>,
     /// How many entries fit before the table must grow or evict.
-    room: usize,
-    /// The [`Reservation`] of the first entry. Evicting moves entries, and raises this past all
-    /// reservations that are out.
+    capacity: usize,
+    /// The [`Reservation`] of the first entry. Eviction moves the entries, so it raises this number
+    /// past all earlier reservations, which makes them expire.
     first_reservation: u64,
-    /// The heap that the keys own, where that is counted.
+    /// The heap bytes that the keys own, if the budget counts them.
     key_bytes: usize,
-    /// Whether a full table makes room, or refuses new keys.
+    /// Whether a full table evicts entries. If not, it refuses new keys.
     evicts: bool,
-    counts: Counts,
-    memory: Memory,
+    pub(super) counts: ProbeCounts,
+    /// Pays for the index, the entries and `key_bytes`.
+    charge: Charge,
 }
 
-/// Where an entry lies, until the table next evicts.
+/// The place of an entry. It expires when the table next evicts.
 #[derive(Clone, Copy)]
 pub(crate) struct Reservation(u64);
 
 impl Reservation {
+    /// The reservation of a key that has no entry.
     pub(crate) const NONE: Self = Self(0);
 }
 
@@ -53,21 +55,22 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
             index: Index::default(),
             entries: Vec::new(),
             work: Vec::new(),
-            room: 0,
+            capacity: 0,
             first_reservation: 1,
             key_bytes: 0,
             evicts: true,
-            counts: Counts::default(),
-            memory: memory.clone(),
+            counts: ProbeCounts::default(),
+            charge: Charge::new(memory),
         }
     }
 
-    /// A table that never evicts, so that the number of an entry names it for good.
+    /// A table that never evicts, so that each key keeps its [`number`](Self::number).
     pub(crate) fn lasting(memory: &Memory) -> Self {
         Self { evicts: false, ..Self::new(memory) }
     }
 
-    /// The number of an entry in a lasting table, unless it found no room.
+    /// The number of an entry in a lasting table, counted from 0 in the order of insertion. It
+    /// fails if the table had no room for the key.
     #[inline(always)]
     pub(crate) fn number(&self, Reservation(reservation): Reservation) -> Result<u32, Limit> {
         match reservation.checked_sub(self.first_reservation) {
@@ -86,16 +89,16 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         self.entries.into_iter().map(|(key, _)| key)
     }
 
-    /// Forgets every entry, and keeps the room.
+    /// Removes every entry, and keeps the capacity.
     pub(crate) fn clear(&mut self) {
         self.first_reservation += self.entries.len() as u64;
         self.work[..self.entries.len()].fill(0);
         self.entries.clear();
         self.index.clear();
-        self.memory.give_back(std::mem::take(&mut self.key_bytes));
+        self.charge.release(std::mem::take(&mut self.key_bytes));
     }
 
-    /// The number and the value of the entry for `key`.
+    /// The number and the value of the entry for `key`, or else the slot for a new entry.
     #[inline(always)]
     fn find(&self, hash: u64, key: &K) -> Result<(usize, V), Vacancy> {
         self.index.find(hash, |number| {
@@ -104,17 +107,18 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         })
     }
 
+    /// The number of slots that a lookup of `key` reads.
     #[cfg(test)]
-    pub(super) fn probes_for(&self, key: &K) -> usize {
+    pub(super) fn probe_length(&self, key: &K) -> usize {
         let mut probes = 0;
-        let _ = self.index.find(neighbourly(key), |number| {
+        let _ = self.index.find(local_hash(key), |number| {
             probes += 1;
             self.entries.get(number).filter(|(held, _)| held == key)
         });
         probes
     }
 
-    /// The number of a new entry, unless there is no memory even for one.
+    /// Appends an entry and returns its number, or `None` if there is no room for it.
     #[inline(always)]
     fn add(
         &mut self,
@@ -123,7 +127,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         entry: (K, V),
         limiter: &mut Limiter,
     ) -> Result<Option<usize>, Limit> {
-        if self.entries.len() >= self.room || self.memory.counts_heap_of::<K>() {
+        if self.entries.len() >= self.capacity || self.charge.memory().counts_heap_of::<K>() {
             if !self.make_room_for(&entry.0, limiter)? {
                 return Ok(None);
             }
@@ -135,8 +139,8 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         Ok(Some(number))
     }
 
-    /// The value of `key`. A key that is new gets an entry of `blank`, so that
-    /// [`settle`](Self::settle) needs no second lookup.
+    /// Probes for `key`, and returns its value and the place of its entry. A new key gets an entry
+    /// with the value `blank`, so that [`store`](Self::store) needs no second lookup.
     #[inline(always)]
     pub(crate) fn reserve(
         &mut self,
@@ -144,10 +148,10 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        self.reserve_as(key, |key| key, blank, limiter)
+        self.reserve_borrowed(key, |key| key, blank, limiter)
     }
 
-    /// Reserves the key of a position, and copies a state that is its own key only if it is new.
+    /// Probes for the key of a position. A state that is its own key is copied only if it is new.
     #[inline(always)]
     pub(crate) fn reserve_position<G: Keyed<Key = K>>(
         &mut self,
@@ -156,30 +160,47 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
         match game.borrowed_key() {
-            Some(key) => self.reserve_as(key, |_| game.key(), blank, limiter),
+            Some(key) => self.reserve_borrowed(key, |_| game.key(), blank, limiter),
             None => self.reserve(game.key(), blank, limiter),
         }
     }
 
     #[inline(always)]
-    fn reserve_as<Q: Borrow<K>>(
+    fn reserve_borrowed<Q: Borrow<K>>(
         &mut self,
         key: Q,
         to_owned: impl FnOnce(Q) -> K,
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        let hash = neighbourly(key.borrow());
+        let hash = local_hash(key.borrow());
         let (value, number) = match self.find(hash, key.borrow()) {
             Ok((number, value)) => (Some(value), Some(number)),
             Err(vacancy) => (None, self.add(hash, vacancy, (to_owned(key), blank), limiter)?),
         };
         let reservation = number.map_or(0, |number| self.first_reservation + number as u64);
-        Ok((self.counts.note(value), Reservation(reservation)))
+        Ok((self.counts.record(value), Reservation(reservation)))
     }
 
-    /// Writes a reserved entry, and says whether it was still there. Its work is taken to be the
-    /// number of entries that came after it.
+    /// Stores the value of a reserved entry. It calls `key` only if the reservation has expired.
+    #[inline(always)]
+    pub(crate) fn store(
+        &mut self,
+        reservation: Reservation,
+        value: V,
+        key: impl FnOnce() -> Option<K>,
+        limiter: &mut Limiter,
+    ) -> Result<(), Halt> {
+        if !self.settle(reservation, value)
+            && let Some(key) = key()
+        {
+            self.store_expired(key, reservation, value, limiter)?;
+        }
+        Ok(())
+    }
+
+    /// Overwrites a reserved entry, and returns `false` if the reservation has expired. The entries
+    /// that were added after this entry stand for the size of its subtree.
     #[inline(always)]
     pub(crate) fn settle(&mut self, Reservation(reservation): Reservation, value: V) -> bool {
         let number = reservation.wrapping_sub(self.first_reservation);
@@ -191,25 +212,57 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         number < len
     }
 
-    /// Stores a value whose reservation has lapsed.
     #[cold]
-    pub(crate) fn settle_late(
+    fn store_expired(
         &mut self,
         key: K,
         Reservation(reservation): Reservation,
         value: V,
         limiter: &mut Limiter,
     ) -> Result<(), Limit> {
-        let since = self.first_reservation + self.entries.len() as u64 - reservation;
-        self.put(neighbourly(&key), key, value, since, limiter)
+        let added_since = self.first_reservation + self.entries.len() as u64 - reservation;
+        self.insert(local_hash(&key), key, value, added_since, limiter)
     }
 
-    /// Whether the table has outgrown the caches, and most probes are hits. Each is then two waits
-    /// for memory, with too little work between them to hide one.
+    /// The value of `key`, whose [`local_hash`] is `hash`. It does not count as a probe.
     #[inline(always)]
-    pub(super) fn waits_on_memory(&self) -> bool {
+    pub(super) fn get(&self, hash: u64, key: &K) -> Option<V> {
+        self.find(hash, key).ok().map(|(_, value)| value)
+    }
+
+    /// Stores a value without a reservation.
+    #[inline]
+    pub(super) fn insert(
+        &mut self,
+        hash: u64,
+        key: K,
+        value: V,
+        subtree_size: u64,
+        limiter: &mut Limiter,
+    ) -> Result<(), Limit> {
+        let number = match self.find(hash, &key) {
+            Ok((number, _)) => Some(number),
+            Err(vacancy) => self.add(hash, vacancy, (key, value), limiter)?,
+        };
+        if let Some(number) = number {
+            self.entries[number].1 = value;
+            // The new value builds on the old value, so it inherits the old priority.
+            self.work[number] = self.work[number].max(work_class(subtree_size));
+        }
+        Ok(())
+    }
+
+    /// Whether the table has outgrown the caches, and most probes are hits. Each probe is then two
+    /// cache misses, with too little work between probes to hide them.
+    #[inline(always)]
+    pub(super) fn is_memory_bound(&self) -> bool {
         self.entries.len() >= CACHE_BYTES / size_of::<(K, V)>().max(1)
             && self.counts.hits > 2 * self.counts.misses
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_slot(&self, hash: u64) {
+        self.index.prefetch(hash);
     }
 
     #[inline(always)]
@@ -220,60 +273,9 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Copy> Store<K, V> for Table<K, V> {
-    const SHARED: bool = false;
-
-    #[inline(always)]
-    fn hash(key: &K) -> u64 {
-        neighbourly(key)
-    }
-
-    #[inline(always)]
-    fn get(&mut self, hash: u64, key: &K) -> Option<V> {
-        let value = self.peek(hash, key);
-        self.counts.note(value)
-    }
-
-    #[inline(always)]
-    fn peek(&mut self, hash: u64, key: &K) -> Option<V> {
-        self.find(hash, key).ok().map(|(_, value)| value)
-    }
-
-    #[inline]
-    fn put(
-        &mut self,
-        hash: u64,
-        key: K,
-        value: V,
-        nodes: u64,
-        limiter: &mut Limiter,
-    ) -> Result<(), Limit> {
-        let number = match self.find(hash, &key) {
-            Ok((number, _)) => Some(number),
-            Err(vacancy) => self.add(hash, vacancy, (key, value), limiter)?,
-        };
-        if let Some(number) = number {
-            self.entries[number].1 = value;
-            // The new value builds on the old, so it keeps the old one's worth.
-            self.work[number] = self.work[number].max(work_class(nodes));
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn is_large(&self) -> bool {
-        self.index.len() >= 1 << 18
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        self.index.prefetch(hash);
-    }
-}
-
-impl<K: Eq + Hash, V: Copy> TableStats for Table<K, V> {
+impl<K, V> TableStats for Table<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
-        stats.table_bytes += self.bytes() + self.key_bytes;
+        stats.table_bytes += self.charge.bytes();
     }
 }

@@ -1,38 +1,38 @@
-//! Eight entries, and the bytes that find one without comparing every key.
+//! An eight-way bucket. A tag for each way finds an entry without comparing every key.
 
 use std::hash::Hash;
 
 use arrayvec::ArrayVec;
 
-use crate::table::hash::scattering;
+use crate::table::hash::uniform_hash;
 
 const WAYS: usize = 8;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
 /// A key with its hash. Bits 0-31 pick the bucket, 32-38 are the tag, and 40-63 pick the segment.
-pub(super) struct Hashed<K> {
+pub(super) struct HashedKey<K> {
     pub(super) hash: u64,
     pub(super) key: K,
 }
 
-/// Never zero, which marks a free way.
+/// A tag is never zero, because zero marks a free way.
 #[inline(always)]
 fn tag(hash: u64) -> u8 {
     (hash >> 32) as u8 | 0x80
 }
 
 #[inline(always)]
-fn spill_bit(hash: u64) -> u64 {
+fn overflow_bit(hash: u64) -> u64 {
     0x80 << (hash % 8 * 8)
 }
 
 #[repr(C)]
 pub(super) struct Bucket<K, V> {
-    /// A byte a way.
+    /// The tag of each way, one byte each.
     tags: u64,
-    /// A byte a way: the logarithm of the work that its entry saves. The high bits are instead a
-    /// filter of the hashes that found this bucket full and went on.
+    /// One byte for each way. The low seven bits are the work class of its entry. The eight high
+    /// bits together are a Bloom filter of the keys that found this bucket full and overflowed.
     work: u64,
     entries: ArrayVec<(K, V), WAYS>,
 }
@@ -43,6 +43,7 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
         Self { tags: 0, work: 0, entries: ArrayVec::new() }
     }
 
+    /// The way that holds `wanted`. One subtraction compares all eight tags.
     #[inline(always)]
     pub(super) fn find(&self, hash: u64, wanted: &K) -> Option<usize> {
         let differences = self.tags ^ (LOW_BITS * u64::from(tag(hash)));
@@ -62,7 +63,7 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
         self.entries[way].1
     }
 
-    /// The new value builds on the old, so it keeps the old one's worth.
+    /// The new value builds on the old value, so it inherits the old priority.
     #[inline(always)]
     pub(super) fn update(&mut self, way: usize, value: V, work: u8) {
         self.entries[way].1 = value;
@@ -76,26 +77,27 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
 
     /// Whether a key with this hash may lie in a later bucket.
     #[inline(always)]
-    pub(super) fn has_spilled(&self, hash: u64) -> bool {
-        self.work & spill_bit(hash) != 0
+    pub(super) fn has_overflowed(&self, hash: u64) -> bool {
+        self.work & overflow_bit(hash) != 0
     }
 
     #[inline(always)]
-    pub(super) fn spill(&mut self, hash: u64) {
-        self.work |= spill_bit(hash);
+    pub(super) fn mark_overflow(&mut self, hash: u64) {
+        self.work |= overflow_bit(hash);
     }
 
     /// Adds to a bucket that is not full.
     #[inline(always)]
-    pub(super) fn push(&mut self, key: Hashed<K>, value: V, work: u8) {
+    pub(super) fn push(&mut self, key: HashedKey<K>, value: V, work: u8) {
         let shift = self.entries.len() % WAYS * 8;
         self.tags |= u64::from(tag(key.hash)) << shift;
         self.work |= u64::from(work) << shift;
         self.entries.push((key.key, value));
     }
 
-    /// Replaces the entry that was cheapest to compute, and returns the key that is left out.
-    pub(super) fn evict(&mut self, key: Hashed<K>, value: V, work: u8) -> K {
+    /// The replacement scheme: replaces the entry that took the least work. Returns the evicted key,
+    /// which is the new key if the bucket is empty.
+    pub(super) fn evict(&mut self, key: HashedKey<K>, value: V, work: u8) -> K {
         // Starting at a way that the hash picks spreads ties over the bucket.
         let ways = (0..WAYS).map(|way| (way + key.hash as usize % WAYS) % WAYS);
         let ways = ways.filter(|&way| way < self.entries.len());
@@ -117,11 +119,11 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
 
     /// Empties the bucket into `receive`.
     #[inline]
-    pub(super) fn drain(&mut self, mut receive: impl FnMut(Hashed<K>, V, u8)) {
+    pub(super) fn drain(&mut self, mut receive: impl FnMut(HashedKey<K>, V, u8)) {
         self.tags = 0;
         while let Some((key, value)) = self.entries.pop() {
             receive(
-                Hashed { hash: scattering(&key), key },
+                HashedKey { hash: uniform_hash(&key), key },
                 value,
                 self.work_of(self.entries.len()),
             );

@@ -1,12 +1,13 @@
-//! Which positions the workers are inside.
+//! The positions that the workers are searching, for the ABDADA scheme.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const SLOTS: usize = 2048;
 
-/// The hashes of positions that some worker has been inside for a while. Flagging only those leaves
-/// the flags in every core's cache. They only steer the order of moves, so a collision costs
-/// nothing but time.
+/// The hashes of the positions that some worker has been searching for a while.
+///
+/// Small subtrees get no flag, so the flags seldom change and stay in the cache of every core. They
+/// affect only the order of moves, so a hash collision costs nothing but time.
 pub(crate) struct BusyFlags(Box<[AtomicU64; SLOTS]>);
 
 impl BusyFlags {
@@ -19,17 +20,17 @@ impl BusyFlags {
         &self.0[hash as usize % SLOTS]
     }
 
-    pub(crate) fn raise(&self, hash: u64) {
+    pub(super) fn raise(&self, hash: u64) {
         self.slot(hash).store(hash, Relaxed);
     }
 
     #[inline]
-    pub(crate) fn lower(&self, hash: u64) {
+    pub(super) fn lower(&self, hash: u64) {
         self.slot(hash).store(0, Relaxed);
     }
 
     #[inline(always)]
-    pub(crate) fn is_raised(&self, hash: u64) -> bool {
+    pub(super) fn is_raised(&self, hash: u64) -> bool {
         self.slot(hash).load(Relaxed) == hash
     }
 

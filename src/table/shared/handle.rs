@@ -1,53 +1,67 @@
-//! Probing and storing, for one worker.
+//! How one worker probes the shared table and stores into it.
 
 use std::hash::Hash;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::bucket::Hashed;
-use super::segment::{Segment, Stored};
-use super::{BusyFlags, Directory, SharedTable, aliases, lock, slot};
-use crate::run::{Limit, Limiter, Stats};
-use crate::table::hash::scattering;
-use crate::table::{Counts, Store, TableStats, work_class};
+use super::bucket::HashedKey;
+use super::segment::{Insertion, Segment};
+use super::{Directory, SharedTable, aliases, lock, slot};
+use crate::run::{Halt, Limiter, Stats};
+use crate::table::front_cache::FrontCache;
+use crate::table::hash::uniform_hash;
+use crate::table::keys::ProbedKey;
+use crate::table::{KeySource, Memo, ProbeCounts, TableStats, work_class};
 
-/// One worker's way into a [`SharedTable`].
-pub(crate) struct TableHandle<K, V> {
+/// One worker's access to a [`SharedTable`], with keys from the [`KeySource`] `N`.
+pub(crate) struct TableHandle<N, K, V> {
     table: Arc<SharedTable<K, V>>,
+    /// A copy of the table's directory, which may be out of date.
     directory: Directory<K, V>,
-    counts: Counts,
+    front: FrontCache<K, V>,
+    counts: ProbeCounts,
+    keys: PhantomData<N>,
 }
 
-impl<K: Eq + Hash, V: Copy> TableHandle<K, V> {
+impl<N, K: Eq + Hash, V: Copy> TableHandle<N, K, V> {
     pub(crate) fn new(table: &Arc<SharedTable<K, V>>) -> Self {
-        Self { table: Arc::clone(table), directory: Vec::new(), counts: Counts::default() }
+        Self {
+            table: Arc::clone(table),
+            directory: Vec::new(),
+            front: FrontCache::new(&table.memory),
+            counts: ProbeCounts::default(),
+            keys: PhantomData,
+        }
     }
 
+    /// Keeps the entries of small subtrees in this worker's own [`FrontCache`], and out of the
+    /// shared table.
+    pub(crate) fn with_front_cache(mut self) -> Self {
+        self.front.is_enabled = true;
+        self
+    }
+
+    /// The segment of `hash` in the copy of the directory. It may be retired.
     #[inline(always)]
-    fn cached(&self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
+    fn known_segment(&self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
         self.directory.get(slot(hash, self.directory.len()))
     }
 
+    /// Updates the copy of the directory if it has no live segment for `hash`.
     #[inline(always)]
     fn refresh_if_stale(&mut self, hash: u64) {
-        if self.cached(hash).is_none_or(|segment| segment.retired.load(Relaxed)) {
+        if self.known_segment(hash).is_none_or(|segment| segment.retired.load(Relaxed)) {
             self.refresh(hash);
         }
     }
 
-    #[inline(always)]
-    fn segment(&mut self, hash: u64) -> Option<&Arc<Segment<K, V>>> {
-        self.refresh_if_stale(hash);
-        self.cached(hash)
-    }
-
-    /// Catches up with the table's directory, at least for the segment of `hash`.
     #[cold]
     fn refresh(&mut self, hash: u64) {
         let current = lock(&self.table.directory);
-        match self.cached(hash) {
+        match self.known_segment(hash) {
             Some(stale) if current.len() == self.directory.len() => {
-                for alias in aliases(hash, stale.level, current.len()) {
+                for alias in aliases(hash, stale.local_depth, current.len()) {
                     self.directory[alias] = Arc::clone(&current[alias]);
                 }
             }
@@ -57,99 +71,136 @@ impl<K: Eq + Hash, V: Copy> TableHandle<K, V> {
 
     #[cold]
     fn grow(&mut self, hash: u64) {
-        match self.cached(hash) {
+        match self.known_segment(hash) {
             Some(segment) => self.table.grow(segment, hash),
-            None => self.table.begin(),
+            None => self.table.add_first_segment(),
         }
         self.refresh(hash);
-    }
-}
-
-impl<K: Eq + Hash, V: Copy> Store<K, V> for TableHandle<K, V> {
-    const SHARED: bool = true;
-
-    #[inline(always)]
-    fn hash(key: &K) -> u64 {
-        scattering(key)
     }
 
     #[inline(always)]
     fn get(&mut self, hash: u64, key: &K) -> Option<V> {
-        let value = self.peek(hash, key);
-        self.counts.note(value)
+        self.refresh_if_stale(hash);
+        let segment = self.known_segment(hash)?;
+        // The cache line of the entry is known only after the tags are read, so prefetching the
+        // whole bucket saves a second cache miss. After a miss the bucket arrives in time for the
+        // store, but behind a front cache most stores never reach the bucket.
+        if !self.front.is_enabled || segment.may_contain(hash) {
+            segment.prefetch(hash);
+        }
+        segment.get(hash, key)
     }
 
     #[inline(always)]
-    fn peek(&mut self, hash: u64, key: &K) -> Option<V> {
-        self.segment(hash)?.get(hash, key)
-    }
-
-    #[inline(always)]
-    fn get_unlikely(&mut self, hash: u64, key: &K) -> Option<V> {
-        let value = self.segment(hash).and_then(|segment| segment.get_unlikely(hash, key));
-        self.counts.note(value)
-    }
-
-    #[inline(always)]
-    fn put(
-        &mut self,
-        hash: u64,
-        key: K,
-        value: V,
-        nodes: u64,
-        _: &mut Limiter,
-    ) -> Result<(), Limit> {
+    fn insert(&mut self, hash: u64, key: K, value: V, work: u8) {
         if self.directory.is_empty() {
             self.grow(hash);
         }
         self.refresh_if_stale(hash);
-        let Some(segment) = self.cached(hash) else { return Ok(()) };
+        let Some(segment) = self.known_segment(hash) else { return };
         let memory = &self.table.memory;
         let bytes = memory.heap_of_key(&key);
         let may_add = bytes == 0 || memory.room_for_table() >= bytes;
-        if !may_add && memory.room_to_replace() < bytes || memory.charge(bytes).is_err() {
-            return Ok(());
+        let may_store = may_add || memory.room_to_replace() >= bytes;
+        if !may_store || bytes > 0 && lock(&self.table.key_heap).add(bytes).is_err() {
+            return;
         }
-        let freed = match segment.put(Hashed { hash, key }, value, work_class(nodes), may_add) {
-            Stored::Updating => bytes,
-            Stored::Quietly => 0,
-            Stored::Crowding => {
-                self.grow(hash);
-                0
-            }
-            Stored::Evicting(key) => {
+        match segment.insert(HashedKey { hash, key }, value, work, may_add) {
+            Insertion::Updated => self.table.release_key_heap(bytes),
+            Insertion::Added => {}
+            Insertion::Overloaded => self.grow(hash),
+            Insertion::Evicted(key) => {
+                self.table.release_key_heap(memory.heap_of_key(&key));
                 self.counts.evictions += 1;
-                memory.heap_of_key(&key)
             }
+        }
+    }
+}
+
+impl<G, N: KeySource<G>, V: Copy> Memo<G, V> for TableHandle<N, N::Key, V> {
+    const SHARED: bool = true;
+    type Keys = N;
+    type Ticket = Option<ProbedKey<N::Key>>;
+
+    #[inline(always)]
+    fn probe(
+        &mut self,
+        game: &G,
+        limiter: &mut Limiter,
+    ) -> Result<(Option<V>, Self::Ticket), Halt> {
+        let Some(key) = N::key(game) else { return Ok((None, None)) };
+        let hash = uniform_hash(&key);
+        let value = match self.front.get(hash, &key) {
+            None => self.get(hash, &key),
+            cached => cached,
         };
-        self.table.memory.give_back(freed);
-        if bytes != freed {
-            self.table.bytes.fetch_add(bytes.wrapping_sub(freed), Relaxed);
+        Ok((self.counts.record(value), Some(ProbedKey::new(hash, key, limiter))))
+    }
+
+    #[inline(always)]
+    fn store(
+        &mut self,
+        _: &G,
+        ticket: Self::Ticket,
+        value: V,
+        limiter: &mut Limiter,
+    ) -> Result<(), Halt> {
+        let Some(ProbedKey { hash, key, nodes_before, is_flagged }) = ticket else { return Ok(()) };
+        let nodes = limiter.nodes() - nodes_before;
+        if let Some(key) = self.front.offer(hash, key, value, nodes) {
+            self.insert(hash, key, value, work_class(nodes));
+        }
+        if is_flagged {
+            self.table.busy.lower(hash);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn is_large(&self) -> bool {
+    fn wants_prefetch(&self, _: &G) -> bool {
         self.directory.len() > 1
     }
 
     #[inline(always)]
-    fn prefetch(&self, hash: u64) {
-        if let Some(segment) = self.cached(hash) {
+    fn prefetch(&self, game: &G) -> u64 {
+        let hash = N::key(game).map_or(0, |key| uniform_hash(&key));
+        if let Some(segment) = self.known_segment(hash) {
             segment.prefetch(hash);
+        }
+        hash
+    }
+
+    fn flag_as_busy(&self, ticket: &mut Self::Ticket) {
+        if let Some(probed @ ProbedKey { is_flagged: false, .. }) = ticket {
+            self.table.busy.raise(probed.hash);
+            probed.is_flagged = true;
         }
     }
 
     #[inline(always)]
-    fn busy(&self) -> Option<&BusyFlags> {
-        Some(&self.table.busy)
+    fn is_busy(&self, ticket: &Self::Ticket) -> bool {
+        ticket.as_ref().is_some_and(|probed| self.table.busy.is_raised(probed.hash))
+    }
+
+    fn overtaken(&mut self, ticket: &Self::Ticket) -> Option<V> {
+        let probed = ticket.as_ref().filter(|probed| probed.is_flagged)?;
+        // A worker that stores a position lowers its flag.
+        if self.table.busy.is_raised(probed.hash) {
+            return None;
+        }
+        self.get(probed.hash, &probed.key)
+    }
+
+    fn abandon(&self, ticket: Self::Ticket) {
+        if let Some(ProbedKey { hash, is_flagged: true, .. }) = ticket {
+            self.table.busy.lower(hash);
+        }
     }
 }
 
-impl<K, V> TableStats for TableHandle<K, V> {
+impl<N, K: Eq + Hash, V: Copy> TableStats for TableHandle<N, K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
-        stats.table_bytes += self.table.bytes.load(Relaxed);
+        stats.table_bytes += self.table.bytes();
     }
 }

@@ -1,22 +1,26 @@
-//! The memo of a puzzle search on one thread: the hash table, or the array where a game has one.
+//! The transposition table of a puzzle search on one thread.
 
 use std::hash::Hash;
 
 use super::dense::{Compact, DenseTable};
-use super::hash::neighbourly;
+use super::hash::local_hash;
 use super::local::{Reservation, Table};
-use super::{Memo, Store, TableStats};
+use super::{Memo, TableStats};
 use crate::game::Keyed;
 use crate::run::mode::Memoized;
 use crate::run::{Halt, Limiter, Memory, Stats};
 
-/// For a game without a `dense_key`, the code for the array compiles away.
-pub(crate) struct OneThreadMemo<K, V> {
+/// A hash table, and an array that takes over if the game has a `dense_key`. For any other game
+/// the code for the array compiles away.
+///
+/// Nearly every probe that misses is followed by a store. So the probe adds a blank entry at once,
+/// and the store needs no second lookup.
+pub(crate) struct PuzzleTable<K, V> {
     hashed: Table<K, V>,
     dense: DenseTable<V>,
 }
 
-impl<K: Eq + Hash, V: Compact> OneThreadMemo<K, V> {
+impl<K: Eq + Hash, V: Compact> PuzzleTable<K, V> {
     #[inline]
     pub(crate) fn new(memory: &Memory) -> Self {
         Self { hashed: Table::new(memory), dense: DenseTable::new(memory) }
@@ -30,20 +34,6 @@ impl<K: Eq + Hash, V: Compact> OneThreadMemo<K, V> {
     ) -> Result<(Option<V>, Reservation), Halt> {
         let (value, reservation) = self.hashed.reserve_position(game, V::BLANK, limiter)?;
         Ok((value.filter(|value| !value.is_blank()), reservation))
-    }
-
-    #[inline(always)]
-    fn store_hashed<G: Keyed<Key = K>>(
-        &mut self,
-        game: &G,
-        reservation: Reservation,
-        value: V,
-        limiter: &mut Limiter,
-    ) -> Result<(), Halt> {
-        if !self.hashed.settle(reservation, value) {
-            self.hashed.settle_late(game.key(), reservation, value, limiter)?;
-        }
-        Ok(())
     }
 
     #[cold]
@@ -67,13 +57,12 @@ impl<K: Eq + Hash, V: Compact> OneThreadMemo<K, V> {
         value: V,
         limiter: &mut Limiter,
     ) -> Result<(), Halt> {
-        self.dense.note_early(index, value);
-        self.store_hashed(game, reservation, value, limiter)
+        self.dense.note_early_store(index, value);
+        self.hashed.store(reservation, value, || Some(game.key()), limiter)
     }
 }
 
-impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
-    const SHARED: bool = false;
+impl<G: Keyed, V: Compact> Memo<G, V> for PuzzleTable<G::Key, V> {
     type Keys = Memoized;
     type Ticket = Reservation;
 
@@ -95,9 +84,9 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
         limiter: &mut Limiter,
     ) -> Result<(), Halt> {
         match game.dense_key() {
-            None => self.store_hashed(game, reservation, value, limiter),
+            None => self.hashed.store(reservation, value, || Some(game.key()), limiter),
             Some(key) if self.dense.covers(key) => {
-                self.dense.put(key.0, value);
+                self.dense.insert(key.0, value);
                 Ok(())
             }
             Some((index, _)) => {
@@ -108,16 +97,16 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
 
     #[inline(always)]
     fn wants_prefetch(&self, game: &G) -> bool {
-        game.dense_key().is_none() && self.hashed.waits_on_memory()
+        game.dense_key().is_none() && self.hashed.is_memory_bound()
     }
 
     #[inline(always)]
     fn prefetch(&self, game: &G) -> u64 {
         let hash = match game.borrowed_key() {
-            Some(key) => neighbourly(key),
-            None => neighbourly(&game.key()),
+            Some(key) => local_hash(key),
+            None => local_hash(&game.key()),
         };
-        self.hashed.prefetch(hash);
+        self.hashed.prefetch_slot(hash);
         hash
     }
 
@@ -127,7 +116,7 @@ impl<G: Keyed, V: Compact> Memo<G, V> for OneThreadMemo<G::Key, V> {
     }
 }
 
-impl<K: Eq + Hash, V: Compact> TableStats for OneThreadMemo<K, V> {
+impl<K, V> TableStats for PuzzleTable<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.hashed.count_into(stats);
         self.dense.count_into(stats);
