@@ -57,8 +57,7 @@ pub use search::{
 /// API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::inspect::check::run_check;
-    pub use crate::inspect::rules::{AsGame, Detect, Lacks};
+    pub use crate::inspect::check::{AsGame, Detect, Lacks, run_check};
     #[cfg(feature = "checkpoint")]
     pub use crate::parallel::relay::Simulation;
 }

@@ -1,11 +1,17 @@
-//! The words and options of the command line.
+//! The verbs and the built-in options of the command line.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
+use clap::builder::ValueParser;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+use Verb::{Check, Compare, Count, Perft, Play, Replay, Solve, Tree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {
     Solve,
     Count,
@@ -18,23 +24,195 @@ pub(super) enum Verb {
 }
 
 impl Verb {
+    pub(super) const ALL: &[Self] = &[Solve, Count, Compare, Check, Replay, Tree, Play, Perft];
+
     pub(super) fn name(self) -> String {
-        self.to_possible_value().map_or(String::new(), |value| value.get_name().into())
+        format!("{self:?}").to_lowercase()
     }
 
     pub(super) fn help(self) -> &'static str {
         match self {
-            Self::Solve => "Print the answer of each instance (the default)",
-            Self::Count => "Print the number of plays of each instance",
-            Self::Compare => "Run the searches plain and memoized, side by side",
-            Self::Check => "Look for mistakes in the rules",
-            Self::Replay => "Show the best play, or the moves of --after, board by board",
-            Self::Tree => "Write the searched tree as Graphviz DOT",
-            Self::Play => "Play the first instance of FILE, or the opening, yourself",
-            Self::Perft => {
-                "Count the lines of --depth moves, from each instance of FILE or the opening"
-            }
+            Solve => "Print the answer of each instance (the default)",
+            Count => "Print the number of plays of each instance",
+            Compare => "Run the searches plain and memoized, side by side",
+            Check => "Look for mistakes in the rules",
+            Replay => "Show the best play, or the moves of --after, board by board",
+            Tree => "Write the searched tree as Graphviz DOT",
+            Play => "Play the first instance of FILE, or the opening, yourself",
+            Perft => "Count the lines of --depth moves, from each instance of FILE or the opening",
         }
+    }
+}
+
+/// The type of an option's value.
+#[derive(Clone, Copy)]
+enum Value {
+    Flag,
+    Text(&'static str),
+    Path,
+    U64,
+    Usize,
+    Positive(&'static str),
+    Time,
+    Size,
+    Side,
+}
+
+impl Value {
+    /// What `--help` calls the value, and its parser.
+    fn parser(self) -> Option<(&'static str, ValueParser)> {
+        Some(match self {
+            Self::Flag => return None,
+            Self::Text(name) => (name, ValueParser::string()),
+            Self::Path => ("FILE", value_parser!(PathBuf)),
+            Self::U64 => ("N", value_parser!(u64).into()),
+            Self::Usize => ("N", value_parser!(usize).into()),
+            Self::Positive(name) => (name, value_parser!(NonZeroUsize).into()),
+            Self::Time => ("TIME", parse_time.into()),
+            Self::Size => ("SIZE", parse_size.into()),
+            Self::Side => ("SIDE", parse_side.into()),
+        })
+    }
+}
+
+const ANSWERING: &[Verb] = &[Solve, Count];
+const ONE_SEARCH: &[Verb] = &[Solve, Count, Replay, Tree, Play];
+const SEARCHING: &[Verb] = &[Solve, Count, Compare, Replay, Tree, Play];
+const LIMITED: &[Verb] = &[Solve, Count, Compare, Replay, Tree, Play, Perft];
+const SEEDED: &[Verb] = &[Solve, Compare, Check, Replay, Tree, Play];
+
+/// The name of each option, its value, the verbs that take it, and its help.
+#[rustfmt::skip]
+const OPTIONS: &[(&str, Value, &[Verb], &str)] = &[
+    ("search", Value::Text("NAME"), SEARCHING, "The search to run; for compare, a list with commas"),
+    ("memo", Value::Flag, ONE_SEARCH, "Remember positions in a table"),
+    ("no-memo", Value::Flag, ONE_SEARCH, "Search without the table"),
+    ("no-bound", Value::Flag, SEARCHING, "Search without the bound (dfs)"),
+    ("dominance", Value::Flag, &[Solve, Replay, Play],
+        "Drop the positions that others dominate (astar, beam)"),
+    ("top", Value::Positive("K"), &[Solve], "Print the K best plays, each with its moves (dfs)"),
+    ("each-move", Value::Flag, &[Solve],
+        "Print the value of every move, each with its line (alpha-beta)"),
+    ("threads", Value::Usize, Verb::ALL, "Threads to use, or 0 for one per core"),
+    ("checkpoint", Value::Path, ANSWERING,
+        "Keep the progress in this file, and go on from it (dfs, ida, count)"),
+    ("checkpoint-every", Value::Time, Verb::ALL, "Write the checkpoint this often [default: 60s]"),
+    ("mpi", Value::Flag, ANSWERING,
+        "Share the search among the processes of mpirun (dfs, ida, count)"),
+    ("time", Value::Time, LIMITED, "Stop each instance after this time, such as 2s or 150ms"),
+    ("nodes", Value::U64, Verb::ALL, "Stop each instance after this many nodes"),
+    ("memory", Value::Size, LIMITED, "Memory for each instance, such as 256MiB [default: 1GiB]"),
+    ("depth", Value::Usize, LIMITED,
+        "Look at most this many moves ahead (alpha-beta, expectimax, perft)"),
+    ("simulations", Value::U64, SEARCHING,
+        "Stop after this many playouts (mcts, nrpa) [default: 10000 without --time or --nodes]"),
+    ("width", Value::Positive("N"), SEARCHING, "Make one pass of this width (beam)"),
+    ("after", Value::Text("MOVES"), Verb::ALL,
+        "Start with these moves, spelled as printed; their score counts"),
+    ("stats", Value::Flag, &[Solve, Count, Perft],
+        "Print statistics on standard error (solve, count, perft)"),
+    ("json", Value::Flag, &[Solve, Count, Compare, Perft],
+        "Print JSON (solve, count, compare, perft)"),
+    ("count", Value::Flag, &[Compare], "Compare counting, not solving (compare)"),
+    ("seed", Value::U64, SEEDED,
+        "Seed of the random numbers (check, mcts, nrpa, and the outcomes of replay and play)"),
+    ("steps", Value::Flag, &[Replay], "Show the stages of each move (replay)"),
+    ("max-nodes", Value::Usize, &[Tree], "Draw at most this many nodes (tree) [default: 60]"),
+    ("boards", Value::Flag, &[Tree], "Draw the board in each node (tree)"),
+    ("side", Value::Side, &[Play],
+        "The side that you take: first, second, or a number from 1 (play) [default: the side to move]"),
+];
+
+/// The built-in arguments, for clap.
+pub(super) fn arguments() -> impl Iterator<Item = Arg> {
+    let words = Arg::new("WORDS").hide(true).num_args(0..=2).action(ArgAction::Append);
+    let options = OPTIONS.iter().map(|&(name, value, _, help)| {
+        let arg = Arg::new(name).long(name).help(help);
+        let arg = match value.parser() {
+            Some((value_name, parser)) => arg.value_name(value_name).value_parser(parser),
+            None => arg.action(ArgAction::SetTrue),
+        };
+        match name {
+            "search" => arg.action(ArgAction::Append).value_delimiter(','),
+            "memo" => arg.overrides_with("no-memo"),
+            "threads" => arg.default_value("1"),
+            "checkpoint-every" => arg.requires("checkpoint"),
+            "after" => arg.allow_hyphen_values(true),
+            _ => arg,
+        }
+    });
+    std::iter::once(words.value_parser(ValueParser::os_string())).chain(options)
+}
+
+/// The parsed arguments. An option is looked up by its name in [`OPTIONS`].
+pub(super) struct Args {
+    matches: ArgMatches,
+    /// The options that the user has typed.
+    given: Vec<&'static str>,
+}
+
+impl Args {
+    pub(super) fn new(matches: ArgMatches) -> Self {
+        let is_given = |name: &&str| matches.value_source(name) == Some(ValueSource::CommandLine);
+        Self { given: OPTIONS.iter().map(|option| option.0).filter(is_given).collect(), matches }
+    }
+
+    pub(super) fn has(&self, option: &str) -> bool {
+        debug_assert!(OPTIONS.iter().any(|known| known.0 == option), "there is no --{option}");
+        self.given.contains(&option)
+    }
+
+    /// `T` must be the type that the parser of the option gives.
+    pub(super) fn value<T: Clone + Send + Sync + 'static>(&self, option: &str) -> Option<T> {
+        self.matches.get_one(option).cloned()
+    }
+
+    /// Whether `--search` names this search.
+    pub(super) fn names_search(&self, name: &str) -> bool {
+        self.matches.get_many::<String>("search").is_some_and(|mut all| all.any(|one| one == name))
+    }
+
+    /// The names of the moves of `--after`.
+    pub(super) fn first_moves(&self) -> impl Iterator<Item = &str> {
+        let after = self.has("after").then(|| self.matches.get_one::<String>("after")).flatten();
+        after.map_or("", String::as_str).split_whitespace()
+    }
+
+    /// The verb and the file. A single word that is not a verb is the file.
+    pub(super) fn verb_and_file(&self) -> Result<(Verb, Option<&OsString>), String> {
+        let verb = |word: &OsString| Verb::ALL.iter().copied().find(|verb| *word == *verb.name());
+        let words: Vec<_> = self.matches.get_many("WORDS").into_iter().flatten().collect();
+        match words[..] {
+            [] => Ok((Solve, None)),
+            [word] => Ok(verb(word).map_or((Solve, Some(word)), |verb| (verb, None))),
+            [word, file] => verb(word).map(|verb| (verb, Some(file))).ok_or_else(|| {
+                format!("`{}` is not a verb; give a verb, then one file", word.display())
+            }),
+            _ => Err("give at most a verb and one file".into()),
+        }
+    }
+
+    /// An option that is given, but that `verb` does not take.
+    pub(super) fn unused_option(&self, verb: Verb) -> Option<&'static str> {
+        let unused =
+            OPTIONS.iter().find(|(name, _, verbs, _)| self.has(name) && !verbs.contains(&verb));
+        unused.map(|option| option.0)
+    }
+
+    /// Notes on options that are allowed, but are unlikely to do what the user means.
+    pub(super) fn notes(&self, verb: Verb) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.value("threads") != Some(1_usize) && matches!(verb, Check | Tree | Perft) {
+            notes.push(format!("--threads does nothing for `{}`", verb.name()));
+        }
+        if self.has("no-bound") && (verb == Count || self.has("count")) {
+            notes.push(format!("--no-bound does nothing for `{}`", verb.name()));
+        }
+        if let Some(Size { bytes: bytes @ 1..65_536, has_unit: false }) = self.value("memory") {
+            notes
+                .push(format!("--memory {bytes} is {bytes} bytes; for mebibytes write {bytes}MiB"));
+        }
+        notes
     }
 }
 
@@ -42,172 +220,6 @@ impl Verb {
 pub(super) struct Size {
     pub(super) bytes: usize,
     has_unit: bool,
-}
-
-#[derive(Parser)]
-#[allow(clippy::struct_excessive_bools, reason = "one for each flag")]
-pub(super) struct Args {
-    #[arg(hide = true, num_args = 0..=2)]
-    pub(super) words: Vec<OsString>,
-
-    /// The search to run; for compare, a list with commas
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    pub(super) search: Vec<String>,
-    /// Remember positions in a table
-    #[arg(long, overrides_with = "no_memo")]
-    pub(super) memo: bool,
-    /// Search without the table
-    #[arg(long)]
-    pub(super) no_memo: bool,
-    /// Search without the bound (dfs)
-    #[arg(long)]
-    pub(super) no_bound: bool,
-    /// Drop the positions that others dominate (astar, beam)
-    #[arg(long)]
-    pub(super) dominance: bool,
-    /// Print the K best plays, each with its moves (dfs)
-    #[arg(long, value_name = "K")]
-    pub(super) top: Option<std::num::NonZeroUsize>,
-    /// Print the value of every move, each with its line (alpha-beta)
-    #[arg(long)]
-    pub(super) each_move: bool,
-    /// Threads to use, or 0 for one per core
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub(super) threads: usize,
-    /// Keep the progress in this file, and go on from it (dfs, ida, count)
-    #[arg(long, value_name = "FILE")]
-    pub(super) checkpoint: Option<std::path::PathBuf>,
-    /// Write the checkpoint this often [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint")]
-    pub(super) checkpoint_every: Option<Duration>,
-    /// Share the search among the processes of mpirun (dfs, ida, count)
-    #[arg(long)]
-    pub(super) mpi: bool,
-
-    /// Stop each instance after this time, such as 2s or 150ms
-    #[arg(long, value_parser = parse_time)]
-    pub(super) time: Option<Duration>,
-    /// Stop each instance after this many nodes
-    #[arg(long, value_name = "N")]
-    pub(super) nodes: Option<u64>,
-    /// Memory for each instance, such as 256MiB [default: 1GiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub(super) memory: Option<Size>,
-    /// Look at most this many moves ahead (alpha-beta, expectimax, perft)
-    #[arg(long, value_name = "N")]
-    pub(super) depth: Option<usize>,
-    /// Stop after this many playouts (mcts, nrpa) [default: 10000 without --time or --nodes]
-    #[arg(long, value_name = "N")]
-    pub(super) simulations: Option<u64>,
-    /// Make one pass of this width (beam)
-    #[arg(long, value_name = "N")]
-    pub(super) width: Option<std::num::NonZeroUsize>,
-
-    /// Start with these moves, spelled as printed; their score counts
-    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
-    pub(super) after: Option<String>,
-    /// Print statistics on standard error (solve, count, perft)
-    #[arg(long)]
-    pub(super) stats: bool,
-    /// Print JSON (solve, count, compare, perft)
-    #[arg(long)]
-    pub(super) json: bool,
-
-    /// Compare counting, not solving (compare)
-    #[arg(long)]
-    pub(super) count: bool,
-    /// Seed of the random numbers (check, mcts, nrpa, and the outcomes of replay and play)
-    #[arg(long, value_name = "N")]
-    pub(super) seed: Option<u64>,
-    /// Show the stages of each move (replay)
-    #[arg(long)]
-    pub(super) steps: bool,
-    /// Draw at most this many nodes (tree) [default: 60]
-    #[arg(long, value_name = "N")]
-    pub(super) max_nodes: Option<usize>,
-    /// Draw the board in each node (tree)
-    #[arg(long)]
-    pub(super) boards: bool,
-    /// The side that you take: first, second, or a number from 1 (play) [default: the side to move]
-    #[arg(long, value_parser = parse_side)]
-    pub(super) side: Option<usize>,
-}
-
-impl Args {
-    /// The verb and the file. A first word that is no verb is the file.
-    pub(super) fn verb_and_file(&self) -> Result<(Verb, Option<&OsString>), String> {
-        let verb = |word: &OsString| Verb::from_str(word.to_str()?, false).ok();
-        match &self.words[..] {
-            [] => Ok((Verb::Solve, None)),
-            [word] => Ok(verb(word).map_or((Verb::Solve, Some(word)), |verb| (verb, None))),
-            [word, file] => match verb(word) {
-                Some(verb) => Ok((verb, Some(file))),
-                None => {
-                    Err(format!("`{}` is not a verb; give a verb, then one file", word.display()))
-                }
-            },
-            _ => Err("give at most a verb and one file".into()),
-        }
-    }
-
-    /// The options that pick a variant of a search, and whether each is given.
-    pub(super) fn variants(&self) -> [(&'static str, bool); 3] {
-        [("top", self.top.is_some()), ("dominance", self.dominance), ("each-move", self.each_move)]
-    }
-
-    /// An option that is given but would do nothing for `verb`.
-    pub(super) fn idle_option(&self, verb: Verb) -> Option<&'static str> {
-        use Verb::{Check, Compare, Count, Perft, Play, Replay, Solve, Tree};
-        let searching = &[Solve, Count, Compare, Replay, Tree, Play];
-        let walking = &[Solve, Count, Compare, Replay, Tree, Play, Perft];
-        let options: [(_, _, &[Verb]); 22] = [
-            ("--checkpoint", self.checkpoint.is_some(), &[Solve, Count]),
-            ("--mpi", self.mpi, &[Solve, Count]),
-            ("--search", !self.search.is_empty(), searching),
-            ("--memo", self.memo, &[Solve, Count, Replay, Tree, Play]),
-            ("--no-memo", self.no_memo, &[Solve, Count, Replay, Tree, Play]),
-            ("--no-bound", self.no_bound, searching),
-            ("--dominance", self.dominance, &[Solve, Replay, Play]),
-            ("--top", self.top.is_some(), &[Solve]),
-            ("--each-move", self.each_move, &[Solve]),
-            ("--time", self.time.is_some(), walking),
-            ("--memory", self.memory.is_some(), walking),
-            ("--depth", self.depth.is_some(), walking),
-            ("--width", self.width.is_some(), searching),
-            ("--stats", self.stats, &[Solve, Count, Perft]),
-            ("--json", self.json, &[Solve, Count, Compare, Perft]),
-            ("--count", self.count, &[Compare]),
-            ("--seed", self.seed.is_some(), &[Solve, Compare, Check, Replay, Tree, Play]),
-            ("--simulations", self.simulations.is_some(), searching),
-            ("--steps", self.steps, &[Replay]),
-            ("--max-nodes", self.max_nodes.is_some(), &[Tree]),
-            ("--boards", self.boards, &[Tree]),
-            ("--side", self.side.is_some(), &[Play]),
-        ];
-        options
-            .iter()
-            .find(|(_, given, verbs)| *given && !verbs.contains(&verb))
-            .map(|option| option.0)
-    }
-
-    /// What is allowed, but is unlikely to be what the user means.
-    pub(super) fn notes(&self, verb: Verb) -> Vec<String> {
-        let idle = [
-            (
-                "--threads",
-                self.threads != 1 && matches!(verb, Verb::Check | Verb::Tree | Verb::Perft),
-            ),
-            ("--no-bound", self.no_bound && (verb == Verb::Count || self.count)),
-        ];
-        let idle = idle.iter().filter(|option| option.1);
-        let mut notes: Vec<_> =
-            idle.map(|(name, _)| format!("{name} does nothing for `{}`", verb.name())).collect();
-        if let Some(Size { bytes: bytes @ 1..65_536, has_unit: false }) = self.memory {
-            notes
-                .push(format!("--memory {bytes} is {bytes} bytes; for mebibytes write {bytes}MiB"));
-        }
-        notes
-    }
 }
 
 /// The player's number, from 0.

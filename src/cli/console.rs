@@ -13,38 +13,44 @@ use super::signals;
 use crate::run::{Cancel, Progress};
 
 /// A shorter search shows no progress line.
-const QUIET_FOR: Duration = Duration::from_millis(500);
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) struct Console {
     out: Mutex<BufWriter<Box<dyn Write + Send>>>,
     is_terminal: bool,
     progress_shown: AtomicBool,
-    /// Whether the program has nothing to lose by ending at once.
-    idle: Arc<AtomicBool>,
+    /// Whether a signal may end the program at once, because no answer would be lost.
+    interruptible: Arc<AtomicBool>,
     pub(super) cancel: Cancel,
 }
 
 impl Console {
     pub(super) fn open() -> Arc<Self> {
-        let (is_terminal, idle, cancel) =
+        let (is_terminal, interruptible, cancel) =
             (io::stdout().is_terminal(), Arc::default(), Cancel::new());
-        signals::listen(&cancel, &idle);
-        // It turns colour on where a terminal needs that, and leaves it out where it is unwelcome.
+        signals::listen(&cancel, &interruptible);
+        // `AutoStream` enables colour on terminals that need that, and strips it under `NO_COLOR`.
         let out: Box<dyn Write + Send> = if is_terminal {
             Box::new(AutoStream::auto(io::stdout()))
         } else {
             Box::new(io::stdout())
         };
         let out = Mutex::new(BufWriter::new(out));
-        Arc::new(Self { out, is_terminal, progress_shown: AtomicBool::new(false), idle, cancel })
+        Arc::new(Self {
+            out,
+            is_terminal,
+            progress_shown: AtomicBool::new(false),
+            interruptible,
+            cancel,
+        })
     }
 
-    /// Lets out all answers, and then does work that a signal may end at once.
-    pub(super) fn idly<T>(&self, work: impl FnOnce() -> T) -> Result<T, Failure> {
+    /// Flushes all answers, and then does work during which a signal ends the program at once.
+    pub(super) fn interruptibly<T>(&self, work: impl FnOnce() -> T) -> Result<T, Failure> {
         self.flush()?;
-        self.idle.store(true, SeqCst);
+        self.interruptible.store(true, SeqCst);
         let outcome = (!self.cancel.is_cancelled()).then(work);
-        self.idle.store(false, SeqCst);
+        self.interruptible.store(false, SeqCst);
         outcome.ok_or(Failure::Stopped)
     }
 
@@ -58,7 +64,7 @@ impl Console {
         Ok(writeln!(self.out(), "{line}")?)
     }
 
-    /// Prints a drawing, in colour if that is welcome.
+    /// Prints a drawing. Its colours are kept only on a terminal.
     pub(super) fn draw(&self, drawing: &str) -> Result<(), Failure> {
         let drawing = drawing.trim_end();
         if self.is_terminal {
@@ -84,12 +90,12 @@ impl Console {
         note(line);
     }
 
-    /// Lets out the answers that wait behind a long search, and shows how far it has come.
+    /// Flushes the answers that wait behind a long search, and shows the progress of that search.
     pub(super) fn progress(&self, progress: Progress) {
         if self.out().flush().is_err() {
             self.cancel.cancel();
         }
-        if progress.elapsed >= QUIET_FOR && io::stderr().is_terminal() {
+        if progress.elapsed >= PROGRESS_DELAY && io::stderr().is_terminal() {
             self.progress_shown.store(true, SeqCst);
             let (seconds, millions) = (progress.elapsed.as_secs_f64(), progress.nodes as f64 / 1e6);
             let _ = write!(
@@ -112,18 +118,18 @@ pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// A source that lets out all answers before it waits for more input.
-pub(super) struct Patient<'a, R> {
+/// A reader that flushes all answers before it waits for more input.
+pub(super) struct FlushingReader<'a, R> {
     pub(super) source: R,
     pub(super) console: &'a Console,
-    /// Finishes the work in hand, and says whether to go on.
+    /// Answers the instances that have been read, and returns whether to read on.
     pub(super) may_read: &'a dyn Fn() -> bool,
 }
 
-impl<R: Read> Read for Patient<'_, R> {
+impl<R: Read> Read for FlushingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if (self.may_read)()
-            && let Ok(outcome) = self.console.idly(|| self.source.read(buffer))
+            && let Ok(outcome) = self.console.interruptibly(|| self.source.read(buffer))
         {
             return outcome;
         }

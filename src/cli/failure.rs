@@ -1,4 +1,4 @@
-//! The ways in which a run ends other than well.
+//! The reasons why a run ends early or with an exit status other than 0.
 
 use std::io;
 
@@ -8,7 +8,7 @@ pub(super) enum Failure {
     Usage(String),
     /// A limit or Ctrl-C. The best so far is printed.
     Stopped,
-    /// Whoever reads the output has seen enough.
+    /// The reader of the output has closed the pipe, as `head` does.
     ClosedPipe,
 }
 

@@ -2,32 +2,38 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-pub(super) struct OwnFlag {
+pub(super) struct CustomFlag {
     pub(super) name: String,
     /// What `--help` calls its value, if it takes one.
-    pub(super) value: Option<String>,
-    pub(super) help: String,
+    value: Option<String>,
+    help: String,
 }
 
-impl OwnFlag {
+impl CustomFlag {
+    pub(super) fn new(name: &str, value: Option<&str>, help: &str) -> Self {
+        let name = name.trim_start_matches('-').into();
+        Self { name, value: value.map(str::to_owned), help: help.into() }
+    }
+
     fn id(&self) -> String {
         format!("own {}", self.name)
     }
 
-    /// It takes the name from a built-in option, so that one added later breaks no program.
+    /// Adds the flag. A built-in option of the same name is renamed and hidden, so that a later
+    /// release cannot break a program by adding one.
     pub(super) fn add_to(&self, command: Command) -> Command {
         let arg = Arg::new(self.id()).long(&self.name).help(&self.help);
         let arg = match &self.value {
             Some(value) => arg.value_name(value).allow_negative_numbers(true),
             None => arg.action(ArgAction::Set).num_args(0).default_missing_value(""),
         };
-        let yield_name = |other: Arg| match other.get_long() {
+        let rename = |other: Arg| match other.get_long() {
             Some(long) if long == self.name => {
                 other.long(format!("gametree-{}", self.name)).hide(true)
             }
             _ => other,
         };
-        command.mut_args(yield_name).arg(arg)
+        command.mut_args(rename).arg(arg)
     }
 }
 
@@ -36,8 +42,8 @@ impl OwnFlag {
 pub(super) struct Flags(Vec<(String, String)>);
 
 impl Flags {
-    pub(super) fn given(declared: &[OwnFlag], matches: &ArgMatches) -> Self {
-        let value = |flag: &OwnFlag| matches.try_get_one::<String>(&flag.id()).ok()?.cloned();
+    pub(super) fn given(declared: &[CustomFlag], matches: &ArgMatches) -> Self {
+        let value = |flag: &CustomFlag| matches.try_get_one::<String>(&flag.id()).ok()?.cloned();
         Self(declared.iter().filter_map(|flag| Some((flag.name.clone(), value(flag)?))).collect())
     }
 
@@ -45,7 +51,7 @@ impl Flags {
         self.0.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
-    /// As they would be typed.
+    /// The flags as the user would type them.
     pub(super) fn words(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|(name, value)| format!("--{name} {value}").trim_end().to_owned())
     }

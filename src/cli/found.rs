@@ -1,9 +1,11 @@
 //! The answer of any search.
 
 use crate::game::{Payoff, Score};
-use crate::inspect::situation::Payoffs;
-use crate::inspect::{Answer, scored, summary_of};
-use crate::run::{Advice, Solution, Verdict};
+use crate::inspect::general_view::Payoffs;
+use crate::inspect::{Answer, summary_of, wide_score};
+use crate::run::{Advice, Error, Report, Solution, Verdict};
+
+pub(super) type Outcome<M> = Result<Report<AnyAnswer<M>>, Error>;
 
 /// What a search on the command line answers. A play, a verdict, a list of either, advice and a
 /// count convert to it.
@@ -32,7 +34,7 @@ pub(super) enum AnyAnswer<M> {
     /// Several lines, the best first.
     Lines(Vec<(Option<i128>, Vec<M>)>),
     /// The value of a general game, and the move to make if a player is to move.
-    Advice(Payoffs, Option<M>),
+    Advice(Payoffs, Vec<M>),
 }
 
 impl<M> AnyAnswer<M> {
@@ -42,22 +44,21 @@ impl<M> AnyAnswer<M> {
         lines.into_iter().next().map_or(Self::Nothing, |(score, moves)| Self::Line(score, moves))
     }
 
-    /// The answer with lines of the same lengths that hold nothing, and their moves, one after
-    /// another.
-    pub(super) fn split(self) -> (AnyAnswer<()>, Vec<M>) {
+    /// Replaces `list` with the moves of the answer, and each move with its index in `list`.
+    pub(super) fn move_into(self, list: &mut Vec<M>) -> AnyAnswer<usize> {
+        list.clear();
+        let mut store = |mut moves: Vec<M>| {
+            let first = list.len();
+            list.append(&mut moves);
+            (first..list.len()).collect()
+        };
         match self {
-            Self::Nothing => (AnyAnswer::Nothing, Vec::new()),
-            Self::Line(score, moves) => (AnyAnswer::Line(score, vec![(); moves.len()]), moves),
-            Self::Advice(value, best) => {
-                (AnyAnswer::Advice(value, best.as_ref().map(drop)), Vec::from_iter(best))
-            }
-            Self::Count(count) => (AnyAnswer::Count(count), Vec::new()),
+            Self::Nothing => AnyAnswer::Nothing,
+            Self::Count(count) => AnyAnswer::Count(count),
+            Self::Line(score, moves) => AnyAnswer::Line(score, store(moves)),
+            Self::Advice(value, moves) => AnyAnswer::Advice(value, store(moves)),
             Self::Lines(lines) => {
-                let shapes = lines.iter().map(|(score, moves)| (*score, vec![(); moves.len()]));
-                (
-                    AnyAnswer::Lines(shapes.collect()),
-                    lines.into_iter().flat_map(|line| line.1).collect(),
-                )
+                AnyAnswer::Lines(lines.into_iter().map(|line| (line.0, store(line.1))).collect())
             }
         }
     }
@@ -66,7 +67,9 @@ impl<M> AnyAnswer<M> {
 impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
     fn from(play: Option<Solution<M, S>>) -> Self {
         Self(
-            play.map_or(AnyAnswer::Nothing, |play| AnyAnswer::Line(scored(play.score), play.moves)),
+            play.map_or(AnyAnswer::Nothing, |play| {
+                AnyAnswer::Line(wide_score(play.score), play.moves)
+            }),
         )
     }
 }
@@ -74,7 +77,7 @@ impl<M, S: Score> From<Option<Solution<M, S>>> for Found<M> {
 impl<M, S: Score> From<Vec<Solution<M, S>>> for Found<M> {
     fn from(plays: Vec<Solution<M, S>>) -> Self {
         Self(AnyAnswer::Lines(
-            plays.into_iter().map(|play| (scored(play.score), play.moves)).collect(),
+            plays.into_iter().map(|play| (wide_score(play.score), play.moves)).collect(),
         ))
     }
 }
@@ -94,7 +97,7 @@ impl<M> From<Vec<Verdict<M>>> for Found<M> {
 
 impl<M, P: Payoff> From<Advice<M, P>> for Found<M> {
     fn from(advice: Advice<M, P>) -> Self {
-        Self(AnyAnswer::Advice(Payoffs::of(advice.value), advice.best))
+        Self(AnyAnswer::Advice(Payoffs::of(advice.value), Vec::from_iter(advice.best)))
     }
 }
 
@@ -117,9 +120,9 @@ impl<M> Answer<M> for AnyAnswer<M> {
 
     fn line(&self) -> &[M] {
         match self {
-            Self::Line(_, moves) => moves,
+            Self::Line(_, moves) | Self::Advice(_, moves) => moves,
             Self::Lines(lines) => lines.first().map_or(&[], |line| &line.1),
-            Self::Advice(_, best) => best.as_slice(),
+
             _ => &[],
         }
     }

@@ -1,41 +1,17 @@
-//! The input of a session, as positions to search.
+//! Reads the input of a session as instances to search.
 
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use super::console::{self, Patient};
+use super::console::{self, FlushingReader};
+use super::dyn_game::BoxedGame;
 use super::failure::Failure;
-use super::found::AnyAnswer;
+
 use super::input::{Input, InputError, excerpt};
-use super::position::AnyPosition;
+
+use super::instance::Instance;
 use super::session::Session;
-
-pub(super) struct Instance<'a> {
-    /// The position after the moves of `--after`.
-    pub(super) position: AnyPosition<'a>,
-    pub(super) line: u64,
-    /// The score of those moves.
-    pub(super) score: i128,
-}
-
-impl Instance<'_> {
-    pub(super) fn duplicate(&self) -> Self {
-        Self { position: self.position.duplicate(), ..*self }
-    }
-
-    /// Goes back to the position that was read, and makes an answer count from there.
-    pub(super) fn go_back(&mut self, answer: &mut AnyAnswer<()>) {
-        if let AnyAnswer::Advice(value, _) = answer {
-            *value = value.plus(&self.position.earned(false));
-        }
-        self.position.go_back();
-        if let AnyAnswer::Line(score, moves) = answer {
-            *score = score.map(|score| score + self.score);
-            moves.resize(self.position.listed(), ());
-        }
-    }
-}
 
 type Each<'a, 'f> = &'f mut dyn FnMut(Instance<'a>) -> Result<(), Failure>;
 
@@ -50,7 +26,8 @@ pub(super) fn for_each<'a>(
     read_all(session, open(session, &may_read)?, &failure, each)
 }
 
-/// The same for input that is in memory. Notes on it are printed unless it `is_quiet`.
+/// Does the same for input that is in memory. Notes on the input are printed unless `is_quiet` is
+/// set.
 pub(super) fn for_each_in<'a>(
     session: &Session<'a>,
     text: &[u8],
@@ -64,15 +41,15 @@ pub(super) fn for_each_in<'a>(
     read_all(session, input, &Cell::new(None), each)
 }
 
-/// The whole input, unless it has more than `most` bytes.
-pub(super) fn whole(session: &Session, most: u64) -> Result<Vec<u8>, Failure> {
+/// Reads the whole input, or fails if it has more than `max_bytes` bytes.
+pub(super) fn read_whole(session: &Session, max_bytes: u64) -> Result<Vec<u8>, Failure> {
     let (mut source, mut text, name) =
-        (source(session)?.take(most + 1), Vec::new(), session.source_name());
-    match session.console.idly(|| source.read_to_end(&mut text))? {
-        Ok(length) if length as u64 <= most => Ok(text),
+        (source(session)?.take(max_bytes + 1), Vec::new(), session.source_name());
+    match session.console.interruptibly(|| source.read_to_end(&mut text))? {
+        Ok(length) if length as u64 <= max_bytes => Ok(text),
         Ok(_) => Err(Failure::Error(format!(
             "{name}: --checkpoint and --mpi take up to {} MiB of input; split it",
-            most >> 20
+            max_bytes >> 20
         ))),
         Err(error) => Err(Failure::Error(format!("{name}: cannot read it: {error}"))),
     }
@@ -85,13 +62,13 @@ fn read_all<'a>(
     each: Each<'a, '_>,
 ) -> Result<(), Failure> {
     loop {
-        let read = session.game.read(&mut input);
+        let read = session.source.read(&mut input);
         failure.take().map_or(Ok(()), Err)?;
         if session.console.cancel.is_cancelled() {
             return Err(Failure::Stopped);
         }
-        match read.map_err(|error| refusal(session, &error))? {
-            Some(position) => each(play_opening(session, position, input.start())?)?,
+        match read.map_err(|error| input_failure(session, &error))? {
+            Some(game) => each(play_first_moves(session, game, input.start())?)?,
             None => return Ok(()),
         }
     }
@@ -101,21 +78,21 @@ fn read_all<'a>(
 pub(super) fn first<'a>(session: &Session<'a>) -> Result<Option<Instance<'a>>, Failure> {
     let (read, line) = if session.file.is_some() {
         let mut input = open(session, &|| true)?;
-        (session.game.read(&mut input), input.start())
+        (session.source.read(&mut input), input.start())
     } else {
-        (session.game.opening().map(Some), 1)
+        (session.source.opening().map(Some), 1)
     };
-    let position = read.map_err(|error| refusal(session, &error))?;
-    position.map(|position| play_opening(session, position, line)).transpose()
+    let game = read.map_err(|error| input_failure(session, &error))?;
+    game.map(|game| play_first_moves(session, game, line)).transpose()
 }
 
-/// Whether standard input is no terminal, and has something in it. It waits to know.
+/// Whether standard input is a pipe or file with something in it. This blocks until that is known.
 pub(super) fn is_piped(session: &Session) -> bool {
     let has_bytes = || io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty());
-    !io::stdin().is_terminal() && session.console.idly(has_bytes).unwrap_or(true)
+    !io::stdin().is_terminal() && session.console.interruptibly(has_bytes).unwrap_or(true)
 }
 
-fn refusal(session: &Session, error: &InputError) -> Failure {
+fn input_failure(session: &Session, error: &InputError) -> Failure {
     Failure::Error(format!("{}:{error}", session.source_name()))
 }
 
@@ -136,7 +113,7 @@ fn source(session: &Session) -> Result<Box<dyn Read>, Failure> {
 fn open<'s>(session: &'s Session, may_read: &'s dyn Fn() -> bool) -> Result<Input<'s>, Failure> {
     Ok(input_from(
         session,
-        Patient { source: source(session)?, console: session.console, may_read },
+        FlushingReader { source: source(session)?, console: session.console, may_read },
     ))
 }
 
@@ -149,24 +126,22 @@ fn input_from<'s>(session: &Session, source: impl Read + 's) -> Input<'s> {
 }
 
 /// Plays the moves of `--after`.
-fn play_opening<'a>(
+fn play_first_moves<'a>(
     session: &Session,
-    position: AnyPosition<'a>,
+    game: BoxedGame<'a>,
     line: u64,
 ) -> Result<Instance<'a>, Failure> {
-    let mut instance = Instance { position, line, score: 0 };
-    for (number, name) in
-        (1..).zip(session.args.after.iter().flat_map(|after| after.split_whitespace()))
-    {
-        let mv = find_move(&instance.position.list_legal_moves(), name).map_err(|why| {
+    let mut instance = Instance::new(game, line);
+    for (number, name) in (1..).zip(session.args.first_moves()) {
+        let mv = find_move(&instance.legal_move_names(), name).map_err(|why| {
             session.error_at(line, format_args!("move {number} of --after: {why}"))
         })?;
-        instance.score += instance.position.play(mv);
+        instance.play(mv);
     }
     Ok(instance)
 }
 
-/// The place of the move with this name, or else a message that lists them all.
+/// The index of the move with this name, or else a message that lists all moves.
 pub(super) fn find_move(names: &[String], name: &str) -> Result<usize, String> {
     let exact = names.iter().position(|legal| legal == name);
     exact.or_else(|| names.iter().position(|legal| legal.eq_ignore_ascii_case(name))).ok_or_else(

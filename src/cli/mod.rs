@@ -6,44 +6,47 @@
 //! GAME [solve|count|compare|check|replay|tree|play|perft] [FILE] [options]
 //! ```
 
+mod algorithm;
 mod args;
 mod console;
-mod drawing;
+mod dyn_game;
 mod failure;
 mod flags;
 mod found;
 mod input;
+mod instance;
 mod instances;
 mod plan;
 mod planning;
 mod playable;
-mod position;
+
 mod program;
 mod registry;
+mod runner;
 mod session;
 mod signals;
-mod stand_in;
+
 mod verbs;
 
+use std::cell::Cell;
 use std::fmt;
 use std::hash::Hash;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::process::ExitCode;
 
+pub use algorithm::Algorithm;
 pub use found::Found;
 pub use input::{Input, InputError, Row};
 pub use plan::Plan;
 pub use playable::{Playable, highlight};
-pub use registry::Algorithm;
 
 use crate::game::{Dominance, GeneralGame, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::rules::Rules;
 use crate::search::Search;
-use drawing::GeneralPainter;
-use flags::OwnFlag;
-use position::Typed;
+use dyn_game::TypedSource;
+use flags::CustomFlag;
 use program::Program;
-use registry::{COUNT, Entry, Spec, Variant, entries, legal_move_runner, runner};
+use runner::Runner;
 
 /// The command line of one game.
 ///
@@ -57,32 +60,25 @@ use registry::{COUNT, Entry, Spec, Variant, entries, legal_move_runner, runner};
 ///     Cli::<Stairs>::keyed_puzzle("stairs").about("Climbs in the fewest strides.").run()
 /// }
 /// ```
+#[doc(alias = "command line")]
 #[must_use]
 pub struct Cli<G: Playable> {
     program: Program,
-    typed: Typed<G>,
+    rules: Rules<G>,
+    runners: Vec<Runner<G>>,
 }
 
 impl<G: Playable> Cli<G> {
-    fn new(name: &str, rules: Rules<G>, entries: Vec<Entry<G>>) -> Self {
-        let program = Program {
-            name: name.into(),
-            about: String::new(),
-            input: (G::FORMAT, G::EXAMPLE),
-            nature: rules.kind().nature(),
-            searches: entries.iter().map(|entry| entry.spec.clone()).collect(),
-            offers: Vec::new(),
-            flags: Vec::new(),
-        };
-        Self { program, typed: Typed { rules, entries, painter: None } }
+    fn new(name: &str, rules: Rules<G>) -> Self {
+        let program = Program::new(name, (G::FORMAT, G::EXAMPLE), rules.info);
+        Self { program, rules, runners: Vec::new() }
     }
 
-    fn with(mut self, algorithm: Algorithm, variant: Variant<G>) -> Self {
-        let mut searches = self.typed.entries.iter_mut().zip(&mut self.program.searches);
-        if let Some((entry, spec)) = searches.find(|(_, spec)| spec.name == algorithm.spec().name) {
-            entry.add(variant);
-            spec.clone_from(&entry.spec);
-        }
+    fn with_key(mut self) -> Self
+    where
+        G: Keyed,
+    {
+        self.rules.enable_key();
         self
     }
 
@@ -91,9 +87,7 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle,
     {
-        let mut entries = Vec::from(entries!(puzzle [threads] []));
-        entries.push(entries!(count [threads] []));
-        Self::new(name, Rules::new().with_puzzle(), entries).with(Algorithm::Dfs, entries!(top []))
+        Self::new(name, Rules::puzzle()).add_puzzle_searches()
     }
 
     /// For a puzzle with a key, which adds `--memo` and `--search astar`.
@@ -101,10 +95,7 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle + Keyed<Key: Send + Sync>,
     {
-        let mut entries = Vec::from(entries!(puzzle[threads][memoized]));
-        entries.push(entries!(count[threads][memoized]));
-        Self::new(name, Rules::new().with_puzzle().with_key(), entries)
-            .with(Algorithm::Dfs, entries!(top[memoized]))
+        Self::puzzle(name).with_key().add_keyed_puzzle_searches()
     }
 
     /// For a two-player game without a key.
@@ -112,8 +103,7 @@ impl<G: Playable> Cli<G> {
     where
         G: TwoPlayer,
     {
-        Self::new(name, Rules::new().with_duel(), entries!(two_player [threads] []).into())
-            .with(Algorithm::AlphaBeta, entries!(each_move []))
+        Self::new(name, Rules::two_player()).add_two_player_searches()
     }
 
     /// For a two-player game with a key, which adds `--memo`.
@@ -121,9 +111,7 @@ impl<G: Playable> Cli<G> {
     where
         G: TwoPlayer + Keyed<Key: Send + Sync>,
     {
-        let rules = Rules::new().with_duel().with_key();
-        Self::new(name, rules, entries!(two_player[threads][memoized]).into())
-            .with(Algorithm::AlphaBeta, entries!(each_move[memoized]))
+        Self::two_player(name).with_key().add_keyed_two_player_searches()
     }
 
     /// For a game with chance or any number of players, without a key. Its answers print with six
@@ -132,10 +120,7 @@ impl<G: Playable> Cli<G> {
     where
         G: GeneralGame,
     {
-        let mut cli =
-            Self::new(name, Rules::new().with_general(), entries!(general [threads] []).into());
-        cli.typed.painter = Some(GeneralPainter::new(entries!(general [] []).into()));
-        cli
+        Self::new(name, Rules::general()).add_general_searches()
     }
 
     /// For such a game with a key, which adds `--memo`.
@@ -143,10 +128,7 @@ impl<G: Playable> Cli<G> {
     where
         G: GeneralGame + Keyed,
     {
-        let rules = Rules::new().with_general().with_key();
-        let mut cli = Self::new(name, rules, entries!(general[threads][memoized]).into());
-        cli.typed.painter = Some(GeneralPainter::new(entries!(general [] [memoized]).into()));
-        cli
+        Self::general(name).with_key().add_keyed_general_searches()
     }
 
     /// For a puzzle with a [`Dominance`]: `check` tests it, and `beam` takes `--dominance`. So does
@@ -155,13 +137,8 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle + Dominance,
     {
-        self.typed.rules = self.typed.rules.with_dominance();
-        let variant = |plain| Variant { option: "dominance", plain, memoized: None };
-        self.with(
-            Algorithm::AStar,
-            variant(entries!(@run [] |plan| crate::AStar::new().dominance())),
-        )
-        .with(Algorithm::Beam, variant(entries!(@run [] |plan| plan.beam().dominance())))
+        self.rules.enable_dominance();
+        self.add_dominance_searches()
     }
 
     /// Sets the first line of `--help`.
@@ -173,17 +150,15 @@ impl<G: Playable> Cli<G> {
     /// Offers a search, plain unless the user says `--memo`.
     ///
     /// The first one offered is the default. A game that offers none gets every search that its
-    /// traits allow, memoized if it has a key, but for `Nrpa` and a two-player game's `Mcts`. One
-    /// that its traits do not allow is left out.
-    pub fn offer(mut self, algorithm: Algorithm) -> Self {
-        self.program.offer(&algorithm.spec().name, false);
-        self
+    /// traits allow, memoized if it has a key, except `Nrpa` and a two-player game's `Mcts`. A
+    /// search that the traits do not allow is left out.
+    pub fn offer(self, algorithm: Algorithm) -> Self {
+        self.offer_by_name(&algorithm.spec().name, false)
     }
 
     /// Like [`offer`](Self::offer), but memoized unless the user says `--no-memo`.
-    pub fn offer_memoized(mut self, algorithm: Algorithm) -> Self {
-        self.program.offer(&algorithm.spec().name, true);
-        self
+    pub fn offer_memoized(self, algorithm: Algorithm) -> Self {
+        self.offer_by_name(&algorithm.spec().name, true)
     }
 
     /// Offers [`Nrpa`](crate::Nrpa) as `--search nrpa`. It counts as an [`offer`](Self::offer).
@@ -191,13 +166,11 @@ impl<G: Playable> Cli<G> {
     where
         G: Puzzle<Move: Hash>,
     {
-        self.offer_entry(entries!(nrpa[threads]))
+        self.add_nrpa().offer_by_name("nrpa", false)
     }
 
-    fn offer_entry(mut self, entry: Entry<G>) -> Self {
-        self.program.searches.push(entry.spec.clone());
-        self.program.offer(&entry.spec.name, false);
-        self.typed.entries.push(entry);
+    fn offer_by_name(mut self, name: &str, memo: bool) -> Self {
+        self.program.offers.extend(self.program.find(name, memo));
         self
     }
 
@@ -223,26 +196,21 @@ impl<G: Playable> Cli<G> {
     where
         S: Search<G, Answer: Into<Found<G::Move>>>,
     {
-        let spec = Spec { is_own: true, ..Spec::named(name.to_owned().into()) };
-        self.offer_entry(Entry::new(spec, Some(runner(build)), None))
+        self.add_custom_search(name, build).offer_by_name(name, false)
     }
 
-    /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then tell of.
+    /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then report.
     ///
     /// It hides a built-in option of that name, so a later release cannot take the name from you.
     pub fn flag(mut self, name: &str, help: &str) -> Self {
-        self.program.declare(OwnFlag { name: name.into(), value: None, help: help.into() });
+        self.program.declare(CustomFlag::new(name, None, help));
         self
     }
 
     /// Declares `--NAME VALUE`, which [`Input::option`] and [`Plan::option`] then give. `value` is
     /// what `--help` calls it.
     pub fn option(mut self, name: &str, value: &str, help: &str) -> Self {
-        self.program.declare(OwnFlag {
-            name: name.into(),
-            value: Some(value.into()),
-            help: help.into(),
-        });
+        self.program.declare(CustomFlag::new(name, Some(value), help));
         self
     }
 
@@ -250,12 +218,15 @@ impl<G: Playable> Cli<G> {
     /// input, a failed check or searches that disagree; 2 for bad usage; 3 if stopped.
     #[must_use = "return it from `main`"]
     pub fn run(mut self) -> ExitCode {
-        self.program.settle_offers();
-        session::run(&self.program, &self.typed, verbs::run)
+        self.program.info = self.rules.info;
+        self.program.offer_defaults();
+        let source =
+            TypedSource { rules: self.rules, runners: self.runners, lent: Cell::new(None) };
+        session::run(&self.program, &source, verbs::run)
     }
 }
 
-// A panic can leave nothing of it half changed: it holds only what builds searches.
+// A `Cli` holds only functions that build searches, so a panic cannot leave it half changed.
 impl<G: Playable> UnwindSafe for Cli<G> {}
 impl<G: Playable> RefUnwindSafe for Cli<G> {}
 

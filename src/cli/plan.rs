@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
+use super::algorithm::Mode;
 use super::flags::Flags;
 use crate::parallel::Reach;
+use crate::run::mode::{Plain, Threads};
 use crate::run::{Limits, Settings};
-use crate::search::{AlphaBeta, Beam, Expectimax};
+use crate::search::{AStar, AlphaBeta, Beam, Count, Dfs, Expectimax, IdaStar, Mcts, Nrpa};
 
 /// What the user asks of a search that is offered with
 /// [`Cli::offer_search`](super::Cli::offer_search).
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// Its place among the game's searches.
+    /// The index of the search in `Program::searches`.
     pub(super) search: usize,
-    pub(super) memo: bool,
+    pub(super) mode: Mode,
     pub(super) bound: bool,
     pub(super) depth: Option<usize>,
     pub(super) width: Option<usize>,
-    pub(super) top: Option<usize>,
-    /// The option that is given, of those that pick a variant of a search.
-    pub(super) variant: Option<&'static str>,
+    pub(super) top: usize,
     pub(super) quickest: bool,
     pub(super) settings: Settings,
     pub(super) reach: Reach,
@@ -51,24 +51,48 @@ impl Plan {
     }
 
     pub(super) fn lists_lines(&self) -> bool {
-        matches!(self.variant, Some("top" | "each-move"))
+        matches!(self.mode.variant, Some("top" | "each-move"))
+    }
+
+    pub(super) fn reach(&self) -> Reach {
+        self.reach.clone()
+    }
+
+    pub(super) fn dfs(&self) -> Dfs {
+        Dfs::new().use_bound(self.bound).with_settings(&self.settings)
+    }
+
+    pub(super) fn ida(&self) -> IdaStar {
+        IdaStar::new().with_settings(&self.settings)
+    }
+
+    pub(super) fn count(&self) -> Count<Plain, Threads> {
+        Count::new().with_settings(&self.settings).with_reach(self.reach())
+    }
+
+    pub(super) fn astar(&self) -> AStar {
+        AStar::new().with_settings(&self.settings)
+    }
+
+    pub(super) fn beam(&self) -> Beam {
+        self.width.into_iter().fold(Beam::new(), Beam::width).with_settings(&self.settings)
+    }
+
+    pub(super) fn nrpa(&self) -> Nrpa {
+        Nrpa::new().with_settings(&self.settings)
     }
 
     pub(super) fn alpha_beta(&self) -> AlphaBeta {
-        let search = self.depth.map_or(AlphaBeta::new(), |depth| AlphaBeta::new().depth(depth));
+        let search = AlphaBeta::new().with_settings(&self.settings);
+        let search = self.depth.into_iter().fold(search, AlphaBeta::depth);
         if self.quickest { search.quickest() } else { search }
     }
 
     pub(super) fn expectimax(&self) -> Expectimax {
-        Expectimax::new().depth(self.depth.unwrap_or(usize::MAX))
+        Expectimax::new().depth(self.depth.unwrap_or(usize::MAX)).with_settings(&self.settings)
     }
 
-    pub(super) fn beam(&self) -> Beam {
-        self.width.map_or(Beam::new(), |width| Beam::new().width(width))
-    }
-
-    /// Whether the user has set no limit of time or nodes.
-    pub(super) fn is_open_ended(&self) -> bool {
-        self.settings.limits.is_open_ended()
+    pub(super) fn mcts(&self) -> Mcts {
+        Mcts::new().with_settings(&self.settings)
     }
 }

@@ -95,8 +95,8 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
 
     /// Forgets how the position was reached. It is called after each move that a person makes.
     ///
-    /// Write it if `moves` leaves out a move because of the last one, such as taking it back. That
-    /// holds within a best line, but the person's move need not be part of one.
+    /// Write it if `moves` leaves out a move because of the last one, such as its reverse. That
+    /// pruning is safe within a best line, but a person's move need not be part of a best line.
     fn start_afresh(&mut self) {}
 
     /// The stages of a move, each a caption and a drawing, for `replay --steps`.

@@ -2,17 +2,18 @@
 
 use std::fmt::Write;
 
-use clap::{Command, CommandFactory, ValueEnum};
+use clap::Command;
 
-use super::args::{Args, Verb};
-use super::flags::OwnFlag;
-use super::registry::{Algorithm, COUNT, Spec};
-use crate::inspect::kind::Nature;
+use super::algorithm::{Algorithm, COUNT, Mode, Spec};
+use super::args::{Verb, arguments};
+use super::flags::CustomFlag;
+
+use crate::inspect::rules::GameInfo;
 
 /// A search that the program offers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Offer {
-    /// Its place in `searches`.
+    /// The index in `searches`.
     pub(super) search: usize,
     /// Whether it is memoized unless the user says otherwise.
     pub(super) memo: bool,
@@ -23,32 +24,51 @@ pub(super) struct Program {
     pub(super) about: String,
     /// The input format, and an instance.
     pub(super) input: (&'static str, &'static str),
-    pub(super) nature: Nature,
+    pub(super) info: GameInfo,
     pub(super) searches: Vec<Spec>,
-    /// The first is the default. With none, every search that the game's traits allow is offered.
+    /// The first offer is the default search.
     pub(super) offers: Vec<Offer>,
-    pub(super) flags: Vec<OwnFlag>,
+    pub(super) flags: Vec<CustomFlag>,
 }
 
 impl Program {
-    /// The search of this name, if the game's traits allow it. A later one hides an earlier.
+    pub(super) fn new(name: &str, input: (&'static str, &'static str), info: GameInfo) -> Self {
+        let (searches, offers, flags) = Default::default();
+        Self { name: name.into(), about: String::new(), input, info, searches, offers, flags }
+    }
+
+    /// Records that a search can run in `mode`, and returns its index. A custom search is always
+    /// a new one, whatever its name.
+    pub(super) fn register(&mut self, search: &Spec, mode: Mode) -> usize {
+        let is_same =
+            |known: &Spec| known.name == search.name && !known.is_custom && !search.is_custom;
+        let index = self.searches.iter().position(is_same).unwrap_or_else(|| {
+            self.searches.push(search.clone());
+            self.searches.len() - 1
+        });
+        let spec = &mut self.searches[index];
+        match mode.variant {
+            Some(option) => spec.options.push(option),
+            None if mode.memo => spec.memoized = true,
+            None => spec.plain = true,
+        }
+        index
+    }
+
+    /// Finds a search by name, if the game's traits allow it. A later search hides an earlier one.
     pub(super) fn find(&self, name: &str, memo: bool) -> Option<Offer> {
         let search = self.searches.iter().rposition(|spec| spec.name == name)?;
         let Spec { plain, memoized, .. } = self.searches[search];
         (plain || memoized).then_some(Offer { search, memo: memoized && (memo || !plain) })
     }
 
-    pub(super) fn offer(&mut self, name: &str, memo: bool) {
-        self.offers.extend(self.find(name, memo));
-    }
-
-    pub(super) fn declare(&mut self, mut flag: OwnFlag) {
-        flag.name = flag.name.trim_start_matches('-').into();
+    pub(super) fn declare(&mut self, flag: CustomFlag) {
         self.flags.retain(|known| known.name != flag.name);
         self.flags.push(flag);
     }
 
-    pub(super) fn settle_offers(&mut self) {
+    /// Offers the default searches, if the program has offered none.
+    pub(super) fn offer_defaults(&mut self) {
         if self.offers.is_empty() {
             let specs =
                 self.searches.iter().filter(|spec| spec.name != COUNT && !self.is_on_request(spec));
@@ -57,18 +77,9 @@ impl Program {
         }
     }
 
-    /// Whether a search is left out of the defaults: `Mcts` is, for a two-player game.
+    /// Whether a search runs only when it is asked for, as `Mcts` does in a two-player game.
     pub(super) fn is_on_request(&self, spec: &Spec) -> bool {
-        spec.advises && !self.nature.is_general
-    }
-
-    pub(super) fn is_keyed(&self) -> bool {
-        self.searches.iter().any(|spec| spec.memoized)
-    }
-
-    /// Whether some search of the game takes this option, offered or not.
-    pub(super) fn takes(&self, option: &str) -> bool {
-        self.searches.iter().any(|spec| spec.options.contains(&option))
+        spec.gives_one_move && !self.info.is_general()
     }
 
     pub(super) fn spec(&self, offer: Offer) -> &Spec {
@@ -79,7 +90,7 @@ impl Program {
         self.offers.iter().map(|&offer| self.spec(offer))
     }
 
-    /// Counting, which follows `Dfs` in whether it is offered and memoized.
+    /// The offer behind the verb `count`. It is offered and memoized if `Dfs` is.
     pub(super) fn counting(&self) -> Option<Offer> {
         let dfs = self
             .offers
@@ -90,23 +101,23 @@ impl Program {
 
     pub(super) fn command(&self) -> Command {
         let mut verbs = String::from("Verbs:");
-        for &verb in Verb::value_variants() {
+        for &verb in Verb::ALL {
             if (verb != Verb::Count || self.counting().is_some())
-                && (verb != Verb::Perft || !self.nature.is_general)
+                && (verb != Verb::Perft || !self.info.is_general())
             {
                 let _ = write!(verbs, "\n  {:<9}{}", verb.name(), verb.help());
             }
         }
         let indented = |text: &str| text.trim_end().replace('\n', "\n  ");
         let (name, format, example) = (&self.name, indented(self.input.0), indented(self.input.1));
-        let searches: Vec<_> = self.offered().map(|spec| spec.name.to_string()).collect();
+        let searches: Vec<_> = self.offered().map(|spec| spec.name.clone()).collect();
         let is_useless = |option: &str| match option {
             "memo" | "no-memo" => !self.offered().any(|spec| spec.memoized),
-            "checkpoint-every" => !self.offered().any(|spec| spec.options.contains(&"checkpoint")),
+            "checkpoint-every" => !self.offered().any(|spec| spec.takes("checkpoint")),
             "count" => self.counting().is_none(),
-            "side" => self.nature.players < 2,
+            "side" => self.info.players < 2,
             "no-bound" | "simulations" | "width" | "top" | "dominance" | "each-move"
-            | "checkpoint" | "mpi" => !self.offered().any(|spec| spec.options.contains(&option)),
+            | "checkpoint" | "mpi" => !self.offered().any(|spec| spec.takes(option)),
             _ => false,
         };
         let is_plain =
@@ -118,8 +129,8 @@ impl Program {
         } else {
             format!(" Only with --memo is there a table for {}.", plain.join(", "))
         };
-        let command = Args::command()
-            .name(name)
+        let command = Command::new(name)
+            .args(arguments())
             .about(&self.about)
             .override_usage(format!("{name} [VERB] [FILE] [OPTIONS]\n\n{verbs}"))
             .mut_args(|arg| match arg.get_long() {

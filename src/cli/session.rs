@@ -5,21 +5,20 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use clap::FromArgMatches;
-
 use super::args::{Args, Verb};
 use super::console::{self, Console};
+use super::dyn_game::GameSource;
 use super::failure::Failure;
 use super::flags::Flags;
 use super::plan::Plan;
 use super::planning::plans;
-use super::position::Game;
+
 use super::program::Program;
 use crate::run::{Error, Status};
 
 pub(super) struct Session<'a> {
     pub(super) program: &'a Program,
-    pub(super) game: &'a dyn Game,
+    pub(super) source: &'a dyn GameSource,
     pub(super) args: &'a Args,
     pub(super) flags: Arc<Flags>,
     pub(super) verb: Verb,
@@ -32,7 +31,7 @@ pub(super) struct Session<'a> {
     stopped: AtomicBool,
 }
 
-/// Lets out the answers in the buffer, also if the game panics.
+/// Flushes the buffered answers, even if the game panics.
 struct FlushOnDrop<'a>(&'a Console);
 
 impl Drop for FlushOnDrop<'_> {
@@ -44,15 +43,12 @@ impl Drop for FlushOnDrop<'_> {
 /// Reads the program's arguments, and gives `verbs` the session that they ask for.
 pub(super) fn run(
     program: &Program,
-    game: &dyn Game,
+    source: &dyn GameSource,
     verbs: fn(&Session) -> Result<(), Failure>,
 ) -> ExitCode {
     let mut command = program.command();
-    let parsed = command.try_get_matches_from_mut(std::env::args_os()).and_then(|matches| {
-        Ok((Args::from_arg_matches(&matches)?, Arc::new(Flags::given(&program.flags, &matches))))
-    });
-    let (args, flags) = match parsed {
-        Ok(parsed) => parsed,
+    let (flags, args) = match command.try_get_matches_from_mut(std::env::args_os()) {
+        Ok(matches) => (Arc::new(Flags::given(&program.flags, &matches)), Args::new(matches)),
         Err(error) => return exit_with(&error),
     };
     let console = &Console::open();
@@ -65,7 +61,7 @@ pub(super) fn run(
         }
         let (file, stopped) = (file.filter(|file| *file != "-"), AtomicBool::new(false));
         let session =
-            Session { program, game, args: &args, flags, verb, file, console, plans, stopped };
+            Session { program, source, args: &args, flags, verb, file, console, plans, stopped };
         verbs(&session)?;
         if session.stopped.into_inner() { Err(Failure::Stopped) } else { Ok(()) }
     })();
@@ -99,7 +95,7 @@ impl Session<'_> {
     }
 
     pub(super) fn search_error(&self, line: u64, error: &Error) -> Failure {
-        match (error, self.program.offered().find(|spec| spec.ends_on_cycles)) {
+        match (error, self.program.offered().find(|spec| spec.handles_cycles)) {
             (Error::Cycle, Some(spec)) => self.error_at(
                 line,
                 format_args!("the search is caught in a cycle of moves; try --search {}, which `Cli::offer` can make the default", spec.name),
@@ -108,7 +104,7 @@ impl Session<'_> {
         }
     }
 
-    /// Says so if the answer for the instance at `line` is not proven.
+    /// Prints a note if the answer for the instance at `line` is not proven.
     pub(super) fn note_status(&self, line: u64, status: Status) {
         if let Status::Stopped(limit) = status {
             self.stopped.store(true, Relaxed);

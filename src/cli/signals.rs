@@ -9,8 +9,8 @@ use signal_hook::flag::{register, register_conditional_shutdown};
 use super::failure::Failure;
 use crate::run::Cancel;
 
-/// Makes a signal cancel the search, or end the program if it is `idle`.
-pub(super) fn listen(cancel: &Cancel, idle: &Arc<AtomicBool>) {
+/// Makes a signal cancel the search, or end the program while `interruptible` is set.
+pub(super) fn listen(cancel: &Cancel, interruptible: &Arc<AtomicBool>) {
     let status = Failure::Stopped.status().into();
     // Only Linux tells which signals the program handles, or was told to ignore, as by `nohup`.
     let process = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -30,11 +30,12 @@ pub(super) fn listen(cancel: &Cancel, idle: &Arc<AtomicBool>) {
         if is_in("SigCgt:", signal) || signal != SIGINT && is_in("SigIgn:", signal) {
             continue;
         }
-        // A second Ctrl-C means "now". Programs that send the others often send them twice.
+        // A second Ctrl-C ends the program at once. The other signals do not, because programs
+        // often send them twice.
         if signal == SIGINT {
             let _ = register_conditional_shutdown(signal, status, Arc::clone(&cancel.0));
         }
-        let _ = register_conditional_shutdown(signal, status, Arc::clone(idle));
+        let _ = register_conditional_shutdown(signal, status, Arc::clone(interruptible));
         let _ = register(signal, Arc::clone(&cancel.0));
     }
 }

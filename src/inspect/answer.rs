@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::situation::Payoffs;
+use super::general_view::Payoffs;
 use crate::game::{Payoff, Score};
 use crate::run::{Advice, Solution, Verdict};
 use crate::search::BestPlays;
@@ -26,12 +26,12 @@ pub trait Answer<M> {
     }
 }
 
-/// `None` for the score `()`.
-pub(crate) fn scored<S: Score>(score: S) -> Option<i128> {
+/// Widens a score. The score `()` gives `None`.
+pub(crate) fn wide_score<S: Score>(score: S) -> Option<i128> {
     (S::GREATEST != 0).then(|| score.to_wide())
 }
 
-/// The text of the scores of some plays.
+/// Joins the scores of some plays into one text.
 pub(crate) fn summary_of(scores: impl IntoIterator<Item = Option<i128>>) -> String {
     let text = |score: Option<i128>| score.map_or("solved".into(), |score| score.to_string());
     let texts: Vec<_> = scores.into_iter().map(text).collect();
@@ -40,7 +40,7 @@ pub(crate) fn summary_of(scores: impl IntoIterator<Item = Option<i128>>) -> Stri
 
 impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
     fn summary(&self) -> String {
-        summary_of(self.iter().map(|play| scored(play.score)))
+        summary_of(self.iter().map(|play| wide_score(play.score)))
     }
 
     fn line(&self) -> &[M] {
@@ -50,7 +50,7 @@ impl<M, S: Score> Answer<M> for Option<Solution<M, S>> {
 
 impl<M, S: Score> Answer<M> for Vec<Solution<M, S>> {
     fn summary(&self) -> String {
-        summary_of(self.iter().map(|play| scored(play.score)))
+        summary_of(self.iter().map(|play| wide_score(play.score)))
     }
 
     fn line(&self) -> &[M] {
@@ -60,7 +60,7 @@ impl<M, S: Score> Answer<M> for Vec<Solution<M, S>> {
 
 impl<M, K: Eq + Hash, S: Score> Answer<M> for Option<BestPlays<K, S>> {
     fn summary(&self) -> String {
-        summary_of(self.iter().map(|best| scored(best.score)))
+        summary_of(self.iter().map(|best| wide_score(best.score)))
     }
 }
 

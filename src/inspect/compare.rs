@@ -9,7 +9,7 @@ use crate::run::{Error, Limit, Limits, Report, Stats, Status, gain};
 use crate::search::{Count, Dfs, Search};
 
 /// How long a row may run, unless the user says otherwise.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const DEFAULT_ROW_TIME: Duration = Duration::from_secs(5);
 
 /// Runs [`Dfs`] plain and memoized, and again with the bound if the puzzle has one. On a puzzle
 /// without a score, whose first play would end `Dfs`, it runs [`Count`], if that finishes.
@@ -27,10 +27,10 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 ///
 /// # Errors
 ///
-/// The first error of a search, but for a cycle, which its row shows.
+/// The first error of a search, except a cycle, which its row shows.
 pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
     let mut comparison = Comparison::new();
-    let limits = Limits::new().time(PATIENCE);
+    let limits = Limits::new().time(DEFAULT_ROW_TIME);
     if gain::is_unscored::<G>() {
         let count = Count::new().limits(limits.clone());
         let counted = comparison.run_pair("count", count.clone(), count.memoized(), game);
@@ -40,8 +40,8 @@ pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
         comparison = Comparison::new();
     }
     let dfs = Dfs::new().limits(limits);
-    let blind = dfs.clone().use_bound(false);
-    comparison.run_pair("dfs", blind.clone(), blind.memoized(), game)?;
+    let without_bound = dfs.clone().use_bound(false);
+    comparison.run_pair("dfs", without_bound.clone(), without_bound.memoized(), game)?;
     if game.bound().is_some() {
         comparison.run_pair("dfs + bound", dfs.clone(), dfs.memoized(), game)?;
     }
@@ -65,10 +65,10 @@ pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     rows: Vec<ComparisonRow>,
-    /// The plain row of each pair. Its memoized row is the next.
+    /// The index of the plain row of each pair. The memoized row follows it.
     pairs: Vec<usize>,
-    /// How many instances were added to the first.
-    added: u64,
+    /// The number of instances after the first.
+    extra_instances: u64,
     disagree: bool,
 }
 
@@ -101,7 +101,7 @@ impl Comparison {
     ///
     /// # Errors
     ///
-    /// The search's error, but for a cycle, which the row shows.
+    /// The search's error, except a cycle, which the row shows.
     pub fn run<G, S>(&mut self, name: &str, mut search: S, game: &mut G) -> Result<(), Error>
     where
         G: GameState,
@@ -132,7 +132,7 @@ impl Comparison {
                     Status::Stopped(limit) => new.limit = Some(limit),
                 }
             }
-            // That a search does not suit the game is what a comparison is there to show.
+            // A cycle means that the search does not suit the game, which a comparison should show.
             Err(Error::Cycle) => new.cycle = true,
             Err(error) => return Err(error),
         }
@@ -167,8 +167,8 @@ impl Comparison {
         plain: impl FnOnce() -> Result<Report<A>, Error>,
         with_table: Result<Report<impl Answer<M>>, Error>,
     ) -> Result<(), Error> {
-        let is_trapped = matches!(with_table, Err(Error::Cycle));
-        self.add_row(name, if is_trapped { Err(Error::Cycle) } else { plain() })?;
+        let has_cycle = matches!(with_table, Err(Error::Cycle));
+        self.add_row(name, if has_cycle { Err(Error::Cycle) } else { plain() })?;
         self.add_row(&format!("{name} + table"), with_table)?;
         self.pairs.push(self.rows.len() - 2);
         Ok(())
@@ -180,7 +180,7 @@ impl Comparison {
             *self = other;
             return;
         }
-        self.added += other.added + 1;
+        self.extra_instances += other.extra_instances + 1;
         self.disagree |= other.disagree;
         for new in other.rows {
             if let Some(row) = self.rows.iter_mut().find(|row| row.name == new.name) {
@@ -203,7 +203,7 @@ impl Comparison {
     /// Whether some answer is proven, and on each instance all proven answers are the same.
     #[must_use]
     pub fn agree(&self) -> bool {
-        !self.disagree && self.rows.iter().any(|row| row.stopped <= self.added)
+        !self.disagree && self.rows.iter().any(|row| row.stopped <= self.extra_instances)
     }
 
     #[cfg(feature = "cli")]
@@ -232,16 +232,16 @@ impl Comparison {
         match pairs
             .find(|(plain, memoized)| !memoized.cycle && plain.stopped * memoized.stopped == 0)
         {
-            Some((plain, memoized)) if self.rows.len() == 2 => weigh(plain, memoized),
+            Some((plain, memoized)) if self.rows.len() == 2 => memoizing_verdict(plain, memoized),
             Some((plain, memoized)) => {
-                format!("{}; fastest: {}", weigh(plain, memoized), fastest.name)
+                format!("{}; fastest: {}", memoizing_verdict(plain, memoized), fastest.name)
             }
             None => format!("fastest: {}", fastest.name),
         }
     }
 
     fn cells(&self, row: &ComparisonRow) -> [String; 7] {
-        let (stats, instances) = (&row.stats, self.added + 1);
+        let (stats, instances) = (&row.stats, self.extra_instances + 1);
         let answer = match row.answer.as_str() {
             _ if instances > 1 => format!("{} of {instances}", instances - row.stopped),
             "none" if row.stopped > 0 => "unknown".into(),
@@ -255,7 +255,7 @@ impl Comparison {
             stats.nodes.to_string(),
             format!("{:.1?}", stats.elapsed),
             if_probed(format!("{hits:.1}%")),
-            if_probed(bytes(stats.table_bytes)),
+            if_probed(format_bytes(stats.table_bytes)),
             match row.limit {
                 _ if row.cycle => "caught in a cycle".into(),
                 Some(limit) => format!("stopped by {limit}"),
@@ -265,12 +265,13 @@ impl Comparison {
     }
 }
 
-fn weigh(plain: &ComparisonRow, memoized: &ComparisonRow) -> String {
+/// Says whether memoizing pays, from the plain and the memoized row of one search.
+fn memoizing_verdict(plain: &ComparisonRow, memoized: &ComparisonRow) -> String {
     let (name, without, with) = (&plain.name, &plain.stats, &memoized.stats);
     let fewer = without.nodes as f64 / with.nodes.max(1) as f64;
     let faster = without.elapsed.as_secs_f64() / with.elapsed.as_secs_f64().max(1e-9);
-    let is_cramped = with.table_evictions > 0 || with.table_bytes == 0 && with.table_probes > 1;
-    if is_cramped && (with.table_hits == 0 || plain.stopped == 0 && fewer < 1.05) {
+    let lacks_memory = with.table_evictions > 0 || with.table_bytes == 0 && with.table_probes > 1;
+    if lacks_memory && (with.table_hits == 0 || plain.stopped == 0 && fewer < 1.05) {
         "the table has too little memory to tell whether memoizing pays".into()
     } else if with.table_hits == 0 {
         "memoizing saves nothing here: no position repeats".into()
@@ -290,8 +291,8 @@ fn weigh(plain: &ComparisonRow, memoized: &ComparisonRow) -> String {
     }
 }
 
-/// A size in the largest unit that it fills.
-pub(crate) fn bytes(bytes: usize) -> String {
+/// Prints a size in the largest unit that it fills.
+pub(crate) fn format_bytes(bytes: usize) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(3);
     match ["B", "KiB", "MiB", "GiB"][power as usize] {
         "B" => format!("{bytes} B"),
@@ -301,7 +302,7 @@ pub(crate) fn bytes(bytes: usize) -> String {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let answer = if self.added > 0 { "proven" } else { "answer" };
+        let answer = if self.extra_instances > 0 { "proven" } else { "answer" };
         let mut lines =
             vec![["search", answer, "nodes", "time", "hits", "table", ""].map(String::from)];
         lines.extend(self.rows.iter().map(|row| self.cells(row)));

@@ -11,17 +11,18 @@ use crate::walk::{PlainDfs, Visitor};
 #[doc = include_str!("../doc_games/stairs.txt")]
 /// assert_eq!(gametree::perft(&mut Stairs { left: 5 }, 3), 7);
 /// ```
+#[doc(alias = "move path enumeration")]
 pub fn perft<G: GameState>(game: &mut G, depth: usize) -> u64 {
     let memory = Memory::new(Some(usize::MAX));
     match perft_within(game, depth, &mut Limiter::new(&Limits::new()), &memory) {
         (lines, Ok(())) => lines,
-        // With no limit, only the system can refuse memory. A short count would pass for a true
-        // one.
+        // With no limit, only the system can refuse memory. Returning the partial count would be a
+        // wrong answer.
         (_, Err(_)) => std::alloc::handle_alloc_error(std::alloc::Layout::new::<G::Undo>()),
     }
 }
 
-/// The count so far, and how the walk ended.
+/// Returns the count so far, and how the walk ended.
 pub(crate) fn perft_within<G: GameState>(
     game: &mut G,
     depth: usize,
@@ -35,7 +36,7 @@ pub(crate) fn perft_within<G: GameState>(
     (dfs.search.lines, ending)
 }
 
-/// The last move of a line is applied too, so that it is tested.
+/// Applies the last move of each line too (no bulk counting), so that the move is tested.
 struct LineCounter {
     depth: usize,
     lines: u64,

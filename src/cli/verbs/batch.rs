@@ -1,8 +1,8 @@
 //! Many instances on many threads, with the answers in order.
 //!
-//! Quick instances are solved side by side, one on each thread. One that outlasts a round, or its
-//! share of a given memory limit, starts again with all of both, so that only one long search holds
-//! memory.
+//! Quick instances are solved in parallel, one on each thread. An instance that outlasts a round,
+//! or fills its share of the memory limit, starts again with all threads and all memory. So only
+//! one long search holds memory at a time.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -14,31 +14,32 @@ use std::time::{Duration, Instant};
 
 use super::output::print;
 use crate::cli::failure::Failure;
-use crate::cli::instances::{self, Instance};
+use crate::cli::found::Outcome;
+use crate::cli::instance::Instance;
+use crate::cli::instances;
 use crate::cli::plan::Plan;
-use crate::cli::registry::Outcome;
 use crate::cli::session::Session;
 use crate::run::{Cancel, Limit, Status};
 
 /// The most instances that are read ahead.
-const WINDOW: usize = 1024;
+const MAX_READ_AHEAD: usize = 1024;
 /// How long an instance may run beside others, and so how long answers wait to be printed.
 const ROUND: Duration = Duration::from_millis(100);
 
 struct Job<'a> {
     instance: Instance<'a>,
-    /// What came of it beside the others, unless it has not been tried.
-    first_try: Option<thread::Result<Outcome<()>>>,
+    /// The outcome of the attempt in parallel with other instances, if there was one.
+    first_try: Option<thread::Result<Outcome<usize>>>,
 }
 
-impl Job<'_> {
-    fn is_finished(&self) -> bool {
-        match &self.first_try {
-            Some(Ok(Ok(report))) => {
-                !matches!(report.status, Status::Stopped(Limit::Cancelled | Limit::Memory))
-            }
-            first_try => first_try.is_some(),
+/// Whether a first attempt has an outcome that a second one, with all threads and memory, would not
+/// change.
+fn is_finished(first_try: Option<&thread::Result<Outcome<usize>>>) -> bool {
+    match first_try {
+        Some(Ok(Ok(report))) => {
+            !matches!(report.status, Status::Stopped(Limit::Cancelled | Limit::Memory))
         }
+        _ => first_try.is_some(),
     }
 }
 
@@ -52,7 +53,7 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let read = catch_unwind(AssertUnwindSafe(|| {
         instances::for_each(session, &catch_up, &mut |instance| {
             jobs.borrow_mut().push_back(Job { instance, first_try: None });
-            if jobs.borrow().len() == WINDOW { catch_up() } else { Ok(()) }
+            if jobs.borrow().len() == MAX_READ_AHEAD { catch_up() } else { Ok(()) }
         })
     }));
     catch_up()?;
@@ -62,54 +63,55 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
 fn answer_all(session: &Session, jobs: &mut VecDeque<Job>) -> Result<(), Failure> {
     let (plan, cancel) = (&session.plans[0], &session.console.cancel);
     while !jobs.is_empty() {
-        // After a signal, the answers that are in hand still come out, each in its place.
-        if cancel.is_cancelled() && !jobs.iter().any(Job::is_finished) {
+        // After a signal, the finished answers are still printed in order.
+        if cancel.is_cancelled() && !jobs.iter().any(|job| is_finished(job.first_try.as_ref())) {
             return Err(Failure::Stopped);
         }
         if jobs.len() > 1 && jobs[0].first_try.is_none() {
             session.console.flush()?;
-            try_side_by_side(jobs, plan, cancel);
+            try_in_parallel(jobs, plan, cancel);
         }
         let Some(job) = jobs.pop_front() else { break };
-        let (is_final, mut instance) = (job.is_finished() || cancel.is_cancelled(), job.instance);
+        let is_final = is_finished(job.first_try.as_ref()) || cancel.is_cancelled();
+        let mut instance = job.instance;
         let outcome = match job.first_try.filter(|_| is_final) {
-            Some(Ok(outcome)) => outcome,
-            Some(Err(panic)) => {
-                jobs.clear();
-                resume_unwind(panic)
-            }
+            Some(outcome) => outcome,
             None => {
                 session.console.flush()?;
-                let search = AssertUnwindSafe(|| instance.position.search(plan));
-                catch_unwind(search).unwrap_or_else(|panic| {
-                    jobs.clear();
-                    resume_unwind(panic)
-                })
+                catch_unwind(AssertUnwindSafe(|| instance.search(plan)))
             }
         };
+        // The instances after one that panics are not answered.
+        let outcome = outcome.unwrap_or_else(|panic| {
+            jobs.clear();
+            resume_unwind(panic)
+        });
         print(session, instance, outcome)?;
     }
     Ok(())
 }
 
 /// Tries jobs from the front, until one is long or the round is over.
-fn try_side_by_side(jobs: &mut VecDeque<Job>, plan: &Plan, cancel: &Cancel) {
+fn try_in_parallel(jobs: &mut VecDeque<Job>, plan: &Plan, cancel: &Cancel) {
     let (workers, start, too_long) =
         (plan.threads().min(jobs.len()), Instant::now(), Cancel::new());
     let mut plan = plan.clone();
     plan.settings.threads = 1;
     plan.settings.report_to(|_| ());
-    // The allocator keeps what a thread has used, beside the whole limit of a long instance.
+    // The allocator keeps the memory that a thread has used, and a long instance then needs the
+    // whole limit on top of that. So each thread gets only a small share.
     plan.settings.limits.memory = plan.settings.limits.memory.map(|bytes| bytes / workers / 4);
     plan.settings.limits.cancel = Some(too_long.clone());
 
-    let (queue, is_over) = (Mutex::new(jobs.iter_mut()), AtomicBool::new(false));
+    let queue = jobs.iter_mut().map(|job| (job.instance.game.searcher(), &mut job.first_try));
+    let (queue, is_over) =
+        (Mutex::new(queue.collect::<Vec<_>>().into_iter()), AtomicBool::new(false));
     let work = |_alive: &std::sync::mpsc::Sender<()>| {
         while !is_over.load(Relaxed) && start.elapsed() < ROUND / 2 {
-            let Some(job) = queue.lock().ok().and_then(|mut queue| queue.next()) else { break };
-            job.first_try =
-                Some(catch_unwind(AssertUnwindSafe(|| job.instance.position.search(&plan))));
-            is_over.fetch_or(!job.is_finished() || cancel.is_cancelled(), Relaxed);
+            let next = queue.lock().ok().and_then(|mut queue| queue.next());
+            let Some((mut search, first_try)) = next else { break };
+            *first_try = Some(catch_unwind(AssertUnwindSafe(|| search(&plan))));
+            is_over.fetch_or(!is_finished(first_try.as_ref()) || cancel.is_cancelled(), Relaxed);
         }
     };
     thread::scope(|scope| {

@@ -5,13 +5,12 @@ use serde::Serialize;
 use super::for_each;
 use super::output::{JsonAnswer, JsonStats, print_json};
 use crate::cli::failure::Failure;
-use crate::cli::found::AnyAnswer;
-use crate::cli::instances::Instance;
+use crate::cli::found::{AnyAnswer, Outcome};
+use crate::cli::instance::Instance;
 use crate::cli::plan::Plan;
-use crate::cli::registry::Outcome;
 use crate::cli::session::Session;
-use crate::inspect::{Comparison, ComparisonRow, PATIENCE};
-use crate::run::Error;
+use crate::inspect::{Comparison, ComparisonRow, DEFAULT_ROW_TIME};
+use crate::run::{Error, Stats};
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let (mut totals, mut instances, mut is_aborted) = (Comparison::new(), 0, false);
@@ -30,7 +29,7 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
     if instances > 0 && !is_aborted {
         print(session, &totals, instances)?;
     }
-    // A stopped row is a finding. Only a table without a finished row lacks its answer.
+    // A stopped row is a normal result. The run counts as stopped only if no row has finished.
     let finished = totals.rows().iter().any(|row| row.stopped == 0);
     ending.and(if finished { Ok(()) } else { Err(Failure::Stopped) })
 }
@@ -40,28 +39,29 @@ fn compare(
     instance: &Instance,
     totals: &Comparison,
 ) -> Result<Comparison, Error> {
-    let has_bound = instance.position.has_bound();
+    let has_bound = instance.game.facts(0).bound.is_some();
     let mut rows = Vec::new();
     for plan in &session.plans {
         let spec = &session.program.searches[plan.search];
-        if spec.options.contains(&"no-bound") {
-            rows.push((spec.name.to_string(), Plan { bound: false, ..plan.clone() }));
+        if spec.takes("no-bound") {
+            rows.push((spec.name.clone(), Plan { bound: false, ..plan.clone() }));
             rows.extend(
                 (has_bound && plan.bound).then(|| (format!("{} + bound", spec.name), plan.clone())),
             );
-        } else if has_bound || !spec.needs_bound || !session.args.search.is_empty() {
-            rows.push((spec.name.to_string(), plan.clone()));
+        } else if has_bound || !spec.needs_bound || session.args.has("search") {
+            rows.push((spec.name.clone(), plan.clone()));
         }
     }
     let mut comparison = Comparison::new();
     for (name, plan) in rows {
         let (row, spec) = (comparison.rows().len(), &session.program.searches[plan.search]);
         let search = |row: usize, memo: bool| {
-            let mut plan = Plan { memo, ..plan.clone() };
-            if plan.is_open_ended() {
+            let mut plan = plan.clone();
+            plan.mode.memo = memo;
+            if plan.settings.limits.is_open_ended() {
                 plan.settings.simulations = Some(plan.settings.most_simulations());
                 let spent = totals.rows().get(row).map(|row| row.stats.elapsed).unwrap_or_default();
-                plan.settings.limits.time = Some(PATIENCE.saturating_sub(spent));
+                plan.settings.limits.time = Some(DEFAULT_ROW_TIME.saturating_sub(spent));
             }
             as_solved(instance, &plan)
         };
@@ -75,13 +75,13 @@ fn compare(
 }
 
 /// A search's outcome, with the score that `solve` prints.
-fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<()> {
+fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<usize> {
     let mut instance = instance.duplicate();
-    let mut report = instance.position.search(plan)?;
-    instance.go_back(&mut report.answer);
-    if let AnyAnswer::Line(Some(score), _) = &mut report.answer {
+    let mut report = instance.search(plan)?;
+    instance.rewind_with(&mut report.answer);
+    if let AnyAnswer::Line(Some(score), line) = &mut report.answer {
         *score =
-            instance.position.answer(*score).and_then(|text| text.parse().ok()).unwrap_or(*score);
+            instance.game.answer(*score, line).and_then(|text| text.parse().ok()).unwrap_or(*score);
     }
     Ok(report)
 }
@@ -100,11 +100,12 @@ struct JsonRow<'a> {
     answer: Option<JsonAnswer>,
     proven: bool,
     stopped: u64,
-    stats: JsonStats,
+    #[serde(with = "JsonStats")]
+    stats: Stats,
 }
 
 fn print<'a>(session: &Session, comparison: &'a Comparison, instances: u64) -> Result<(), Failure> {
-    if !session.args.json {
+    if !session.args.has("json") {
         return session.console.print(comparison);
     }
     let json = |row: &'a ComparisonRow| JsonRow {
@@ -112,12 +113,12 @@ fn print<'a>(session: &Session, comparison: &'a Comparison, instances: u64) -> R
         answer: (instances == 1 && row.answer != "none").then(|| {
             let numbers: Option<_> = row.answer.split(' ').map(|word| word.parse().ok()).collect();
             let payoffs =
-                numbers.filter(|_| session.program.nature.is_general).map(JsonAnswer::payoffs);
+                numbers.filter(|_| session.program.info.is_general()).map(JsonAnswer::payoffs);
             payoffs.unwrap_or_else(|| JsonAnswer::of(row.answer.clone()))
         }),
         proven: row.stopped == 0,
         stopped: row.stopped,
-        stats: JsonStats::of(&row.stats),
+        stats: row.stats,
     };
     let rows = comparison.rows().iter().map(json).collect();
     print_json(

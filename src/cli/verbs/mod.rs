@@ -1,37 +1,36 @@
 //! What each verb does.
 
 mod batch;
+mod check;
 mod compare;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod output;
 mod perft;
 mod play;
-mod relayed;
 mod replay;
-mod tree;
+mod resumable;
 
 use super::args::Verb;
+use super::dyn_game::TreeStyle;
 use super::failure::Failure;
-use super::instances::{self, Instance};
+use super::instance::Instance;
+use super::instances;
 use super::session::Session;
-use super::stand_in::StandIn;
-use crate::inspect::Check;
-use crate::inspect::check::run_check;
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     match session.verb {
         #[cfg(feature = "mpi")]
-        _ if session.args.mpi => mpi::run(session),
-        _ if session.args.checkpoint.is_some() => {
-            relayed::run(session, &relayed::input(session)?, None)
+        _ if session.args.has("mpi") => mpi::run(session),
+        _ if session.args.has("checkpoint") => {
+            resumable::run(session, &resumable::input(session)?, None)
         }
         Verb::Solve | Verb::Count if session.plans[0].threads() > 1 => batch::run(session),
         Verb::Solve | Verb::Count => for_each(session, &mut |instance| solve(session, instance)),
         Verb::Compare => compare::run(session),
-        Verb::Check => for_each(session, &mut |instance| check(session, &instance)),
+        Verb::Check => for_each(session, &mut |instance| check::run(session, instance)),
         Verb::Replay => replay::run(session),
-        Verb::Tree => for_each(session, &mut |instance| tree::draw(session, &instance)),
+        Verb::Tree => for_each(session, &mut |instance| draw_tree(session, &instance)),
         Verb::Perft => perft::run(session),
         Verb::Play => play::run(session),
     }
@@ -45,15 +44,16 @@ fn for_each<'a>(
 }
 
 fn solve(session: &Session, mut instance: Instance) -> Result<(), Failure> {
-    let outcome = instance.position.search(&session.plans[0]);
+    let outcome = instance.search(&session.plans[0]);
     output::print(session, instance, outcome)
 }
 
-fn check(session: &Session, instance: &Instance) -> Result<(), Failure> {
-    let check = Check::new().seed(session.args.seed.unwrap_or(0));
-    let check = session.args.nodes.map_or(check.clone(), |nodes| check.nodes(nodes));
-    let game = StandIn::for_check(instance.position.original(), session.program.nature);
-    let rules = game.rules(session.program.is_keyed(), session.program.takes("dominance"));
-    let coverage = session.console.idly(|| run_check(check, &game, &rules))?;
-    session.console.print(coverage.map_err(|fault| session.error_at(instance.line, fault))?)
+fn draw_tree(session: &Session, instance: &Instance) -> Result<(), Failure> {
+    let args = session.args;
+    let style = TreeStyle { max_nodes: args.value("max-nodes"), has_boards: args.has("boards") };
+    let tree = instance.game.tree(&session.plans[0], style);
+    let (dot, status) = tree.map_err(|error| session.search_error(instance.line, &error))?;
+    session.console.print(dot)?;
+    session.note_status(instance.line, status);
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::relayed;
+use super::resumable;
 use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
@@ -17,15 +17,15 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         work(session, &world, &world.share(Vec::new()));
         return Ok(());
     }
-    let (text, read) = relayed::input(session)
+    let (text, read) = resumable::input(session)
         .map_or_else(|failure| (Vec::new(), Err(failure)), |text| (text, Ok(())));
     let text = world.share(text);
-    let outcome = read.and_then(|()| relayed::run(session, &text, Some(world.clone())));
+    let outcome = read.and_then(|()| resumable::run(session, &text, Some(world.clone())));
     // Once a rank has ended, `mpirun` may end the others.
     outcome.and(session.console.flush())
 }
 
-/// Searches each instance for which orders come. Whatever goes wrong is for rank 0 to tell.
+/// Searches each instance that rank 0 sends tasks for. Rank 0 reports any error.
 fn work(session: &Session, world: &Arc<World>, text: &[u8]) {
     let (mut plan, mut numbers) = (session.plans[0].clone(), 0..);
     plan.settings.report_to(|_| ());
@@ -33,7 +33,7 @@ fn work(session: &Session, world: &Arc<World>, text: &[u8]) {
         let (number, wanted) = (numbers.next(), world.next_instance().ok_or(Failure::Stopped)?);
         if number == Some(wanted) {
             plan.reach = Reach { checkpoint: None, ranks: Some(world.clone()), instance: number };
-            let _ = instance.position.search(&plan);
+            let _ = instance.search(&plan);
         }
         Ok(())
     });

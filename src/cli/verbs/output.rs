@@ -1,55 +1,57 @@
-//! Printing an answer, bare or as JSON, and its statistics.
+//! Prints an answer, bare or as JSON, and its statistics.
 
-use serde::Serialize;
+use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+
+use crate::cli::dyn_game::BoxedGame;
 use crate::cli::failure::Failure;
-use crate::cli::found::AnyAnswer;
-use crate::cli::instances::Instance;
-use crate::cli::position::AnyPosition;
-use crate::cli::registry::Outcome;
+use crate::cli::found::{AnyAnswer, Outcome};
+use crate::cli::instance::Instance;
+
 use crate::cli::session::Session;
-use crate::inspect::{Answer, bytes};
+use crate::inspect::{Answer, format_bytes};
 use crate::run::{Report, Stats, Status};
 
 pub(super) fn print(
     session: &Session,
-    instance: Instance,
-    outcome: Outcome<()>,
+    mut instance: Instance,
+    outcome: Outcome<usize>,
 ) -> Result<(), Failure> {
     let line = instance.line;
-    let Report { answer, status, stats } =
+    let Report { mut answer, status, stats } =
         outcome.map_err(|error| session.search_error(line, &error))?;
-    let is_list = matches!(answer, AnyAnswer::Lines(_));
-    let mut answers = take_apart(instance, answer);
-    if session.args.json {
+    instance.rewind_with(&mut answer);
+    let (game, is_list) = (&instance.game, matches!(answer, AnyAnswer::Lines(_)));
+    if session.args.has("json") {
         let mut plays: Vec<_> =
-            answers.map(|(start, answer)| JsonPlay::of(&start, &answer, status)).collect();
+            split(answer).map(|part| JsonPlay::of(game, &part, status)).collect();
         let best = plays.first().cloned().unwrap_or_default();
         plays.retain(|play| play.answer.is_some());
-        let (proven, stats) = (status == Status::Proven, JsonStats::of(&stats));
+        let proven = status == Status::Proven;
         print_json(session, &JsonLine { best, proven, stats, lines: is_list.then_some(plays) })?;
     } else if is_list {
         // A game that is over has a value, and no move to list.
-        let is_over = |answer: &AnyAnswer<()>| {
-            session.args.each_move && *answer == AnyAnswer::Nothing && status == Status::Proven
+        let is_over = |part: &AnyAnswer<usize>| {
+            session.args.has("each-move") && *part == AnyAnswer::Nothing && status == Status::Proven
         };
-        for (start, answer) in answers.filter(|(_, answer)| !is_over(answer)) {
-            let text = text_of(&start, &answer, status);
-            session.console.print(match answer {
-                AnyAnswer::Line(Some(_), _) => format!("{text}\t{}", move_names(&start).join(" ")),
+        for part in split(answer).filter(|part| !is_over(part)) {
+            let text = text_of(game, &part, status);
+            session.console.print(match part {
+                AnyAnswer::Line(Some(_), line) => {
+                    format!("{text}\t{}", game.line_names(&line).join(" "))
+                }
                 _ => text,
             })?;
         }
         session.console.print("")?;
     } else {
-        answers.try_for_each(|(start, answer)| {
-            session.console.print(text_of(&start, &answer, status))
-        })?;
+        session.console.print(text_of(game, &answer, status))?;
     }
-    if session.args.stats {
+    if session.args.has("stats") {
         session.console.note(stats_text(&stats));
     }
-    // Slow answers come out one by one, and quick ones by the buffer.
+    // A slow answer is flushed at once, and quick answers wait in the buffer.
     if stats.elapsed.as_millis() > 0 {
         session.console.flush()?;
     }
@@ -57,52 +59,28 @@ pub(super) fn print(
     Ok(())
 }
 
-/// Each line of an answer as an answer of its own, from the position that was read. There is at
-/// least one.
-fn take_apart(
-    instance: Instance<'_>,
-    answer: AnyAnswer<()>,
-) -> impl Iterator<Item = (AnyPosition<'_>, AnyAnswer<()>)> {
-    let (mut whole, mut parts) = (None, Vec::new());
-    match answer {
+/// Makes each line of an answer an answer of its own. There is at least one.
+fn split(answer: AnyAnswer<usize>) -> impl Iterator<Item = AnyAnswer<usize>> {
+    let parts = match answer {
         AnyAnswer::Lines(lines) if !lines.is_empty() => {
-            let mut end = 0;
-            for (score, moves) in lines {
-                end += moves.len();
-                let position = instance.position.with_listed(end - moves.len()..end);
-                parts.push((Instance { position, ..instance }, AnyAnswer::Line(score, moves)));
-            }
+            lines.into_iter().map(|(score, moves)| AnyAnswer::Line(score, moves)).collect()
         }
-        answer => whole = Some((instance, answer.into_best())),
-    }
-    whole.into_iter().chain(parts).map(|(mut instance, mut answer)| {
-        instance.go_back(&mut answer);
-        (instance.position, answer)
-    })
+        answer => vec![answer.into_best()],
+    };
+    parts.into_iter()
 }
 
-fn text_of(start: &AnyPosition, answer: &AnyAnswer<()>, status: Status) -> String {
+fn text_of(game: &BoxedGame, answer: &AnyAnswer<usize>, status: Status) -> String {
     match answer {
         AnyAnswer::Nothing if status != Status::Proven => "unknown".into(),
-        AnyAnswer::Line(score, moves) => {
-            start.answer(score.unwrap_or(0)).unwrap_or_else(|| match score {
-                None if !moves.is_empty() => move_names(start).join(" "),
+        AnyAnswer::Line(score, line) => {
+            game.answer(score.unwrap_or(0), line).unwrap_or_else(|| match score {
+                None if !line.is_empty() => game.line_names(line).join(" "),
                 _ => answer.summary(),
             })
         }
         _ => answer.summary(),
     }
-}
-
-/// The names of the listed line.
-pub(super) fn move_names(start: &AnyPosition) -> Vec<String> {
-    let mut position = start.duplicate();
-    let name_and_play = |mv| {
-        let name = position.move_name(mv);
-        position.play(mv);
-        name
-    };
-    (0..start.listed()).map(name_and_play).collect()
 }
 
 fn stats_text(stats: &Stats) -> String {
@@ -116,7 +94,7 @@ fn stats_text(stats: &Stats) -> String {
     if *table_probes == 0 {
         return search;
     }
-    let size = bytes(stats.table_bytes);
+    let size = format_bytes(stats.table_bytes);
     format!(
         "{search}; table: {table_hits} hits in {table_probes} probes, {table_evictions} evictions, {size}"
     )
@@ -131,7 +109,8 @@ struct JsonLine {
     #[serde(flatten)]
     best: JsonPlay,
     proven: bool,
-    stats: JsonStats,
+    #[serde(with = "JsonStats")]
+    stats: Stats,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Vec<JsonPlay>>,
 }
@@ -143,18 +122,15 @@ struct JsonPlay {
 }
 
 impl JsonPlay {
-    fn of(start: &AnyPosition, found: &AnyAnswer<()>, status: Status) -> Self {
-        let text = || text_of(start, found, status);
-        let (answer, moves) = match *found {
-            AnyAnswer::Line(None, _) => (Some(JsonAnswer::Text(text())), move_names(start)),
-            AnyAnswer::Line(..) => (Some(JsonAnswer::of(text())), move_names(start)),
-            AnyAnswer::Advice(ref value, _) => {
-                (Some(JsonAnswer::payoffs(value.numbers().collect())), move_names(start))
-            }
-            AnyAnswer::Count(count) => (Some(JsonAnswer::Count(count)), Vec::new()),
-            _ => (None, Vec::new()),
+    fn of(game: &BoxedGame, found: &AnyAnswer<usize>, status: Status) -> Self {
+        let answer = match found {
+            AnyAnswer::Line(None, _) => Some(JsonAnswer::Text(text_of(game, found, status))),
+            AnyAnswer::Line(..) => Some(JsonAnswer::of(text_of(game, found, status))),
+            AnyAnswer::Advice(value, _) => Some(JsonAnswer::payoffs(value.numbers().collect())),
+            AnyAnswer::Count(count) => Some(JsonAnswer::Count(*count)),
+            _ => None,
         };
-        Self { answer, moves }
+        Self { answer, moves: game.line_names(found.line()) }
     }
 }
 
@@ -183,10 +159,13 @@ impl JsonAnswer {
     }
 }
 
+/// Serializes [`Stats`] without making serde a part of its API.
 #[derive(Serialize)]
+#[serde(remote = "Stats")]
 pub(super) struct JsonStats {
     nodes: u64,
-    seconds: f64,
+    #[serde(rename = "seconds", serialize_with = "as_seconds")]
+    elapsed: Duration,
     depth: usize,
     finished_depth: usize,
     simulations: u64,
@@ -198,34 +177,6 @@ pub(super) struct JsonStats {
     bytes: usize,
 }
 
-impl JsonStats {
-    pub(super) fn of(stats: &Stats) -> Self {
-        let Stats {
-            nodes,
-            elapsed,
-            depth,
-            finished_depth,
-            simulations,
-            pruned,
-            table_probes,
-            table_hits,
-            table_evictions,
-            table_bytes,
-            bytes,
-        } = *stats;
-        let seconds = elapsed.as_secs_f64();
-        Self {
-            nodes,
-            seconds,
-            depth,
-            finished_depth,
-            simulations,
-            pruned,
-            table_probes,
-            table_hits,
-            table_evictions,
-            table_bytes,
-            bytes,
-        }
-    }
+fn as_seconds<S: Serializer>(elapsed: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64(elapsed.as_secs_f64())
 }

@@ -3,7 +3,8 @@
 use super::output::print;
 use crate::cli::failure::Failure;
 use crate::cli::found::AnyAnswer;
-use crate::cli::instances::{self, Instance};
+use crate::cli::instance::Instance;
+use crate::cli::instances;
 use crate::cli::session::Session;
 use crate::run::{Report, Stats, Status};
 
@@ -19,7 +20,7 @@ fn count(session: &Session, mut instance: Instance) -> Result<(), Failure> {
     let plan = &session.plans[0];
     let Report { answer: counts, status, stats } = match plan.depth {
         Some(depth @ 1..) => instance
-            .position
+            .game
             .perft(plan, depth)
             .map_err(|error| session.search_error(instance.line, &error))?,
         _ => {
@@ -30,9 +31,9 @@ fn count(session: &Session, mut instance: Instance) -> Result<(), Failure> {
             );
         }
     };
-    if session.args.stats {
+    if session.args.has("stats") {
         for (mv, lines) in counts.iter().enumerate() {
-            session.console.note(format_args!("{}: {lines}", instance.position.move_name(mv)));
+            session.console.note(format_args!("{}: {lines}", instance.game.move_name(mv)));
         }
     }
     let total = AnyAnswer::Count(counts.into_iter().map(u128::from).sum());

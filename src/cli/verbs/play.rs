@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::output::move_names;
 use super::replay::ending;
-use crate::cli::console::Patient;
+use crate::cli::console::FlushingReader;
 use crate::cli::failure::Failure;
 use crate::cli::found::AnyAnswer;
 use crate::cli::input::Input;
-use crate::cli::instances::{self, Instance, find_move};
+use crate::cli::instance::Instance;
+use crate::cli::instances::{self, find_move};
 use crate::cli::plan::Plan;
 use crate::cli::session::Session;
 use crate::inspect::Answer;
@@ -20,53 +20,60 @@ use crate::run::{Report, Status};
 use crate::walk::Mover;
 
 /// The search's time for a move, unless the user sets a limit.
-const THINKING: Duration = Duration::from_secs(2);
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
 
 struct Match<'s, 'a> {
     session: &'s Session<'a>,
     plan: Plan,
-    now: Instance<'a>,
+    current: Instance<'a>,
     /// The person's side, unless it is a puzzle.
     side: Option<Mover>,
     dice: Rng,
-    /// How things stood before each of the person's moves.
+    /// The position before each of the person's moves.
     history: Vec<Instance<'a>>,
 }
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let Some(start) = instances::first(session)? else { return Ok(()) };
     let mut plan = session.plans[0].clone();
-    if plan.is_open_ended() && plan.depth.is_none() && plan.settings.simulations.is_none() {
-        plan.settings.limits.time = Some(THINKING);
+    if plan.settings.limits.is_open_ended()
+        && plan.depth.is_none()
+        && plan.settings.simulations.is_none()
+    {
+        plan.settings.limits.time = Some(DEFAULT_MOVE_TIME);
     }
-    let side = match (session.args.side, start.position.mover()) {
+    let side = match (session.args.value("side"), start.mover()) {
         (Some(player), _) | (None, Some(Mover::Player(player))) => Some(Mover::Player(player)),
-        _ => session.program.nature.is_general.then_some(Mover::Player(0)),
+        _ => session.program.info.is_general().then_some(Mover::Player(0)),
     };
     // Without a seed, each game is a new one.
-    let dice =
-        Rng::with_seed(session.args.seed.unwrap_or_else(|| RandomState::new().hash_one(0))).fork();
-    let mut play = Match { session, plan, now: start.duplicate(), side, dice, history: Vec::new() };
+    let dice = Rng::with_seed(
+        session.args.value("seed").unwrap_or_else(|| RandomState::new().hash_one(0)),
+    )
+    .fork();
+    let mut play =
+        Match { session, plan, current: start.duplicate(), side, dice, history: Vec::new() };
     session.console.print("Type a move, or: hint, undo, quit.")?;
-    play.until_the_end()?;
-    play.sum_up(start)
+    play.play_to_end()?;
+    play.print_summary(start)
 }
 
 impl<'a> Match<'_, 'a> {
-    fn until_the_end(&mut self) -> Result<(), Failure> {
+    fn play_to_end(&mut self) -> Result<(), Failure> {
         let console = self.session.console;
-        let mut typed = Input::new(Patient { source: io::stdin(), console, may_read: &|| true });
+        let mut typed =
+            Input::new(FlushingReader { source: io::stdin(), console, may_read: &|| true });
         self.show()?;
         loop {
-            if self.now.position.mover() == Some(Mover::Chance) {
+            if self.current.mover() == Some(Mover::Chance) {
                 self.roll()?;
                 continue;
             }
-            let names = self.now.position.list_legal_moves();
+            let names = self.current.legal_move_names();
             if names.is_empty() && self.side.is_some() {
                 return Ok(());
             }
-            if self.now.position.mover() != self.side {
+            if self.current.mover() != self.side {
                 let choice =
                     if let [only] = &names[..] { Some(only.clone()) } else { self.best_move()? };
                 let Some(name) = choice else { return Ok(()) };
@@ -81,16 +88,16 @@ impl<'a> Match<'_, 'a> {
             };
             console.prompt(&format!("[{choices}] > "))?;
             let Ok(row) = typed.row("a move") else { return console.print("") };
-            let word = self.spell_out(row.text().trim(), &names);
+            let word = self.expand_abbreviation(row.text().trim(), &names);
             match (find_move(&names, word), word) {
                 (Ok(mv), _) => {
-                    self.history.push(self.now.duplicate());
+                    self.history.push(self.current.duplicate());
                     self.make(mv)?;
                 }
                 (_, "quit") => return Ok(()),
                 (_, "undo") => match self.history.pop() {
                     Some(before) => {
-                        self.now = before;
+                        self.current = before;
                         self.show()?;
                     }
                     None => console.print("there is no move to take back")?,
@@ -104,13 +111,14 @@ impl<'a> Match<'_, 'a> {
         }
     }
 
-    /// Spells out what is short for a command or, in a general game, for a move. There a letter is
-    /// never a command, or `u` would mean up on one turn and undo on the next.
-    fn spell_out<'t>(&self, word: &'t str, names: &'t [String]) -> &'t str {
+    /// Expands the first letter of a command or, in a general game, the prefix of a move. In a
+    /// general game a letter is never a command, or `u` would mean up on one turn and undo on the
+    /// next.
+    fn expand_abbreviation<'t>(&self, word: &'t str, names: &'t [String]) -> &'t str {
         if find_move(names, word).is_ok() {
             return word;
         }
-        let longer: Vec<_> = if self.session.program.nature.is_general {
+        let longer: Vec<_> = if self.session.program.info.is_general() {
             names.iter().map(String::as_str).filter(|name| name.starts_with(word)).collect()
         } else {
             ["quit", "undo", "hint"].into_iter().filter(|command| command[..1] == *word).collect()
@@ -122,67 +130,70 @@ impl<'a> Match<'_, 'a> {
         if self.session.console.cancel.is_cancelled() {
             return Err(Failure::Stopped);
         }
-        let outcome = self.now.position.roll(&mut self.dice);
-        let outcome = outcome.map_err(|error| self.session.search_error(self.now.line, &error))?;
+        let outcome = self.current.roll(&mut self.dice);
+        let outcome =
+            outcome.map_err(|error| self.session.search_error(self.current.line, &error))?;
         self.session
             .console
-            .print(format_args!("chance gives {}", self.now.position.move_name(outcome)))?;
+            .print(format_args!("chance gives {}", self.current.game.move_name(outcome)))?;
         self.make(outcome)
     }
 
-    /// Lists the best line from here.
-    fn think(&mut self) -> Result<Report<AnyAnswer<()>>, Failure> {
+    /// Searches the current position. The best line becomes the move list.
+    fn think(&mut self) -> Result<Report<AnyAnswer<usize>>, Failure> {
         self.session.console.flush()?;
-        let report = self.now.position.search(&self.plan);
-        let report = report.map_err(|error| self.session.search_error(self.now.line, &error))?;
+        let report = self.current.search(&self.plan);
+        let report =
+            report.map_err(|error| self.session.search_error(self.current.line, &error))?;
         if self.session.console.cancel.is_cancelled() { Err(Failure::Stopped) } else { Ok(report) }
     }
 
     /// The name of the best move, which is then the first in the list.
     fn best_move(&mut self) -> Result<Option<String>, Failure> {
-        Ok(self.think()?.answer.line().first().map(|()| self.now.position.move_name(0)))
+        Ok(self.think()?.answer.line().first().map(|&mv| self.current.game.move_name(mv)))
     }
 
     fn make(&mut self, mv: usize) -> Result<(), Failure> {
-        self.now.score += self.now.position.play(mv);
+        self.current.play(mv);
         self.show()
     }
 
     fn show(&self) -> Result<(), Failure> {
-        // The board is worth a look once chance has had its say.
-        if self.now.position.mover() == Some(Mover::Chance) {
+        // The board is shown only after the outcome has been drawn.
+        if self.current.mover() == Some(Mover::Chance) {
             return Ok(());
         }
-        self.session.console.draw(&format!("\n{}", self.now.position.draw()))?;
-        let earned = self.now.position.earned(false);
+        self.session.console.draw(&format!("\n{}", self.current.game.draw()))?;
+        let earned = &self.current.earned.payoffs;
         if !earned.is_zero() {
             self.session.console.print(format_args!("score {earned:#}"))?;
         }
-        if self.now.score != 0 {
-            self.session.console.print(format_args!("score {}", self.now.score))?;
+        if self.current.earned.score != 0 {
+            self.session.console.print(format_args!("score {}", self.current.earned.score))?;
         }
         Ok(())
     }
 
-    fn sum_up(&mut self, start: Instance<'a>) -> Result<(), Failure> {
+    fn print_summary(&mut self, start: Instance<'a>) -> Result<(), Failure> {
         let console = self.session.console;
-        console.print(ending(self.session, &mut self.now.position, self.now.score))?;
-        if self.session.program.nature.is_general {
+        console.print(ending(self.session, &mut self.current))?;
+        if self.session.program.info.is_general() {
             return Ok(());
         } else if let Some(side) = self.side {
-            let Some(end) = self.now.position.end() else { return Ok(()) };
-            let outlook =
-                (self.now.score + end).signum() * if side == Mover::Player(0) { 1 } else { -1 };
-            return console.print(["you lose", "a draw", "you win"][(outlook + 1) as usize]);
+            let Some(end) = self.current.end() else { return Ok(()) };
+            let result_sign = (self.current.earned.score + end).signum()
+                * if side == Mover::Player(0) { 1 } else { -1 };
+            return console.print(["you lose", "a draw", "you win"][(result_sign + 1) as usize]);
         }
-        self.now = start;
+        self.current = start;
         let report = self.think()?;
         let best = if report.status == Status::Proven { "the best" } else { "the best found" };
-        let names = move_names(&self.now.position).join(" ");
+        let names = self.current.game.line_names(report.answer.line()).join(" ");
         match report.answer {
-            AnyAnswer::Line(Some(score), _) => {
-                console.print(format_args!("{best} score is {}: {names}", score + self.now.score))
-            }
+            AnyAnswer::Line(Some(score), _) => console.print(format_args!(
+                "{best} score is {}: {names}",
+                score + self.current.earned.score
+            )),
             AnyAnswer::Line(None, _) => console.print(format_args!("a solution: {names}")),
             _ if report.status == Status::Proven => console.print("no play ends"),
             _ => console.print("the search found no play in its time"),

@@ -5,9 +5,11 @@ use fastrand::Rng;
 use super::for_each;
 use crate::cli::failure::Failure;
 use crate::cli::found::AnyAnswer;
-use crate::cli::instances::Instance;
-use crate::cli::position::AnyPosition;
+use crate::cli::instance::Instance;
+
 use crate::cli::session::Session;
+use crate::game::Turn;
+use crate::inspect::Answer;
 use crate::run::Status;
 use crate::walk::Mover;
 
@@ -17,46 +19,46 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         if !std::mem::take(&mut first) {
             session.console.print("")?;
         }
-        if session.args.after.is_some() {
-            instance.position.clear_list();
-            instance.position.go_back();
-            return Replay::start(session, instance.position)?.show_listed();
-        } else if session.program.nature.is_general || session.program.searches[plan.search].advises
+        if session.args.has("after") {
+            let (played, _) = instance.rewind();
+            return Replay::start(session, instance)?.show_line(played);
+        } else if session.program.info.is_general()
+            || session.program.searches[plan.search].gives_one_move
         {
             return play_out(session, instance);
         }
-        let report = instance.position.search(plan);
-        let report = report.map_err(|error| session.search_error(instance.line, &error))?;
+        let report = instance.search(plan);
+        let line = instance.line;
+        let report = report.map_err(|error| session.search_error(line, &error))?;
         match report.answer {
-            AnyAnswer::Line(..) => Replay::start(session, instance.position)?.show_listed()?,
+            AnyAnswer::Line(_, moves) => Replay::start(session, instance)?.show_line(moves)?,
             _ if report.status == Status::Proven => session.console.print("no play ends")?,
             _ => session.console.print("no play was found")?,
         }
-        session.note_status(instance.line, report.status);
+        session.note_status(line, report.status);
         Ok(())
     })
 }
 
 /// Shows one game, in which the outcomes are drawn and each move has a search of its own.
-fn play_out(session: &Session, Instance { position, line, .. }: Instance) -> Result<(), Failure> {
+fn play_out(session: &Session, instance: Instance) -> Result<(), Failure> {
+    let line = instance.line;
     let (plan, fail) = (&session.plans[0], |error| session.search_error(line, &error));
-    let (mut replay, mut status) = (Replay::start(session, position)?, Status::Proven);
-    // The search draws from the seed itself, and must not see the same numbers.
+    let (mut replay, mut status) = (Replay::start(session, instance)?, Status::Proven);
+    // The search uses the same seed, and must not foresee the outcomes. So the generator is forked.
     let rng = &mut Rng::with_seed(plan.settings.seed).fork();
-    while replay.position.end().is_none() {
+    while replay.instance.end().is_none() {
         if session.console.cancel.is_cancelled() {
             return Err(Failure::Stopped);
-        } else if replay.position.mover() == Some(Mover::Chance) {
-            let outcome = replay.position.roll(rng).map_err(fail)?;
+        } else if replay.instance.mover() == Some(Mover::Chance) {
+            let outcome = replay.instance.roll(rng).map_err(fail)?;
             replay.show(outcome)?;
             continue;
         }
-        let report = replay.position.search(plan).map_err(fail)?;
+        let report = replay.instance.search(plan).map_err(fail)?;
         status = if status == Status::Proven { report.status } else { status };
-        if replay.position.listed() == 0 {
-            break;
-        }
-        replay.show(0)?;
+        let Some(&best) = report.answer.line().first() else { break };
+        replay.show(best)?;
     }
     replay.finish()?;
     session.note_status(line, status);
@@ -65,69 +67,65 @@ fn play_out(session: &Session, Instance { position, line, .. }: Instance) -> Res
 
 struct Replay<'s, 'a> {
     session: &'s Session<'s>,
-    position: AnyPosition<'a>,
+    instance: Instance<'a>,
     shown: usize,
-    score: i128,
 }
 
 impl<'s, 'a> Replay<'s, 'a> {
-    fn start(session: &'s Session<'s>, position: AnyPosition<'a>) -> Result<Self, Failure> {
+    fn start(session: &'s Session<'s>, instance: Instance<'a>) -> Result<Self, Failure> {
         session.console.print("start")?;
-        session.console.draw(&position.draw())?;
-        Ok(Self { session, position, shown: 0, score: 0 })
+        session.console.draw(&instance.game.draw())?;
+        Ok(Self { session, instance, shown: 0 })
     }
 
-    fn show_listed(mut self) -> Result<(), Failure> {
-        (0..self.position.listed()).try_for_each(|mv| self.show(mv))?;
+    fn show_line(mut self, line: impl IntoIterator<Item = usize>) -> Result<(), Failure> {
+        line.into_iter().try_for_each(|mv| self.show(mv))?;
         self.finish()
     }
 
     fn show(&mut self, mv: usize) -> Result<(), Failure> {
-        let (console, nature, position) =
-            (self.session.console, self.session.program.nature, &mut self.position);
+        let (console, info, instance) =
+            (self.session.console, self.session.program.info, &mut self.instance);
         self.shown += 1;
-        let (number, name) = (self.shown, position.move_name(mv));
-        if self.session.args.steps {
-            for (caption, drawing) in position.stages(mv) {
+        let (number, name) = (self.shown, instance.game.move_name(mv));
+        if self.session.args.has("steps") {
+            for (caption, drawing) in instance.game.stages(mv) {
                 console.print(format_args!("\n  during move {number}: {caption}"))?;
                 console.draw(&format!("  {}", drawing.trim_end().replace('\n', "\n  ")))?;
             }
         }
-        let by = if position.mover() == Some(Mover::Chance) { ", by chance" } else { "" };
-        let step = position.play(mv);
-        self.score += step;
-        let (score, earned) = (self.score, position.earned(false));
+        let by = if instance.mover() == Some(Mover::Chance) { ", by chance" } else { "" };
+        let step = instance.play(mv);
+        let (score, earned) = (instance.earned.score, &instance.earned.payoffs);
         let scores = if !earned.is_zero() {
             format!("  (score {earned:#})")
-        } else if nature.is_puzzle() && nature.is_scored || step != 0 || score != 0 {
+        } else if info.is_puzzle() && info.is_scored || step != 0 || score != 0 {
             format!("  ({step:+}, score {score})")
         } else {
             String::new()
         };
         console.print(format_args!("\nmove {number}: {name}{by}{scores}"))?;
-        console.draw(&position.draw())
+        console.draw(&instance.game.draw())
     }
 
     fn finish(mut self) -> Result<(), Failure> {
-        self.session
-            .console
-            .print(format_args!("\n{}", ending(self.session, &mut self.position, self.score)))
+        self.session.console.print(format_args!("\n{}", ending(self.session, &mut self.instance)))
     }
 }
 
-/// How a line ends, if it stops at `position` with `score` so far.
-pub(super) fn ending(session: &Session, position: &mut AnyPosition, score: i128) -> String {
-    let nature = session.program.nature;
-    let total = match position.end() {
-        None if position.list_legal_moves().is_empty() => return "dead end".into(),
-        None => return "the game goes on".into(),
-        Some(_) if nature.is_general => format!("{:#}", position.earned(true)),
-        Some(_) if !nature.is_scored => return "solved".into(),
-        Some(end) => (score + end).to_string(),
+/// Describes how the game stands after the moves that were played.
+pub(super) fn ending(session: &Session, instance: &mut Instance) -> String {
+    let (info, facts) = (session.program.info, instance.game.facts(0));
+    let total = match (facts.end, facts.general.map(|general| general.turn)) {
+        (None, _) if instance.legal_move_names().is_empty() => return "dead end".into(),
+        (None, _) => return "the game goes on".into(),
+        (_, Some(Turn::Over(payoffs))) => format!("{:#}", instance.earned.payoffs.plus(&payoffs)),
+        _ if !info.is_scored => return "solved".into(),
+        (Some(end), _) => (instance.earned.score + end).to_string(),
     };
-    match nature.players {
+    match info.players {
         1 => format!("final score {total}"),
-        _ if nature.is_zero_sum => format!("final value {total} for the first player"),
+        _ if info.is_zero_sum => format!("final value {total} for the first player"),
         _ => format!("final payoffs {total}"),
     }
 }

@@ -1,8 +1,8 @@
-//! What a check that found nothing has to say.
+//! The report of a check that found no fault.
 
 use std::fmt;
 
-use crate::inspect::kind::Nature;
+use crate::inspect::rules::GameInfo;
 
 /// What a check covered without finding a fault. It is no proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,15 +26,15 @@ pub struct Coverage {
     pub notes: Vec<String>,
     /// What could not be tested, in words.
     pub untested: Vec<String>,
-    traits: Vec<&'static str>,
+    traits: Vec<String>,
 }
 
 impl Coverage {
-    pub(super) fn of(nature: Nature, is_keyed: bool, has_dominance: bool) -> Self {
-        let mut traits = vec!["GameState", nature.name];
+    pub(super) fn of(info: GameInfo) -> Self {
+        let mut traits = vec!["GameState".into(), format!("{:?}", info.kind)];
         traits.dedup();
-        traits.extend(is_keyed.then_some("Keyed"));
-        traits.extend(has_dominance.then_some("Dominance"));
+        traits.extend(info.is_keyed.then(|| "Keyed".into()));
+        traits.extend(info.has_dominance.then(|| "Dominance".into()));
         Self {
             nodes: 0,
             depth: 0,
@@ -49,7 +49,7 @@ impl Coverage {
         }
     }
 
-    /// Adds the check of the same game as another kind.
+    /// Adds the coverage of the same game, checked as another kind of game.
     pub(super) fn add(&mut self, other: Self) {
         fn unite<T: PartialEq>(all: &mut Vec<T>, mut more: Vec<T>) {
             more.retain(|item| !all.contains(item));
@@ -91,41 +91,44 @@ impl fmt::Display for Coverage {
     }
 }
 
-/// What a check has met on its way.
+/// What a check has seen so far. The notes of the report are made from it.
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct Observations {
     pub(super) plays_end: bool,
     pub(super) cycle: bool,
-    /// A cycle that loses no score.
+    /// Whether there is a cycle that loses no score.
     pub(super) free_cycle: bool,
     pub(super) moves_after_result: bool,
     pub(super) too_many_moves: bool,
-    /// Whether a move of the second player had negative points, and positive ones.
+    /// Whether some move of the second player had negative points, and whether some had positive
+    /// points.
     pub(super) second_scores: [bool; 2],
     /// Whether two lines led to one key.
     pub(super) repeated_key: bool,
     pub(super) bound: bool,
-    /// Whether the bound was held to the exact value of every position.
-    pub(super) bound_is_cleared: bool,
-    /// Whether a position was held to another that it dominates, and whether one does not dominate
-    /// itself.
+    /// Whether the bound was compared with the exact value of every position.
+    pub(super) bound_is_verified: bool,
+    /// Whether a position was compared with another one that it dominates.
     pub(super) dominance: bool,
+    /// Whether some position does not dominate itself.
     pub(super) dominance_is_strict: bool,
-    /// Whether some position gave its moves one slot, and whether some gave them several.
+    /// Whether all the moves of some position had the same slot.
     pub(super) one_slot: bool,
+    /// Whether the moves of some position had different slots.
     pub(super) several_slots: bool,
     pub(super) value_range: bool,
     pub(super) payoff_range: bool,
-    /// The first move that broke the step rule, and the first guess outside the range, in words.
-    pub(super) broken_step: Option<String>,
-    pub(super) wild_guess: Option<String>,
+    /// A note on the first move at which the heuristic is not consistent.
+    pub(super) inconsistent_bound: Option<String>,
+    /// A note on the first evaluation outside the value range.
+    pub(super) evaluation_out_of_range: Option<String>,
 }
 
 impl Observations {
-    pub(super) fn notes(&self, nature: Nature, is_keyed: bool) -> Vec<String> {
-        let cycle = match (nature.players, self.free_cycle) {
-            _ if nature.is_general => {
+    pub(super) fn notes(&self, info: GameInfo) -> Vec<String> {
+        let cycle = match (info.players, self.free_cycle) {
+            _ if info.is_general() => {
                 "positions recur: give `Expectimax` `.memoized().cycles(..)` or a depth"
             }
             (2, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
@@ -138,14 +141,14 @@ impl Observations {
         };
         let no_play = if self.bound {
             "no play was found, so the bound is untested: is `end_score` ever `Some`?"
-        } else if nature.is_general {
+        } else if info.is_general() {
             "no play that was tried ends: is `to_move` ever `Over`? If not, `Mcts` needs a `playout_depth`"
         } else {
             "no play that was tried ends: is `end_score` or `result` ever `Some`?"
         };
-        let mut notes = those_that_hold([
+        let mut notes = texts_where_true([
             (self.cycle, cycle),
-            (nature.players > 0 && !self.plays_end, no_play),
+            (info.players > 0 && !self.plays_end, no_play),
             (
                 self.dominance_is_strict,
                 "a position does not dominate itself, so it is searched once for each way to it: let `dominates` hold for equal resources",
@@ -156,7 +159,7 @@ impl Observations {
             ),
             (self.moves_after_result, "moves are offered after a result; searches ignore them"),
             (
-                is_keyed && !self.repeated_key,
+                info.is_keyed && !self.repeated_key,
                 "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
             ),
             (
@@ -164,20 +167,25 @@ impl Observations {
                 "the second player's points only ever favour the first: are they missing `turn().sign()`?",
             ),
         ]);
-        notes.extend([&self.broken_step, &self.wild_guess].into_iter().flatten().cloned());
+        notes.extend(
+            [&self.inconsistent_bound, &self.evaluation_out_of_range]
+                .into_iter()
+                .flatten()
+                .cloned(),
+        );
         notes
     }
 
-    pub(super) fn untested(&self, is_keyed: bool, has_dominance: bool, whole: bool) -> Vec<String> {
-        those_that_hold([
+    pub(super) fn untested(&self, info: GameInfo, whole: bool) -> Vec<String> {
+        texts_where_true([
             (self.bound && !self.plays_end, "the bound"),
             (
-                self.bound && self.plays_end && !whole && !self.bound_is_cleared,
+                self.bound && self.plays_end && !whole && !self.bound_is_verified,
                 "the bound against best play; the plays that were found may be poor ones",
             ),
-            (is_keyed && !self.repeated_key, "that equal keys have equal futures"),
+            (info.is_keyed && !self.repeated_key, "that equal keys have equal futures"),
             (
-                has_dominance && !self.dominance,
+                info.has_dominance && !self.dominance,
                 "the dominance, as no position with a known play was dominated",
             ),
             (self.value_range && !whole, "`value_range`, but near the end of a game"),
@@ -187,6 +195,6 @@ impl Observations {
     }
 }
 
-fn those_that_hold<const N: usize>(remarks: [(bool, &str); N]) -> Vec<String> {
+fn texts_where_true<const N: usize>(remarks: [(bool, &str); N]) -> Vec<String> {
     remarks.iter().filter(|(holds, _)| *holds).map(|&(_, text)| text.to_owned()).collect()
 }

@@ -5,39 +5,38 @@ use std::collections::VecDeque;
 use std::fmt::Debug;
 
 use super::coverage::{Coverage, Observations};
-use super::fault::{FaultKind, Finding, side_by_side};
-use super::size::{BUDGET, footprint};
-use super::view::View;
-use super::{general, hints};
+use super::fault::{FaultKind, RawFault, side_by_side};
+use super::general;
+use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, footprint, is_truncated};
 use crate::game::{GameState, Player};
-use crate::inspect::kind::{Kind, Nature};
-use crate::inspect::rules::Rules;
+use crate::inspect::rules::{GameInfo, Rules};
+use crate::inspect::view::View;
 
-/// How far back a repetition is looked for at every move.
-const RECENT: usize = 8;
+/// At every move, this many earlier positions are searched for a repetition.
+const RECENT_POSITIONS: usize = 8;
 
 /// A game that can be checked.
-pub(super) trait Checkable: GameState + Clone + PartialEq + Debug {}
+pub(crate) trait Checkable: GameState + Clone + PartialEq + Debug {}
 
 impl<G: GameState + Clone + PartialEq + Debug> Checkable for G {}
 
-/// The outcome of a step of the check.
-pub(super) type Tested<G, T = ()> = Result<T, Finding<<G as GameState>::Move>>;
+/// The result of one test: a value, or the fault that the test found.
+pub(super) type TestResult<G, T = ()> = Result<T, RawFault<<G as GameState>::Move>>;
 
 /// A position on the current line.
 #[derive(Clone, Copy)]
-struct Place {
+struct LineEntry {
     /// The sum of the scores on the way here.
     score: i128,
     bound: Option<i128>,
-    /// The least gain that a bound on the way here allows the whole play, and that bound's depth.
+    /// The lowest total gain that any bound on the line allows, and the depth of that bound.
     tightest: Option<(i128, usize)>,
-    /// How many of the last moves to it were noisy.
+    /// The number of noisy moves in a row that lead here.
     noisy_moves: usize,
 }
 
-/// What an undo is held to.
-struct Record<G: GameState> {
+/// A copy of a position, with which the result of `undo` is compared.
+struct Snapshot<G: GameState> {
     state: G,
     view: View<G::Move>,
     bytes: usize,
@@ -45,43 +44,43 @@ struct Record<G: GameState> {
 
 pub(super) struct Explorer<'r, G: GameState> {
     pub(super) rules: &'r Rules<G>,
-    pub(super) kind: &'r dyn Kind<G>,
-    pub(super) nature: Nature,
+
+    pub(super) info: GameInfo,
     pub(super) start: &'r G,
     pub(super) game: G,
     pub(super) coverage: Coverage,
     pub(super) seen: Observations,
     /// The largest footprint of a state so far.
     pub(super) state_bytes: usize,
-    /// A move is on the line from before its `apply` until after its `undo`, for a panic's sake.
+    /// The current line. A move is on it from before its `apply` until after its `undo`, so that
+    /// the report of a panic includes the move.
     pub(super) line: Vec<G::Move>,
-    /// How many moves of the line have stayed since this was last set.
+    /// The number of moves at the start of the line that have not changed since this field was set.
     pub(super) unchanged: usize,
     undos: Vec<G::Undo>,
-    places: Vec<Place>,
-    /// The records of the last places, as many as fit the budget.
-    records: VecDeque<Record<G>>,
-    record_bytes: usize,
+    entries: Vec<LineEntry>,
+    /// The snapshots of the last positions of the line, as many as fit the budget.
+    snapshots: VecDeque<Snapshot<G>>,
+    snapshot_bytes: usize,
     dense_len: Option<usize>,
 }
 
 impl<'r, G: Checkable> Explorer<'r, G> {
-    pub(super) fn new(start: &'r G, rules: &'r Rules<G>, kind: &'r dyn Kind<G>) -> Self {
+    pub(super) fn new(start: &'r G, rules: &'r Rules<G>) -> Self {
         Self {
             rules,
-            kind,
-            nature: kind.nature(),
+            info: rules.info,
             start,
             game: start.clone(),
-            coverage: Coverage::of(kind.nature(), rules.key.is_some(), rules.dominance.is_some()),
+            coverage: Coverage::of(rules.info),
             seen: Observations::default(),
-            state_bytes: kind.nature().state_bytes.max(1),
+            state_bytes: size_of::<G>().max(1),
             line: Vec::new(),
             unchanged: 0,
             undos: Vec::new(),
-            places: Vec::new(),
-            records: VecDeque::new(),
-            record_bytes: 0,
+            entries: Vec::new(),
+            snapshots: VecDeque::new(),
+            snapshot_bytes: 0,
             dense_len: None,
         }
     }
@@ -92,34 +91,34 @@ impl<'r, G: Checkable> Explorer<'r, G> {
 
     /// Whether the line may grow. An undo that looks like a copy of the state is charged as one.
     pub(super) fn has_room(&self) -> bool {
-        let undo = self.nature.undo_bytes.unwrap_or(self.state_bytes).max(size_of::<G::Undo>());
-        self.depth() <= BUDGET / (undo + size_of::<Place>() + size_of::<G::Move>())
+        let undo = self.info.undo_bytes.unwrap_or(self.state_bytes).max(size_of::<G::Undo>());
+        self.depth() <= STORE_BYTES / (undo + size_of::<LineEntry>() + size_of::<G::Move>())
     }
 
-    fn look(&self) -> View<G::Move> {
-        View::of(&self.game, self.rules, self.kind)
+    fn fresh_view(&self) -> View<G::Move> {
+        self.rules.view(&self.game, MAX_CHECKED_MOVES)
     }
 
-    fn place(&self) -> Place {
-        self.places[self.places.len() - 1]
+    fn entry(&self) -> LineEntry {
+        self.entries[self.entries.len() - 1]
     }
 
     pub(super) fn view(&self) -> &View<G::Move> {
-        &self.records[self.records.len() - 1].view
+        &self.snapshots[self.snapshots.len() - 1].view
     }
 
     /// The moves that a search would try.
     pub(super) fn moves(&self) -> &[G::Move] {
-        &self.view().moves[..self.view().steps.len()]
+        &self.view().moves[..self.view().scores.len()]
     }
 
     pub(super) fn sign(&self) -> i128 {
-        self.nature.sign
+        self.info.sign
     }
 
-    /// What a puzzle's estimate expects the whole play to gain.
-    pub(super) fn promise(&self) -> i128 {
-        (self.place().score + self.view().guess) * self.sign()
+    /// The gain of the whole play, according to the puzzle's estimate.
+    pub(super) fn estimated_gain(&self) -> i128 {
+        (self.entry().score + self.view().estimate) * self.sign()
     }
 
     /// The state after a line that was walked before.
@@ -131,87 +130,90 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         state
     }
 
-    pub(super) fn finding(&self, kind: FaultKind, detail: String) -> Finding<G::Move> {
-        Finding { kind, advice: None, moves: self.line.clone(), detail, other: None }
+    pub(super) fn raw_fault(&self, kind: FaultKind, detail: String) -> RawFault<G::Move> {
+        RawFault { kind, advice: None, moves: self.line.clone(), detail, other: None }
     }
 
-    pub(super) fn panicked(&self, panic: &(dyn Any + Send)) -> Finding<G::Move> {
+    pub(super) fn panicked(&self, panic: &(dyn Any + Send)) -> RawFault<G::Move> {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        self.finding(FaultKind::Panic, format!("the panic says: {text}"))
+        self.raw_fault(FaultKind::Panic, format!("the panic says: {text}"))
     }
 
-    pub(super) fn begin(&mut self) -> Tested<G> {
+    pub(super) fn begin(&mut self) -> TestResult<G> {
         self.arrive(0)
     }
 
     /// Plays one of the current moves.
-    pub(super) fn enter(&mut self, mv: G::Move) -> Tested<G> {
-        let step = self.kind.step(&self.game, mv);
+    pub(super) fn enter(&mut self, mv: G::Move) -> TestResult<G> {
+        let move_score = (self.rules.reward)(&self.game, mv).score;
         if self.view().turn == Some(Player::Second) {
-            self.seen.second_scores[usize::from(step > 0)] |= step != 0;
+            self.seen.second_scores[usize::from(move_score > 0)] |= move_score != 0;
         }
         self.coverage.nodes += 1;
         self.line.push(mv);
         let undo = self.game.apply(mv);
         self.undos.push(undo);
-        self.arrive(self.place().score + step)
+        self.arrive(self.entry().score + move_score)
     }
 
-    fn arrive(&mut self, score: i128) -> Tested<G> {
-        let view = self.look();
-        if let Some(difference) = view.difference(&self.look()) {
-            return Err(
-                self.finding(FaultKind::Unrepeatable, format!("{difference}\nin {:?}", self.game))
-            );
+    fn arrive(&mut self, score: i128) -> TestResult<G> {
+        let view = self.fresh_view();
+        if let Some(difference) = view.difference(&self.fresh_view()) {
+            return Err(self
+                .raw_fault(FaultKind::Unrepeatable, format!("{difference}\nin {:?}", self.game)));
         }
         if view.turn.is_some() && view.end.is_none() && view.moves.is_empty() {
-            return Err(self.finding(FaultKind::Stuck, format!("in {:?}", self.game)));
+            return Err(self.raw_fault(FaultKind::Stuck, format!("in {:?}", self.game)));
         }
         self.test_chance(&view)?;
         self.test_dense_key(&view)?;
-        let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy.contains(mv));
-        let noisy_moves = if was_noisy { self.place().noisy_moves + 1 } else { 0 };
+        let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy().contains(mv));
+        let noisy_moves = if was_noisy { self.entry().noisy_moves + 1 } else { 0 };
         let cycle = self.look_for_cycle(&view, score, noisy_moves > 0);
-        let is_noisy_cycle = cycle.is_some_and(|length| length <= noisy_moves);
-        if let Some(detail) = hints::noisy_fault(&self.game, &view, is_noisy_cycle) {
-            return Err(self.finding(FaultKind::NoisyMove, detail));
-        }
-        hints::observe_slots(&view.slots, &mut self.seen);
+        self.test_noisy_moves(&view, cycle.is_some_and(|length| length <= noisy_moves))?;
         self.observe(&view, score);
 
         let own = view.bound.map(|bound| ((score + bound) * self.sign(), self.depth()));
-        let earlier = self.places.last().and_then(|place| place.tightest);
+        let earlier = self.entries.last().and_then(|entry| entry.tightest);
         let tightest = own.into_iter().chain(earlier).min_by_key(|&(allowed, _)| allowed);
-        self.places.push(Place { score, bound: view.bound, tightest, noisy_moves });
-        self.record(view);
+        self.entries.push(LineEntry { score, bound: view.bound, tightest, noisy_moves });
+        self.push_snapshot(view);
         self.test_bound()
     }
 
-    fn record(&mut self, view: View<G::Move>) {
+    fn push_snapshot(&mut self, view: View<G::Move>) {
         let bytes = self.state_bytes + view.bytes();
-        self.record_bytes += bytes;
-        while self.record_bytes > BUDGET && self.records.len() > 1 {
-            self.record_bytes -= self.records.pop_front().map_or(0, |oldest| oldest.bytes);
+        self.snapshot_bytes += bytes;
+        while self.snapshot_bytes > STORE_BYTES && self.snapshots.len() > 1 {
+            self.snapshot_bytes -= self.snapshots.pop_front().map_or(0, |oldest| oldest.bytes);
         }
-        self.records.push_back(Record { state: self.game.clone(), view, bytes });
+        self.snapshots.push_back(Snapshot { state: self.game.clone(), view, bytes });
     }
 
-    /// The length of a cycle that the last move closes. Once a free one is known it looks only if
-    /// it `must`.
-    fn look_for_cycle(&mut self, view: &View<G::Move>, score: i128, must: bool) -> Option<usize> {
-        let (landmark, mut shortest) = (self.depth() - self.depth().next_power_of_two() / 2, None);
-        for back in
-            (1..=RECENT).chain([landmark]).filter(|back| (1..=self.records.len()).contains(back))
+    /// The length of a cycle that the last move closes. Once a cycle without cost is known, the
+    /// states are compared only if `must_look` is set.
+    fn look_for_cycle(
+        &mut self,
+        view: &View<G::Move>,
+        score: i128,
+        must_look: bool,
+    ) -> Option<usize> {
+        // As in Brent's algorithm, the position at the last power of two finds the long cycles.
+        let (brent_distance, mut shortest) =
+            (self.depth() - self.depth().next_power_of_two() / 2, None);
+        for back in (1..=RECENT_POSITIONS)
+            .chain([brent_distance])
+            .filter(|back| (1..=self.snapshots.len()).contains(back))
         {
-            let earlier = &self.records[self.records.len() - back];
-            if (must || !self.seen.free_cycle)
-                && earlier.view.key == view.key
+            let earlier = &self.snapshots[self.snapshots.len() - back];
+            if (must_look || !self.seen.free_cycle)
+                && earlier.view.key_hash == view.key_hash
                 && earlier.state == self.game
             {
                 self.seen.cycle = true;
                 self.seen.free_cycle |=
-                    (score - self.places[self.depth() - back].score) * self.sign() >= 0;
+                    (score - self.entries[self.depth() - back].score) * self.sign() >= 0;
                 shortest = shortest.or(Some(back));
             }
         }
@@ -226,21 +228,30 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         }
         self.coverage.longest = self.coverage.longest.max(depth);
         seen.plays_end |= view.end.is_some();
-        seen.moves_after_result |= view.steps.len() < view.moves.len();
-        seen.too_many_moves |= view.is_cut_short();
+        seen.moves_after_result |= view.scores.len() < view.moves.len();
+        seen.too_many_moves |= is_truncated(view);
         seen.bound |= view.bound.is_some();
+        // Moves may share a slot, as promotions do. It is a mistake only if all moves always do.
+        let slots: Vec<_> = view.slots.iter().flatten().collect();
+        if let [first, others @ ..] = &slots[..]
+            && !others.is_empty()
+        {
+            let is_one_slot = others.iter().all(|slot| slot == first);
+            seen.one_slot |= is_one_slot;
+            seen.several_slots |= !is_one_slot;
+        }
         seen.payoff_range |= view
-            .situation
+            .general
             .as_ref()
             .is_some_and(|at| at.range.start().is_finite() || at.range.end().is_finite());
 
-        if let (Some(place), Some(after), None) =
-            (self.places.last(), view.bound, &seen.broken_step)
-            && let (Some(before), step) = (place.bound, score - place.score)
-            && (step + after) * sign > before * sign
+        if let (Some(entry), Some(after), None) =
+            (self.entries.last(), view.bound, &seen.inconsistent_bound)
+            && let (Some(before), move_score) = (entry.bound, score - entry.score)
+            && (move_score + after) * sign > before * sign
         {
-            seen.broken_step = Some(format!(
-                "the bound breaks the step rule: it is {before} before {:?}, which scores {step}, and {after} in {:?}. \
+            seen.inconsistent_bound = Some(format!(
+                "the bound breaks the step rule: it is {before} before {:?}, which scores {move_score}, and {after} in {:?}. \
                  That is allowed, but is often the sign of a wrong bound",
                 self.line[depth - 1],
                 self.game
@@ -249,35 +260,45 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         if view.end.is_none() {
             let (low, high) = view.value_limits();
             seen.value_range |= low.is_some() || high.is_some();
-            let is_wild = low.is_some_and(|low| view.guess < low)
-                || high.is_some_and(|high| view.guess > high);
-            // A guess of 0 is also what a game without `evaluate` gives.
-            if is_wild && view.guess != 0 && seen.wild_guess.is_none() {
-                seen.wild_guess = Some(format!(
+            let is_outside = low.is_some_and(|low| view.estimate < low)
+                || high.is_some_and(|high| view.estimate > high);
+            // An evaluation of 0 is also the default of a game without `evaluate`.
+            if is_outside && view.estimate != 0 && seen.evaluation_out_of_range.is_none() {
+                seen.evaluation_out_of_range = Some(format!(
                     "`evaluate` is {}, outside the `value_range` of {:?}, in {:?}. A search cuts it to the \
                      range, so such guesses look alike: give results and guesses one scale",
-                    view.guess, view.value_range, self.game
+                    view.estimate, view.value_range, self.game
                 ));
             }
         }
     }
 
-    fn test_chance(&self, view: &View<G::Move>) -> Tested<G> {
-        let is_puzzle_too = self.rules.kind().nature().is_puzzle();
-        let fault = view
-            .situation
-            .as_ref()
-            .and_then(|situation| general::fault(situation, self.nature.players, is_puzzle_too));
+    /// Tests the outcomes, payoffs and priors of a position.
+    fn test_chance(&self, view: &View<G::Move>) -> TestResult<G> {
+        let fault = view.general.as_ref().and_then(|view| general::find_fault(view, self.info));
         let bad_prior = || {
-            view.bad_prior
-                .map(|(mv, prior)| (FaultKind::Prior, format!("the prior of {mv:?} is {prior}")))
+            let mut priors = view.moves.iter().zip(&view.priors);
+            let (mv, prior) = priors.find(|(_, prior)| !(0.0..f32::INFINITY).contains(*prior))?;
+            Some((FaultKind::Prior, format!("the prior of {mv:?} is {prior}")))
         };
         fault.or_else(bad_prior).map_or(Ok(()), |(kind, detail)| {
-            Err(self.finding(kind, format!("{detail}\nin {:?}", self.game)))
+            Err(self.raw_fault(kind, format!("{detail}\nin {:?}", self.game)))
         })
     }
 
-    fn test_dense_key(&mut self, view: &View<G::Move>) -> Tested<G> {
+    /// `is_noisy_cycle` says whether noisy moves alone have led back to this position.
+    fn test_noisy_moves(&self, view: &View<G::Move>, is_noisy_cycle: bool) -> TestResult<G> {
+        let (game, moves) = (&self.game, &view.moves);
+        let detail = match view.noisy().iter().find(|mv| !is_truncated(view) && !moves.contains(mv))
+        {
+            _ if is_noisy_cycle => format!("the last moves are noisy, and lead back to {game:?}"),
+            Some(mv) => format!("{mv:?} is noisy, but the moves are {moves:?}\nin {game:?}"),
+            None => return Ok(()),
+        };
+        Err(self.raw_fault(FaultKind::NoisyMove, detail))
+    }
+
+    fn test_dense_key(&mut self, view: &View<G::Move>) -> TestResult<G> {
         let Some((index, len)) = view.dense_key else { return Ok(()) };
         let first = *self.dense_len.get_or_insert(len);
         if index < len && len == first {
@@ -291,20 +312,20 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             "a `dense_key` does not fit its array",
             "keep every index below `len`, and `len` the same for every position",
         ));
-        Err(Finding { advice, ..self.finding(FaultKind::Key, detail) })
+        Err(RawFault { advice, ..self.raw_fault(FaultKind::Key, detail) })
     }
 
-    /// Holds a play that stops here to every bound on its way.
-    fn test_bound(&self) -> Tested<G> {
-        let place = self.place();
-        let (Some(end), Some((allowed, depth))) = (self.view().end, place.tightest) else {
+    /// Tests that a play which stops here beats no bound on its line.
+    fn test_bound(&self) -> TestResult<G> {
+        let entry = self.entry();
+        let (Some(end), Some((allowed, depth))) = (self.view().end, entry.tightest) else {
             return Ok(());
         };
-        if (place.score + end) * self.sign() <= allowed {
+        if (entry.score + end) * self.sign() <= allowed {
             return Ok(());
         }
-        let (culprit, moves) = (self.places[depth], self.line[..depth].to_vec());
-        let (bound, real) = (culprit.bound.unwrap_or(0), place.score + end - culprit.score);
+        let (bounded, moves) = (self.entries[depth], self.line[..depth].to_vec());
+        let (bound, real) = (bounded.bound.unwrap_or(0), entry.score + end - bounded.score);
         let play = if depth == self.depth() { "stopping at once" } else { "a play from there" };
         let detail = format!(
             "`bound` is {bound}, but {play} adds {real}\nin {:?}",
@@ -312,19 +333,19 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         );
         let other =
             (depth < self.depth()).then(|| ("that play, from the start", self.line.clone()));
-        Err(Finding { moves, other, ..self.finding(FaultKind::Bound, detail) })
+        Err(RawFault { moves, other, ..self.raw_fault(FaultKind::Bound, detail) })
     }
 
     /// Takes moves back until `depth` are left.
-    pub(super) fn leave_to(&mut self, depth: usize) -> Tested<G> {
+    pub(super) fn leave_to(&mut self, depth: usize) -> TestResult<G> {
         while self.depth() > depth {
             let (Some(&mv), Some(undo)) = (self.line.last(), self.undos.pop()) else { break };
-            self.places.pop();
-            self.record_bytes -= self.records.pop_back().map_or(0, |left| left.bytes);
+            self.entries.pop();
+            self.snapshot_bytes -= self.snapshots.pop_back().map_or(0, |left| left.bytes);
             self.game.undo(mv, undo);
-            match self.records.back() {
+            match self.snapshots.back() {
                 Some(before) => self.test_undo(before)?,
-                None => self.record(self.look()),
+                None => self.push_snapshot(self.fresh_view()),
             }
             self.line.pop();
             self.unchanged = self.unchanged.min(self.line.len());
@@ -332,31 +353,31 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         Ok(())
     }
 
-    fn test_undo(&self, before: &Record<G>) -> Tested<G> {
+    fn test_undo(&self, before: &Snapshot<G>) -> TestResult<G> {
         let states = || {
             let (before, after) = side_by_side(&before.state, &self.game);
             format!("before the last move: {before}\nafter its undo:       {after}")
         };
         if self.game != before.state {
-            return Err(self.finding(FaultKind::Undo, states()));
+            return Err(self.raw_fault(FaultKind::Undo, states()));
         }
-        match before.view.difference(&self.look()) {
+        match before.view.difference(&self.fresh_view()) {
             Some(difference) => {
-                Err(self.finding(FaultKind::Undo, format!("{difference}\n{}", states())))
+                Err(self.raw_fault(FaultKind::Undo, format!("{difference}\n{}", states())))
             }
             None => Ok(()),
         }
     }
 
     /// Goes to the end of a line that was walked before.
-    pub(super) fn go_to(&mut self, line: &[G::Move]) -> Tested<G> {
+    pub(super) fn go_to(&mut self, line: &[G::Move]) -> TestResult<G> {
         let shared = self.line.iter().zip(line).take_while(|(here, there)| here == there).count();
         self.leave_to(shared)?;
         for &mv in &line[shared..] {
             if !self.moves().contains(&mv) {
                 let detail =
                     format!("{mv:?} was among the moves the last time\nin {:?}", self.game);
-                return Err(self.finding(FaultKind::Unrepeatable, detail));
+                return Err(self.raw_fault(FaultKind::Unrepeatable, detail));
             }
             self.enter(mv)?;
         }
@@ -364,10 +385,9 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     }
 
     pub(super) fn into_coverage(self) -> Coverage {
-        let (mut coverage, is_keyed) = (self.coverage, self.rules.key.is_some());
-        coverage.notes = self.seen.notes(self.nature, is_keyed);
-        coverage.untested =
-            self.seen.untested(is_keyed, self.rules.dominance.is_some(), coverage.whole);
+        let mut coverage = self.coverage;
+        coverage.notes = self.seen.notes(self.info);
+        coverage.untested = self.seen.untested(self.info, coverage.whole);
         coverage
     }
 }

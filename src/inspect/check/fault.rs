@@ -1,14 +1,14 @@
-//! A mistake in the rules, and how it is told.
+//! A mistake in the rules, and the message that reports it.
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::size::{BUDGET, footprint};
+use super::size::{STORE_BYTES, footprint};
 use crate::game::GameState;
 use crate::inspect::rules::Rules;
 
-/// Longer lines are not searched for detours, which takes quadratic time.
-const LONGEST_SHORTENED: usize = 4096;
+/// Cycles are not removed from longer lines, because that takes quadratic time.
+const MAX_SHORTENED_LENGTH: usize = 4096;
 
 /// The kinds of mistake that [`check!`](crate::check!) finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,9 +114,9 @@ pub(super) fn side_by_side<G: fmt::Debug>(one: &G, other: &G) -> (String, String
 }
 
 /// A fault, before it is put into words.
-pub(super) struct Finding<M> {
+pub(super) struct RawFault<M> {
     pub(super) kind: FaultKind,
-    /// What is wrong and what to mend, if not what the kind says.
+    /// What is wrong and what to mend. `None` stands for the usual text of the kind.
     pub(super) advice: Option<&'static (&'static str, &'static str)>,
     pub(super) moves: Vec<M>,
     pub(super) detail: String,
@@ -124,19 +124,20 @@ pub(super) struct Finding<M> {
     pub(super) other: Option<(&'static str, Vec<M>)>,
 }
 
-impl<M: Copy + fmt::Debug> Finding<M> {
+impl<M: Copy + fmt::Debug> RawFault<M> {
     pub(super) fn into_fault<G>(self, start: &G, rules: &Rules<G>) -> Fault<M>
     where
         G: GameState<Move = M> + Clone + PartialEq + fmt::Debug,
     {
         let (problem, remedy) = self.advice.copied().unwrap_or(self.kind.advice());
-        let (moves, names) = retell(start, rules, &self.moves, true);
+        let (moves, names) = name_moves(start, rules, &self.moves, true);
         let mut lines = vec![format!("moves: {names}")];
         lines.extend(self.other.map(|(caption, line)| {
-            // A bound's second line goes on from its first, and there a detour may be what scores.
+            // The second line of a bound's fault continues the first. Its cycles stay, because they
+            // may earn the score.
             let onward = line.get(self.moves.len()..).filter(|_| self.kind == FaultKind::Bound);
             let line = onward.map_or(line.clone(), |onward| [&moves, onward].concat());
-            format!("{caption}: {}", retell(start, rules, &line, onward.is_none()).1)
+            format!("{caption}: {}", name_moves(start, rules, &line, onward.is_none()).1)
         }));
         lines.extend(self.detail.lines().map(str::to_owned));
         Fault {
@@ -147,19 +148,26 @@ impl<M: Copy + fmt::Debug> Finding<M> {
     }
 }
 
-/// A line without its detours, and its moves by name. The last move may panic, so it is not played.
-fn retell<G>(start: &G, rules: &Rules<G>, line: &[G::Move], shorten: bool) -> (Vec<G::Move>, String)
+/// Returns a line, without its cycles if `shorten` is set, and the names of its moves. The last
+/// move may panic, so it is not played.
+fn name_moves<G>(
+    start: &G,
+    rules: &Rules<G>,
+    line: &[G::Move],
+    shorten: bool,
+) -> (Vec<G::Move>, String)
 where
     G: GameState + Clone + PartialEq + fmt::Debug,
 {
     let Some((&last, way)) = line.split_last() else {
         return (Vec::new(), "(none)".into());
     };
-    let retold = catch_unwind(AssertUnwindSafe(|| {
+    let named = catch_unwind(AssertUnwindSafe(|| {
         let (mut game, mut steps, mut states) = (start.clone(), Vec::new(), Vec::new());
-        let mut shorten = shorten && line.len() <= LONGEST_SHORTENED;
+        let mut shorten = shorten && line.len() <= MAX_SHORTENED_LENGTH;
         for (index, &mv) in way.iter().enumerate() {
-            shorten &= !(index + 1).is_power_of_two() || footprint(&game) * states.len() <= BUDGET;
+            shorten &=
+                !(index + 1).is_power_of_two() || footprint(&game) * states.len() <= STORE_BYTES;
             steps.push((mv, (rules.move_name)(&game, mv)));
             states.extend(shorten.then(|| game.clone()));
             game.apply(mv);
@@ -171,11 +179,11 @@ where
         steps.into_iter().chain([(last, (rules.move_name)(&game, last))]).unzip()
     }));
     let (moves, names): (_, Vec<_>) =
-        retold.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
+        named.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
     (moves, abridge(&names))
 }
 
-/// The names of a line, without the middle of one that nobody would read.
+/// Joins the names of moves, and leaves out the middle of a long line.
 fn abridge(names: &[String]) -> String {
     const ENDS: usize = 100;
     match names.len().saturating_sub(2 * ENDS) {

@@ -4,28 +4,26 @@ use std::fmt;
 
 use super::fault::FaultKind;
 use crate::game::Turn;
-use crate::inspect::situation::{Payoffs, Situation};
+use crate::inspect::general_view::{GeneralView, Payoffs};
+use crate::inspect::rules::GameInfo;
 use crate::run::{Guarantee, PayoffBounds};
 
 /// The values of a game with more players are not tested.
-pub(super) const MOST_PLAYERS: usize = 8;
+pub(super) const MAX_PLAYERS: usize = 8;
 
-/// Bounds on what each player gets.
-pub(super) type Worth = PayoffBounds<[f64; MOST_PLAYERS]>;
+/// Lower and upper bounds on the payoff of each player.
+pub(super) type PlayerBounds = PayoffBounds<[f64; MAX_PLAYERS]>;
 
 /// What is wrong with a position, if anything.
-pub(super) fn fault(
-    situation: &Situation,
-    players: usize,
-    is_puzzle_too: bool,
-) -> Option<(FaultKind, String)> {
+pub(super) fn find_fault(general: &GeneralView, info: GameInfo) -> Option<(FaultKind, String)> {
+    let players = info.players;
     let outcomes = |detail: &str| Some((FaultKind::Chance, detail.into()));
-    let payoff = match &situation.turn {
-        Turn::Chance if is_puzzle_too => {
+    let payoff = match &general.turn {
+        Turn::Chance if info.implements_puzzle => {
             return outcomes("the game is also a `Puzzle`, whose searches would stop here");
         }
-        Turn::Chance if situation.has_moves_at_chance => return outcomes("`moves` is not empty"),
-        Turn::Chance if situation.weights.is_empty() => return outcomes("no outcome has a weight"),
+        Turn::Chance if general.has_moves_at_chance => return outcomes("`moves` is not empty"),
+        Turn::Chance if general.weights.is_empty() => return outcomes("no outcome has a weight"),
         Turn::Player(player) if *player >= players => {
             return Some((
                 FaultKind::Payoff,
@@ -34,85 +32,89 @@ pub(super) fn fault(
                 ),
             ));
         }
-        Turn::Player(_) if situation.weights.is_empty() => {
+        Turn::Player(_) if general.weights.is_empty() => {
             return Some((FaultKind::Stuck, "`to_move` is a player".into()));
         }
         Turn::Over(payoff) => ("the final payoff", payoff),
-        _ => ("`guess`", &situation.guess),
+        _ => ("`guess`", &general.guess),
     };
-    let mut payoffs = situation.rewards.iter().map(|reward| ("a `reward`", reward)).chain([payoff]);
+    let mut payoffs = general.rewards.iter().map(|reward| ("a `reward`", reward)).chain([payoff]);
     let (name, odd) = payoffs.find(|(_, payoffs)| !payoffs.numbers().all(f64::is_finite))?;
     Some((FaultKind::Payoff, format!("{name} is {odd:?}")))
 }
 
-/// What a position is worth to its `players`, as far as can be told.
+/// Computes bounds on the value of one position.
 #[derive(Clone, Copy)]
-pub(super) struct Appraiser<'a> {
-    pub(super) situation: &'a Situation,
-    pub(super) players: usize,
-    pub(super) is_zero_sum: bool,
+pub(super) struct PayoffBackup<'a> {
+    pub(super) general: &'a GeneralView,
+    pub(super) info: GameInfo,
 }
 
-impl Appraiser<'_> {
-    fn shares(self, payoffs: &Payoffs) -> [f64; MOST_PLAYERS] {
-        let mut shares = [0.0; MOST_PLAYERS];
+impl PayoffBackup<'_> {
+    fn shares(self, payoffs: &Payoffs) -> [f64; MAX_PLAYERS] {
+        let mut shares = [0.0; MAX_PLAYERS];
         shares.iter_mut().zip(payoffs.numbers()).for_each(|(share, number)| *share = number);
-        if self.is_zero_sum {
+        if self.info.is_zero_sum {
             shares[1] = -shares[0];
         }
         shares
     }
 
-    /// What the game itself claims.
-    pub(super) fn claim(self) -> Worth {
-        if let Turn::Over(payoffs) = &self.situation.turn {
-            return Worth::exact(self.shares(payoffs));
+    /// The bounds that the game claims, by its final payoff or its `payoff_range`.
+    pub(super) fn claim(self) -> PlayerBounds {
+        if let Turn::Over(payoffs) = &self.general.turn {
+            return PlayerBounds::exact(self.shares(payoffs));
         }
-        let mut claim = Worth::within(&self.situation.range);
-        if self.is_zero_sum {
+        let mut claim = PlayerBounds::within(&self.general.range);
+        if self.info.is_zero_sum {
             (claim.low[1], claim.high[1]) = (-claim.high[0], -claim.low[0]);
         }
-        for absent in self.players..MOST_PLAYERS {
+        for absent in self.info.players..MAX_PLAYERS {
             (claim.low[absent], claim.high[absent]) = (0.0, 0.0);
         }
         claim
     }
 
-    /// What follows from the worth of every next position.
-    pub(super) fn worth(self, next: &[Worth]) -> Worth {
+    /// The bounds that follow from the bounds after each move.
+    pub(super) fn payoff_bounds(self, next: &[PlayerBounds]) -> PlayerBounds {
         let moves = || {
             next.iter()
-                .zip(&self.situation.rewards)
+                .zip(&self.general.rewards)
                 .map(|(next, reward)| next.plus(self.shares(reward)))
         };
-        match self.situation.turn {
-            _ if self.players > MOST_PLAYERS => Worth::open(),
+        match self.general.turn {
+            _ if self.info.players > MAX_PLAYERS => PlayerBounds::open(),
             Turn::Player(player) if !next.is_empty() => {
                 Guarantee::of(player, moves()).bounds(moves())
             }
             Turn::Chance if !next.is_empty() => {
-                let outcomes = self.situation.probabilities().zip(moves());
-                outcomes.fold(Worth::exact([0.0; MOST_PLAYERS]), |sum, (odds, worth)| {
-                    sum.plus_outcome(odds, worth)
-                })
+                let outcomes = self.general.probabilities().zip(moves());
+                outcomes
+                    .fold(PlayerBounds::exact([0.0; MAX_PLAYERS]), |sum, (odds, payoff_bounds)| {
+                        sum.plus_outcome(odds, payoff_bounds)
+                    })
             }
             _ => self.claim(),
         }
     }
 }
 
-/// What best play pays the first of the `players` on whom `worth` contradicts `other`, in words.
-pub(super) fn describe(worth: &Worth, other: &Worth, players: usize) -> String {
-    let own = |worth: &Worth, player: usize| PayoffBounds {
-        low: worth.low[player],
-        high: worth.high[player],
+/// Describes the value for the first player on whom the two sets of bounds contradict each other.
+pub(super) fn describe(
+    payoff_bounds: &PlayerBounds,
+    other: &PlayerBounds,
+    players: usize,
+) -> String {
+    let own = |payoff_bounds: &PlayerBounds, player: usize| PayoffBounds {
+        low: payoff_bounds.low[player],
+        high: payoff_bounds.high[player],
     };
-    let player = (0..MOST_PLAYERS)
-        .find(|&player| own(worth, player).contradicts(&own(other, player)))
+    let player = (0..MAX_PLAYERS)
+        .find(|&player| own(payoff_bounds, player).contradicts(&own(other, player)))
         .unwrap_or(0);
     let whom = if players > 1 { format!(" player {player}") } else { String::new() };
-    let PayoffBounds { low, high } = own(worth, player);
-    match worth.low[player] > other.high[player] {
+    let PayoffBounds { low, high } = own(payoff_bounds, player);
+    match payoff_bounds.low[player] > other.high[player] {
         _ if low >= high => format!("best play pays{whom} {low}"),
         true => format!("best play pays{whom} at least {low}"),
         false => format!("best play pays{whom} at most {high}"),
@@ -121,18 +123,18 @@ pub(super) fn describe(worth: &Worth, other: &Worth, players: usize) -> String {
 
 /// What positions with one key have in common, whatever the names and order of their moves.
 #[derive(PartialEq)]
-pub(super) struct Outline {
+pub(super) struct GeneralSummary {
     turn: Turn<Payoffs>,
     /// The reward and the probability of each move, sorted.
     edges: Vec<(Payoffs, f64)>,
 }
 
-impl Outline {
-    pub(super) fn of(situation: &Situation) -> Self {
+impl GeneralSummary {
+    pub(super) fn of(general: &GeneralView) -> Self {
         let mut edges: Vec<_> =
-            situation.rewards.iter().cloned().zip(situation.probabilities()).collect();
+            general.rewards.iter().cloned().zip(general.probabilities()).collect();
         edges.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        Self { turn: situation.turn.clone(), edges }
+        Self { turn: general.turn.clone(), edges }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -140,7 +142,7 @@ impl Outline {
     }
 }
 
-impl fmt::Display for Outline {
+impl fmt::Display for GeneralSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.turn {
             Turn::Over(payoffs) => write!(f, "the game is over, and pays {payoffs:?}"),

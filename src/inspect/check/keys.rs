@@ -1,137 +1,145 @@
-//! Holds positions with equal keys to equal futures.
+//! Tests that positions with equal keys have equal futures.
 //!
-//! Futures are compared by what they come to, and moves by their sorted scores. Neither looks at
-//! the names or order of the moves, which allows mirror images.
+//! Futures are compared by their values, and moves by their sorted scores. The names and the order
+//! of the moves play no part, so mirror images may share a key.
 
 use std::collections::HashMap;
 
-use super::explorer::{Checkable, Explorer, Tested};
-use super::fault::{FaultKind, Finding, side_by_side};
-use super::future::Survey;
-use super::general::{Outline, describe};
-use super::size::BUDGET;
-use super::view::View;
+use super::explorer::{Checkable, Explorer, TestResult};
+use super::fault::{FaultKind, RawFault, side_by_side};
+use super::general::{GeneralSummary, describe};
+use super::size::{STORE_BYTES, is_truncated};
+use super::value_to_go::ValueToGo;
 use crate::game::{GameState, Player};
+use crate::inspect::view::View;
 
-/// Once this many positions, or this many moves to them, are remembered, all are forgotten.
-const MOST_WITNESSES: usize = 1 << 15;
-const MOST_LINKS: usize = 1 << 19;
-const MOST_SUSPECTS: usize = 16;
+/// The table is cleared once it has this many positions, or this many moves that lead to them.
+const MAX_KEYS: usize = 1 << 15;
+const MAX_LINKS: usize = 1 << 19;
+const MAX_PAIRS: usize = 16;
 
-/// What two positions have in common.
+/// A key as the check sees it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Name {
+enum KeyId {
     KeyHash(u64),
     DenseIndex(usize),
 }
 
-/// What a position shows without a search.
-pub(super) struct Testimony {
+/// What can be compared between two positions without a search.
+pub(super) struct PositionSummary {
     end: Option<i128>,
     turn: Option<Player>,
     /// The scores of its moves, sorted. `None` if there are too many moves to know them all.
-    steps: Option<Vec<i128>>,
-    outline: Option<Outline>,
+    scores: Option<Vec<i128>>,
+    general: Option<GeneralSummary>,
 }
 
-impl Testimony {
-    pub(super) fn of<M: Copy + PartialEq + std::fmt::Debug>(view: &View<M>) -> Self {
-        let mut steps = view.steps.clone();
-        steps.sort_unstable();
-        let steps = (!view.is_cut_short()).then_some(steps);
-        let outline = view.situation.as_ref().filter(|_| !view.is_cut_short()).map(Outline::of);
-        Self { end: view.end, turn: view.turn, steps, outline }
+impl PositionSummary {
+    pub(super) fn of<M>(view: &View<M>) -> Self {
+        let mut scores = view.scores.clone();
+        scores.sort_unstable();
+        let scores = (!is_truncated(view)).then_some(scores);
+        let general = view.general.as_ref().filter(|_| !is_truncated(view)).map(GeneralSummary::of);
+        Self { end: view.end, turn: view.turn, scores, general }
     }
 }
 
-/// The position that stands for a name.
-struct Witness<G> {
-    /// Kept while the budget lasts, to tell a transposition from another state with the same name.
+/// The position with which later positions of the same key are compared.
+struct Representative<G> {
+    /// It is kept while the budget lasts, to tell a transposition from another state with the same
+    /// key.
     state: Option<G>,
     /// The last link of the line to it.
     link: Option<usize>,
-    testimony: Testimony,
-    future: Survey,
+    summary: PositionSummary,
+    to_go: ValueToGo,
 }
 
-/// Two lines to positions with one name.
-pub(super) struct Suspect<M> {
-    name: Name,
+/// Two lines that lead to positions with the same key.
+pub(super) struct SameKeyPair<M> {
+    id: KeyId,
     pub(super) lines: [Vec<M>; 2],
 }
 
-pub(super) struct Witnesses<G: GameState> {
-    by_name: HashMap<Name, Witness<G>>,
-    /// The bytes of their states, and of their testimonies.
+pub(super) struct KeyTable<G: GameState> {
+    by_key: HashMap<KeyId, Representative<G>>,
+    /// The bytes of the stored states, and the bytes of the summaries.
     bytes: (usize, usize),
-    /// A move and the link before it, so that long lines share their beginnings.
+    /// Each link is a move and the index of the link before it, so that lines share their prefixes.
     links: Vec<(G::Move, Option<usize>)>,
     /// The link of each move of the current line, as far as it has one.
     linked: Vec<usize>,
-    /// Different states whose futures were seen to different horizons.
-    suspects: Vec<Suspect<G::Move>>,
-    suspects_met: usize,
+    /// A sample of the pairs of different states whose searches did not reach the end of the game.
+    pairs: Vec<SameKeyPair<G::Move>>,
+    pairs_seen: usize,
 }
 
-impl<G: Checkable> Witnesses<G> {
+impl<G: Checkable> KeyTable<G> {
     pub(super) fn new() -> Self {
         Self {
-            by_name: HashMap::new(),
+            by_key: HashMap::new(),
             bytes: (0, 0),
             links: Vec::new(),
             linked: Vec::new(),
-            suspects: Vec::new(),
-            suspects_met: 0,
+            pairs: Vec::new(),
+            pairs_seen: 0,
         }
     }
 
-    /// Holds the current position to the witnesses of its key and its dense key.
-    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, future: Survey) -> Tested<G> {
+    /// Compares the current position with the representatives of its key and of its dense key.
+    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, to_go: ValueToGo) -> TestResult<G> {
         let view = explorer.view();
-        let names =
-            [view.key.map(Name::KeyHash), view.dense_key.map(|(index, _)| Name::DenseIndex(index))];
-        names.into_iter().flatten().try_for_each(|name| self.test_name(explorer, name, future))
+        let ids = [
+            view.key_hash.map(KeyId::KeyHash),
+            view.dense_key.map(|(index, _)| KeyId::DenseIndex(index)),
+        ];
+        ids.into_iter().flatten().try_for_each(|id| self.test_key(explorer, id, to_go))
     }
 
-    fn test_name(&mut self, explorer: &mut Explorer<G>, name: Name, future: Survey) -> Tested<G> {
-        self.forget_if_full(explorer.depth());
-        let testimony = Testimony::of(explorer.view());
-        let mut has_state = self.bytes.0 < BUDGET;
-        if let Some(old) = self.by_name.get(&name) {
-            let suspect = |links: &_| Suspect {
-                name,
+    fn test_key(
+        &mut self,
+        explorer: &mut Explorer<G>,
+        id: KeyId,
+        to_go: ValueToGo,
+    ) -> TestResult<G> {
+        self.clear_if_full(explorer.depth());
+        let summary = PositionSummary::of(explorer.view());
+        let mut has_state = self.bytes.0 < STORE_BYTES;
+        if let Some(old) = self.by_key.get(&id) {
+            let pair = |links: &_| SameKeyPair {
+                id,
                 lines: [line_of(links, old.link), explorer.line.clone()],
             };
-            let sides = [(&old.testimony, old.future), (&testimony, future)];
-            if contrast(explorer, sides).is_some() {
-                suspect(&self.links).test(explorer, &sides)?;
+            let sides = [(&old.summary, old.to_go), (&summary, to_go)];
+            if describe_difference(explorer, sides).is_some() {
+                pair(&self.links).test(explorer, &sides)?;
             }
-            let is_settled = old.future.complete && future.complete;
+            let is_settled = old.to_go.complete && to_go.complete;
             if !is_settled && old.state.as_ref() != Some(&explorer.game) {
-                // Ever fewer newcomers replace a suspect, which spreads the suspects over the run.
-                self.suspects_met += 1;
-                let place =
-                    fastrand::Rng::with_seed(self.suspects_met as u64).usize(..self.suspects_met);
-                if self.suspects.len() < MOST_SUSPECTS {
-                    self.suspects.push(suspect(&self.links));
-                } else if place < MOST_SUSPECTS {
-                    self.suspects[place] = suspect(&self.links);
+                // Reservoir sampling spreads the pairs over the whole run.
+                self.pairs_seen += 1;
+                let slot =
+                    fastrand::Rng::with_seed(self.pairs_seen as u64).usize(..self.pairs_seen);
+                if self.pairs.len() < MAX_PAIRS {
+                    self.pairs.push(pair(&self.links));
+                } else if slot < MAX_PAIRS {
+                    self.pairs[slot] = pair(&self.links);
                 }
             }
             explorer.seen.repeated_key =
                 explorer.seen.repeated_key || line_of(&self.links, old.link) != explorer.line;
-            if old.future.complete || !future.complete && old.future.horizon >= future.horizon {
+            if old.to_go.complete || !to_go.complete && old.to_go.horizon >= to_go.horizon {
                 return Ok(());
             }
             has_state = old.state.is_some();
         } else {
             self.bytes.0 += explorer.state_bytes;
-            self.bytes.1 += testimony.steps.as_deref().map_or(0, size_of_val);
-            self.bytes.1 += testimony.outline.as_ref().map_or(0, Outline::bytes);
+            self.bytes.1 += summary.scores.as_deref().map_or(0, size_of_val);
+            self.bytes.1 += summary.general.as_ref().map_or(0, GeneralSummary::bytes);
         }
         let state = has_state.then(|| explorer.game.clone());
         let link = self.link(explorer);
-        self.by_name.insert(name, Witness { state, link, testimony, future });
+        self.by_key.insert(id, Representative { state, link, summary, to_go });
         Ok(())
     }
 
@@ -146,22 +154,22 @@ impl<G: Checkable> Witnesses<G> {
         self.linked.last().copied()
     }
 
-    fn forget_if_full(&mut self, depth: usize) {
-        let most_links =
-            MOST_LINKS.min(BUDGET / size_of::<(G::Move, Option<usize>)>()).max(2 * depth);
-        if self.by_name.len() > MOST_WITNESSES
-            || self.bytes.1 > BUDGET
-            || self.links.len() > most_links
+    fn clear_if_full(&mut self, depth: usize) {
+        let max_links =
+            MAX_LINKS.min(STORE_BYTES / size_of::<(G::Move, Option<usize>)>()).max(2 * depth);
+        if self.by_key.len() > MAX_KEYS
+            || self.bytes.1 > STORE_BYTES
+            || self.links.len() > max_links
         {
-            self.by_name.clear();
+            self.by_key.clear();
             self.bytes = (0, 0);
             self.links.clear();
             self.linked.clear();
         }
     }
 
-    pub(super) fn take_suspects(&mut self) -> Vec<Suspect<G::Move>> {
-        std::mem::take(&mut self.suspects)
+    pub(super) fn take_pairs(&mut self) -> Vec<SameKeyPair<G::Move>> {
+        std::mem::take(&mut self.pairs)
     }
 }
 
@@ -172,25 +180,25 @@ fn line_of<M: Copy>(links: &[(M, Option<usize>)], last: Option<usize>) -> Vec<M>
     line
 }
 
-impl<M: Copy> Suspect<M> {
+impl<M: Copy> SameKeyPair<M> {
     pub(super) fn test<G: Checkable<Move = M>>(
         &self,
         explorer: &Explorer<G>,
-        sides: &[(&Testimony, Survey); 2],
-    ) -> Tested<G> {
-        let Some([this, that]) = contrast(explorer, *sides) else { return Ok(()) };
+        sides: &[(&PositionSummary, ValueToGo); 2],
+    ) -> TestResult<G> {
+        let Some([this, that]) = describe_difference(explorer, *sides) else { return Ok(()) };
         let [one, other] = self.lines.each_ref().map(|line| explorer.state_after(line));
-        let advice = match (self.name, &explorer.rules.key) {
-            // Only their hashes are equal.
-            (Name::KeyHash(_), Some(key)) if !(key.same)(&one, &other) => return Ok(()),
-            (Name::KeyHash(_), _) => None,
-            (Name::DenseIndex(_), _) => Some(&(
+        let advice = match self.id {
+            // The keys differ, and only their hashes collide.
+            KeyId::KeyHash(_) if !(explorer.rules.have_same_key)(&one, &other) => return Ok(()),
+            KeyId::KeyHash(_) => None,
+            KeyId::DenseIndex(_) => Some(&(
                 "equal indices of `dense_key` have different futures",
                 "give positions with different keys different indices",
             )),
         };
         let (here, there) = side_by_side(&other, &one);
-        Err(Finding {
+        Err(RawFault {
             kind: FaultKind::Key,
             advice,
             moves: self.lines[1].clone(),
@@ -200,19 +208,20 @@ impl<M: Copy> Suspect<M> {
     }
 }
 
-/// How two positions differ, in words for each.
-fn contrast<G: Checkable>(
+/// Describes how two positions differ, with one text for each.
+fn describe_difference<G: Checkable>(
     explorer: &Explorer<G>,
-    [(one, near), (other, far)]: [(&Testimony, Survey); 2],
+    [(one, one_value), (other, other_value)]: [(&PositionSummary, ValueToGo); 2],
 ) -> Option<[String; 2]> {
     Some(
-        if let (Some(this), Some(that)) = (&one.outline, &other.outline)
+        if let (Some(this), Some(that)) = (&one.general, &other.general)
             && this != that
         {
-            [this, that].map(Outline::to_string)
-        } else if near.worth.contradicts(&far.worth) {
-            [(near, far), (far, near)]
-                .map(|(own, other)| describe(&own.worth, &other.worth, explorer.nature.players))
+            [this, that].map(GeneralSummary::to_string)
+        } else if one_value.payoff_bounds.contradicts(&other_value.payoff_bounds) {
+            [(one_value, other_value), (other_value, one_value)].map(|(own, other)| {
+                describe(&own.payoff_bounds, &other.payoff_bounds, explorer.info.players)
+            })
         } else if one.end != other.end {
             [one, other].map(|side| {
                 side.end.map_or("a play cannot stop".into(), |end| {
@@ -222,13 +231,17 @@ fn contrast<G: Checkable>(
         } else if one.turn != other.turn && one.end.is_none() {
             [one, other]
                 .map(|side| format!("it is the turn of {:?}", side.turn.unwrap_or_default()))
-        } else if one.turn.is_some() && (near.low > far.high || far.low > near.high) {
-            [near, far].map(|future| future.value())
-        } else if explorer.nature.is_puzzle() && (near.beats(&far) || far.beats(&near)) {
-            [near, far].map(|future| future.plays(explorer.sign()))
-        } else if one.steps != other.steps {
-            [one, other].map(|side| match &side.steps {
-                Some(steps) => format!("there are {} move(s), scoring {steps:?}", steps.len()),
+        } else if one.turn.is_some()
+            && (one_value.low > other_value.high || other_value.low > one_value.high)
+        {
+            [one_value, other_value].map(|to_go| to_go.value())
+        } else if explorer.info.is_puzzle()
+            && (one_value.beats(&other_value) || other_value.beats(&one_value))
+        {
+            [one_value, other_value].map(|to_go| to_go.plays(explorer.sign()))
+        } else if one.scores != other.scores {
+            [one, other].map(|side| match &side.scores {
+                Some(scores) => format!("there are {} move(s), scoring {scores:?}", scores.len()),
                 None => "there are thousands of moves".into(),
             })
         } else {

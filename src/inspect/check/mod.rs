@@ -1,34 +1,36 @@
 //! Looks for mistakes in a game's rules.
 
 mod bounds;
+mod brute_force;
 mod coverage;
+mod detect;
 mod dominance;
-mod endgame;
+
 mod explorer;
 mod fault;
-mod future;
+
 mod general;
 mod graph;
-mod hints;
+
 mod keys;
 mod playouts;
 mod size;
-mod view;
+mod value_to_go;
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 
-use super::kind::Kind;
 use super::rules::Rules;
 use crate::game::GameState;
+use brute_force::BruteForce;
 pub use coverage::Coverage;
-use endgame::Surveyor;
-use explorer::{Checkable, Explorer, Tested};
+pub use detect::{AsGame, Detect, Lacks};
+use explorer::{Checkable, Explorer, TestResult};
 pub use fault::{Fault, FaultKind};
 #[cfg(feature = "cli")]
-pub(crate) use view::MOST_CHECKED;
+pub(crate) use size::{MAX_CHECKED_MOVES, footprint};
 
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
@@ -51,6 +53,7 @@ pub(crate) use view::MOST_CHECKED;
 /// assert_eq!(fault.kind, gametree::FaultKind::Key);
 /// println!("{fault}");
 /// ```
+#[doc(alias = "validate", alias = "fuzz")]
 #[macro_export]
 macro_rules! check {
     ($game:expr $(,)?) => {
@@ -61,9 +64,8 @@ macro_rules! check {
         use $crate::__private::{AsGame as _, Lacks as _};
         let game = &$game;
         let game = game.gametree_game();
-        let (detect, rules) = $crate::__private::Detect::of(game);
-        let rules = detect.dominance(detect.key(detect.general(detect.duel(detect.puzzle(rules)))));
-        $crate::__private::run_check($check, game, &rules)
+        let traits = $crate::__private::Detect::of(game).puzzle().two_player().general();
+        $crate::__private::run_check($check, game, &traits.keyed().dominance())
     }};
 }
 
@@ -115,40 +117,40 @@ impl Default for Check {
 ///
 /// The first fault found.
 #[allow(clippy::needless_pass_by_value, reason = "the macro is given a builder")]
-pub fn run_check<G>(check: Check, game: &G, rules: &Rules<G>) -> Result<Coverage, Fault<G::Move>>
+pub fn run_check<G>(check: Check, game: &G, traits: &Detect<G>) -> Result<Coverage, Fault<G::Move>>
 where
     G: GameState + Clone + PartialEq + Debug,
 {
-    let mut coverage = check_as(rules.kind(), &check, game, rules)?;
-    for kind in rules.other_kinds() {
-        coverage.add(check_as(kind, &check, game, rules)?);
+    let mut coverage = check_rules(&check, game, &traits.0[0])?;
+    for rules in &traits.0[1..] {
+        coverage.add(check_rules(&check, game, rules)?);
     }
     Ok(coverage)
 }
 
-fn check_as<G: Checkable>(
-    kind: &dyn Kind<G>,
+/// Checks a game as one kind of game.
+pub(crate) fn check_rules<G: Checkable>(
     check: &Check,
     game: &G,
     rules: &Rules<G>,
 ) -> Result<Coverage, Fault<G::Move>> {
-    let mut explorer = Explorer::new(game, rules, kind);
+    let mut explorer = Explorer::new(game, rules);
     let rng = &mut Rng::with_seed(check.seed);
-    let finding = match catch_unwind(AssertUnwindSafe(|| explore(&mut explorer, check.nodes, rng)))
-    {
-        Ok(Ok(())) => return Ok(explorer.into_coverage()),
-        Ok(Err(finding)) => finding,
-        Err(panic) => explorer.panicked(&*panic),
-    };
-    Err(finding.into_fault(game, rules))
+    let raw_fault =
+        match catch_unwind(AssertUnwindSafe(|| explore(&mut explorer, check.nodes, rng))) {
+            Ok(Ok(())) => return Ok(explorer.into_coverage()),
+            Ok(Err(raw_fault)) => raw_fault,
+            Err(panic) => explorer.panicked(&*panic),
+        };
+    Err(raw_fault.into_fault(game, rules))
 }
 
-fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
+fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> TestResult<G> {
     explorer.begin()?;
-    walk_lines(&mut Surveyor::new(explorer), budget, rng)?;
-    if explorer.nature.is_puzzle() {
-        let is_due = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
-        if is_due || explorer.rules.dominance.is_some() {
+    walk_lines(&mut BruteForce::new(explorer), budget, rng)?;
+    if explorer.info.is_puzzle() {
+        let needs_graph = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
+        if needs_graph || explorer.info.has_dominance {
             bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
         }
     }
@@ -156,22 +158,26 @@ fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng)
 }
 
 /// Short lines come first, so that a fault is found with a short line if it has one.
-fn walk_lines<G: Checkable>(surveyor: &mut Surveyor<G>, budget: u64, rng: &mut Rng) -> Tested<G> {
-    if let Some(deepest) = surveyor.solve_endgame(budget / 4)?.last() {
-        let coverage = &mut surveyor.explorer.coverage;
+fn walk_lines<G: Checkable>(
+    brute_force: &mut BruteForce<G>,
+    budget: u64,
+    rng: &mut Rng,
+) -> TestResult<G> {
+    if let Some(deepest) = brute_force.solve_endgame(budget / 4)?.last() {
+        let coverage = &mut brute_force.explorer.coverage;
         (coverage.depth, coverage.whole) = (deepest.horizon, deepest.complete);
         if coverage.whole {
             return Ok(());
         }
     }
-    if surveyor.explorer.nature.is_puzzle() {
-        playouts::scout(surveyor, surveyor.explorer.coverage.nodes + budget / 4)?;
+    if brute_force.explorer.info.is_puzzle() {
+        playouts::beam_search(brute_force, brute_force.explorer.coverage.nodes + budget / 4)?;
     }
     let mut length = 16;
-    while surveyor.explorer.coverage.nodes < budget - budget / 8 {
-        if !playouts::play_at_random(surveyor, length, rng)? {
+    while brute_force.explorer.coverage.nodes < budget - budget / 8 {
+        if !playouts::play_at_random(brute_force, length, rng)? {
             length = (length * 2).min(budget as usize / 4).max(1);
         }
     }
-    surveyor.settle_suspects(budget / 8)
+    brute_force.compare_same_key_pairs(budget / 8)
 }

@@ -1,39 +1,40 @@
-//! Long lines: random games, and a scout that heads for a goal.
+//! Finds long lines, by random playouts and by a beam search for a goal.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 
-use super::endgame::Surveyor;
-use super::explorer::{Checkable, Tested};
+use super::brute_force::BruteForce;
+use super::explorer::{Checkable, TestResult};
 
-/// The lines that the scout keeps at each level.
-const SCOUTS: usize = 24;
-/// The most positions that it remembers, and the most moves of one of its lines.
-const MOST_SCOUTED: usize = 1 << 19;
-const LONGEST_SCOUTED: usize = 1 << 15;
+/// The number of lines that the beam search keeps at each level.
+const BEAM_WIDTH: usize = 24;
+/// The most positions that the beam search remembers, and the most moves in one of its lines.
+const MAX_BEAM_POSITIONS: usize = 1 << 19;
+const MAX_BEAM_DEPTH: usize = 1 << 15;
 /// The nodes for solving one endgame.
 const ENDGAME_NODES: u64 = 400;
 
-/// Plays up to `length` moves and solves the endgames. Says whether the game ran out of moves.
+/// Plays up to `length` moves and solves the endgames. Returns whether the game ran out of moves.
 pub(super) fn play_at_random<G: Checkable>(
-    surveyor: &mut Surveyor<G>,
+    brute_force: &mut BruteForce<G>,
     length: usize,
     rng: &mut Rng,
-) -> Tested<G, bool> {
-    // Some games lean on the first or last move, to reach the corners that chance misses. Some
-    // leave each position by its moves in turn, which sweeps a maze far faster than chance does.
-    let (habit, mut exits) = (rng.u8(..8), HashMap::new());
-    while let explorer = &mut *surveyor.explorer
+) -> TestResult<G, bool> {
+    // Some playouts prefer the first or the last move, to reach positions that uniform choices
+    // miss. Others leave each position by its moves in turn (a rotor walk), which covers a maze
+    // much faster.
+    let (policy, mut exits) = (rng.u8(..8), HashMap::new());
+    while let explorer = &mut *brute_force.explorer
         && let Some(last) = explorer.moves().len().checked_sub(1)
         && explorer.depth() < length
         && explorer.has_room()
     {
-        let index = match (habit, explorer.view().key) {
+        let index = match (policy, explorer.view().key_hash) {
             (0, _) if rng.u8(..16) > 0 => 0,
             (1, _) if rng.u8(..16) > 0 => last,
-            (_, Some(key)) if habit > 4 || length > 1000 => {
+            (_, Some(key)) if policy > 4 || length > 1000 => {
                 let exit = exits.entry(key).or_insert_with(|| rng.usize(..=last));
                 *exit = (*exit + 1) % (last + 1);
                 *exit
@@ -41,39 +42,42 @@ pub(super) fn play_at_random<G: Checkable>(
             _ => rng.usize(..=last),
         };
         explorer.enter(explorer.moves()[index])?;
-        surveyor.survey(0, u64::MAX)?;
+        brute_force.search_to_depth(0, u64::MAX)?;
     }
-    let ended = surveyor.explorer.moves().is_empty();
-    walk_back(surveyor)?;
+    let ended = brute_force.explorer.moves().is_empty();
+    walk_back(brute_force)?;
     Ok(ended)
 }
 
 /// Returns to the start, solving ever larger endgames on the way while they are small.
-fn walk_back<G: Checkable>(surveyor: &mut Surveyor<G>) -> Tested<G> {
-    surveyor.explorer.coverage.games += 1;
-    let end = surveyor.explorer.depth();
+fn walk_back<G: Checkable>(brute_force: &mut BruteForce<G>) -> TestResult<G> {
+    brute_force.explorer.coverage.games += 1;
+    let end = brute_force.explorer.depth();
     for back in (0..7).map(|power| 1 << power).take_while(|&back| back <= end) {
-        surveyor.explorer.leave_to(end - back)?;
-        if !surveyor.solve_endgame(ENDGAME_NODES)?.last().is_some_and(|future| future.complete) {
+        brute_force.explorer.leave_to(end - back)?;
+        if !brute_force.solve_endgame(ENDGAME_NODES)?.last().is_some_and(|to_go| to_go.complete) {
             break;
         }
-        surveyor.explorer.coverage.endgames += 1;
+        brute_force.explorer.coverage.endgames += 1;
     }
-    surveyor.explorer.leave_to(0)
+    brute_force.explorer.leave_to(0)
 }
 
 /// Follows a puzzle's estimate to a finished play. Random moves seldom reach a goal, and only a
 /// finished play can show that a bound is wrong.
-pub(super) fn scout<G: Checkable>(surveyor: &mut Surveyor<G>, until: u64) -> Tested<G> {
-    let explorer = &mut *surveyor.explorer;
+pub(super) fn beam_search<G: Checkable>(
+    brute_force: &mut BruteForce<G>,
+    until: u64,
+) -> TestResult<G> {
+    let explorer = &mut *brute_force.explorer;
     let (mut seen, mut lines, mut goal) = (HashSet::new(), vec![Vec::new()], None);
     while !lines.is_empty()
         && explorer.coverage.nodes < until
         && explorer.has_room()
-        && explorer.depth() < LONGEST_SCOUTED
-        && seen.len() < MOST_SCOUTED
+        && explorer.depth() < MAX_BEAM_DEPTH
+        && seen.len() < MAX_BEAM_POSITIONS
     {
-        let (mut promises, mut longer) = (Vec::new(), Vec::new());
+        let (mut estimates, mut longer) = (Vec::new(), Vec::new());
         for (parent, line) in lines.iter().enumerate() {
             explorer.go_to(line)?;
             for mv in explorer.moves().to_vec() {
@@ -84,27 +88,28 @@ pub(super) fn scout<G: Checkable>(surveyor: &mut Surveyor<G>, until: u64) -> Tes
                 if explorer.view().end.is_some() {
                     goal = Some(explorer.line.clone());
                 }
-                if explorer.view().key.is_none_or(|key| seen.insert(key)) {
-                    promises.push(explorer.promise());
+                if explorer.view().key_hash.is_none_or(|key| seen.insert(key)) {
+                    estimates.push(explorer.estimated_gain());
                     longer.push((parent, mv));
                 }
                 explorer.leave_to(line.len())?;
             }
         }
         let longer = |index: usize| [&lines[longer[index].0][..], &[longer[index].1]].concat();
-        lines = most_promising(&promises).into_iter().map(longer).collect();
+        lines = best_indices(&estimates).into_iter().map(longer).collect();
     }
     match goal {
-        Some(goal) => explorer.go_to(&goal).and_then(|()| walk_back(surveyor)),
+        Some(goal) => explorer.go_to(&goal).and_then(|()| walk_back(brute_force)),
         None => explorer.leave_to(0),
     }
 }
 
-/// The indices of the best, in order: neighbours share the most moves.
-fn most_promising(promises: &[i128]) -> Vec<usize> {
-    let mut best: Vec<_> = (0..promises.len()).collect();
-    best.sort_by_key(|&index| Reverse(promises[index]));
-    best.truncate(SCOUTS);
+/// The indices of the highest estimates. They are sorted, because neighbouring lines share the most
+/// moves.
+fn best_indices(estimates: &[i128]) -> Vec<usize> {
+    let mut best: Vec<_> = (0..estimates.len()).collect();
+    best.sort_by_key(|&index| Reverse(estimates[index]));
+    best.truncate(BEAM_WIDTH);
     best.sort_unstable();
     best
 }

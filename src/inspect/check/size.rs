@@ -3,12 +3,15 @@
 use std::fmt::{self, Debug, Write};
 
 use crate::game::GameState;
+use crate::inspect::view::View;
 
-/// The bytes for each kind of thing that a check keeps: copies of the line's states, its undos, the
-/// witnesses of keys, and the positions that wait to be expanded.
-pub(super) const BUDGET: usize = 24 << 20;
+/// The memory for each store of a check: the states of the current line, its undos, the positions
+/// that represent keys, and the queue of the breadth-first search.
+pub(super) const STORE_BYTES: usize = 24 << 20;
+/// The most moves of one position that are checked, because a game's iterator may be endless.
+pub(crate) const MAX_CHECKED_MOVES: usize = 4096;
 /// A character of `Debug` seldom stands for more bytes than this.
-const BYTES_A_CHARACTER: usize = 4;
+const BYTES_PER_CHARACTER: usize = 4;
 
 struct Length(usize);
 
@@ -19,11 +22,19 @@ impl Write for Length {
     }
 }
 
-/// About the bytes of a copy. A state that does not tell is judged by how long it prints.
-pub(super) fn footprint<G: GameState + Debug>(game: &G) -> usize {
+/// Whether a position may have more moves than its view lists.
+pub(super) fn is_truncated<M>(view: &View<M>) -> bool {
+    view.moves.len() == MAX_CHECKED_MOVES
+}
+
+/// Estimates the bytes of a copy. A state without `heap_bytes` is judged by the length of its
+/// `Debug` text.
+pub(crate) fn footprint<G: GameState + Debug>(game: &G) -> usize {
     let mut printed = Length(0);
     if game.heap_bytes() == 0 && std::mem::needs_drop::<G>() {
         let _ = write!(printed, "{game:?}");
     }
-    (size_of::<G>() + printed.0 * BYTES_A_CHARACTER).saturating_add(game.heap_bytes()).min(BUDGET)
+    (size_of::<G>() + printed.0 * BYTES_PER_CHARACTER)
+        .saturating_add(game.heap_bytes())
+        .min(STORE_BYTES)
 }

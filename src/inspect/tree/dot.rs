@@ -1,31 +1,33 @@
-//! Writing a searched tree as Graphviz DOT.
+//! Writes a searched tree as Graphviz DOT.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 
 use super::Tree;
-use super::recorder::WIDEST;
+use super::recorder::MAX_CHILDREN;
 use crate::game::{GameState, Turn};
-use crate::inspect::situation::{Payoffs, Situation};
+use crate::inspect::general_view::{GeneralView, Reward};
+use crate::inspect::view::first_moves;
 use crate::run::Status;
 
-/// What a line has gained: a score, or the rewards of a general game.
-type Earned = (i128, Payoffs);
+/// The odds of an outcome are computed from at most this many outcomes.
+const MAX_OUTCOMES: usize = 1 << 16;
 
 /// A drawing in progress.
 struct Drawing<'a, G: GameState> {
     tree: &'a Tree<G>,
     /// The visit that was expanded for each key.
-    owners: HashMap<u64, usize>,
+    expanded_by_key: HashMap<u64, usize>,
     best: HashSet<usize>,
     drawn: HashSet<usize>,
-    /// The nodes that may still be drawn beside the best line.
+    /// The number of nodes that may still be drawn beside the best line.
     room: usize,
-    cut: bool,
-    /// Edges to visits that may or may not be drawn: from, to and name.
-    joins: Vec<(usize, usize, String)>,
-    /// Drawn visits whose moves are not, with their states and scores.
-    queue: VecDeque<(usize, G, Earned)>,
+    is_capped: bool,
+    /// The edges for transpositions, as source, target and name. The target may never be drawn.
+    transpositions: Vec<(usize, usize, String)>,
+    /// The drawn visits whose moves are still to draw, each with its state and the sum of its
+    /// rewards.
+    queue: VecDeque<(usize, G, Reward)>,
 }
 
 impl<G: GameState + Clone> Drawing<'_, G> {
@@ -34,15 +36,14 @@ impl<G: GameState + Clone> Drawing<'_, G> {
         f: &mut fmt::Formatter<'_>,
         id: usize,
         game: G,
-        score: Earned,
+        earned: Reward,
     ) -> fmt::Result {
         let visit = &self.tree.log.visits[id];
-        let turn = self.tree.survey.map(|survey| survey(&game).1.turn);
+        let turn = self.tree.general_view.and_then(|view| Some(view(&game, 0).facts.general?.turn));
         let mut text = match &turn {
-            Some(Turn::Over(payoffs)) => format!("{:#}", score.1.plus(payoffs)),
-            Some(_) => format!("{:#}", score.1),
-            None => ((score.0 + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0))
-                * self.tree.sign)
+            Some(Turn::Over(payoffs)) => format!("{:#}", earned.payoffs.plus(payoffs)),
+            Some(_) => format!("{:#}", earned.payoffs),
+            None => (earned.score + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0))
                 .to_string(),
         };
         if let Some(label) = self.tree.label {
@@ -55,7 +56,7 @@ impl<G: GameState + Clone> Drawing<'_, G> {
         };
         writeln!(f, "  n{id} [label={}{border}{}];", Quoted(&text), self.style(id))?;
         self.drawn.insert(id);
-        self.queue.push_back((id, game, score));
+        self.queue.push_back((id, game, earned));
         Ok(())
     }
 
@@ -68,7 +69,7 @@ impl<G: GameState + Clone> Drawing<'_, G> {
     }
 
     fn take_room(&mut self) -> bool {
-        self.cut |= self.room == 0;
+        self.is_capped |= self.room == 0;
         self.room.checked_sub(1).map(|room| self.room = room).is_some()
     }
 
@@ -77,21 +78,22 @@ impl<G: GameState + Clone> Drawing<'_, G> {
         f: &mut fmt::Formatter<'_>,
         id: usize,
         game: &G,
-        score: &Earned,
+        earned: &Reward,
     ) -> fmt::Result {
         let log = &self.tree.log;
         if !log.visits[id].expanded && log.visits[id].children.is_empty() {
             return Ok(());
         }
-        let (moves, situation) = match self.tree.survey.map(|survey| survey(game)) {
-            Some((moves, situation)) => (moves, Some(situation)),
-            None => (game.moves().into_iter().take(WIDEST).collect(), None),
+        let (moves, general) = match self.tree.general_view.map(|view| view(game, MAX_OUTCOMES)) {
+            Some(view) => (view.moves, view.facts.general),
+            None => (first_moves(game, MAX_CHILDREN), None),
         };
-        for (index, mv) in moves.into_iter().take(WIDEST).enumerate() {
-            let odds = situation.as_ref().map_or(String::new(), |situation| odds(situation, index));
+        for (index, mv) in moves.into_iter().take(MAX_CHILDREN).enumerate() {
+            let odds = general.as_ref().map_or(String::new(), |general| odds(general, index));
             let name = Quoted(&((self.tree.move_name)(game, mv) + &odds)).to_string();
             let Some(child) = log.find(id, &mv) else {
-                // Past the end of the log, a missing move may well have been searched.
+                // Once the log has overflowed, a move that is missing from it may still have been
+                // searched.
                 if !log.overflowed && self.take_room() {
                     writeln!(f, "  n{id}_{index} [shape=point{DASHED}];")?;
                     writeln!(f, "  n{id} -> n{id}_{index} [label={name}{DASHED}];")?;
@@ -99,16 +101,19 @@ impl<G: GameState + Clone> Drawing<'_, G> {
                 continue;
             };
             let (visit, best) = (&log.visits[child], self.best.contains(&child));
-            if let Some(&owner) =
-                visit.key.filter(|_| !visit.examined && !best).and_then(|key| self.owners.get(&key))
+            if let Some(&target) = visit
+                .key
+                .filter(|_| !visit.examined && !best)
+                .and_then(|key| self.expanded_by_key.get(&key))
             {
-                self.joins.push((id, owner, name));
+                self.transpositions.push((id, target, name));
             } else if best || self.take_room() {
                 let mut next = game.clone();
                 next.apply(mv);
-                let earned =
-                    situation.as_ref().map(|situation| score.1.plus(&situation.rewards[index]));
-                self.node(f, child, next, (score.0 + visit.step, earned.unwrap_or_default()))?;
+                let payoffs = general.as_ref().map(|general| general.rewards[index].clone());
+                let reward =
+                    Reward { score: visit.move_score, payoffs: payoffs.unwrap_or_default() };
+                self.node(f, child, next, earned.plus(&reward))?;
                 writeln!(f, "  n{id} -> n{child} [label={name}{}];", self.style(child))?;
             }
         }
@@ -117,11 +122,11 @@ impl<G: GameState + Clone> Drawing<'_, G> {
 }
 
 /// The odds of an outcome, as a fraction in its lowest terms.
-fn odds(situation: &Situation, outcome: usize) -> String {
-    if situation.turn != Turn::Chance {
+fn odds(general: &GeneralView, outcome: usize) -> String {
+    if general.turn != Turn::Chance {
         return String::new();
     }
-    let (weight, total) = (u64::from(situation.weights[outcome]), situation.total_weight());
+    let (weight, total) = (u64::from(general.weights[outcome]), general.total_weight());
     let (mut divisor, mut rest) = (total, weight);
     while rest > 0 {
         (divisor, rest) = (rest, divisor % rest);
@@ -137,27 +142,28 @@ impl<G: GameState + Clone> fmt::Display for Tree<G> {
         let best: HashSet<_> = self.best.iter().copied().take(self.max_nodes).collect();
         let mut drawing = Drawing {
             tree: self,
-            owners: expanded.filter_map(|(id, visit)| Some((visit.key?, id))).collect(),
+            expanded_by_key: expanded.filter_map(|(id, visit)| Some((visit.key?, id))).collect(),
             room: self.max_nodes - best.len(),
             best,
             drawn: HashSet::new(),
-            cut: self.log.overflowed,
-            joins: Vec::new(),
+            is_capped: self.log.overflowed,
+            transpositions: Vec::new(),
             queue: VecDeque::new(),
         };
         writeln!(f, "digraph tree {{")?;
         writeln!(f, "  node [shape=box, fontname=monospace, fontsize=10, height=0.3, width=0.4];")?;
         writeln!(f, "  edge [fontname=monospace, fontsize=10];")?;
-        drawing.node(f, 0, self.start.clone(), Earned::default())?;
-        while let Some((id, game, score)) = drawing.queue.pop_front() {
-            drawing.moves(f, id, &game, &score)?;
+        drawing.node(f, 0, self.start.clone(), Reward::default())?;
+        while let Some((id, game, earned)) = drawing.queue.pop_front() {
+            drawing.moves(f, id, &game, &earned)?;
         }
-        for (from, to, name) in drawing.joins.iter().filter(|join| drawing.drawn.contains(&join.1))
+        for (from, to, name) in
+            drawing.transpositions.iter().filter(|join| drawing.drawn.contains(&join.1))
         {
             writeln!(f, "  n{from} -> n{to} [label={name}, color=\"#b45309\", arrowhead=empty];")?;
         }
         let mut notes = Vec::new();
-        if drawing.cut {
+        if drawing.is_capped {
             notes.push(format!(
                 "the search visited more: the drawing is capped at {} nodes",
                 self.max_nodes
@@ -173,7 +179,7 @@ impl<G: GameState + Clone> fmt::Display for Tree<G> {
     }
 }
 
-/// Text as a DOT string in which no character has a meaning.
+/// Prints text as a DOT string, with every special character escaped.
 struct Quoted<'a>(&'a str);
 
 impl fmt::Display for Quoted<'_> {

@@ -6,16 +6,12 @@ mod recorder;
 pub use recorder::Recorder;
 
 use super::Answer;
-use super::kind::{AsGeneral, Kind};
-use super::situation::Situation;
+use super::view::View;
 use crate::game::{GameState, GeneralGame};
 use crate::run::mode::General;
 use crate::run::{Error, Status};
 use crate::search::Search;
 use recorder::Log;
-
-/// The most moves of one position that a general game is asked about.
-const MOST_SURVEYED: usize = 1 << 16;
 
 /// Runs a search on one thread, and returns what it visited, to print as Graphviz DOT. For a game
 /// with chance or many players, use [`general_tree`].
@@ -34,6 +30,7 @@ const MOST_SURVEYED: usize = 1 << 16;
 /// # Errors
 ///
 /// The search's error.
+#[doc(alias = "graphviz", alias = "dot")]
 pub fn tree<G, S>(game: &G, search: S) -> Result<Tree<G>, Error>
 where
     G: GameState + Clone,
@@ -61,20 +58,16 @@ where
     G: GeneralGame + Clone,
     S: Search<Recorder<G, General>, Answer: Answer<G::Move>>,
 {
-    record(
-        game,
-        search,
-        Some(|game| (AsGeneral.moves(game, MOST_SURVEYED), Situation::of(game, MOST_SURVEYED))),
-    )
+    record(game, search, Some(View::of_general))
 }
 
-/// The moves or outcomes of a general game, and what it says of them.
-type Survey<G> = fn(&G) -> (Vec<<G as GameState>::Move>, Situation);
+/// Looks at a position of a general game, and at a given number of its moves or outcomes.
+type ViewFn<G> = fn(&G, usize) -> View<<G as GameState>::Move>;
 
 fn record<G: GameState + Clone, K>(
     game: &G,
     mut search: impl Search<Recorder<G, K>, Answer: Answer<G::Move>>,
-    survey: Option<Survey<G>>,
+    general_view: Option<ViewFn<G>>,
 ) -> Result<Tree<G>, Error> {
     let mut recorder = Recorder::new(game.clone());
     let report = search.search(&mut recorder)?;
@@ -90,8 +83,8 @@ fn record<G: GameState + Clone, K>(
         best,
         status,
         max_nodes,
-        sign: 1,
-        survey,
+
+        general_view,
         label: None,
         move_name: |_, mv| format!("{mv:?}"),
     })
@@ -107,13 +100,11 @@ fn record<G: GameState + Clone, K>(
 pub struct Tree<G: GameState> {
     start: G,
     log: Log<G::Move>,
-    /// The visits of the best line.
+    /// The indices in `log` of the visits on the best line.
     best: Vec<usize>,
     status: Status,
     max_nodes: usize,
-    /// -1 if the game's scores are the negatives of those to show.
-    pub(crate) sign: i128,
-    survey: Option<Survey<G>>,
+    general_view: Option<ViewFn<G>>,
     label: Option<fn(&G) -> String>,
     move_name: fn(&G, G::Move) -> String,
 }

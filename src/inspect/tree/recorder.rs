@@ -1,4 +1,4 @@
-//! A game that notes what a search does with it.
+//! A wrapper around a game that records what a search does with it.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -8,24 +8,25 @@ use std::rc::Rc;
 use crate::game::{
     Aim, Dominance, GameState, GeneralGame, Keyed, Player, Puzzle, Turn, TwoPlayer, Widen,
 };
-use crate::inspect::rules::key_hash;
+use crate::inspect::rules::stable_hash;
 use crate::run::mode::General;
 
-/// The positions past this many are noted only if they lie near the start.
-const MOST_NOTED: usize = 1 << 17;
-const NEAR: usize = 3;
-/// The most moves of one position that are noted.
-pub(super) const WIDEST: usize = 256;
+/// Once this many positions are recorded, only those within `SHALLOW_DEPTH` moves of the start are
+/// added.
+const MAX_VISITS: usize = 1 << 17;
+const SHALLOW_DEPTH: usize = 3;
+/// The most moves that are recorded for one position.
+pub(super) const MAX_CHILDREN: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Visit<M> {
     pub(super) children: Vec<(M, usize)>,
     depth: usize,
-    /// What the move into the position added.
-    pub(super) step: i128,
+    /// The score of the move that leads to the position.
+    pub(super) move_score: i128,
     /// Whether the search listed the moves.
     pub(super) expanded: bool,
-    /// Whether it expanded, scored or evaluated the position, and so did not prune it.
+    /// Whether the search expanded, scored or evaluated the position. If not, it was pruned.
     pub(super) examined: bool,
     pub(super) end: Option<i128>,
     pub(super) key: Option<u64>,
@@ -49,7 +50,7 @@ impl<M: PartialEq> Log<M> {
         self.visits.push(Visit {
             children: Vec::new(),
             depth,
-            step: 0,
+            move_score: 0,
             expanded: false,
             examined: false,
             end: None,
@@ -62,7 +63,7 @@ impl<M: PartialEq> Log<M> {
         self.visits[parent].children.iter().find(|(known, _)| known == mv).map(|&(_, child)| child)
     }
 
-    /// The visit after `mv`, which is added if need be.
+    /// The visit that `mv` leads to. It is added if it is new.
     pub(super) fn child(&mut self, parent: usize, mv: M) -> usize {
         self.find(parent, &mv).unwrap_or_else(|| {
             let child = self.add(self.visits[parent].depth + 1);
@@ -72,8 +73,9 @@ impl<M: PartialEq> Log<M> {
     }
 
     fn child_if_room(&mut self, parent: usize, mv: M) -> Option<usize> {
-        let room = if self.visits[parent].depth < NEAR { 2 * MOST_NOTED } else { MOST_NOTED };
-        if self.visits.len() < room && self.visits[parent].children.len() < WIDEST {
+        let room =
+            if self.visits[parent].depth < SHALLOW_DEPTH { 2 * MAX_VISITS } else { MAX_VISITS };
+        if self.visits.len() < room && self.visits[parent].children.len() < MAX_CHILDREN {
             return Some(self.child(parent, mv));
         }
         let known = self.find(parent, &mv);
@@ -82,39 +84,39 @@ impl<M: PartialEq> Log<M> {
     }
 }
 
-/// The game that [`tree`](crate::tree) hands to a search: yours, with every call noted.
+/// The game that [`tree`](crate::tree) hands to a search: your game, with every call recorded.
 ///
-/// With `K` of [`General`] it is the one that [`general_tree`](crate::general_tree) hands over.
+/// [`general_tree`](crate::general_tree) hands over a recorder whose `K` is [`General`].
 #[derive(Clone, Debug)]
 pub struct Recorder<G: GameState, K = ()> {
     game: G,
-    /// `None` in a part of the tree that is not noted.
-    at: Option<usize>,
+    /// The index of the current visit, or `None` in a part of the tree that is not recorded.
+    current: Option<usize>,
     log: Rc<RefCell<Log<G::Move>>>,
-    /// The other kind is a `TwoPlayer` if its game is, so it cannot also be given a `GeneralGame`
-    /// of its own.
+    /// `Recorder<G>` is a `TwoPlayer` if `G` is, and so has the blanket impl of `GeneralGame`.
+    /// Forwarding `GeneralGame` therefore needs a second type.
     kind: PhantomData<K>,
 }
 
 impl<G: GameState, K> Recorder<G, K> {
     pub(super) fn new(game: G) -> Self {
-        Self { game, at: Some(0), log: Rc::new(RefCell::new(Log::new())), kind: PhantomData }
+        Self { game, current: Some(0), log: Rc::new(RefCell::new(Log::new())), kind: PhantomData }
     }
 
     pub(super) fn finish(self) -> (G, Log<G::Move>) {
         (self.game, self.log.replace(Log::new()))
     }
 
-    fn note(&self, note: impl FnOnce(&mut Visit<G::Move>)) {
-        if let Some(at) = self.at {
-            note(&mut self.log.borrow_mut().visits[at]);
+    fn record(&self, record: impl FnOnce(&mut Visit<G::Move>)) {
+        if let Some(current) = self.current {
+            record(&mut self.log.borrow_mut().visits[current]);
         }
     }
 
-    fn note_step(&self, mv: G::Move, step: i128) {
+    fn record_move_score(&self, mv: G::Move, move_score: i128) {
         let mut log = self.log.borrow_mut();
-        if let Some(child) = self.at.and_then(|at| log.child_if_room(at, mv)) {
-            log.visits[child].step = step;
+        if let Some(child) = self.current.and_then(|current| log.child_if_room(current, mv)) {
+            log.visits[child].move_score = move_score;
         }
     }
 }
@@ -125,17 +127,18 @@ impl<G: GameState, K> GameState for Recorder<G, K> {
     type Undo = (Option<usize>, G::Undo);
 
     fn moves(&self) -> G::Moves {
-        self.note(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.record(|visit| (visit.expanded, visit.examined) = (true, true));
         self.game.moves()
     }
 
     fn apply(&mut self, mv: G::Move) -> Self::Undo {
-        let child = self.at.and_then(|at| self.log.borrow_mut().child_if_room(at, mv));
-        (std::mem::replace(&mut self.at, child), self.game.apply(mv))
+        let child =
+            self.current.and_then(|current| self.log.borrow_mut().child_if_room(current, mv));
+        (std::mem::replace(&mut self.current, child), self.game.apply(mv))
     }
 
-    fn undo(&mut self, mv: G::Move, (at, undo): Self::Undo) {
-        self.at = at;
+    fn undo(&mut self, mv: G::Move, (current, undo): Self::Undo) {
+        self.current = current;
         self.game.undo(mv, undo);
     }
 
@@ -169,17 +172,17 @@ impl<G: Dominance> Dominance for Recorder<G> {
     }
 }
 
-/// A search cannot jump from key to key here, as each position has its place in the log.
+/// A search cannot jump from key to key here, because the log must see every move.
 impl<G: Keyed, K> Keyed for Recorder<G, K> {
     type Key = G::Key;
 
     fn key(&self) -> G::Key {
-        self.note(|visit| visit.key = Some(key_hash(&self.game)));
+        self.record(|visit| visit.key = Some(stable_hash(self.game.key())));
         self.game.key()
     }
 
     fn dense_key(&self) -> Option<(usize, usize)> {
-        self.note(|visit| visit.key = Some(key_hash(&self.game)));
+        self.record(|visit| visit.key = Some(stable_hash(self.game.key())));
         self.game.dense_key()
     }
 }
@@ -190,13 +193,13 @@ impl<G: Puzzle> Puzzle for Recorder<G> {
 
     fn move_score(&self, mv: G::Move) -> G::Score {
         let score = self.game.move_score(mv);
-        self.note_step(mv, Widen::to_wide(score));
+        self.record_move_score(mv, Widen::to_wide(score));
         score
     }
 
     fn end_score(&self) -> Option<G::Score> {
         let end = self.game.end_score();
-        self.note(|visit| (visit.examined, visit.end) = (true, end.map(Widen::to_wide)));
+        self.record(|visit| (visit.examined, visit.end) = (true, end.map(Widen::to_wide)));
         end
     }
 
@@ -216,14 +219,14 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
 
     fn points(&self, mv: G::Move) -> i32 {
         let points = self.game.points(mv);
-        self.note_step(mv, points.into());
+        self.record_move_score(mv, points.into());
         points
     }
 
     fn result(&self) -> Option<i32> {
         let result = self.game.result();
         if let Some(result) = result {
-            self.note(|visit| (visit.examined, visit.end) = (true, Some(result.into())));
+            self.record(|visit| (visit.examined, visit.end) = (true, Some(result.into())));
         }
         result
     }
@@ -233,7 +236,7 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
     }
 
     fn evaluate(&self) -> i32 {
-        self.note(|visit| visit.examined = true);
+        self.record(|visit| visit.examined = true);
         self.game.evaluate()
     }
 
@@ -252,13 +255,13 @@ impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
     fn to_move(&self) -> Turn<G::Payoff> {
         let turn = self.game.to_move();
         if let Turn::Over(_) = turn {
-            self.note(|visit| (visit.examined, visit.end) = (true, Some(0)));
+            self.record(|visit| (visit.examined, visit.end) = (true, Some(0)));
         }
         turn
     }
 
     fn outcomes(&self, each: impl FnMut(G::Move, u32)) {
-        self.note(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.record(|visit| (visit.expanded, visit.examined) = (true, true));
         self.game.outcomes(each);
     }
 
@@ -267,7 +270,7 @@ impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
     }
 
     fn guess(&self) -> G::Payoff {
-        self.note(|visit| visit.examined = true);
+        self.record(|visit| visit.examined = true);
         self.game.guess()
     }
 

@@ -1,6 +1,6 @@
-//! `solve` and `count` with a checkpoint, or at the head of several processes.
+//! `solve` and `count` as a resumable run: with a checkpoint, or as rank 0 of an MPI job.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::output::print;
@@ -11,21 +11,16 @@ use crate::parallel::Reach;
 use crate::parallel::relay::{Checkpoint, Digest, Ranks};
 use crate::run::Error;
 
-const MOST_INPUT: u64 = 256 << 20;
+const MAX_INPUT_BYTES: u64 = 256 << 20;
 
-/// The input is read first and whole: a checkpoint is for one input, and every process needs it.
+/// Reads the whole input first, because a checkpoint belongs to one input and every rank needs a
+/// copy.
 pub(super) fn input(session: &Session) -> Result<Vec<u8>, Failure> {
-    instances::whole(session, MOST_INPUT)
+    instances::read_whole(session, MAX_INPUT_BYTES)
 }
 
 fn open(session: &Session, path: &Path, text: &[u8]) -> Result<Checkpoint, Error> {
-    let after = session
-        .args
-        .after
-        .iter()
-        .flat_map(|after| after.split_whitespace())
-        .collect::<Vec<_>>()
-        .join(" ");
+    let after = session.args.first_moves().collect::<Vec<_>>().join(" ");
     let mut options: Vec<_> = session
         .flags
         .words()
@@ -42,7 +37,7 @@ fn open(session: &Session, path: &Path, text: &[u8]) -> Result<Checkpoint, Error
         ("input", &input),
     ];
     let checkpoint = Checkpoint::open_for(path, &about)?;
-    Ok(session.args.checkpoint_every.into_iter().fold(checkpoint, Checkpoint::every))
+    Ok(session.args.value("checkpoint-every").into_iter().fold(checkpoint, Checkpoint::every))
 }
 
 pub(super) fn run(
@@ -51,13 +46,14 @@ pub(super) fn run(
     ranks: Option<Arc<dyn Ranks>>,
 ) -> Result<(), Failure> {
     let failure = |error: Error| Failure::Error(error.to_string());
-    let checkpoint = session.args.checkpoint.as_ref().map(|path| open(session, path, text));
+    let checkpoint =
+        session.args.value("checkpoint").map(|path: PathBuf| open(session, &path, text));
     let (mut plan, mut numbers) = (session.plans[0].clone(), 0..);
     plan.reach =
         Reach { checkpoint: checkpoint.transpose().map_err(failure)?, ranks, instance: None };
     let answered = instances::for_each_in(session, text, false, &mut |mut instance| {
         plan.reach.instance = numbers.next();
-        match instance.position.search(&plan) {
+        match instance.search(&plan) {
             Err(error @ Error::Checkpoint { .. }) => Err(failure(error)),
             outcome => print(session, instance, outcome),
         }

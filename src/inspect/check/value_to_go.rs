@@ -1,41 +1,42 @@
-//! What plain search to a horizon finds out about a position.
+//! What a depth-limited search finds out about a position.
 
-use super::general::Worth;
+use super::general::PlayerBounds;
 
-/// Beyond any value, with room to add points.
+/// It is greater than any value, and leaves room to add points.
 pub(super) const UNKNOWN: i128 = 1 << 100;
 
-/// What lies within `horizon` moves of a position.
+/// What the rest of a game can add, as far as a search of `horizon` moves can tell.
 #[derive(Clone, Copy)]
-pub(super) struct Survey {
+pub(super) struct ValueToGo {
     pub(super) horizon: usize,
-    /// Whether nothing lies beyond.
+    /// Whether every line ends within the horizon.
     pub(super) complete: bool,
     /// Whether some moves within the horizon were left out.
-    pub(super) cut_short: bool,
-    /// A puzzle's plays, and the best gain among them.
+    pub(super) is_truncated: bool,
+    /// The number of a puzzle's plays.
     pub(super) plays: u64,
+    /// The best gain among those plays.
     pub(super) best: Option<i128>,
-    /// A two-player game's value lies between these.
+    /// The lower and upper bound on a two-player game's value.
     pub(super) low: i128,
     pub(super) high: i128,
     /// A general game's value.
-    pub(super) worth: Worth,
+    pub(super) payoff_bounds: PlayerBounds,
 }
 
-impl Survey {
-    /// The whole future of a puzzle, of which only the best gain is known.
+impl ValueToGo {
+    /// The exact value of a puzzle's position. The number of plays is not known.
     pub(super) fn exactly(best: Option<i128>) -> Self {
         let (low, high) = (-UNKNOWN, UNKNOWN);
         Self {
             horizon: usize::MAX,
             complete: true,
-            cut_short: false,
+            is_truncated: false,
             plays: 0,
             best,
             low,
             high,
-            worth: Worth::open(),
+            payoff_bounds: PlayerBounds::open(),
         }
     }
 
@@ -61,12 +62,13 @@ impl Survey {
         }
     }
 
-    /// Whether it has plays that `other` would have seen if it had them too.
+    /// Whether this position has more or better plays than `other`, whose search was deep enough to
+    /// find them.
     pub(super) fn beats(&self, other: &Self) -> bool {
-        other.sees_as_far_as(self) && (self.plays > other.plays || self.best > other.best)
+        other.is_as_deep_as(self) && (self.plays > other.plays || self.best > other.best)
     }
 
-    pub(super) fn sees_as_far_as(&self, other: &Self) -> bool {
-        self.complete || self.horizon >= other.horizon && !self.cut_short
+    pub(super) fn is_as_deep_as(&self, other: &Self) -> bool {
+        self.complete || self.horizon >= other.horizon && !self.is_truncated
     }
 }

@@ -1,4 +1,4 @@
-//! What a general game says of a position, without its types.
+//! What a general game says about a position, without the game's types.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -7,12 +7,11 @@ use smallvec::SmallVec;
 
 use crate::game::{GeneralGame, Payoff, Turn};
 
-/// The numbers of any [`Payoff`]. They print with six decimals, or with `{:#}` with no more than
-/// they need.
+/// The numbers of any [`Payoff`]. They print with six decimals; `{:#}` leaves out trailing zeros.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Payoffs(
-    /// Bits, so that NaN equals itself; their order is only for sorting. The default has none, and
-    /// adds nothing.
+    /// The numbers are kept as bits, so that NaN equals itself. Their order serves only for
+    /// sorting. The default is empty, and counts as zero.
     SmallVec<[u64; 2]>,
 );
 
@@ -21,7 +20,7 @@ impl Payoffs {
         Self(payoff.parts().iter().map(|part| (part + 0.0).to_bits()).collect())
     }
 
-    /// One number for `f64` and `ZeroSum`, and else one for each player.
+    /// Gives one number for `f64` and `ZeroSum`, and otherwise one for each player.
     pub(crate) fn numbers(&self) -> impl ExactSizeIterator<Item = f64> {
         self.0.iter().map(|&bits| f64::from_bits(bits))
     }
@@ -66,9 +65,27 @@ impl fmt::Debug for Payoffs {
     }
 }
 
-/// The lists have an item for each of the position's [`edges`].
+/// What a move or a line earns: a score in a puzzle or a two-player game, and payoffs in a general
+/// game.
+#[derive(Clone, Default)]
+pub(crate) struct Reward {
+    pub(crate) score: i128,
+    pub(crate) payoffs: Payoffs,
+}
+
+impl Reward {
+    pub(crate) fn of_score(score: i128) -> Self {
+        Self { score, payoffs: Payoffs::default() }
+    }
+
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        Self { score: self.score + other.score, payoffs: self.payoffs.plus(&other.payoffs) }
+    }
+}
+
+/// The answers of the methods of [`GeneralGame`]. The lists are indexed like [`weighted_moves`].
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Situation {
+pub(crate) struct GeneralView {
     pub(crate) turn: Turn<Payoffs>,
     pub(crate) weights: Vec<u32>,
     pub(crate) rewards: Vec<Payoffs>,
@@ -78,25 +95,26 @@ pub(crate) struct Situation {
     pub(crate) has_moves_at_chance: bool,
 }
 
-/// The first `most` of the moves, or of the outcomes that can happen, each with its weight.
-pub(crate) fn edges<G: GeneralGame>(game: &G, most: usize) -> Vec<(G::Move, u32)> {
+/// The first `max_moves` moves, each with the weight 1, or the first outcomes whose weight is not
+/// 0.
+pub(crate) fn weighted_moves<G: GeneralGame>(game: &G, max_moves: usize) -> Vec<(G::Move, u32)> {
     if game.to_move() != Turn::Chance {
-        return game.moves().into_iter().take(most).map(|mv| (mv, 1)).collect();
+        return game.moves().into_iter().take(max_moves).map(|mv| (mv, 1)).collect();
     }
     let mut outcomes = Vec::new();
     game.outcomes(|mv, weight| {
-        outcomes.extend((weight > 0 && outcomes.len() < most).then_some((mv, weight)));
+        outcomes.extend((weight > 0 && outcomes.len() < max_moves).then_some((mv, weight)));
     });
     outcomes
 }
 
-impl Situation {
-    pub(crate) fn of<G: GeneralGame>(game: &G, most: usize) -> Self {
+impl GeneralView {
+    pub(crate) fn of<G: GeneralGame>(game: &G, max_moves: usize) -> Self {
         let (turn, edges, guess) = match game.to_move() {
             Turn::Player(player) => {
-                (Turn::Player(player), edges(game, most), Payoffs::of(game.guess()))
+                (Turn::Player(player), weighted_moves(game, max_moves), Payoffs::of(game.guess()))
             }
-            Turn::Chance => (Turn::Chance, edges(game, most), Payoffs::default()),
+            Turn::Chance => (Turn::Chance, weighted_moves(game, max_moves), Payoffs::default()),
             Turn::Over(payoff) => (Turn::Over(Payoffs::of(payoff)), Vec::new(), Payoffs::default()),
         };
         let range = crate::run::PayoffBounds::<f64>::within(&game.payoff_range());
