@@ -94,7 +94,9 @@ impl<'a> Instance<'a> {
         match answer {
             AnyAnswer::Line(score, moves) => extend(score, moves),
             AnyAnswer::Lines(lines) => {
-                lines.iter_mut().for_each(|(score, moves)| extend(score, moves))
+                for (score, moves) in lines {
+                    extend(score, moves);
+                }
             }
             AnyAnswer::Advice(value, moves) => {
                 *value = value.plus(&earned.payoffs);

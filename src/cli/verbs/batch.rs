@@ -74,12 +74,11 @@ fn answer_all(session: &Session, jobs: &mut VecDeque<Job>) -> Result<(), Failure
         let Some(job) = jobs.pop_front() else { break };
         let is_final = is_finished(job.first_try.as_ref()) || cancel.is_cancelled();
         let mut instance = job.instance;
-        let outcome = match job.first_try.filter(|_| is_final) {
-            Some(outcome) => outcome,
-            None => {
-                session.console.flush()?;
-                catch_unwind(AssertUnwindSafe(|| instance.search(plan)))
-            }
+        let outcome = if let Some(outcome) = job.first_try.filter(|_| is_final) {
+            outcome
+        } else {
+            session.console.flush()?;
+            catch_unwind(AssertUnwindSafe(|| instance.search(plan)))
         };
         // The instances after one that panics are not answered.
         let outcome = outcome.unwrap_or_else(|panic| {
