@@ -43,7 +43,7 @@ pub use inspect::{
     general_tree, perft, tree,
 };
 #[cfg(feature = "checkpoint")]
-pub use parallel::relay::Checkpoint;
+pub use parallel::resumable::Checkpoint;
 pub use run::{
     Advice, Cancel, Error, Limit, Limiter, Limits, MoveValue, Progress, Report, Solution, Stats,
     Status, Verdict, mode,
@@ -59,7 +59,7 @@ pub use search::{
 pub mod __private {
     pub use crate::inspect::check::{AsGame, Detect, Lacks, run_check};
     #[cfg(feature = "checkpoint")]
-    pub use crate::parallel::relay::Simulation;
+    pub use crate::parallel::resumable::Simulation;
 }
 
 #[cfg(doctest)]

@@ -17,7 +17,7 @@ use crate::inspect::general_view::Reward;
 use crate::inspect::perft::perft_within;
 use crate::inspect::rules::Rules;
 use crate::inspect::view::{Facts, View};
-use crate::parallel::relay::Digest;
+use crate::parallel::resumable::Digest;
 use crate::run::{ChargedVec, Error, Report, Stats, Status, status_of};
 
 pub(super) type BoxedGame<'a> = Box<dyn DynGame<'a> + 'a>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::algorithm::Mode;
 use super::flags::Flags;
-use crate::parallel::Reach;
+use crate::parallel::Distribution;
 use crate::run::mode::{Plain, Threads};
 use crate::run::{Limits, Settings};
 use crate::search::{AStar, AlphaBeta, Beam, Count, Dfs, Expectimax, IdaStar, Mcts, Nrpa};
@@ -22,7 +22,7 @@ pub struct Plan {
     pub(super) top: usize,
     pub(super) quickest: bool,
     pub(super) settings: Settings,
-    pub(super) reach: Reach,
+    pub(super) distribution: Distribution,
     pub(super) flags: Arc<Flags>,
 }
 
@@ -54,8 +54,8 @@ impl Plan {
         matches!(self.mode.variant, Some("top" | "each-move"))
     }
 
-    pub(super) fn reach(&self) -> Reach {
-        self.reach.clone()
+    pub(super) fn distribution(&self) -> Distribution {
+        self.distribution.clone()
     }
 
     pub(super) fn dfs(&self) -> Dfs {
@@ -67,7 +67,7 @@ impl Plan {
     }
 
     pub(super) fn count(&self) -> Count<Plain, Threads> {
-        Count::new().with_settings(&self.settings).with_reach(self.reach())
+        Count::new().with_settings(&self.settings).with_distribution(self.distribution())
     }
 
     pub(super) fn astar(&self) -> AStar {

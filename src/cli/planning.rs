@@ -9,7 +9,7 @@ use super::console::Console;
 use super::flags::Flags;
 use super::plan::Plan;
 use super::program::{Offer, Program};
-use crate::parallel::Reach;
+use crate::parallel::Distribution;
 use crate::run::{Limits, Settings, workers};
 
 /// The options that select a variant of a search.
@@ -51,7 +51,7 @@ pub(super) fn plans(
 
         quickest: verb == Verb::Play,
         settings: settings.clone(),
-        reach: Reach::NONE,
+        distribution: Distribution::NONE,
         flags: Arc::clone(flags),
     };
     Ok(choose(program, args, verb)?.into_iter().map(plan).collect())

@@ -47,14 +47,18 @@ impl<G: Playable> Cli<G> {
         let [dfs, ida, astar, beam] = PUZZLE_SEARCHES.map(Algorithm::spec);
         // This fixes their order in `--help` and in `compare`.
         self.program.searches = vec![dfs.clone(), ida.clone(), astar, beam.clone()];
-        self.add(&dfs, PLAIN, |plan, game| plan.dfs().with_reach(plan.reach()).search(game))
-            .recorded_by(|plan, game| tree(game, plan.dfs()))
-            .add(&dfs, PLAIN.with("top"), |plan, game| plan.dfs().top(plan.top).search(game))
-            .add(&ida, PLAIN, |plan, game| plan.ida().with_reach(plan.reach()).search(game))
-            .recorded_by(|plan, game| tree(game, plan.ida()))
-            .add(&beam, PLAIN, |plan, game| plan.beam().search(game))
-            .recorded_by(|plan, game| tree(game, plan.beam()))
-            .add(&Spec::count(), PLAIN, |plan, game| plan.count().search(game))
+        self.add(&dfs, PLAIN, |plan, game| {
+            plan.dfs().with_distribution(plan.distribution()).search(game)
+        })
+        .recorded_by(|plan, game| tree(game, plan.dfs()))
+        .add(&dfs, PLAIN.with("top"), |plan, game| plan.dfs().top(plan.top).search(game))
+        .add(&ida, PLAIN, |plan, game| {
+            plan.ida().with_distribution(plan.distribution()).search(game)
+        })
+        .recorded_by(|plan, game| tree(game, plan.ida()))
+        .add(&beam, PLAIN, |plan, game| plan.beam().search(game))
+        .recorded_by(|plan, game| tree(game, plan.beam()))
+        .add(&Spec::count(), PLAIN, |plan, game| plan.count().search(game))
     }
 
     pub(super) fn add_keyed_puzzle_searches(self) -> Self
@@ -63,14 +67,14 @@ impl<G: Playable> Cli<G> {
     {
         let [dfs, ida, astar, beam] = &PUZZLE_SEARCHES.map(Algorithm::spec);
         self.add(dfs, MEMOIZED, |plan, game| {
-            plan.dfs().memoized().with_reach(plan.reach()).search(game)
+            plan.dfs().memoized().with_distribution(plan.distribution()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.dfs().memoized()))
         .add(dfs, MEMOIZED.with("top"), |plan, game| {
             plan.dfs().memoized().top(plan.top).search(game)
         })
         .add(ida, MEMOIZED, |plan, game| {
-            plan.ida().memoized().with_reach(plan.reach()).search(game)
+            plan.ida().memoized().with_distribution(plan.distribution()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.ida().memoized()))
         .add(astar, MEMOIZED, |plan, game| plan.astar().search(game))

@@ -29,7 +29,8 @@ pub(crate) fn perft_within<G: GameState>(
     limiter: &mut Limiter,
     memory: &Memory,
 ) -> (u64, Result<(), Halt>) {
-    let mut dfs = PlainDfs::new(LineCounter { depth, lines: 0 }, (), limiter.duplicate(), memory);
+    let mut dfs =
+        PlainDfs::<G, _>::new(LineCounter { depth, lines: 0 }, (), limiter.duplicate(), memory);
     let ending = dfs.walk(game);
 
     *limiter = dfs.limiter;

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::workers::{StopOnDrop, StopSignal, graver, with_threads};
+use super::workers::{StopOnDrop, StopSignal, merge_outcomes, with_threads};
 use crate::run::{Halt, Limiter, Settings};
 
 /// The most nodes that a worker takes from the common limit at once.
@@ -70,6 +70,7 @@ pub(crate) fn apart<G: Clone + Send, T: Send>(
     let mut ended = std::mem::take(&mut *ended.lock().unwrap_or_else(PoisonError::into_inner));
     ended.sort_unstable_by_key(|end| end.0);
     limiter.join(ended.iter().skip(1).map(|end| end.1).sum());
-    let ending = ended.iter().map(|end| end.3).reduce(|one, other| graver(one, other, false));
+    let ending =
+        ended.iter().map(|end| end.3).reduce(|one, other| merge_outcomes(one, other, false));
     (ended.into_iter().map(|end| end.2).collect(), ending.unwrap_or(Ok(())))
 }

@@ -1,59 +1,51 @@
-//! Several workers on one walk. The calling thread leads, and starts the others once the walk has
-//! proved long enough to pay for them.
+//! Tasks, and what runs them: threads, a checkpoint, MPI. Start with [`executor`].
 //!
-//! Without a table they [`split`] the tree; with one they [`race`] through it. Either way they
-//! meet only when they check their limits, never per node. Monte Carlo workers run [`apart`].
-//! The [`task`]s of a split also go to a checkpoint or to other processes, in `relay`.
+//! The calling thread is the *leader*. It starts the other threads, its *helpers*, once the search
+//! has run long enough to pay for them. Without a table the workers [`split`] the tree into
+//! [`task`]s, and with one they [`race`] through it. They exchange news only when they check their
+//! limits, which is called a *poll*, and never at each node.
+//!
+//! [`resumable`] hands the same tasks to a checkpoint or to other processes.
 
+mod algorithm;
 mod apart;
+mod executor;
 mod race;
-#[cfg(feature = "checkpoint")]
-pub(crate) mod relay;
+#[cfg_attr(not(feature = "checkpoint"), path = "not_resumable.rs")]
+pub(crate) mod resumable;
 mod split;
 mod task;
 mod workers;
 
+pub(crate) use algorithm::{Algorithm, Walk};
 pub(crate) use apart::{Ended, Share, apart};
+pub(crate) use executor::Executor;
 pub(crate) use race::race;
-#[cfg(feature = "checkpoint")]
-pub(crate) use relay::Reach;
-pub(crate) use split::split;
-#[cfg(feature = "checkpoint")]
-pub(crate) use split::split_tasks;
+pub(crate) use resumable::{Distribution, checkpoint_methods};
 
 use crate::run::Halt;
 
-/// A search of which each worker has its own.
+/// A search of which each worker has its own copy.
 pub(crate) trait Fork: Sized {
     /// The same search for another worker, with nothing found yet.
     fn fork(&mut self) -> Self;
 
-    /// Exchanges what the workers have found so far.
+    /// Exchanges bounds with the other workers. It is called at each poll.
     fn sync(&mut self) {}
 
-    /// Takes in what another worker found, which is `part` of the tree.
+    /// Merges in what another worker found in `part` of the tree.
     fn join(&mut self, other: Self, part: Part) -> Result<(), Halt>;
 }
 
-/// What another worker has walked.
+/// How the part of the tree that another worker has searched relates to this worker's part.
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
-    /// Subtrees of its own.
+    /// The two parts have nothing in common.
     Disjoint,
-    /// The whole tree.
+    /// The other worker has searched the whole tree.
     Whole,
-    /// Some of the tree that this worker has walked to its end, or will.
+    /// This worker has searched the other's part too, or will.
     Needless,
-    /// Some of the tree, as did this worker.
+    /// Neither has searched the whole tree, and the parts may overlap.
     Overlapping,
-}
-
-/// Without the feature `checkpoint`, a search stays in its process.
-#[cfg(not(feature = "checkpoint"))]
-#[derive(Clone, Debug)]
-pub(crate) struct Reach;
-
-#[cfg(not(feature = "checkpoint"))]
-impl Reach {
-    pub(crate) const NONE: Self = Self;
 }

@@ -1,25 +1,48 @@
-//! Workers that each walk the whole tree, and share it out through one table.
+//! Threads that each search the whole tree, and share their results through one table.
 //!
-//! A worker puts off a move that another is busy with, and mostly finds it in the table when it
-//! comes back (the ABDADA scheme). The first to finish has the answer.
+//! A worker defers a move that another is busy with, and mostly finds it in the table when it comes
+//! back to it. This is the ABDADA scheme. The first worker to finish has the answer.
 
 use super::Fork;
 use super::workers::{StopSignal, Workers};
 use crate::game::GameState;
 use crate::run::Halt;
 use crate::table::BusyFlags;
-use crate::walk::{Frame, Walker};
+use crate::walk::{Frame, OnPoll, Walker};
 
-/// Subtrees shorter than this are not marked as busy, and may be walked twice.
+/// The most nodes between two polls of a worker. A subtree that is smaller than this may never be
+/// flagged as busy, and so be searched twice.
 const STRIDE: u64 = 256;
 
-/// `new_memo` makes each helper's way into the table, to which `busy` belongs.
+/// Races through the whole tree. `new_memo` makes each helper's handle on the table, to which
+/// `busy` belongs.
 pub(crate) fn race<G, F>(
     leader: &mut Walker<G, F>,
     game: &mut G,
     threads: usize,
     busy: &BusyFlags,
-    new_memo: &(impl Fn() -> F::Memo + Sync),
+    new_memo: &(dyn Fn() -> F::Memo + Sync),
+) -> Result<(), Halt>
+where
+    G: GameState + Clone + Send,
+    F: Frame<G, Search: Fork + Send>,
+{
+    race_with(leader, game, threads, busy, new_memo, &|walker, game, on_poll| {
+        walker.drive(game, &F::start, Some(on_poll))
+    })
+}
+
+/// One worker's search, which must call its last argument at each poll.
+type PolledWalk<'a, W, G> = &'a (dyn Fn(&mut W, &mut G, OnPoll<W>) -> Result<(), Halt> + Sync);
+
+/// Like [`race`], but each worker runs `walk`.
+pub(super) fn race_with<G, F>(
+    leader: &mut Walker<G, F>,
+    game: &mut G,
+    threads: usize,
+    busy: &BusyFlags,
+    new_memo: &(dyn Fn() -> F::Memo + Sync),
+    walk: PolledWalk<'_, Walker<G, F>, G>,
 ) -> Result<(), Halt>
 where
     G: GameState + Clone + Send,
@@ -35,10 +58,9 @@ where
         game,
         new_memo,
         |leader, game, start_helpers| {
-            let mut on_poll = |leader: &mut _| on_poll(leader).and_then(|()| start_helpers(leader));
-            leader.drive(game, &F::start, Some(&mut on_poll))
+            walk(leader, game, &mut |leader| on_poll(leader).and_then(|()| start_helpers(leader)))
         },
-        &|helper, game| helper.drive(game, &F::start, Some(&mut |helper| on_poll(helper))),
+        &|helper, game| walk(helper, game, &mut |helper| on_poll(helper)),
     );
     busy.clear();
     outcome

@@ -1,83 +1,114 @@
-//! A part of a tree, and how it is begun and divided.
+//! Searching a [`Task`], and dividing one among workers.
 
 use crate::game::GameState;
-use crate::run::{Halt, Limiter, SearchFault, try_collect};
-use crate::walk::{Branch, Frame, PlainFrame, UndoStack, Visitor};
+use crate::run::{Halt, Limit, Memory, SearchFault};
+use crate::walk::{Branch, OnPoll, Siblings, Task, TaskFrame, Visitor, Walker, task_of};
 
-/// The most moves given away at once: a game's iterator may be endless.
-const GIFT: usize = 64;
-/// Each task holds its whole line, so the longer that is, the fewer are given.
-const GIFT_MOVES: usize = 1 << 16;
+/// The most moves that are donated at once, because a game's iterator may be endless.
+const MOST_DONATED: usize = 64;
+/// The most moves on the lines of the tasks that are donated at once. Each holds its whole line.
+const MOST_DONATED_LINE_MOVES: usize = 1 << 16;
 
-/// The subtree after a line, and then those of the moves that the line has left to try. So all that
-/// a worker has not reached is one task, and the whole tree is that of the empty line.
-pub(crate) type Task<M> = Vec<Branch<M>>;
-
-/// How work on some tasks ended.
-pub(crate) struct Worked<T> {
-    /// `Aborted` at the end of a shift.
+/// How the search of some tasks ended. `T` is a task, or the form in which one is saved.
+pub(crate) struct TaskOutcome<T> {
     pub(super) ending: Result<(), Halt>,
-    /// The tasks that are left, or `None` if some work was cut off at no known place.
-    #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "only shifts go on"))]
+    /// The tasks that are left, or `None` if some work was cut off at an unknown place.
+    #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "nothing is resumed"))]
     pub(super) open: Option<Vec<T>>,
 }
 
-/// A task under way: its line, with the moves that are left at each position.
-pub(super) type Levels<G, V> = UndoStack<G, PlainFrame<G, V>>;
-
-/// Plays a task's line, and returns the node after it. Only the last move is new, and counts as a
-/// node.
-///
-/// A position with no moves left is not asked for them. So threads, which only ever get single
-/// subtrees, also serve a game whose moves come in no fixed order.
-pub(super) fn begin<G: GameState, V: Visitor<G>>(
-    (levels, search): (&mut Levels<G, V>, &V),
+/// Searches a task, and restores the game. If it stops early, a walker with a time slice then has
+/// the [remainder](Walker::take_remainder).
+pub(super) fn search<G: GameState, F: TaskFrame<G>>(
+    dfs: &mut Walker<G, F>,
     game: &mut G,
     task: &[Branch<G::Move>],
-    limiter: &Limiter,
-) -> Result<V::Node, Halt> {
-    task.iter().enumerate().try_fold(search.root(), |node, (depth, &Branch { mv, index, next })| {
-        limiter.watch(depth)?;
-        let mut frame = PlainFrame { untried: None, node, index, given: 0 };
+    on_poll: Option<OnPoll<Walker<G, F>>>,
+) -> Result<(), Halt> {
+    // Only the last move of the line leads to a new position, so only that counts as a node.
+    let counted = if task.is_empty() { Ok(()) } else { dfs.limiter.tick() };
+    let node = counted.map_err(Halt::from).and_then(|()| replay(dfs, game, task));
+    if let (Err(_), Some(slice)) = (node, &mut dfs.slice) {
+        let mut whole = Task::new(&dfs.memory);
+        slice.remainder = task.iter().try_for_each(|&at| whole.push(at)).ok().and(Some(whole));
+    }
+    dfs.drive(game, &|dfs, game| F::enter(dfs, game, node?), on_poll)
+}
+
+/// Plays a task's line onto the walker's undo stack, and returns the node at its end.
+///
+/// A position where the task has no other move is not asked for its moves. Threads donate only such
+/// lines, so they also serve a game whose moves come in no fixed order.
+pub(super) fn replay<G: GameState, F: TaskFrame<G>>(
+    dfs: &mut Walker<G, F>,
+    game: &mut G,
+    task: &[Branch<G::Move>],
+) -> Result<F::Node, Halt> {
+    let mut node = dfs.search.root();
+    for &Branch { mv, index, next } in task {
+        dfs.limiter.watch(dfs.stack.len())?;
+        let mut siblings = Siblings { untried: None, index, donated: 0 };
         if let Some(next) = next {
             let mut moves = game.moves().into_iter();
             if moves.nth(index) != Some(mv) {
-                return Err(Halt::Fault(SearchFault::MoveOrder));
+                return Err(SearchFault::MoveOrder.into());
             }
-            frame.given = next - index - 1;
-            frame.untried =
-                (moves.by_ref().take(frame.given).count() == frame.given).then_some(moves);
+            siblings.donated = next.get() - index - 1;
+            let skipped = moves.by_ref().take(siblings.donated).count();
+            siblings.untried = (skipped == siblings.donated).then_some(moves);
         }
-        let child = search.child(game, node, mv)?;
-        levels.play(game, mv, frame)?;
-        Ok(child)
-    })
+        let child = dfs.search.child(game, node, mv)?;
+        dfs.stack.play(game, mv, F::on_task_line(siblings, node, child))?;
+        node = child;
+    }
+    Ok(node)
 }
 
-pub(super) fn line_of<G: GameState, V: Visitor<G>>(
-    frames: &[(G::Move, PlainFrame<G, V>)],
-) -> impl Iterator<Item = Branch<G::Move>> {
-    frames.iter().map(|(mv, frame)| frame.branch(*mv))
-}
-
-/// Makes tasks of the shallowest untried moves. The levels below `floor` are known to have none.
-pub(super) fn divide<G: GameState, V: Visitor<G>>(
-    levels: &mut Levels<G, V>,
-    floor: &mut usize,
-) -> Result<Vec<Task<G::Move>>, Halt> {
-    let mut gift = Vec::new();
-    while gift.is_empty() && *floor < levels.len() {
-        let (below, above) = levels.frames().split_at_mut(*floor);
-        let (frame, most) = (&mut above[0].1, (GIFT_MOVES / (*floor + 1)).clamp(1, GIFT));
-        for mv in frame.untried.iter_mut().flatten().take(most) {
-            frame.given += 1;
-            let last = Branch { mv, index: frame.index + frame.given, next: None };
-            gift.push(try_collect(line_of(below).chain([last]))?);
+/// Takes the untried moves nearest the root out of `frames`, and makes a task of each.
+///
+/// No frame before `depth` has untried moves. The caller keeps `depth` for the next call.
+pub(super) fn donate<G: GameState, F: TaskFrame<G>>(
+    frames: &mut [(G::Move, F)],
+    depth: &mut usize,
+    memory: &Memory,
+) -> Result<Vec<Task<G::Move>>, Limit> {
+    let mut donated_tasks = Vec::new();
+    while donated_tasks.is_empty() {
+        let (line, rest) = frames.split_at_mut(*depth);
+        let Some(siblings) = rest.first_mut().and_then(|(_, frame)| frame.siblings()) else {
+            break;
+        };
+        let most = (MOST_DONATED_LINE_MOVES / (*depth + 1)).clamp(1, MOST_DONATED);
+        for mv in siblings.untried.iter_mut().flatten().take(most) {
+            siblings.donated += 1;
+            let mut task = task_of(line, memory)?;
+            task.push(Branch { mv, index: siblings.index + siblings.donated, next: None })?;
+            donated_tasks.push(task);
         }
-        if gift.len() < most {
-            frame.untried = None;
-            *floor += 1;
+        if donated_tasks.len() < most {
+            siblings.untried = None;
+            *depth += 1;
         }
     }
-    Ok(gift)
+    Ok(donated_tasks)
+}
+
+/// Calls `search` on each task in turn, until one stops early.
+#[cfg(feature = "checkpoint")]
+pub(super) fn search_in_turn<G: GameState, F: TaskFrame<G>>(
+    dfs: &mut Walker<G, F>,
+    tasks: Vec<Task<G::Move>>,
+    mut search: impl FnMut(&mut Walker<G, F>, &[Branch<G::Move>]) -> Result<(), Halt>,
+) -> TaskOutcome<Task<G::Move>> {
+    let mut tasks = tasks.into_iter();
+    while let Some(task) = tasks.next() {
+        let (ending, remainder) = (search(dfs, &task), dfs.take_remainder());
+        if ending.is_err() {
+            return TaskOutcome {
+                ending,
+                open: remainder.map(|rest| tasks.chain([rest]).collect()),
+            };
+        }
+    }
+    TaskOutcome { ending: Ok(()), open: Some(Vec::new()) }
 }

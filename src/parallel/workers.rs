@@ -9,12 +9,12 @@ use std::time::Duration;
 use super::{Fork, Part};
 use crate::game::GameState;
 use crate::run::{Halt, SearchFault};
-use crate::walk::{Frame, OnPoll, Shift, Walker};
+use crate::walk::{Frame, OnPoll, TimeSlice, Walker};
 
-/// About what starting a thread costs.
+/// Helpers start after this time, which is about what starting a thread costs.
 const START_AFTER: Duration = Duration::from_micros(50);
 
-/// Ends every worker once one has ended.
+/// Tells every worker to stop, once one has ended the search.
 pub(super) struct StopSignal<'a> {
     raised: AtomicBool,
     /// Wakes the workers that wait.
@@ -41,23 +41,25 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
+/// A leader and its helpers.
 pub(super) struct Workers<'a> {
     pub(super) count: usize,
     /// The most nodes between two polls.
     pub(super) stride: u64,
-    /// Whether each walks the whole tree.
+    /// Whether each worker searches the whole tree, and not a part of its own.
     pub(super) overlap: bool,
     pub(super) stop: &'a StopSignal<'a>,
 }
 
 impl Workers<'_> {
-    /// Runs `lead` here and `help` on the other threads. `lead` is given what starts them, which
-    /// it must call at each poll.
+    /// Runs `lead` on this thread and `help` on the others, and merges what they find into `leader`.
+    ///
+    /// `lead` must call its last argument at each poll. That starts the helpers when it is time.
     pub(super) fn run<G, F>(
         &self,
         leader: &mut Walker<G, F>,
         game: &mut G,
-        new_memo: &(impl Fn() -> F::Memo + Sync),
+        new_memo: &(dyn Fn() -> F::Memo + Sync),
         lead: impl FnOnce(&mut Walker<G, F>, &mut G, OnPoll<Walker<G, F>>) -> Result<(), Halt>,
         help: &(impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt> + Sync),
     ) -> Result<(), Halt>
@@ -78,12 +80,13 @@ impl Workers<'_> {
                 for worker in 1..self.count {
                     let (mut game, search) = (start.clone(), leader.search.fork());
                     let limiter = leader.limiter.fork(self.stride);
-                    let has_shift = leader.shift.is_some() && !self.overlap;
+                    // In a race, the leader's remainder covers what its helpers have not reached.
+                    let has_slice = leader.slice.is_some() && !self.overlap;
                     spawn(Box::new(move || {
                         let _stop = StopOnDrop(self.stop);
                         let mut helper = Walker::new(search, new_memo(), limiter, memory);
                         helper.worker = worker;
-                        helper.shift = has_shift.then(|| Shift::until(Duration::MAX));
+                        helper.slice = has_slice.then(|| TimeSlice::until(Duration::MAX));
                         let ending = help(&mut helper, &mut game);
                         helper.free_stacks();
                         let end = (ending, helper.stats(0), helper.search);
@@ -102,19 +105,20 @@ impl Workers<'_> {
                 _ if !self.overlap => Part::Disjoint,
                 (Ok(()), _) => Part::Needless,
                 (_, Ok(())) => Part::Whole,
-                // The tasks that the leader leaves go with its own count.
-                _ if leader.shift.is_some() => Part::Needless,
+                // A saved count must match the leader's remainder, so it must be the leader's own.
+                _ if leader.slice.is_some() => Part::Needless,
                 _ => Part::Overlapping,
             };
             let joined = leader.search.join(found, part);
-            outcome = joined.and(graver(outcome, ending, self.overlap));
+            outcome = joined.and(merge_outcomes(outcome, ending, self.overlap));
         }
         outcome
     }
 }
 
-/// Which of two workers' endings is the search's. `overlap` says whether each walks the whole tree.
-pub(super) fn graver(
+/// How the search ends, given how two of its workers did. A fault outranks a proof, and a proof
+/// outranks a limit. With `overlap`, one worker that finishes has searched the whole tree.
+pub(super) fn merge_outcomes(
     one: Result<(), Halt>,
     other: Result<(), Halt>,
     overlap: bool,
@@ -124,13 +128,14 @@ pub(super) fn graver(
         Err(Halt::SliceEnded) => 0,
         Ok(()) if !overlap => 1,
         Err(Halt::Limit(_)) => 2,
+        // A worker that tries the moves in another order may never meet the cycle.
         Err(Halt::Fault(SearchFault::Cycle)) => 3,
         Ok(()) | Err(Halt::Solved) => 4,
         Err(_) => 5,
     })
 }
 
-/// Says whether the thread has started. If the system refuses it, the others must do its share.
+/// Starts a thread, and says whether that worked. If not, the other workers must do its share.
 type Spawn<'s, 'env> = &'s mut dyn FnMut(Box<dyn FnOnce() + Send + 'env>) -> bool;
 
 /// Runs `lead`, and waits for the threads that it spawns. It is not generic, which saves build

@@ -44,6 +44,9 @@ pub(crate) enum SearchFault {
     OpenRange,
     NoConvergence,
     MoveOrder,
+    /// The checkpoint cannot be written. The run that tried keeps the cause, and reports that.
+    #[cfg(feature = "checkpoint")]
+    NotSaved,
 }
 
 /// Lets ranks send a [`Limit`] without making serde a part of its API.
@@ -92,6 +95,8 @@ impl SearchFault {
             Self::OpenRange => Error::OpenRange,
             Self::NoConvergence => Error::NoConvergence,
             Self::MoveOrder => Error::MoveOrder,
+            #[cfg(feature = "checkpoint")]
+            Self::NotSaved => Error::Checkpoint { message: "the checkpoint was not saved".into() },
         }
     }
 }

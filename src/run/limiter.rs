@@ -215,15 +215,24 @@ impl Limiter {
         self.return_fuel();
     }
 
-    /// One that starts now, and that only a cancellation stops.
+    /// A limiter that starts now, and that only `time` or a cancellation stops.
     #[cfg(feature = "checkpoint")]
-    pub(crate) fn afresh(&self) -> Self {
-        Self::new(&Limits { cancel: self.limits.cancel.clone(), ..Limits::new() })
+    pub(crate) fn restarted(&self, time: Option<Duration>) -> Self {
+        Self::new(&Limits { time, cancel: self.limits.cancel.clone(), ..Limits::new() })
     }
 
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.limits.time.map(|time| time.saturating_sub(self.start.elapsed()))
+    }
+
+    /// Like [`watch`](Self::watch), for the work of saving a stopped search. It ignores cancellation,
+    /// and may overrun the time limit by a quarter of it plus `SAVING_GRACE`.
     #[cfg(feature = "checkpoint")]
-    pub(crate) fn time_left(&self) -> Duration {
-        self.limits.time.map_or(Duration::MAX, |time| time.saturating_sub(self.start.elapsed()))
+    pub(crate) fn watch_overtime(&self, step: usize) -> Result<(), Limit> {
+        const SAVING_GRACE: Duration = Duration::from_millis(100);
+        let is_late = |time| self.start.elapsed().saturating_sub(time) > time / 4 + SAVING_GRACE;
+        let is_due = (step as u64 + 1).is_multiple_of(WATCH_STRIDE);
+        if is_due && self.limits.time.is_some_and(is_late) { Err(Limit::Time) } else { Ok(()) }
     }
 
     pub(crate) fn node_limit(&self) -> u64 {
@@ -237,12 +246,10 @@ impl Limiter {
 
     /// A limiter for tidying up: it has these nodes, and a moment past any deadline.
     pub(crate) fn grace(&self, nodes: u64) -> Self {
-        let (time, cancel) = match self.limits.time {
-            _ if is_cancelled(&self.limits) => (Some(GRACE), None),
-            time => (
-                time.map(|time| time.saturating_sub(self.start.elapsed()).saturating_add(GRACE)),
-                self.limits.cancel.clone(),
-            ),
+        let (time, cancel) = if is_cancelled(&self.limits) {
+            (Some(GRACE), None)
+        } else {
+            (self.time_left().map(|left| left.saturating_add(GRACE)), self.limits.cancel.clone())
         };
         Self::new(&Limits { time, cancel, ..Limits::new().nodes(nodes) })
     }

@@ -2,23 +2,23 @@
 
 use std::marker::PhantomData;
 
-use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
-use super::modes::{other_modes, relay_methods};
+use super::branch_and_bound::{Bounds, BranchAndBound, FindBest, OneBest, Pruner, report};
 use super::{Search, Top};
 use crate::game::Puzzle;
-use crate::parallel::Reach;
-#[cfg(feature = "checkpoint")]
-use crate::parallel::relay::{Relay, Work};
-use crate::run::gain::{BestPlay, NO_PLAY};
+use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
+use crate::run::gain::BestPlay;
 use crate::run::mode::{OneThread, Plain};
-use crate::run::{Error, Halt, Memory, Report, Settings, Solution, limit_methods, mode_methods};
-use crate::walk::{Frame, PlainDfs, Walker};
+use crate::run::{Error, Memory, Report, Settings, Solution, limit_methods, mode_methods};
+use crate::walk::{Frame, Walker};
 
 /// Finds the best play of a [`Puzzle`] whose plays all end, by depth-first search.
 ///
-/// It prunes if the puzzle has a [`bound`](Puzzle::bound). Among equal plays one thread returns
-/// the first in move order, so a puzzle whose score is `()` gets its first play. The answer is
-/// `None` if no play ends, and when stopped it is the best so far.
+/// If the puzzle has a [`bound`](Puzzle::bound), this is branch and bound. With
+/// [`memoized`](Self::memoized) it is top-down dynamic programming.
+///
+/// Among equal plays one thread returns the first in move order, so a puzzle whose score is `()`
+/// gets its first play. The answer is `None` if no play ends. A stopped search returns the best play
+/// so far.
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]
@@ -34,12 +34,13 @@ use crate::walk::{Frame, PlainDfs, Walker};
 /// assert_eq!((best.score, best.moves), (5, vec![1, 2, 2, 2, 2]));
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("backtracking", "branch_and_bound", "dynamic_programming", "depth_first"))]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Dfs<M = Plain, T = OneThread> {
     settings: Settings,
     bounds: Bounds,
-    reach: Reach,
+    distribution: Distribution,
     mode: PhantomData<(M, T)>,
 }
 
@@ -50,7 +51,7 @@ impl Dfs {
         Self {
             settings: Settings::new(),
             bounds: Bounds::Optional,
-            reach: Reach::NONE,
+            distribution: Distribution::NONE,
             mode: PhantomData,
         }
     }
@@ -64,43 +65,14 @@ impl Default for Dfs {
 
 impl<M, T> Dfs<M, T> {
     limit_methods!();
-    mode_methods!(Dfs { bounds, reach });
-    relay_methods!(Dfs { bounds });
+    mode_methods!(Dfs { bounds, distribution });
+    checkpoint_methods!(Dfs);
 
     /// Whether to prune with the puzzle's bound. Turn it off to see what the bound saves.
     #[inline]
     pub fn use_bound(mut self, on: bool) -> Self {
-        self.bounds = if on { Bounds::Optional } else { Bounds::Ignored };
+        self.bounds = Bounds::used_if(on);
         self
-    }
-
-    /// One walk of branch and bound over the whole tree.
-    #[inline]
-    fn solve<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
-        &self,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        walk: impl FnOnce(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let search = BranchAndBound::new(self.bounds.for_game(game), memory);
-        let mut dfs = Walker::<G, F>::new(search, memo, self.settings.limiter(), memory);
-        dfs.search.aim(NO_PLAY, self.bounds.ceiling(game));
-        let outcome = walk(&mut dfs, game);
-        conclude(&mut dfs, game, outcome)
-    }
-
-    #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
-        &self,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        work: Work<'_, G, F>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let relay = Relay::begin(&self.reach, "dfs".into(), game)?;
-        let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
-        relay.end(outcome)
     }
 }
 
@@ -111,13 +83,50 @@ impl<M> Dfs<M> {
     }
 }
 
-impl<G: Puzzle> Search<G> for Dfs {
+#[allow(private_bounds, reason = "the docs of the mode types say what each asks of the game")]
+impl<G: Puzzle, M, T> Search<G> for Dfs<M, T>
+where
+    (M, T): Executor<G, Self>,
+{
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     #[inline]
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &self.settings.memory(), (), PlainDfs::walk)
+        <(M, T)>::execute(self, game)
     }
 }
 
-other_modes!(Dfs, BranchAndBound<G>, Option<Solution<G::Move, G::Score>>);
+impl<G: Puzzle, M, T> Algorithm<G> for Dfs<M, T> {
+    type Visitor = FindBest<G>;
+    type Answer = BestPlay<G>;
+
+    #[inline]
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+
+    fn checkpoint_name(&self) -> String {
+        "dfs".into()
+    }
+
+    #[inline]
+    fn new_visitor(&self, game: &G, memory: &Memory) -> FindBest<G> {
+        let pruner = Pruner::new(self.bounds.for_game(game), self.bounds.ceiling(game));
+        BranchAndBound::new::<G>(pruner, OneBest::new(memory))
+    }
+
+    #[inline]
+    fn solve<F: Frame<G, Search = FindBest<G>>>(
+        &self,
+        dfs: &mut Walker<G, F>,
+        game: &mut G,
+        walk: Walk<'_, G, F>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let outcome = walk(dfs, game);
+        report(dfs, game, outcome)
+    }
+}

@@ -3,25 +3,23 @@
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{Bounds, BranchAndBound, conclude};
-use super::modes::{other_modes, relay_methods};
+use super::branch_and_bound::{Bounds, BranchAndBound, FindBest, OneBest, Pruner, report};
 use crate::game::Puzzle;
-use crate::parallel::Reach;
-#[cfg(feature = "checkpoint")]
-use crate::parallel::relay::{Relay, Work};
-use crate::run::gain::{self, BestPlay};
+use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
+use crate::run::gain::{self, BestPlay, UNBOUNDED};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{
-    DeepeningSchedule, Error, Halt, Memory, Pass, Report, SearchFault, Settings, Solution,
-    limit_methods, mode_methods,
+    DeepeningSchedule, Error, Halt, Memory, Report, SearchFault, Settings, Solution, limit_methods,
+    mode_methods,
 };
-use crate::walk::{Frame, PlainDfs, Walker};
+use crate::walk::{Frame, Walker};
 
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, in little memory.
 ///
-/// It needs a [`bound`](Puzzle::bound), and takes either aim and any move scores. Each pass is a
-/// depth-first search that gives up on lines whose bound misses a threshold; the next pass eases
-/// the threshold. Memoized, the table carries improved bounds from pass to pass.
+/// This is iterative deepening A*. It needs a [`bound`](Puzzle::bound) as its admissible heuristic,
+/// and takes either aim and any move scores. Each pass is a depth-first search that prunes the lines
+/// whose bound misses a threshold, and the next pass eases the threshold.
+/// Memoized, the table carries improved bounds from pass to pass.
 ///
 /// Every cycle must cost something: a free one ends in [`Error::Cycle`] or at the memory limit.
 /// On a puzzle with cycles and no play it runs until a limit, where [`AStar`](crate::AStar)
@@ -35,18 +33,19 @@ use crate::walk::{Frame, PlainDfs, Walker};
 /// assert_eq!(best.map(|play| play.score), Some(16));
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("ida*", "iterative_deepening"))]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct IdaStar<M = Plain, T = OneThread> {
     settings: Settings,
-    reach: Reach,
+    distribution: Distribution,
     mode: PhantomData<(M, T)>,
 }
 
 impl IdaStar {
     /// A search without a table, on one thread.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), reach: Reach::NONE, mode: PhantomData }
+        Self { settings: Settings::new(), distribution: Distribution::NONE, mode: PhantomData }
     }
 }
 
@@ -58,80 +57,76 @@ impl Default for IdaStar {
 
 impl<M, T> IdaStar<M, T> {
     limit_methods!();
-    mode_methods!(IdaStar { reach });
-    relay_methods!(IdaStar {});
+    mode_methods!(IdaStar { distribution });
+    checkpoint_methods!(IdaStar);
+}
 
-    fn solve<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
-        &self,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve_from(None, game, memory, memo, walk)
-    }
+#[allow(private_bounds, reason = "the docs of the mode types say what each asks of the game")]
+impl<G: Puzzle, M, T> Search<G> for IdaStar<M, T>
+where
+    (M, T): Executor<G, Self>,
+{
+    type Answer = Option<Solution<G::Move, G::Score>>;
 
-    #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
-        &self,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        work: Work<'_, G, F>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let relay = Relay::begin(&self.reach, "ida".into(), game)?;
-        let outcome = self
-            .solve_from(relay.pass(), game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
-        relay.end(outcome)
-    }
-
-    fn solve_from<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
-        &self,
-        pass: Option<Pass>,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let search = BranchAndBound::new(Bounds::Required, memory);
-        let mut dfs = Walker::new(search, memo, self.settings.limiter(), memory);
-        let outcome = deepen(&mut dfs, game, pass, walk);
-        conclude(&mut dfs, game, outcome)
+    #[inline]
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        <(M, T)>::execute(self, game)
     }
 }
 
-/// Each pass looks for a play that gains about `ceiling`. If there is none, the best bound that it
-/// pruned is the next ceiling.
-fn deepen<G: Puzzle, F: Frame<G, Search = BranchAndBound<G>>>(
+impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
+    type Visitor = FindBest<G>;
+    type Answer = BestPlay<G>;
+
+    #[inline]
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+
+    fn checkpoint_name(&self) -> String {
+        "ida".into()
+    }
+
+    fn new_visitor(&self, _: &G, memory: &Memory) -> FindBest<G> {
+        BranchAndBound::new::<G>(Pruner::new(Bounds::Required, UNBOUNDED), OneBest::new(memory))
+    }
+
+    fn solve<F: Frame<G, Search = FindBest<G>>>(
+        &self,
+        dfs: &mut Walker<G, F>,
+        game: &mut G,
+        walk: Walk<'_, G, F>,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let outcome = deepen(dfs, game, walk);
+        report(dfs, game, outcome)
+    }
+}
+
+/// Each pass looks for a play that gains `ceiling`, less the schedule's slack. If there is none, the
+/// best bound that the pass has pruned is the next ceiling.
+fn deepen<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,
-    first: Option<Pass>,
-    walk: impl Fn(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
+    walk: Walk<'_, G, F>,
 ) -> Result<(), Halt> {
-    let mut ceiling = gain::upper_bound(game, gain::start::<G>())
-        .ok_or(Halt::Fault(SearchFault::MissingBound))?;
-    let mut schedule = DeepeningSchedule::new();
-    if let Some(pass) = first {
-        (ceiling, schedule) = (pass.ceiling, DeepeningSchedule::at(pass));
-    }
-    while ceiling > dfs.search.best {
+    let root_bound =
+        gain::upper_bound(game, gain::start::<G>()).ok_or(SearchFault::MissingBound)?;
+    let (mut ceiling, mut schedule) = match dfs.search.incumbent.pass {
+        Some(resumed) => (resumed.ceiling, DeepeningSchedule::at(resumed)),
+        None => (root_bound, DeepeningSchedule::new()),
+    };
+    while ceiling > dfs.search.incumbent.best {
         let slack = schedule.begin(&mut dfs.limiter);
-        dfs.search.aim(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
-        dfs.search.pass = Some(schedule.pass(ceiling));
+        dfs.search.begin_pass(ceiling.saturating_sub_unsigned(slack).saturating_sub(1), ceiling);
+        dfs.search.incumbent.pass = Some(schedule.pass(ceiling));
         let outcome = walk(dfs, game);
         if schedule.end(&mut dfs.limiter, outcome)? {
-            ceiling = dfs.search.frontier;
+            ceiling = dfs.search.pruner.best_pruned;
         }
     }
     Ok(())
 }
-
-impl<G: Puzzle> Search<G> for IdaStar {
-    type Answer = Option<Solution<G::Move, G::Score>>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &self.settings.memory(), (), PlainDfs::walk)
-    }
-}
-
-other_modes!(IdaStar, BranchAndBound<G>, Option<Solution<G::Move, G::Score>>);

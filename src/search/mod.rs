@@ -10,7 +10,6 @@ mod dfs;
 mod expectimax;
 mod ida_star;
 mod mcts;
-mod modes;
 mod nrpa;
 mod positions;
 mod solutions;

@@ -1,29 +1,39 @@
-//! Depth-first search with undo and a table. It is the [`plain`](super::plain) loop, in which each
-//! position also has a value.
+//! Depth-first search with undo and a transposition table. It is the [`plain`](super::plain) loop,
+//! in which each position also has a value that the table keeps.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
 use super::cycle::closes_cycle;
-use super::shift::counted;
-use super::{Branch, Frame, Untried, Visitor, Walker};
+use super::{Frame, Siblings, TaskFrame, Untried, Visitor, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
 use crate::table::Memo;
 
-/// How a position's value follows from those of its children. The value must not depend on the line
-/// that led to the position.
+/// How a position's value follows from the values of its children, as in dynamic programming. The
+/// value must not depend on the line that led to the position.
 pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
     type Value: Copy;
 
-    /// The value of a position that is not worth a look at the table.
-    fn prune(&mut self, game: &G, node: Self::Node) -> Result<Option<Self::Value>, Halt>;
+    /// The value of a position from which no play ends.
+    const DEAD_END: Self::Value;
 
-    /// Says whether the table's value settles the position.
-    fn recall(&mut self, node: Self::Node, value: Self::Value, depth: usize) -> Result<bool, Halt>;
+    /// The value of a position that is pruned before the table is probed.
+    #[inline(always)]
+    fn prune(&mut self, _game: &G, _node: Self::Node) -> Result<Option<Self::Value>, Halt> {
+        Ok(None)
+    }
 
-    /// The value without any move, and whether to go on and try them.
+    /// Takes a value from the table, and says whether it settles the position.
+    fn table_hit(
+        &mut self,
+        node: Self::Node,
+        value: Self::Value,
+        depth: usize,
+    ) -> Result<bool, Halt>;
+
+    /// The value of the position before any move is tried, and whether to go on and try them.
     fn open(
         &mut self,
         game: &G,
@@ -31,26 +41,29 @@ pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
         depth: usize,
     ) -> Result<ControlFlow<Self::Value, Self::Value>, Halt>;
 
-    /// This loop's [`leave`](Visitor::leave).
-    #[inline(always)]
-    fn close(&mut self, mv: G::Move, depth: usize) {
-        self.leave(mv, depth);
-    }
-
-    /// Adds what a child came to.
+    /// The parent's value so far, updated with the value of one more child.
     fn combine(
         &self,
         parent: (Self::Node, Self::Value),
         child: (Self::Node, Self::Value),
     ) -> Result<Self::Value, Halt>;
 
-    /// Whether a line that meets a position again will go on for ever.
-    fn is_trapped(&self, game: &G, earlier: Self::Node, now: Self::Node) -> bool;
+    /// Whether a line that repeats a position will go round for ever, given the nodes of both visits.
+    fn is_endless(&self, _game: &G, _earlier: Self::Node, _now: Self::Node) -> bool {
+        true
+    }
 }
 
-pub(crate) type MemoizedDfs<G, R, M> = Walker<G, MemoizedFrame<G, R, M>>;
+/// A walker that runs the memoized loop. `COUNTS_MOVES` is as for [`PlainDfs`](super::PlainDfs).
+pub(crate) type MemoizedDfs<G, R, M, const COUNTS_MOVES: bool = false> =
+    Walker<G, MemoizedFrame<G, R, M, COUNTS_MOVES>>;
 
-impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<G, R, M> {
+impl<G, R, M, const COUNTS_MOVES: bool> MemoizedDfs<G, R, M, COUNTS_MOVES>
+where
+    G: GameState,
+    R: Recurrence<G>,
+    M: Memo<G, R::Value>,
+{
     /// The value of the current position, which is `depth` moves from the start.
     #[inline(always)]
     fn visit(
@@ -58,30 +71,32 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<G, R, M> 
         game: &mut G,
         node: R::Node,
         depth: usize,
-        may_wait: bool,
+        may_defer: bool,
     ) -> Result<R::Value, Halt> {
         if let Some(value) = self.search.prune(game, node)? {
             return Ok(value);
         }
         match self.memo.probe(game, &mut self.limiter)? {
-            (Some(value), _) if self.search.recall(node, value, depth)? => Ok(value),
-            (_, ticket) if may_wait && self.memo.is_busy(&ticket) && self.shift.is_none() => {
+            (Some(value), _) if self.search.table_hit(node, value, depth)? => Ok(value),
+            // A walker with a time slice keeps to the order of the moves, so that its count of them
+            // is an index.
+            (_, ticket) if may_defer && self.memo.is_busy(&ticket) && self.slice.is_none() => {
                 Err(Halt::Busy)
             }
             (_, ticket) => self.expand(game, node, ticket, depth),
         }
     }
 
-    /// Spares the callers that are not hot a copy of `visit`.
+    /// `visit` as a call, so that callers outside the hot loop do not get a copy of it.
     #[inline(never)]
     fn call_visit(
         &mut self,
         game: &mut G,
         node: R::Node,
         depth: usize,
-        may_wait: bool,
+        may_defer: bool,
     ) -> Result<R::Value, Halt> {
-        self.visit(game, node, depth, may_wait)
+        self.visit(game, node, depth, may_defer)
     }
 
     #[inline(never)]
@@ -97,58 +112,64 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<G, R, M> 
             Break(value) => return Ok(value),
         };
         let mut untried = game.moves().into_iter();
-        let is_drawn = self.memo.wants_prefetch(game);
-        if is_drawn {
-            self.look_ahead(game, &mut untried, depth)?;
+        let has_pending = self.memo.wants_prefetch(game);
+        if has_pending {
+            self.prefetch_children(game, &mut untried, depth)?;
         }
-        self.try_moves::<true>(game, (untried, is_drawn, 0), (node, value), ticket, depth)
+        self.try_moves::<true>(game, (untried, has_pending, 0), (node, value), Some(ticket), depth)
     }
 
-    /// `is_drawn` says whether some of the moves may be pending, and `tried` how many are done.
+    /// The loop itself. It stores the value at the end, if it has a `ticket`.
+    ///
+    /// `has_pending` says whether some moves may wait in `self.pending`, and `index` is the index
+    /// of the next move.
     #[inline(always)]
     fn try_moves<const INLINE: bool>(
         &mut self,
         game: &mut G,
-        (mut untried, is_drawn, mut tried): (Untried<G>, bool, usize),
+        (mut untried, has_pending, mut index): (Untried<G>, bool, usize),
         (node, mut value): (R::Node, R::Value),
-        ticket: M::Ticket,
+        ticket: Option<M::Ticket>,
         depth: usize,
     ) -> Result<R::Value, Halt> {
-        while let Some((mv, may_wait)) =
-            self.pending.next(M::SHARED || is_drawn, depth, &mut untried)
+        while let Some((mv, may_defer)) =
+            self.pending.next(M::SHARED || has_pending, depth, &mut untried)
         {
             self.watch_depth(depth);
             let child = self.search.child(game, node, mv)?;
             let undo = game.apply(mv);
             let outcome = match self.count_node(child, depth + 1) {
-                Ok(()) if INLINE => self.visit(game, child, depth + 1, may_wait),
-                Ok(()) => self.call_visit(game, child, depth + 1, may_wait),
+                Ok(()) if INLINE => self.visit(game, child, depth + 1, may_defer),
+                Ok(()) => self.call_visit(game, child, depth + 1, may_defer),
                 Err(halt) => Err(halt),
             };
             match outcome {
-                Ok(future) => {
+                Ok(child_value) => {
                     game.undo(mv, undo);
-                    self.search.close(mv, depth);
-                    value = self.search.combine((node, value), (child, future))?;
-                    tried = counted(tried);
+                    self.search.leave(mv, depth);
+                    value = self.search.combine((node, value), (child, child_value))?;
+                    index = index.wrapping_add(COUNTS_MOVES.into());
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
                     self.pending.put_off(depth, mv, &mut untried)?;
                 }
                 Err(halt) => {
-                    let frame = MemoizedFrame { untried, tried, node, value, child, ticket };
+                    let siblings = Siblings::new(untried, index);
+                    let frame = MemoizedFrame { siblings, node, value, child, ticket };
                     return self.halt(halt, game, (mv, undo), depth, frame);
                 }
             }
         }
-        self.memo.store(game, ticket, value, &mut self.limiter)?;
+        if let Some(ticket) = ticket {
+            self.memo.store(game, ticket, value, &mut self.limiter)?;
+        }
         Ok(value)
     }
 
-    /// Asks for every child's place in the table at once, which overlaps the waits for memory.
+    /// Starts loading the table entries of all children at once, so that their cache misses overlap.
     #[inline(always)]
-    fn look_ahead(
+    fn prefetch_children(
         &mut self,
         game: &mut G,
         untried: &mut Untried<G>,
@@ -168,17 +189,28 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> MemoizedDfs<G, R, M> 
     }
 }
 
-/// A paused call of `try_moves`.
-pub(crate) struct MemoizedFrame<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> {
-    untried: Untried<G>,
-    tried: usize,
+/// The locals of a paused call of `try_moves`.
+pub(crate) struct MemoizedFrame<G, R, M, const COUNTS_MOVES: bool>
+where
+    G: GameState,
+    R: Recurrence<G>,
+    M: Memo<G, R::Value>,
+{
+    siblings: Siblings<G>,
     node: R::Node,
     value: R::Value,
     child: R::Node,
-    ticket: M::Ticket,
+    /// `None` on the line of a task. Some moves there belong to other tasks, so `value` covers only
+    /// a part of the subtree, and storing it would give wrong answers.
+    ticket: Option<M::Ticket>,
 }
 
-impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for MemoizedFrame<G, R, M> {
+impl<G, R, M, const COUNTS_MOVES: bool> Frame<G> for MemoizedFrame<G, R, M, COUNTS_MOVES>
+where
+    G: GameState,
+    R: Recurrence<G>,
+    M: Memo<G, R::Value>,
+{
     type Search = R;
     type Memo = M;
     type Node = R::Node;
@@ -186,57 +218,61 @@ impl<G: GameState, R: Recurrence<G>, M: Memo<G, R::Value>> Frame<G> for Memoized
 
     const HAS_KEYS: bool = true;
 
-    fn start(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> Result<R::Value, Halt> {
+    fn start(dfs: &mut Walker<G, Self>, game: &mut G) -> Result<R::Value, Halt> {
         Self::enter(dfs, game, dfs.search.root())
     }
 
-    fn enter(
-        dfs: &mut MemoizedDfs<G, R, M>,
-        game: &mut G,
-        node: R::Node,
-    ) -> Result<R::Value, Halt> {
+    fn enter(dfs: &mut Walker<G, Self>, game: &mut G, node: R::Node) -> Result<R::Value, Halt> {
         dfs.call_visit(game, node, dfs.stack.len(), false)
     }
 
     #[inline(never)]
     fn resume(
         self,
-        dfs: &mut MemoizedDfs<G, R, M>,
+        dfs: &mut Walker<G, Self>,
         game: &mut G,
         mv: G::Move,
         depth: usize,
         outcome: Result<R::Value, Halt>,
     ) -> Result<R::Value, Halt> {
-        dfs.search.close(mv, depth);
+        dfs.search.leave(mv, depth);
         let value = dfs.search.combine((self.node, self.value), (self.child, outcome?))?;
-        dfs.try_moves::<false>(
-            game,
-            (self.untried, true, self.tried + 1),
-            (self.node, value),
-            self.ticket,
-            depth,
-        )
+        let index = self.siblings.next_index();
+        let Some(untried) = self.siblings.untried else { return Ok(value) };
+        dfs.try_moves::<false>(game, (untried, true, index), (self.node, value), self.ticket, depth)
     }
 
-    /// A worker on a shift puts off no move, so the count is an index.
-    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
-        Branch { mv, index: self.tried, next: Some(self.tried + 1) }
+    fn siblings(&mut self) -> Option<&mut Siblings<G>> {
+        Some(&mut self.siblings)
     }
 
     fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize) {
         let (ticket, key) = M::heap_bytes(game, memory);
-        (memory.heap_of_iterator(&self.untried) + ticket, key)
+        (self.siblings.heap_bytes(memory) + ticket, key)
     }
 
-    fn is_in_cycle(dfs: &mut MemoizedDfs<G, R, M>, game: &mut G) -> bool {
-        let is_trapped = |game: &G, earlier, now| dfs.search.is_trapped(game, earlier, now);
-        closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |frame| frame.node, is_trapped)
+    fn is_in_cycle(dfs: &mut Walker<G, Self>, game: &mut G) -> bool {
+        let is_endless = |game: &G, earlier, now| dfs.search.is_endless(game, earlier, now);
+        closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |frame| frame.node, is_endless)
     }
 
-    fn meet_others(dfs: &mut MemoizedDfs<G, R, M>, _: &mut G, depth: usize) -> Option<R::Value> {
+    fn meet_others(dfs: &mut Walker<G, Self>, _: &mut G, depth: usize) -> Option<R::Value> {
         for (_, frame) in &mut dfs.stack.frames()[depth..] {
-            dfs.memo.flag_as_busy(&mut frame.ticket);
+            if let Some(ticket) = &mut frame.ticket {
+                dfs.memo.flag_as_busy(ticket);
+            }
         }
         None
+    }
+}
+
+impl<G, R, M, const COUNTS_MOVES: bool> TaskFrame<G> for MemoizedFrame<G, R, M, COUNTS_MOVES>
+where
+    G: GameState,
+    R: Recurrence<G>,
+    M: Memo<G, R::Value>,
+{
+    fn on_task_line(siblings: Siblings<G>, node: R::Node, child: R::Node) -> Self {
+        Self { siblings, node, value: R::DEAD_END, child, ticket: None }
     }
 }

@@ -21,8 +21,8 @@ mod memoized;
 mod pending;
 mod plain;
 mod playout;
-mod shift;
 mod stack;
+mod task;
 pub(crate) mod turns;
 mod walker;
 
@@ -33,12 +33,12 @@ pub(crate) use general::{Backup, GeneralWalk, Step, TO_THE_END};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree, line_from};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
-pub(crate) use plain::{PlainDfs, PlainFrame, Visitor};
+pub(crate) use plain::{PlainDfs, TaskFrame, Visitor};
 pub(crate) use playout::{Playout, draw};
-pub(crate) use shift::{Branch, Shift};
 pub(crate) use stack::UndoStack;
+pub(crate) use task::{Branch, Siblings, Task, TimeSlice};
 pub(crate) use turns::Mover;
-pub(crate) use walker::{Frame, OnPoll, Walker};
+pub(crate) use walker::{Frame, OnPoll, Walker, task_of};
 
 use crate::game::GameState;
 

@@ -1,36 +1,51 @@
-//! Depth-first search with undo.
+//! Depth-first search with undo (backtracking).
 
 use std::mem::needs_drop;
 
-use super::shift::counted;
 use super::walker::unrolls;
-use super::{Branch, Frame, Untried, Walker};
+use super::{Frame, Siblings, Untried, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory, SearchFault};
 
-/// What tells one plain search from another.
+/// What a search does at each position that the plain loop reaches.
 pub(crate) trait Visitor<G: GameState> {
     /// What a position inherits from the line that leads to it, such as the score so far.
     type Node: Copy;
 
+    /// The node of the position in which a walk begins.
     fn root(&self) -> Self::Node;
 
-    /// The node after `mv`, asked before it is applied.
+    /// The node after `mv`. It is asked before `mv` is applied.
     fn child(&self, game: &G, node: Self::Node, mv: G::Move) -> Result<Self::Node, Halt>;
 
     /// Looks at a position, and says whether to try its moves.
     fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
 
-    /// Hears that `mv` was taken back.
+    /// Called after `mv` was undone, back in the position at `depth`.
     #[inline(always)]
     fn leave(&mut self, _mv: G::Move, _depth: usize) {}
 }
 
-pub(crate) type PlainDfs<G, V> = Walker<G, PlainFrame<G, V>>;
+/// The frame of a loop that can start at the end of a [`Task`](super::Task)'s line.
+pub(crate) trait TaskFrame<G: GameState>:
+    Frame<G, Search: Visitor<G, Node = <Self as Frame<G>>::Node>>
+{
+    /// The frame of a position on that line. `child` is the node after the line's move.
+    fn on_task_line(siblings: Siblings<G>, node: Self::Node, child: Self::Node) -> Self;
+}
 
-impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
-    /// Searches the current position, which is `depth` moves from the start. `INLINE` only saves a
-    /// call: every other level of the recursion is a copy within `expand`.
+/// A walker that runs the plain loop.
+///
+/// `COUNTS_MOVES` makes the loop keep the index of each applied move, by which a resumable search
+/// names it. That costs a light game up to a tenth more instructions, so other searches leave it off.
+pub(crate) type PlainDfs<G, V, const COUNTS_MOVES: bool = false> =
+    Walker<G, PlainFrame<G, V, COUNTS_MOVES>>;
+
+impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNTS_MOVES> {
+    /// Searches the current position, which is `depth` moves from the start.
+    ///
+    /// All three branches that go on end in `try_moves`, and differ only in speed. `INLINE` makes
+    /// every other level of the recursion an inlined copy, which halves the calls.
     #[inline(always)]
     fn visit<const INLINE: bool>(
         &mut self,
@@ -43,14 +58,13 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
         } else if const { INLINE && unrolls::<G>() } {
             self.try_moves::<false>(game, (game.moves().into_iter(), 0), node, depth)
         } else if const { size_of::<Untried<G>>() <= 16 && !needs_drop::<Untried<G>>() } {
-            // Moves that fit in registers are listed before the call, which spares a leaf the call.
+            // Moves that fit in registers are listed before the call, so a leaf makes no call.
             match game.moves().into_iter() {
                 untried if untried.size_hint().1 != Some(0) => {
-                    self.go_on(game, untried, node, depth)
+                    self.expand_listed(game, untried, node, depth)
                 }
-                mut none => {
-                    none.next().map_or(Ok(()), |_| Err(Halt::Fault(SearchFault::Inconsistent)))
-                }
+                // An iterator whose `size_hint` is wrong must not make the search skip moves.
+                mut empty => empty.next().map_or(Ok(()), |_| Err(SearchFault::Inconsistent.into())),
             }
         } else {
             self.expand(game, node, depth)
@@ -58,7 +72,12 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
     }
 
     #[inline(never)]
-    fn go_on(
+    fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
+        self.try_moves::<true>(game, (game.moves().into_iter(), 0), node, depth)
+    }
+
+    #[inline(never)]
+    fn expand_listed(
         &mut self,
         game: &mut G,
         untried: Untried<G>,
@@ -68,12 +87,7 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
         self.try_moves::<true>(game, (untried, 0), node, depth)
     }
 
-    #[inline(never)]
-    fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        self.try_moves::<true>(game, (game.moves().into_iter(), 0), node, depth)
-    }
-
-    /// `index` is that of the first of the `untried` moves.
+    /// The loop itself: apply, search, undo. `index` is the index of the first untried move.
     #[inline(always)]
     fn try_moves<const INLINE: bool>(
         &mut self,
@@ -91,46 +105,44 @@ impl<G: GameState, V: Visitor<G>> PlainDfs<G, V> {
                 halted => halted,
             };
             if let Err(halt) = outcome {
-                let frame = PlainFrame { untried: Some(untried), given: 0, node, index };
+                let frame = PlainFrame { siblings: Siblings::new(untried, index), node };
                 return self.halt(halt, game, (mv, undo), depth, frame);
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);
-            index = counted(index);
+            index = index.wrapping_add(COUNTS_MOVES.into());
         }
         Ok(())
     }
 }
 
-/// A paused call of `try_moves`.
-pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>> {
-    /// `None` if the other moves are for other workers.
-    pub(crate) untried: Option<Untried<G>>,
-    pub(crate) node: V::Node,
-    /// That of the move that is applied, and how many of those after it are for other workers.
-    pub(crate) index: usize,
-    pub(crate) given: usize,
+/// The locals of a paused call of `try_moves`.
+pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> {
+    siblings: Siblings<G>,
+    node: V::Node,
 }
 
-impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
+impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> Frame<G>
+    for PlainFrame<G, V, COUNTS_MOVES>
+{
     type Search = V;
     type Memo = ();
     type Node = V::Node;
     type Value = ();
 
     #[inline]
-    fn start(dfs: &mut PlainDfs<G, V>, game: &mut G) -> Result<(), Halt> {
+    fn start(dfs: &mut Walker<G, Self>, game: &mut G) -> Result<(), Halt> {
         Self::enter(dfs, game, dfs.search.root())
     }
 
-    fn enter(dfs: &mut PlainDfs<G, V>, game: &mut G, node: V::Node) -> Result<(), Halt> {
+    fn enter(dfs: &mut Walker<G, Self>, game: &mut G, node: V::Node) -> Result<(), Halt> {
         dfs.visit::<false>(game, node, dfs.stack.len())
     }
 
     #[inline(never)]
     fn resume(
         self,
-        dfs: &mut PlainDfs<G, V>,
+        dfs: &mut Walker<G, Self>,
         game: &mut G,
         mv: G::Move,
         depth: usize,
@@ -138,21 +150,24 @@ impl<G: GameState, V: Visitor<G>> Frame<G> for PlainFrame<G, V> {
     ) -> Result<(), Halt> {
         dfs.search.leave(mv, depth);
         outcome?;
-        let next = self.index + self.given + 1;
-        self.untried.map_or(Ok(()), |untried| {
-            dfs.try_moves::<false>(game, (untried, next), self.node, depth)
-        })
+        let index = self.siblings.next_index();
+        let Some(untried) = self.siblings.untried else { return Ok(()) };
+        dfs.try_moves::<false>(game, (untried, index), self.node, depth)
     }
 
-    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
-        Branch {
-            mv,
-            index: self.index,
-            next: self.untried.as_ref().map(|_| self.index + self.given + 1),
-        }
+    fn siblings(&mut self) -> Option<&mut Siblings<G>> {
+        Some(&mut self.siblings)
     }
 
     fn heap_bytes(&self, _: &G, memory: &Memory) -> (usize, usize) {
-        (self.untried.as_ref().map_or(0, |untried| memory.heap_of_iterator(untried)), 0)
+        (self.siblings.heap_bytes(memory), 0)
+    }
+}
+
+impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> TaskFrame<G>
+    for PlainFrame<G, V, COUNTS_MOVES>
+{
+    fn on_task_line(siblings: Siblings<G>, node: V::Node, _child: V::Node) -> Self {
+        Self { siblings, node }
     }
 }

@@ -9,10 +9,10 @@ use super::Untried;
 use super::cycle::FIRST_CYCLE_CHECK;
 use super::gauge::DepthGauge;
 use super::pending::PendingMoves;
-use super::shift::{Branch, Shift};
 use super::stack::UndoStack;
+use super::task::{Siblings, Task, TimeSlice};
 use crate::game::{GameState, snapshot};
-use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats, try_collect};
+use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats};
 use crate::table::TableStats;
 
 /// The depth at which the heap of a line is first counted.
@@ -51,10 +51,9 @@ pub(crate) trait Frame<G: GameState>: Sized {
         outcome: Result<Self::Value, Halt>,
     ) -> Result<Self::Value, Halt>;
 
-    /// Where `mv`, the move that is applied, stands among the others. Only loops that work shifts
-    /// know.
-    fn branch(&self, mv: G::Move) -> Branch<G::Move> {
-        Branch { mv, index: 0, next: None }
+    /// The moves after the applied one, if the loop can hand them to another worker or run.
+    fn siblings(&mut self) -> Option<&mut Siblings<G>> {
+        None
     }
 
     /// The heap that it owns, and that of the position's key, where that is counted.
@@ -90,6 +89,17 @@ pub(super) const fn unrolls<G: GameState>() -> bool {
     (undo == 0 || !cfg!(debug_assertions)) && undo + size_of::<G::Moves>() <= 512
 }
 
+/// The task whose line is that of `frames`, with the moves that they have not tried.
+pub(crate) fn task_of<G: GameState, F: Frame<G>>(
+    frames: &mut [(G::Move, F)],
+    memory: &Memory,
+) -> Result<Task<G::Move>, Limit> {
+    let mut task = Task::new(memory);
+    task.reserve(frames.len())?;
+    task.extend(frames.iter_mut().filter_map(|(mv, frame)| Some(frame.siblings()?.branch(*mv))));
+    Ok(task)
+}
+
 /// One worker of a depth-first search.
 pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) search: F::Search,
@@ -102,7 +112,8 @@ pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) worker: usize,
     /// The figures of the workers that helped it.
     pub(crate) helpers: Stats,
-    pub(crate) shift: Option<Shift<G::Move>>,
+    /// `Some` while the walker is part of a resumable search.
+    pub(crate) slice: Option<TimeSlice<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
     next_cycle_check: usize,
@@ -129,7 +140,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             stack: UndoStack::new(memory),
             worker: 0,
             helpers: Stats::default(),
-            shift: None,
+            slice: None,
             pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
@@ -212,12 +223,22 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             (None, Some(on_poll)) => on_poll(self).map(|()| F::meet_others(self, game, base)),
             (None, None) => Ok(None),
         }
-        .inspect_err(|_| {
-            if let Some(shift) = &mut self.shift {
-                let line = self.stack.frames().iter().map(|(mv, frame)| frame.branch(*mv));
-                shift.stopped_at = try_collect(line).ok();
+        .inspect_err(|&halt| {
+            // Running out of memory can lose donated moves, and then the line does not name them.
+            if let Some(slice) = self.slice.as_mut().filter(|_| halt != Limit::Memory.into()) {
+                slice.remainder = task_of(self.stack.frames(), &self.memory).ok();
             }
         })
+    }
+
+    /// Whether the walker has a time slice that was over when it last read the clock.
+    pub(crate) fn is_slice_over(&self) -> bool {
+        self.slice.as_ref().is_some_and(|slice| self.limiter.checked_at() >= slice.ends_at)
+    }
+
+    /// What the last walk of a time slice has not reached, if that is known.
+    pub(crate) fn take_remainder(&mut self) -> Option<Task<G::Move>> {
+        self.slice.as_mut()?.remainder.take()
     }
 
     /// Comes before each move from a position at `depth`.
@@ -249,13 +270,10 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
     #[inline(never)]
     fn check_in(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
         let is_new_stride = self.limiter.refuel();
-        let closing = match (&self.shift, is_new_stride) {
-            (None, Err(limit)) => return Err(limit.into()),
-            (Some(_), Err(limit)) => Some(limit.into()),
-            (Some(shift), _) if self.limiter.checked_at() >= shift.ends_at => {
-                Some(Halt::SliceEnded)
-            }
-            _ => None,
+        let closing = match is_new_stride {
+            Err(limit) if self.slice.is_none() => return Err(limit.into()),
+            Err(limit) => Some(limit.into()),
+            Ok(_) => self.is_slice_over().then_some(Halt::SliceEnded),
         };
         let is_poll_due = is_new_stride == Ok(true) && self.polls;
         if !std::mem::take(&mut self.must_pause) && !is_poll_due && closing.is_none() {

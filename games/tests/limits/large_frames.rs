@@ -67,3 +67,41 @@ fn a_deep_game_with_a_large_undo_needs_little_stack() {
     let descents = || (descend::<256>(1_000_000), descend::<8192>(10_000));
     thread.spawn(descents).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_search_takes_less_stack_when_little_is_left() {
+    let thread = std::thread::Builder::new().stack_size(48 << 10);
+    thread.spawn(|| descend::<0>(100_000)).unwrap().join().unwrap();
+}
+
+/// A shaft whose rules search another one at every 500th step, `.1` shafts deep.
+struct Nested(Shaft<0>, u32);
+
+impl GameState for Nested {
+    type Move = u32;
+    type Moves = std::ops::Range<u32>;
+    type Undo = ();
+
+    fn moves(&self) -> Self::Moves {
+        if self.1 > 0 && self.0.0 % 500 == 250 {
+            let inner = &mut Nested(Shaft(1500), self.1 - 1);
+            assert_eq!(gametree::perft(inner, 1500), 1);
+        }
+        self.0.moves()
+    }
+
+    fn apply(&mut self, mv: u32) {
+        self.0.apply(mv);
+    }
+
+    fn undo(&mut self, mv: u32, (): ()) {
+        self.0.undo(mv, []);
+    }
+}
+
+#[test]
+fn nested_searches_share_a_small_stack() {
+    let thread = std::thread::Builder::new().stack_size(128 << 10);
+    let search = || gametree::perft(&mut Nested(Shaft(1500), 4), 1500);
+    assert_eq!(thread.spawn(search).unwrap().join().unwrap(), 1);
+}

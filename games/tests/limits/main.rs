@@ -1,6 +1,9 @@
 //! The searches at their limits of time, memory, depth and width.
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod declared_heap;
+mod deep_checkpoints;
 mod extremes;
 mod large_frames;
 mod memory;

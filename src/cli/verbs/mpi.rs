@@ -6,8 +6,8 @@ use super::resumable;
 use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
-use crate::parallel::Reach;
-use crate::parallel::relay::World;
+use crate::parallel::Distribution;
+use crate::parallel::resumable::World;
 use crate::run::{Halt, Limit, SearchFault};
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
@@ -32,7 +32,8 @@ fn work(session: &Session, world: &Arc<World>, text: &[u8]) {
     let _ = instances::for_each_in(session, text, true, &mut |mut instance| {
         let (number, wanted) = (numbers.next(), world.next_instance().ok_or(Failure::Stopped)?);
         if number == Some(wanted) {
-            plan.reach = Reach { checkpoint: None, ranks: Some(world.clone()), instance: number };
+            plan.distribution =
+                Distribution { checkpoint: None, ranks: Some(world.clone()), instance: number };
             let _ = instance.search(&plan);
         }
         Ok(())

@@ -7,8 +7,8 @@ use super::output::print;
 use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
-use crate::parallel::Reach;
-use crate::parallel::relay::{Checkpoint, Digest, Ranks};
+use crate::parallel::Distribution;
+use crate::parallel::resumable::{Checkpoint, Digest, Ranks};
 use crate::run::Error;
 
 const MAX_INPUT_BYTES: u64 = 256 << 20;
@@ -49,16 +49,21 @@ pub(super) fn run(
     let checkpoint =
         session.args.value("checkpoint").map(|path: PathBuf| open(session, &path, text));
     let (mut plan, mut numbers) = (session.plans[0].clone(), 0..);
-    plan.reach =
-        Reach { checkpoint: checkpoint.transpose().map_err(failure)?, ranks, instance: None };
+    plan.distribution = Distribution {
+        checkpoint: checkpoint.transpose().map_err(failure)?,
+        ranks,
+        instance: None,
+    };
     let answered = instances::for_each_in(session, text, false, &mut |mut instance| {
-        plan.reach.instance = numbers.next();
+        plan.distribution.instance = numbers.next();
         match instance.search(&plan) {
             Err(error @ Error::Checkpoint { .. }) => Err(failure(error)),
             outcome => print(session, instance, outcome),
         }
     });
-    let saved =
-        plan.reach.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save().map_err(failure));
+    let saved = plan
+        .distribution
+        .checkpoint
+        .map_or(Ok(()), |checkpoint| checkpoint.save().map_err(failure));
     if let Err(Failure::Error(_)) = answered { answered } else { saved.and(answered) }
 }

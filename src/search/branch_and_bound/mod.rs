@@ -1,119 +1,113 @@
-//! Branch and bound for the best play of a puzzle. `Dfs` is one pass of it, and `IdaStar` several.
+//! Depth-first branch and bound. `Dfs` is one pass of it, `IdaStar` several, and `Top` one pass that
+//! keeps more plays.
+//!
+//! All scores here are [gains](gain), in which more is better.
 
-mod conclusion;
-mod future;
-mod memoized;
+mod bounds;
+mod one_best;
+mod report;
 #[cfg(feature = "checkpoint")]
-mod portable;
+mod resumable;
+mod value_to_go;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::ops::ControlFlow::{self, Break, Continue};
 
-pub(super) use conclusion::{conclude, grace, play_line};
-pub(super) use future::Future;
+pub(super) use bounds::Bounds;
+pub(super) use one_best::{FindBest, OneBest};
+pub(super) use report::{grace, play_line, report};
+use value_to_go::ValueToGo;
 
-use crate::game::{Puzzle, Score};
-use crate::parallel::{Fork, Part};
+use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
-use crate::run::{Halt, Memory, Pass, SearchFault};
-use crate::walk::{BestLine, Visitor};
+use crate::run::{Halt, SearchFault};
+use crate::walk::{Recurrence, Visitor};
 
-/// What to do about the game's bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bounds {
-    Ignored,
-    Optional,
-    Required,
-    /// For the bound of 0 that a puzzle from closures has of itself. It prunes little, and what it
-    /// prunes the table cannot keep as exact. So it is dropped once it has caused this many more
-    /// positions to be searched again, which keeps a memoized search linear in its positions.
-    OnTrial(u16),
-    /// After that trial. A bound that only starts at 0 still prunes.
-    UnlessZero,
-}
+/// The best plays that a search has found so far: [one](OneBest), or the best k.
+pub(crate) trait Incumbent<M> {
+    /// A play must gain more than this to be kept.
+    fn gain_to_beat(&self, pruner: &Pruner) -> i64;
 
-impl Bounds {
-    /// What a search that starts at `game` does, if it is asked for this.
-    #[inline]
-    pub(super) fn for_game<G: Puzzle>(self, game: &G) -> Self {
-        let is_idle =
-            || game.heap_bytes_per_move(0).is_some() && game.bound() == Some(G::Score::ZERO);
-        if self == Self::Optional && is_idle() { Self::OnTrial(4096) } else { self }
-    }
+    /// Keeps the play that ends in the current position, and tightens the `pruner`.
+    fn add_play(&mut self, total: i64, depth: usize, pruner: &mut Pruner) -> Result<(), Halt>;
 
-    /// Hears whether a bound from the table `prunes`, and passes that on. If it does not, its
-    /// position is searched again.
-    #[inline(always)]
-    pub(super) fn note_recall(&mut self, prunes: bool) -> bool {
-        if let (Self::OnTrial(left), false) = (*self, prunes) {
-            *self = left.checked_sub(1).map_or(Self::UnlessZero, Self::OnTrial);
-        }
-        prunes
-    }
+    /// The same for a play that the table promises below the current position. Returns `false` if
+    /// the position must be searched all the same, to find the moves of that play.
+    fn add_table_hit(
+        &mut self,
+        total: i64,
+        depth: usize,
+        pruner: &mut Pruner,
+    ) -> Result<bool, Halt>;
 
-    #[inline(always)]
-    pub(super) fn upper_bound<G: Puzzle>(self, game: &G, score_so_far: i64) -> Option<i64> {
-        if self == Self::Ignored {
-            return None;
-        }
-        gain::upper_bound(game, score_so_far)
-            .filter(|&bound| bound != score_so_far || self != Self::UnlessZero)
-    }
+    /// Called after `mv` was undone. A kept line is written in these calls.
+    fn leave(&mut self, mv: M, depth: usize);
 
-    /// The most that any play from the start can gain.
-    #[inline]
-    pub(super) fn ceiling<G: Puzzle>(self, game: &G) -> i64 {
-        match self.upper_bound(game, gain::start::<G>()) {
-            _ if gain::is_unscored::<G>() => gain::start::<G>(),
-            bound => bound.unwrap_or(UNBOUNDED),
-        }
-    }
-
-    /// Whether a line that meets a position again will go on for ever. One that loses score ends by
-    /// itself once the bound can prune it at `bar`.
-    pub(super) fn is_trapped<G: Puzzle>(
-        self,
-        game: &G,
-        (earlier, now): (i64, i64),
-        bar: i64,
-    ) -> bool {
-        let is_unbounded = self.upper_bound(game, now).is_none_or(|bound| bound == UNBOUNDED);
-        now >= earlier || bar == NO_PLAY || is_unbounded
+    /// Whether the prune threshold has a value, or is about to get one.
+    fn expects_to_prune(&self, pruner: &Pruner) -> bool {
+        pruner.threshold != NO_PLAY
     }
 }
 
-/// All scores are [gains](gain).
-pub(super) struct BranchAndBound<G: Puzzle> {
-    /// The best gain that this worker knows a play to have.
-    pub(super) best: i64,
-    /// A position is pruned unless its upper bound is more than this.
-    bar: i64,
-    /// No play gains more than this, so one that gains as much ends the search.
-    ceiling: i64,
-    /// The best upper bound that this pass pruned.
-    pub(super) frontier: i64,
-    /// Which pass this is, if there are several.
-    pub(super) pass: Option<Pass>,
-    /// The gain at the root.
-    start: i64,
+/// Decides which positions are pruned.
+#[derive(Clone, Copy)]
+pub(crate) struct Pruner {
     bounds: Bounds,
-    pruned: u64,
-    /// The best play that was walked to its end.
-    play: BestLine<G::Move>,
-    /// The way to a position whose table entry promises a better one. Walking on at each such
-    /// promise would expand positions again, so only the last is followed, by [`conclude`].
-    lead: BestLine<G::Move>,
-    /// How many moves either line still lacks.
-    unwritten: usize,
-    /// Set while following that promise.
-    following: bool,
-    /// The best gain of any worker.
-    shared: Option<Arc<AtomicI64>>,
-    memory: Memory,
+    /// A position is pruned unless its upper bound is more than this.
+    pub(super) threshold: i64,
+    /// No play gains more than this, so a play that gains as much ends the search.
+    pub(super) ceiling: i64,
+    /// The best upper bound that this pass has pruned.
+    pub(super) best_pruned: i64,
+    pub(super) pruned: u64,
 }
 
-impl<G: Puzzle> Visitor<G> for BranchAndBound<G> {
-    /// The score so far.
+impl Pruner {
+    #[inline]
+    pub(super) fn new(bounds: Bounds, ceiling: i64) -> Self {
+        Self { bounds, threshold: NO_PLAY, ceiling, best_pruned: NO_PLAY, pruned: 0 }
+    }
+
+    /// The position's upper bound, if that prunes it.
+    #[inline(always)]
+    fn pruning_bound<G: Puzzle>(
+        &mut self,
+        game: &G,
+        score_so_far: i64,
+    ) -> Result<Option<i64>, Halt> {
+        match self.bounds.upper_bound(game, score_so_far) {
+            Some(bound) => Ok(self.prunes(bound).then_some(bound)),
+            None if self.bounds == Bounds::Required => Err(SearchFault::MissingBound.into()),
+            None => Ok(None),
+        }
+    }
+
+    #[inline(always)]
+    fn prunes(&mut self, upper_bound: i64) -> bool {
+        if upper_bound > self.threshold {
+            return false;
+        }
+        self.best_pruned = self.best_pruned.max(upper_bound);
+        self.pruned += 1;
+        true
+    }
+}
+
+/// The visitor of branch and bound. Its node is the score so far.
+pub(crate) struct BranchAndBound<I> {
+    pub(super) pruner: Pruner,
+    pub(super) incumbent: I,
+    /// The score at the position in which a walk begins.
+    pub(super) start: i64,
+}
+
+impl<I> BranchAndBound<I> {
+    #[inline]
+    pub(super) fn new<G: Puzzle>(pruner: Pruner, incumbent: I) -> Self {
+        Self { pruner, incumbent, start: gain::start::<G>() }
+    }
+}
+
+impl<G: Puzzle, I: Incumbent<G::Move>> Visitor<G> for BranchAndBound<I> {
     type Node = i64;
 
     #[inline]
@@ -128,14 +122,15 @@ impl<G: Puzzle> Visitor<G> for BranchAndBound<G> {
 
     #[inline(always)]
     fn enter(&mut self, game: &G, score_so_far: i64, depth: usize) -> Result<bool, Halt> {
-        if self.pruning_bound(game, score_so_far)?.is_some() {
+        if self.pruner.pruning_bound(game, score_so_far)?.is_some() {
             return Ok(false);
         }
         if let Some(end) = game.end_score() {
             let total = gain::add::<G>(score_so_far, end)?;
-            if total > self.best {
-                self.improve(total, depth)?;
-                return Ok(self.pruning_bound(game, score_so_far)?.is_none());
+            if total > self.incumbent.gain_to_beat(&self.pruner) {
+                self.incumbent.add_play(total, depth, &mut self.pruner)?;
+                // The new threshold may prune the moves that go on from here.
+                return Ok(self.pruner.pruning_bound(game, score_so_far)?.is_none());
             }
         }
         Ok(true)
@@ -143,108 +138,74 @@ impl<G: Puzzle> Visitor<G> for BranchAndBound<G> {
 
     #[inline(always)]
     fn leave(&mut self, mv: G::Move, depth: usize) {
-        self.play.leave(mv, depth);
+        self.incumbent.leave(mv, depth);
     }
 }
 
-impl<G: Puzzle> BranchAndBound<G> {
-    #[inline]
-    pub(super) fn new(bounds: Bounds, memory: &Memory) -> Self {
-        Self {
-            best: NO_PLAY,
-            bar: NO_PLAY,
-            ceiling: UNBOUNDED,
-            frontier: NO_PLAY,
-            pass: None,
-            start: gain::start::<G>(),
-            bounds,
-            pruned: 0,
-            play: BestLine::new(memory),
-            lead: BestLine::new(memory),
-            unwritten: 0,
-            following: false,
-            shared: None,
-            memory: memory.clone(),
-        }
-    }
+impl<G: Puzzle, I: Incumbent<G::Move>> Recurrence<G> for BranchAndBound<I> {
+    type Value = ValueToGo;
 
-    /// Readies a pass that looks for plays above `bar`, knowing of none above `ceiling`.
-    #[inline]
-    pub(super) fn aim(&mut self, bar: i64, ceiling: i64) {
-        self.bar = bar.max(self.best);
-        self.ceiling = ceiling;
-        self.frontier = NO_PLAY;
+    const DEAD_END: ValueToGo = ValueToGo::DEAD_END;
+
+    #[inline(always)]
+    fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<ValueToGo>, Halt> {
+        let bound = self.pruner.pruning_bound(game, score_so_far)?;
+        Ok(bound.map(|bound| ValueToGo::at_most::<G>(score_so_far, bound)))
     }
 
     #[inline(always)]
-    pub(super) fn upper_bound(&self, game: &G, score_so_far: i64) -> Option<i64> {
-        self.bounds.upper_bound(game, score_so_far)
-    }
-
-    /// The position's upper bound, if that prunes it.
-    #[inline(always)]
-    fn pruning_bound(&mut self, game: &G, score_so_far: i64) -> Result<Option<i64>, Halt> {
-        match self.upper_bound(game, score_so_far) {
-            Some(bound) => Ok(self.prunes(bound).then_some(bound)),
-            None if self.bounds == Bounds::Required => Err(Halt::Fault(SearchFault::MissingBound)),
-            None => Ok(None),
-        }
-    }
-
-    #[inline(always)]
-    fn prunes(&mut self, upper_bound: i64) -> bool {
-        if upper_bound > self.bar {
-            return false;
-        }
-        self.frontier = self.frontier.max(upper_bound);
-        self.pruned += 1;
-        true
-    }
-
-    /// Hears of a better play, which ends `depth` moves from the start.
-    #[cold]
-    fn improve(&mut self, total: i64, depth: usize) -> Result<(), Halt> {
-        self.play.begin(total, depth)?;
-        self.raise_bar(total, depth)
-    }
-
-    fn raise_bar(&mut self, best: i64, depth: usize) -> Result<(), Halt> {
-        self.unwritten = depth;
-        (self.best, self.bar) = (best, self.bar.max(best));
-        gain::against_ceiling(best, self.ceiling)
-    }
-}
-
-impl<G: Puzzle> Fork for BranchAndBound<G> {
-    fn fork(&mut self) -> Self {
-        let shared = self.shared.get_or_insert_with(|| Arc::new(AtomicI64::new(NO_PLAY)));
-        let shared = Some(Arc::clone(shared));
-        Self {
-            bar: self.bar,
-            ceiling: self.ceiling,
-            start: self.start,
-            shared,
-            ..Self::new(self.bounds, &self.memory)
-        }
-    }
-
-    fn sync(&mut self) {
-        if let Some(shared) = &self.shared {
-            let theirs = shared.load(Relaxed);
-            if self.best > theirs {
-                shared.fetch_max(self.best, Relaxed);
+    fn table_hit(
+        &mut self,
+        score_so_far: i64,
+        to_go: ValueToGo,
+        depth: usize,
+    ) -> Result<bool, Halt> {
+        let total = to_go.total::<G>(score_so_far)?;
+        if !to_go.is_exact() {
+            let prunes = self.pruner.prunes(total);
+            if !prunes {
+                self.pruner.bounds.note_repeat();
             }
-            self.bar = self.bar.max(theirs);
+            Ok(prunes)
+        } else if total <= self.incumbent.gain_to_beat(&self.pruner) {
+            Ok(true)
+        } else {
+            self.incumbent.add_table_hit(total, depth, &mut self.pruner)
         }
     }
 
-    fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
-        self.best = self.best.max(other.best);
-        self.bar = self.bar.max(self.best);
-        self.frontier = self.frontier.max(other.frontier);
-        self.pruned += other.pruned;
-        self.play.merge(other.play);
-        self.lead.merge(other.lead);
-        Ok(())
+    #[inline(always)]
+    fn open(
+        &mut self,
+        game: &G,
+        score_so_far: i64,
+        depth: usize,
+    ) -> Result<ControlFlow<ValueToGo, ValueToGo>, Halt> {
+        let Some(end) = game.end_score() else { return Ok(Continue(ValueToGo::DEAD_END)) };
+        let total = gain::add::<G>(score_so_far, end)?;
+        let stopping = ValueToGo::exactly::<G>(score_so_far, total);
+        if total > self.incumbent.gain_to_beat(&self.pruner) {
+            self.incumbent.add_play(total, depth, &mut self.pruner)?;
+            if let Some(going_on) = self.prune(game, score_so_far)? {
+                return Ok(Break(stopping.max(going_on)));
+            }
+        }
+        Ok(Continue(stopping))
+    }
+
+    #[inline(always)]
+    fn combine(
+        &self,
+        parent: (i64, ValueToGo),
+        child: (i64, ValueToGo),
+    ) -> Result<ValueToGo, Halt> {
+        ValueToGo::best_of::<G>(parent, child)
+    }
+
+    /// A cycle that loses score ends by itself, once the bound prunes it.
+    fn is_endless(&self, game: &G, earlier: i64, now: i64) -> bool {
+        let expects_to_prune = self.incumbent.expects_to_prune(&self.pruner);
+        let bound = self.pruner.bounds.upper_bound(game, now).unwrap_or(UNBOUNDED);
+        now >= earlier || !expects_to_prune || bound == UNBOUNDED
     }
 }

@@ -1,23 +1,18 @@
 //! Counting plays.
 
-#[cfg(feature = "checkpoint")]
-mod portable;
+mod arithmetic;
 mod tally;
-mod weighted;
 
 use std::marker::PhantomData;
 
 use super::Search;
-use super::modes::{other_modes, relay_methods};
 use crate::game::Puzzle;
-use crate::parallel::Reach;
-#[cfg(feature = "checkpoint")]
-use crate::parallel::relay::{Portable, Relay, Work};
+use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
 use crate::run::mode::{OneThread, Plain, Weighted};
-use crate::run::{Error, Halt, Memory, Report, Settings, limit_methods, mode_methods, status_of};
-use crate::walk::{Frame, PlainDfs, Walker};
+use crate::run::{Error, Memory, Report, Settings, limit_methods, mode_methods, status_of};
+use crate::walk::{Frame, Walker};
+use arithmetic::{Arithmetic, CountOptions};
 use tally::Tally;
-use weighted::{Arithmetic, WeightedTally};
 
 /// Counts the plays of a [`Puzzle`], exactly, in 128 bits.
 ///
@@ -32,20 +27,26 @@ use weighted::{Arithmetic, WeightedTally};
 /// assert_eq!(Count::new().search(&mut Stairs { left: 10 })?.proven()?, 89);
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("count_paths", "model_counting", "number_of_solutions"))]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Count<M = Plain, T = OneThread, W = Plain> {
     settings: Settings,
-    arithmetic: Arithmetic,
-    reach: Reach,
+    options: CountOptions,
+    distribution: Distribution,
     mode: PhantomData<(M, T, W)>,
 }
 
 impl Count {
     /// A search without a table, on one thread.
     pub const fn new() -> Self {
-        let arithmetic = Arithmetic { has_weights: false, modulus: None };
-        Self { settings: Settings::new(), arithmetic, reach: Reach::NONE, mode: PhantomData }
+        let options = CountOptions { has_weights: false, modulus: None };
+        Self {
+            settings: Settings::new(),
+            options,
+            distribution: Distribution::NONE,
+            mode: PhantomData,
+        }
     }
 }
 
@@ -57,8 +58,8 @@ impl Default for Count {
 
 impl<M, T, W> Count<M, T, W> {
     limit_methods!();
-    mode_methods!(Count<W> { arithmetic, reach });
-    relay_methods!(Count<W> { arithmetic });
+    mode_methods!(Count<W> { options, distribution });
+    checkpoint_methods!(Count<W>);
 
     /// Counts a play for the product of its move scores and its end score, so that one move can
     /// stand for several. An end score is then mostly 1. A negative score is
@@ -80,69 +81,76 @@ impl<M, T, W> Count<M, T, W> {
     /// # Ok::<(), gametree::Error>(())
     /// ```
     pub fn weighted(self) -> Count<M, T, Weighted> {
-        let arithmetic = Arithmetic { has_weights: true, ..self.arithmetic };
-        Count { settings: self.settings, arithmetic, reach: self.reach, mode: PhantomData }
+        let options = CountOptions { has_weights: true, ..self.options };
+        Count {
+            settings: self.settings,
+            options,
+            distribution: self.distribution,
+            mode: PhantomData,
+        }
     }
 
     /// Answers the remainder of the count, and so never overflows. A `modulus` of 0 is
     /// [`Error::ZeroModulus`].
     pub fn modulo(self, modulus: u64) -> Count<M, T, Weighted> {
-        let arithmetic = Arithmetic { modulus: Some(modulus), ..self.arithmetic };
-        Count { settings: self.settings, arithmetic, reach: self.reach, mode: PhantomData }
+        let options = CountOptions { modulus: Some(modulus), ..self.options };
+        Count {
+            settings: self.settings,
+            options,
+            distribution: self.distribution,
+            mode: PhantomData,
+        }
+    }
+}
+
+#[allow(private_bounds, reason = "the docs of the mode types say what each asks of the game")]
+impl<G: Puzzle, M, T, W: Arithmetic> Search<G> for Count<M, T, W>
+where
+    (M, T): Executor<G, Self>,
+{
+    type Answer = u128;
+
+    #[inline]
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        <(M, T)>::execute(self, game)
+    }
+}
+
+impl<G: Puzzle, M, T, W: Arithmetic> Algorithm<G> for Count<M, T, W> {
+    type Visitor = Tally<W>;
+    type Answer = u128;
+
+    #[inline]
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+
+    fn checkpoint_name(&self) -> String {
+        let weighted = if self.options.has_weights { "weighted " } else { "" };
+        let modulo = self.options.modulus.map(|modulus| format!(" modulo {modulus}"));
+        format!("{weighted}count{}", modulo.unwrap_or_default())
     }
 
     #[inline]
-    fn solve<G: Puzzle, F: Frame<G, Search: Counter>>(
+    fn new_visitor(&self, _: &G, _: &Memory) -> Tally<W> {
+        Tally::new(self.options)
+    }
+
+    #[inline]
+    fn solve<F: Frame<G, Search = Tally<W>>>(
         &self,
+        dfs: &mut Walker<G, F>,
         game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        walk: impl FnOnce(&mut Walker<G, F>, &mut G) -> Result<(), Halt>,
+        walk: Walk<'_, G, F>,
     ) -> Result<Report<u128>, Error> {
-        if self.arithmetic.modulus == Some(0) {
+        if self.options.modulus == Some(0) {
             return Err(Error::ZeroModulus);
         }
-        let counter = F::Search::new(self.arithmetic);
-        let mut dfs = Walker::<G, F>::new(counter, memo, self.settings.limiter(), memory);
-        let status = status_of(walk(&mut dfs, game))?;
-        Ok(Report::new(dfs.search.count(), status, dfs.stats(0)))
-    }
-
-    #[cfg(feature = "checkpoint")]
-    fn solve_in_shifts<G: Puzzle, F: Frame<G, Search: Counter + Portable<G>>>(
-        &self,
-        game: &mut G,
-        memory: &Memory,
-        memo: F::Memo,
-        work: Work<'_, G, F>,
-    ) -> Result<Report<u128>, Error> {
-        let relay = Relay::begin(&self.reach, self.arithmetic.question(), game)?;
-        let outcome = self.solve(game, memory, memo, |dfs, game| relay.walk(dfs, game, work));
-        relay.end(outcome)
+        let status = status_of(walk(dfs, game))?;
+        Ok(Report::new(dfs.search.total, status, dfs.stats(0)))
     }
 }
-
-/// Adds up the plays that a walk meets.
-trait Counter {
-    fn new(arithmetic: Arithmetic) -> Self;
-    fn count(&self) -> u128;
-}
-
-impl<G: Puzzle> Search<G> for Count {
-    type Answer = u128;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
-        self.solve(game, &self.settings.memory(), (), PlainDfs::<G, Tally>::walk)
-    }
-}
-
-impl<G: Puzzle> Search<G> for Count<Plain, OneThread, Weighted> {
-    type Answer = u128;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
-        self.solve(game, &self.settings.memory(), (), PlainDfs::<G, WeightedTally>::walk)
-    }
-}
-
-other_modes!(Count<Plain>, Tally, u128);
-other_modes!(Count<Weighted>, WeightedTally, u128);

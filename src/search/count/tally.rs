@@ -1,118 +1,121 @@
-//! Counting each play once.
+//! The visitor of a count.
 
+use std::marker::PhantomData;
 use std::ops::ControlFlow::{self, Continue};
 
-use super::{Arithmetic, Counter};
+use super::arithmetic::{Arithmetic, CountOptions, Plays};
 use crate::game::Puzzle;
+#[cfg(feature = "checkpoint")]
+use crate::parallel::resumable::{PartialResult, Resumable, Tracer};
 use crate::parallel::{Fork, Part};
-use crate::run::{Halt, SearchFault};
-use crate::table::Compact;
+use crate::run::Halt;
+#[cfg(feature = "checkpoint")]
+use crate::walk::{Frame, Walker};
 use crate::walk::{Recurrence, Visitor};
 
-/// The plays so far.
-pub(super) struct Tally(u128);
+/// Adds each play to a running total as soon as the walk meets it. So a stopped count has a total
+/// too, and the totals of separate tasks simply add up.
+pub(crate) struct Tally<A> {
+    pub(super) total: u128,
+    options: CountOptions,
+    arithmetic: PhantomData<A>,
+}
 
-impl Tally {
+impl<A: Arithmetic> Tally<A> {
+    pub(super) fn new(options: CountOptions) -> Self {
+        Self { total: 0, options, arithmetic: PhantomData }
+    }
+
+    /// Adds `plays` that start at the end of a line with these weights.
     #[inline(always)]
-    pub(super) fn add(&mut self, plays: u128) -> Result<(), Halt> {
-        self.0 = self.0.checked_add(plays).ok_or(Halt::Fault(SearchFault::Overflow))?;
+    fn add(&mut self, line: A::Weights, plays: u128) -> Result<(), Halt> {
+        self.total = A::add_to_total(self.options, self.total, line, plays)?;
         Ok(())
     }
-}
 
-impl<G: Puzzle> Visitor<G> for Tally {
-    type Node = ();
-
-    fn root(&self) {}
-
+    /// Counts the play that stops in this position, if any, and returns the weight of its end.
     #[inline(always)]
-    fn child(&self, _: &G, (): (), _: G::Move) -> Result<(), Halt> {
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, game: &G, (): (), _: usize) -> Result<bool, Halt> {
-        if game.end_score().is_some() {
-            self.0 += 1;
-        }
-        Ok(true)
+    fn count_end<G: Puzzle>(&mut self, game: &G, line: A::Weights) -> Result<u128, Halt> {
+        let Some(end) = game.end_score() else { return Ok(0) };
+        let weight = A::end_weight::<G>(self.options, end)?;
+        self.add(line, weight).map(|()| weight)
     }
 }
 
-/// The plays from a position on. Its alignment adds no padding to a table entry.
-#[derive(Clone, Copy)]
-#[repr(C, packed(8))]
-pub(super) struct Plays(pub(super) u128);
+impl<G: Puzzle, A: Arithmetic> Visitor<G> for Tally<A> {
+    type Node = A::Weights;
 
-impl Compact for Plays {
-    const BLANK: Self = Self(u128::MAX);
-
-    #[inline(always)]
-    fn is_blank(self) -> bool {
-        self.0 == u128::MAX
+    fn root(&self) -> A::Weights {
+        A::EMPTY_LINE
     }
 
     #[inline(always)]
-    fn encode(self) -> u64 {
-        u64::try_from(self.0).unwrap_or(u64::MAX)
+    fn child(&self, game: &G, line: A::Weights, mv: G::Move) -> Result<A::Weights, Halt> {
+        A::extend(self.options, line, game, mv)
     }
 
     #[inline(always)]
-    fn decode(code: u32) -> Self {
-        Self(code.into())
+    fn enter(&mut self, game: &G, line: A::Weights, _: usize) -> Result<bool, Halt> {
+        self.count_end(game, line).map(|_| true)
     }
 }
 
-impl<G: Puzzle> Recurrence<G> for Tally {
+impl<G: Puzzle, A: Arithmetic> Recurrence<G> for Tally<A> {
     type Value = Plays;
 
+    const DEAD_END: Plays = Plays(0);
+
     #[inline(always)]
-    fn prune(&mut self, _: &G, (): ()) -> Result<Option<Plays>, Halt> {
-        Ok(None)
+    fn table_hit(&mut self, line: A::Weights, plays: Plays, _: usize) -> Result<bool, Halt> {
+        self.add(line, plays.0).map(|()| true)
     }
 
     #[inline(always)]
-    fn recall(&mut self, (): (), plays: Plays, _: usize) -> Result<bool, Halt> {
-        self.add(plays.0).map(|()| true)
+    fn open(
+        &mut self,
+        game: &G,
+        line: A::Weights,
+        _: usize,
+    ) -> Result<ControlFlow<Plays, Plays>, Halt> {
+        self.count_end(game, line).map(|plays| Continue(Plays(plays)))
     }
 
     #[inline(always)]
-    fn open(&mut self, game: &G, (): (), _: usize) -> Result<ControlFlow<Plays, Plays>, Halt> {
-        let plays = game.end_score().is_some().into();
-        self.add(plays).map(|()| Continue(Plays(plays)))
-    }
-
-    /// The tally holds both counts already, so their sum fits.
-    #[inline(always)]
-    fn combine(&self, ((), plays): ((), Plays), ((), more): ((), Plays)) -> Result<Plays, Halt> {
-        Ok(Plays(plays.0 + more.0))
-    }
-
-    fn is_trapped(&self, _: &G, (): (), (): ()) -> bool {
-        true
+    fn combine(
+        &self,
+        (_, plays): (A::Weights, Plays),
+        (child, child_plays): (A::Weights, Plays),
+    ) -> Result<Plays, Halt> {
+        Ok(Plays(A::add_child(self.options, plays.0, child, child_plays.0)))
     }
 }
 
-impl Fork for Tally {
+impl<A: Arithmetic> Fork for Tally<A> {
     fn fork(&mut self) -> Self {
-        Self(0)
+        Self::new(self.options)
     }
 
     fn join(&mut self, other: Self, part: Part) -> Result<(), Halt> {
-        self.add(match part {
-            Part::Disjoint => other.0,
-            Part::Whole | Part::Overlapping => other.0.saturating_sub(self.0),
-            Part::Needless => 0,
-        })
+        match part {
+            Part::Disjoint => self.add(A::EMPTY_LINE, other.total)?,
+            Part::Whole => self.total = other.total,
+            Part::Overlapping => self.total = self.total.max(other.total),
+            Part::Needless => {}
+        }
+        Ok(())
     }
 }
 
-impl Counter for Tally {
-    fn new(_: Arithmetic) -> Self {
-        Self(0)
+#[cfg(feature = "checkpoint")]
+impl<G: Puzzle, A: Arithmetic> Resumable<G> for Tally<A> {
+    fn partial_result<F: Frame<G, Search = Self>>(
+        dfs: &mut Walker<G, F>,
+        _: &mut G,
+    ) -> Result<PartialResult, Halt> {
+        Ok(PartialResult { count: Some(dfs.search.total), ..PartialResult::default() })
     }
 
-    fn count(&self) -> u128 {
-        self.0
+    fn merge(&mut self, found: &PartialResult, _: &mut Tracer<G>) -> Result<(), Halt> {
+        self.add(A::EMPTY_LINE, found.count.unwrap_or(0))
     }
 }

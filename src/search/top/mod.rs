@@ -1,25 +1,25 @@
 //! The k best plays.
 //!
 //! One walk of branch and bound fills a shortlist, and prunes by its last place. Where the table
-//! knows the best play of a subtree, the subtree goes on the list as a *lead*, unwalked. Then the
-//! list is emptied, best first. A lead is followed to its play, and what branches off on the way
-//! may enter the list in turn (Lawler's method). So the time never depends on how many plays there
-//! are.
+//! knows the best play of a subtree, that *table hit* goes on the list in place of the subtree's
+//! plays. Then the list is emptied, best first. A table hit is followed to its play, and the subtrees
+//! that branch off on the way may enter the list in turn (Lawler's method). So the time never depends
+//! on how many plays there are.
 
-mod ranking;
+mod shortlist;
 
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{Bounds, grace, play_line};
-use crate::game::{Keyed, Puzzle};
+use super::branch_and_bound::{Bounds, BranchAndBound, Pruner, grace, play_line};
+use crate::game::{GameState, Keyed, Puzzle};
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{
-    Error, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
+    Error, Limit, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
 };
 use crate::table::PuzzleTable;
 use crate::walk::{Frame, LineId, MemoizedDfs, PlainDfs, UndoStack, Walker};
-use ranking::Ranking;
+use shortlist::{ListedPlay, Shortlist};
 
 /// Finds the k best plays of a [`Puzzle`], best first. [`Dfs::top`](crate::Dfs::top) makes it.
 ///
@@ -36,6 +36,7 @@ use ranking::Ranking;
 /// assert_eq!(plays.iter().map(|play| play.score).collect::<Vec<_>>(), [30, 31, 31]);
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("k_best", "top_k", "k_shortest_paths"))]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Top<M = Plain> {
@@ -45,7 +46,8 @@ pub struct Top<M = Plain> {
     mode: PhantomData<M>,
 }
 
-type BestK<G> = Vec<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
+type BestK<G> = Vec<Solution<<G as GameState>::Move, <G as Puzzle>::Score>>;
+type FindTop<G> = BranchAndBound<Shortlist<<G as GameState>::Move>>;
 
 impl<M> Top<M> {
     pub(super) fn new(settings: Settings, bounds: Bounds, k: usize) -> Self {
@@ -59,92 +61,98 @@ impl<M> Top<M> {
         Top::new(self.settings, self.bounds, self.k)
     }
 
-    fn solve<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
-        &self,
-        game: &mut G,
-        dfs: &mut Walker<G, F>,
-    ) -> Result<Report<BestK<G>>, Error> {
-        let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
-        let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
-        while let Some((total, line, is_lead)) = dfs.search.take_best() {
-            let mut moves = None;
-            if status == Status::Proven {
-                (moves, status) = whole_line(dfs, game, (total, line, is_lead))?;
-            }
-            // After a limit, lines are finished for a moment more, and no new ones are looked for.
-            if moves.is_none() {
-                stats_when_stopped.get_or_insert_with(|| {
-                    let stats = dfs.stats(dfs.search.pruned);
-                    dfs.limiter = grace(&dfs.limiter, &stats);
-                    dfs.search.seal();
-                    stats
-                });
-                moves = whole_line(dfs, game, (total, line, is_lead))?.0;
-            }
-            if moves.is_none() && !is_lead && plays.is_empty() {
-                moves = dfs.search.lines.moves(line).ok();
-            }
-            if let Some(moves) = moves {
-                plays.extend(gain::solution::<G>(total, moves, status)?);
-            }
-        }
-        let stats = stats_when_stopped.unwrap_or_else(|| dfs.stats(dfs.search.pruned));
-        Ok(Report::new(plays, status, stats))
+    /// Whether to prune with the puzzle's bound, as for [`Dfs::use_bound`](crate::Dfs::use_bound).
+    pub fn use_bound(self, on: bool) -> Self {
+        Self { bounds: Bounds::used_if(on), ..self }
     }
 
-    fn walker<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
+    fn new_walker<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
         &self,
         game: &G,
         memory: &Memory,
-        memo: F::Memo,
+        table: F::Memo,
     ) -> Walker<G, F> {
-        Walker::new(
-            Ranking::new(game, self.bounds, self.k, memory),
-            memo,
-            self.settings.limiter(),
-            memory,
-        )
+        let pruner = Pruner::new(self.bounds.for_game(game), self.bounds.ceiling(game));
+        let search = BranchAndBound::new::<G>(pruner, Shortlist::new(self.k, memory));
+        Walker::new(search, table, self.settings.limiter(), memory)
+    }
+
+    fn solve<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
+        &self,
+        dfs: &mut Walker<G, F>,
+        game: &mut G,
+    ) -> Result<Report<BestK<G>>, Error> {
+        let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
+        let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
+        while let Some(entry) = dfs.search.incumbent.take_best() {
+            if plays.try_reserve(1).is_err() {
+                status = Status::Stopped(Limit::Memory);
+                break;
+            }
+            let mut moves = None;
+            if status == Status::Proven {
+                (moves, status) = moves_of(dfs, game, entry)?;
+            }
+            // After a limit, lines are completed for a moment more, and no new ones are looked for.
+            if moves.is_none() {
+                stats_when_stopped.get_or_insert_with(|| {
+                    let stats = dfs.stats(dfs.search.pruner.pruned);
+                    dfs.limiter = grace(&dfs.limiter, &stats);
+                    dfs.search.incumbent.close();
+                    stats
+                });
+                moves = moves_of(dfs, game, entry)?.0;
+            }
+            // Even when that moment has passed, the answer gets the first play that is complete.
+            if moves.is_none() && !entry.is_table_hit && plays.is_empty() {
+                moves = dfs.search.incumbent.lines.moves(entry.line).ok();
+            }
+            if let Some(moves) = moves {
+                plays.extend(gain::solution::<G>(entry.total, moves, status)?);
+            }
+        }
+        let stats = stats_when_stopped.unwrap_or_else(|| dfs.stats(dfs.search.pruner.pruned));
+        Ok(Report::new(plays, status, stats))
     }
 }
 
-/// What was found, if anything, and whether a limit came.
-type Tried<T> = Result<(Option<T>, Status), Error>;
+/// What was found, if anything, and whether a limit was reached.
+type Attempt<T> = Result<(Option<T>, Status), Error>;
 
-/// The moves of a candidate's play, unless a limit comes first.
-fn whole_line<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
+/// The moves of an entry's play, unless a limit comes first.
+fn moves_of<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,
-    (total, line, is_lead): (i64, LineId, bool),
-) -> Tried<Vec<G::Move>> {
+    entry: ListedPlay,
+) -> Attempt<Vec<G::Move>> {
     let (line, status) = match dfs.limiter.check_limits() {
         Err(limit) => (None, Status::Stopped(limit)),
-        Ok(()) if is_lead => follow(dfs, game, total, line)?,
-        Ok(()) => (Some(line), Status::Proven),
+        Ok(()) if entry.is_table_hit => follow_table_hit(dfs, game, entry)?,
+        Ok(()) => (Some(entry.line), Status::Proven),
     };
-    Ok(match line.map(|line| dfs.search.lines.moves(line)).transpose() {
+    Ok(match line.map(|line| dfs.search.incumbent.lines.moves(line)).transpose() {
         Ok(moves) => (moves, status),
         Err(limit) => (None, Status::Stopped(limit)),
     })
 }
 
-/// Searches on from the end of a lead, for the play that gains `total`.
-fn follow<G: Puzzle, F: Frame<G, Search = Ranking<G>>>(
+/// Searches on from the end of the hit's line, for the play that the table promises.
+fn follow_table_hit<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,
-    total: i64,
-    lead: LineId,
-) -> Tried<LineId> {
+    hit: ListedPlay,
+) -> Attempt<LineId> {
     dfs.free_stacks();
-    let mut approach = UndoStack::new(&dfs.memory);
+    let mut prefix = UndoStack::new(&dfs.memory);
     let outcome = (|| {
         dfs.limiter.tick()?;
-        let moves = dfs.search.lines.moves(lead)?.into_iter();
-        let start = play_line(&mut approach, game, moves, |depth| dfs.limiter.watch(depth))?;
-        dfs.search.follow(lead, start, total);
+        let moves = dfs.search.incumbent.lines.moves(hit.line)?.into_iter();
+        dfs.search.start = play_line(&mut prefix, game, moves, |depth| dfs.limiter.watch(depth))?;
+        dfs.search.incumbent.follow(hit, &mut dfs.search.pruner);
         dfs.walk(game)
     })();
-    approach.unwind(game, 0);
-    match (dfs.search.take_kept_promise(), status_of(outcome)?) {
+    prefix.unwind(game, 0);
+    match (dfs.search.incumbent.promised_play.take(), status_of(outcome)?) {
         (None, Status::Proven) => Err(Error::Inconsistent),
         followed => Ok(followed),
     }
@@ -155,8 +163,8 @@ impl<G: Puzzle> Search<G> for Top {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
-        let mut dfs: PlainDfs<G, _> = self.walker(game, &memory, ());
-        self.solve(game, &mut dfs)
+        let mut dfs: PlainDfs<G, _> = self.new_walker(game, &memory, ());
+        self.solve(&mut dfs, game)
     }
 }
 
@@ -165,7 +173,8 @@ impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
-        let mut dfs: MemoizedDfs<G, _, _> = self.walker(game, &memory, PuzzleTable::new(&memory));
-        self.solve(game, &mut dfs)
+        let mut dfs: MemoizedDfs<G, _, _> =
+            self.new_walker(game, &memory, PuzzleTable::new(&memory));
+        self.solve(&mut dfs, game)
     }
 }

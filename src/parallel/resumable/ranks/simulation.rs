@@ -5,10 +5,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Ranks;
-use super::order::{Order, Reply, decode, encode};
-use crate::parallel::relay::local::LocalWorkers;
+use super::message::{Reply, Request, decode, encode};
+use crate::parallel::resumable::local::LocalWorkers;
 
-/// Carries out each order for real, records how long that takes, and hands the replies to the real
+/// Executes each request for real, records how long that takes, and hands the replies to the real
 /// dispatcher in the order in which they would come. It is not part of the API.
 #[derive(Debug)]
 pub struct Simulation {
@@ -24,7 +24,7 @@ struct Clock {
     working_since: Option<Instant>,
     /// By the time of arrival and the worker.
     replies: BTreeMap<(Duration, usize), Vec<u8>>,
-    orders: u64,
+    requests: u64,
 }
 
 impl Clock {
@@ -43,10 +43,10 @@ impl Simulation {
         Self { workers: workers.max(1), latency, clock: Mutex::default() }
     }
 
-    /// The time that the search would have taken, and its number of orders.
+    /// The time that the search would have taken, and its number of requests.
     pub fn outcome(&self) -> (Duration, u64) {
         let clock = self.clock();
-        (clock.now, clock.orders)
+        (clock.now, clock.requests)
     }
 
     fn clock(&self) -> MutexGuard<'_, Clock> {
@@ -63,15 +63,15 @@ impl Ranks for Simulation {
         false
     }
 
-    fn send(&self, worker: usize, order: &Order, local: &mut dyn LocalWorkers) {
-        let (mut clock, message) = (self.clock(), encode(order));
+    fn send(&self, worker: usize, request: &Request, local: &mut dyn LocalWorkers) {
+        let (mut clock, message) = (self.clock(), encode(request));
         clock.catch_up();
         let start = Instant::now();
-        let reply =
-            decode::<Order>(&message).map_or_else(Reply::refusal, |order| order.carry_out(local));
+        let reply = decode::<Request>(&message)
+            .map_or_else(Reply::failure, |request| request.execute(local));
         let (message, arrival) = (encode(&reply), clock.now + start.elapsed() + 2 * self.latency);
         clock.replies.insert((arrival, worker), message);
-        clock.orders += 1;
+        clock.requests += 1;
         clock.working_since = Some(Instant::now());
     }
 
@@ -80,6 +80,6 @@ impl Ranks for Simulation {
         clock.catch_up();
         let ((arrival, worker), message) = clock.replies.pop_first()?;
         clock.now = clock.now.max(arrival);
-        Some((worker, decode(&message).unwrap_or_else(Reply::refusal)))
+        Some((worker, decode(&message).unwrap_or_else(Reply::failure)))
     }
 }

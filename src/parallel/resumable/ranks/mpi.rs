@@ -10,8 +10,8 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root, Source};
 
 use super::Ranks;
-use super::order::{Order, Reply, decode, encode};
-use crate::parallel::relay::local::LocalWorkers;
+use super::message::{Reply, Request, decode, encode};
+use crate::parallel::resumable::local::LocalWorkers;
 use crate::run::Halt;
 
 /// The exit status of a Rust program that panics.
@@ -23,16 +23,16 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 /// This process's part in the job. All calls must come from the thread that joined.
 pub(crate) struct World {
     _universe: Universe,
-    /// An order that came for a later instance, or `None` within if the job is over.
+    /// A request that came for a later instance, or `None` within if the job is over.
     #[expect(clippy::option_option, reason = "the message itself is an option")]
-    waiting: Mutex<Option<Option<Order>>>,
+    waiting: Mutex<Option<Option<Request>>>,
 }
 
 fn world() -> SimpleCommunicator {
     SimpleCommunicator::world()
 }
 
-fn poll(patience: Duration) -> Option<(i32, Vec<u8>)> {
+fn poll(timeout: Duration) -> Option<(i32, Vec<u8>)> {
     let start = Instant::now();
     loop {
         // A probe makes progress only after it has looked, so it takes two to see a new message.
@@ -40,7 +40,7 @@ fn poll(patience: Duration) -> Option<(i32, Vec<u8>)> {
         {
             let (bytes, status) = message.matched_receive_vec();
             return Some((status.source_rank(), bytes));
-        } else if start.elapsed() >= patience {
+        } else if start.elapsed() >= timeout {
             return None;
         }
         thread::sleep((start.elapsed() / 8).clamp(Duration::from_micros(10), LONGEST_SLEEP));
@@ -77,25 +77,25 @@ impl World {
         bytes
     }
 
-    /// On a worker: waits for the next order, and tells its instance. `None` once the job is over.
+    /// On a worker: waits for the next request, and tells its instance. `None` once the job is over.
     pub(crate) fn next_instance(&self) -> Option<u64> {
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let order = waiting.get_or_insert_with(|| decode(&poll(Duration::MAX)?.1).ok()?);
-        order.as_ref().map(|order| order.instance)
+        let request = waiting.get_or_insert_with(|| decode(&poll(Duration::MAX)?.1).ok()?);
+        request.as_ref().map(|request| request.instance)
     }
 
-    /// Answers the order that `next_instance` told of.
-    fn answer(&self, reply: impl FnOnce(Order) -> Reply) {
-        let order = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).take().flatten();
-        if let Some(order) = order {
-            world().process_at_rank(0).send(&encode(&reply(order))[..]);
+    /// Answers the request that `next_instance` told of.
+    fn answer(&self, reply: impl FnOnce(Request) -> Reply) {
+        let request = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).take().flatten();
+        if let Some(request) = request {
+            world().process_at_rank(0).send(&encode(&reply(request))[..]);
         }
     }
 
-    /// On a worker that can do no more: refuses every order until the job is over.
+    /// On a worker that can do no more: refuses every request until the job is over.
     pub(crate) fn refuse_all(&self, halt: Halt) {
         while self.next_instance().is_some() {
-            self.answer(|_| Reply::refusal(halt));
+            self.answer(|_| Reply::failure(halt));
         }
     }
 }
@@ -107,18 +107,18 @@ impl Ranks for World {
 
     fn serve(&self, instance: u64, local: &mut dyn LocalWorkers) -> bool {
         while self.is_worker() && self.next_instance() == Some(instance) {
-            self.answer(|order| order.carry_out(local));
+            self.answer(|request| request.execute(local));
         }
         self.is_worker()
     }
 
-    fn send(&self, worker: usize, order: &Order, _: &mut dyn LocalWorkers) {
-        world().process_at_rank(worker as i32 + 1).send(&encode(&Some(order))[..]);
+    fn send(&self, worker: usize, request: &Request, _: &mut dyn LocalWorkers) {
+        world().process_at_rank(worker as i32 + 1).send(&encode(&Some(request))[..]);
     }
 
-    fn receive(&self, patience: Duration) -> Option<(usize, Reply)> {
-        let (rank, message) = poll(patience)?;
-        Some((rank as usize - 1, decode(&message).unwrap_or_else(Reply::refusal)))
+    fn receive(&self, timeout: Duration) -> Option<(usize, Reply)> {
+        let (rank, message) = poll(timeout)?;
+        Some((rank as usize - 1, decode(&message).unwrap_or_else(Reply::failure)))
     }
 }
 
@@ -129,7 +129,7 @@ impl Drop for World {
             world().abort(PANIC);
         } else if !self.is_worker() {
             (1..world().size())
-                .for_each(|rank| world().process_at_rank(rank).send(&encode(&None::<Order>)[..]));
+                .for_each(|rank| world().process_at_rank(rank).send(&encode(&None::<Request>)[..]));
         }
     }
 }

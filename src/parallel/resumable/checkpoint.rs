@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::findings::Findings;
-use super::place::{Digest, Place};
+use super::digest::Digest;
+use super::partial_result::PartialResult;
+use super::task_path::TaskPath;
 use crate::run::Error;
 
 const FORMAT: &str = "gametree checkpoint";
@@ -26,13 +27,12 @@ struct Heading {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Envelope<'a> {
+struct Envelope<'a, C> {
     format: &'a str,
     version: u64,
     /// Of the text of `contents`.
     checksum: &'a str,
-    #[serde(borrow)]
-    contents: &'a RawValue,
+    contents: C,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,22 +43,22 @@ struct Contents {
     searches: BTreeMap<u64, Record>,
 }
 
-/// How far one search has come.
+/// How far one search has come. The names of the fields are part of the file format.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     pub(super) question: String,
     pub(super) rules: String,
     /// Whether its answer is proven. With no open task it may still have another pass to make.
     pub(super) is_finished: bool,
-    pub(super) found: Findings,
-    pub(super) open: Vec<Place>,
+    pub(super) found: PartialResult,
+    pub(super) open: Vec<TaskPath>,
 }
 
-struct Ledger {
+struct OpenFile {
     path: PathBuf,
     contents: Contents,
     saved_at: Instant,
-    has_news: bool,
+    is_dirty: bool,
     /// The instance that was last begun since the file was opened.
     begun: Option<u64>,
 }
@@ -87,7 +87,7 @@ struct Ledger {
 #[derive(Clone)]
 #[must_use]
 pub struct Checkpoint {
-    ledger: Arc<Mutex<Ledger>>,
+    file: Arc<Mutex<OpenFile>>,
     every: Duration,
 }
 
@@ -121,27 +121,29 @@ fn read(mut file: File) -> Result<Contents, String> {
             "the checkpoint has the newer format {version}, and this program reads {VERSION}"
         ));
     }
-    let Envelope { checksum, contents, .. } = serde_json::from_slice(&text).map_err(damage)?;
+    let Envelope::<&RawValue> { checksum, contents, .. } =
+        serde_json::from_slice(&text).map_err(damage)?;
     if version != VERSION || checksum != Digest::of(contents.get().as_bytes()) {
         return Err("the checkpoint is damaged: its checksum does not match".into());
     }
     serde_json::from_str(contents.get()).map_err(damage)
 }
 
-impl Ledger {
+impl OpenFile {
     fn write(&self) -> io::Result<()> {
-        let contents = &serde_json::value::to_raw_value(&self.contents)?;
-        let checksum = &Digest::of(contents.get().as_bytes());
-        let text = serde_json::to_string(&Envelope {
-            format: FORMAT,
-            version: VERSION,
-            checksum,
-            contents,
-        })?;
+        // The text is made twice, and never held in memory: a saved line can be very long.
+        let mut checksum = Digest::new();
+        serde_json::to_writer(&mut checksum, &self.contents)?;
+        let checksum = &checksum.to_string();
+        let envelope =
+            Envelope { format: FORMAT, version: VERSION, checksum, contents: &self.contents };
         let folder =
             self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new().prefix(".gametree-").tempfile_in(folder)?;
-        file.write_all((text + "\n").as_bytes())?;
+        let mut text = BufWriter::new(&mut file);
+        serde_json::to_writer(&mut text, &envelope)?;
+        text.write_all(b"\n")?;
+        text.into_inner()?;
         file.as_file().sync_all()?;
         file.persist(&self.path)?;
         // The new name lasts only once its folder is synced.
@@ -178,7 +180,7 @@ impl Checkpoint {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(refusal(path, format_args!("it cannot be read: {error}"))),
         };
-        let has_news = stored.is_none();
+        let is_dirty = stored.is_none();
         let contents = stored.unwrap_or_else(|| Contents {
             about: about.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
             searches: BTreeMap::new(),
@@ -197,65 +199,71 @@ impl Checkpoint {
                 None => return Err(refusal(path, "the checkpoint is from another program")),
             }
         }
-        let ledger =
-            Ledger { path: path.into(), contents, saved_at: Instant::now(), has_news, begun: None };
-        let checkpoint = Self { ledger: Arc::new(Mutex::new(ledger)), every: EVERY };
+        let file = OpenFile {
+            path: path.into(),
+            contents,
+            saved_at: Instant::now(),
+            is_dirty,
+            begun: None,
+        };
+        let checkpoint = Self { file: Arc::new(Mutex::new(file)), every: EVERY };
         checkpoint.save().map(|()| checkpoint)
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn file(&self) -> MutexGuard<'_, OpenFile> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// What is stored of an instance, which must be the same search as `fresh`.
-    pub(super) fn recall(&self, instance: u64, fresh: &Record) -> Result<Option<Record>, Error> {
-        let mut ledger = self.ledger();
-        if ledger.begun.replace(instance) == Some(instance) {
-            let path = ledger.path.display();
+    /// The stored record of an instance, if any. It must be for the same search and rules as `fresh`.
+    pub(super) fn load(&self, instance: u64, fresh: &Record) -> Result<Option<Record>, Error> {
+        let mut file = self.file();
+        if file.begun.replace(instance) == Some(instance) {
+            let path = file.path.display();
             return Err(Error::Checkpoint {
                 message: format!(
                     "{path}: a checkpoint serves one search; open it again to go on, or another file for another instance"
                 ),
             });
         }
-        match ledger.contents.searches.get(&instance) {
+        match file.contents.searches.get(&instance) {
             Some(Record { question, .. }) if *question != fresh.question => Err(refusal(
-                &ledger.path,
+                &file.path,
                 format_args!(
                     "the checkpoint is for another search: `{question}`, not `{}`",
                     fresh.question
                 ),
             )),
             Some(Record { rules, .. }) if *rules != fresh.rules => Err(refusal(
-                &ledger.path,
+                &file.path,
                 "the checkpoint is for other rules, another instance, or another order of moves",
             )),
             record => Ok(record.cloned()),
         }
     }
 
-    pub(super) fn note(&self, instance: u64, record: Record) {
-        let mut ledger = self.ledger();
-        ledger.contents.searches.insert(instance, record);
-        ledger.has_news = true;
+    /// Replaces the record of an instance. The next save writes it.
+    pub(super) fn update(&self, instance: u64, record: Record) {
+        let mut file = self.file();
+        file.contents.searches.insert(instance, record);
+        file.is_dirty = true;
     }
 
     pub(super) fn time_to_save(&self) -> Duration {
-        self.every.saturating_sub(self.ledger().saved_at.elapsed())
+        self.every.saturating_sub(self.file().saved_at.elapsed())
     }
 
     /// Writes what is new. If that fails, the last good file stays.
     pub(crate) fn save(&self) -> Result<(), Error> {
-        let mut ledger = self.ledger();
-        if ledger.has_news {
-            ledger.write().map_err(|error| Error::Checkpoint {
+        let mut file = self.file();
+        if file.is_dirty {
+            file.write().map_err(|error| Error::Checkpoint {
                 message: format!(
                     "{}: the checkpoint cannot be written: {error}; any earlier one is kept",
-                    ledger.path.display()
+                    file.path.display()
                 ),
             })?;
         }
-        (ledger.has_news, ledger.saved_at) = (false, Instant::now());
+        (file.is_dirty, file.saved_at) = (false, Instant::now());
         Ok(())
     }
 }
@@ -263,7 +271,7 @@ impl Checkpoint {
 impl fmt::Debug for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Checkpoint")
-            .field("path", &self.ledger().path)
+            .field("path", &self.file().path)
             .field("every", &self.every)
             .finish_non_exhaustive()
     }

@@ -1,61 +1,62 @@
-//! What the table keeps of a position.
+//! What branch and bound stores in the table for a position.
 
 use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, SearchFault};
 use crate::table::Compact;
 
-/// The most that the rest of a play can gain, doubled, plus one if some play gains just that.
+/// The most that the rest of a play can gain: either exactly, or as an upper bound. A pruned subtree
+/// gives only a bound, and storing that as exact would hide a better play.
 ///
-/// A pruned subtree gives only a bound: storing it as exact would hide a better play. In this form
-/// the greatest of the children's futures is the parent's, and is exact just when it may be.
+/// The number is twice the gain, plus one if it is exact. In this form a parent's value is simply the
+/// maximum over its children, and is exact only if no bound exceeds the best exact child.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::search) struct Future(i64);
+pub(crate) struct ValueToGo(i64);
 
 /// The code of a gain of zero, in the middle of what a [`Compact`] code holds.
 const ZERO_CODE: i64 = 1 << 30;
 
-impl Future {
+impl ValueToGo {
     /// No play ends from here.
-    pub(in crate::search) const DEAD: Self = Self(i64::MIN + 1);
+    pub(super) const DEAD_END: Self = Self(i64::MIN + 1);
     /// The least bound. It stands for any gain that is too poor to fit.
     const LEAST: Self = Self(i64::MIN + 2);
 
-    /// A gain that does not fit becomes a bound, which costs time and no answer.
+    /// A gain that does not fit becomes a bound. That can cost time, but never changes the answer.
     #[inline(always)]
     fn fit(doubled: i128) -> Self {
         Self(doubled.clamp(Self::LEAST.0.into(), Self::BLANK.0.into()) as i64)
     }
 
     #[inline(always)]
-    pub(in crate::search) fn exactly<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
+    pub(super) fn exactly<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
         Self::fit(2 * gain::between::<G>(score_so_far, total) + 1)
     }
 
     #[inline(always)]
-    pub(in crate::search) fn at_most<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
+    pub(super) fn at_most<G: Puzzle>(score_so_far: i64, total: i64) -> Self {
         Self::fit(2 * gain::between::<G>(score_so_far, total))
     }
 
     #[inline(always)]
-    pub(in crate::search) fn is_exact(self) -> bool {
+    pub(super) fn is_exact(self) -> bool {
         self.0 & 1 == 1
     }
 
-    /// A position's future, given one more child's. Each comes with the score so far.
+    /// A position's value, updated with that of one more child. Each comes with the score so far.
     #[inline(always)]
-    pub(in crate::search) fn best_of<G: Puzzle>(
+    pub(super) fn best_of<G: Puzzle>(
         (before, best): (i64, Self),
         (after, child): (i64, Self),
     ) -> Result<Self, Halt> {
         Ok(best.max(child.before::<G>(gain::between::<G>(before, after))?))
     }
 
-    /// The future of the position before a move that gains `step`.
+    /// The value of the position before a move that gains `step`.
     #[inline(always)]
     fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
         Ok(match self {
-            Self::DEAD => self,
+            Self::DEAD_END => self,
             _ if gain::is_narrow::<G>() => Self(
                 self.0.checked_add(2 * step as i64).ok_or(Halt::Fault(SearchFault::Overflow))?,
             ),
@@ -66,19 +67,19 @@ impl Future {
 
     /// The gain of the whole play, or its upper bound.
     #[inline(always)]
-    pub(in crate::search) fn total<G: Puzzle>(self, score_so_far: i64) -> Result<i64, Halt> {
-        let future = self.0 >> 1;
+    pub(super) fn total<G: Puzzle>(self, score_so_far: i64) -> Result<i64, Halt> {
+        let to_go = self.0 >> 1;
         match self {
-            Self::DEAD => Ok(NO_PLAY),
-            _ if gain::is_narrow::<G>() => Ok(score_so_far + future),
+            Self::DEAD_END => Ok(NO_PLAY),
+            _ if gain::is_narrow::<G>() => Ok(score_so_far + to_go),
             Self::BLANK => Ok(UNBOUNDED),
-            _ if self.is_exact() => gain::exact(i128::from(score_so_far) + i128::from(future)),
-            _ => Ok(score_so_far.saturating_add(future).max(NO_PLAY + 1)),
+            _ if self.is_exact() => gain::exact(i128::from(score_so_far) + i128::from(to_go)),
+            _ => Ok(score_so_far.saturating_add(to_go).max(NO_PLAY + 1)),
         }
     }
 }
 
-impl Compact for Future {
+impl Compact for ValueToGo {
     const BLANK: Self = Self(i64::MAX - 1);
 
     #[inline(always)]
@@ -89,7 +90,7 @@ impl Compact for Future {
     #[inline(always)]
     fn encode(self) -> u64 {
         match self.0.wrapping_add(ZERO_CODE) {
-            _ if self == Self::DEAD => 0,
+            _ if self == Self::DEAD_END => 0,
             0 => u64::MAX,
             code => code as u64,
         }
@@ -97,6 +98,6 @@ impl Compact for Future {
 
     #[inline(always)]
     fn decode(code: u32) -> Self {
-        if code == 0 { Self::DEAD } else { Self(i64::from(code) - ZERO_CODE) }
+        if code == 0 { Self::DEAD_END } else { Self(i64::from(code) - ZERO_CODE) }
     }
 }
