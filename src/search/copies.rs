@@ -3,9 +3,15 @@
 use crate::game::{GameState, Keyed, snapshot};
 use crate::run::{Charge, ChargedVec, Limit, Memory};
 
-/// Whether `game` has [`Keyed::restore_from_key`], so that a closed set can stand in for copies.
-pub(super) fn restores_from_key<G: Keyed>(game: &mut G) -> bool {
-    game.restore_from_key(&game.key())
+/// Returns a clone of `game` for a graph search to play on, and whether the search needs
+/// [`Copies`]. It does unless the game has [`Keyed::restore_from_key`].
+pub(super) fn working_copy<G: Keyed + Clone>(game: &G) -> (G, bool) {
+    let mut copy = game.clone();
+    let restores = match game.borrowed_key() {
+        Some(key) => copy.restore_from_key(key),
+        None => copy.restore_from_key(&game.key()),
+    };
+    (copy, !restores)
 }
 
 /// A copy of the game for each position that waits, unless the closed set can restore positions.

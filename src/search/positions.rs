@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::mem::swap;
 
-use super::copies::{Copies, restores_from_key};
+use super::copies::{Copies, working_copy};
 use crate::game::Keyed;
 use crate::run::{ChargedVec, Error, Limit, Limiter, Memory, Settings, Stats, limit_methods};
 use crate::table::{ClosedSet, TableStats};
@@ -55,7 +55,9 @@ impl<G: Keyed + Clone> Iterator for Positions<G> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let next = match (self.start.take(), &mut self.run) {
-            (Some(start), run) => run.insert(BreadthFirst::new(start, &self.settings)).begin(),
+            (Some(start), run) => {
+                run.insert(BreadthFirst::new(&start, &self.settings)).begin(start)
+            }
             (None, Some(run)) if !self.has_ended => run.advance(),
             _ => return None,
         };
@@ -87,10 +89,10 @@ struct BreadthFirst<G: Keyed> {
 }
 
 impl<G: Keyed + Clone> BreadthFirst<G> {
-    fn new(mut game: G, settings: &Settings) -> Self {
-        let memory = &settings.memory();
+    fn new(start: &G, settings: &Settings) -> Self {
+        let (memory, (game, needs_copies)) = (&settings.memory(), working_copy(start));
         Self {
-            copies: Copies::new(!restores_from_key(&mut game), memory),
+            copies: Copies::new(needs_copies, memory),
             game,
             distance: 0,
             closed: ClosedSet::new(memory),
@@ -100,9 +102,9 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
         }
     }
 
-    fn begin(&mut self) -> Result<Option<(G, usize)>, Limit> {
-        self.closed.insert(&self.game, (), |()| false, &mut self.limiter)?;
-        Ok(Some((self.game.clone(), 0)))
+    fn begin(&mut self, start: G) -> Result<Option<(G, usize)>, Limit> {
+        self.closed.insert(&start, (), |()| false, &mut self.limiter)?;
+        Ok(Some((start, 0)))
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::run::{
     Error, Limit, Report, Settings, Status, gain, limit_methods, status_of, try_collect,
 };
 use crate::search::Search;
-use crate::search::copies::restores_from_key;
+use crate::search::copies::working_copy;
 use crate::table::ClosedSet;
 
 /// Finds all the best plays of a [`Puzzle`]. [`AStar::all_best`](crate::AStar::all_best) makes it,
@@ -32,9 +32,9 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
     type Answer = Option<BestPlays<G::Key, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (memory, mut game) = (&self.settings.memory(), game.clone());
-        let (closed, needs_copies) = (ClosedSet::new(memory), !restores_from_key(&mut game));
-        let mut search = BestFirst::new(closed, needs_copies, self.settings.limiter(), memory);
+        let (memory, (game, needs_copies)) = (&self.settings.memory(), working_copy(game));
+        let (closed, limiter) = (ClosedSet::new(memory), self.settings.limiter());
+        let mut search = BestFirst::new(closed, needs_copies, limiter, memory);
         search.ties = Some(TieLog::new(memory));
         let mut status = status_of(search.run(game))?;
 

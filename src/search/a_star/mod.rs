@@ -13,7 +13,7 @@ pub use all_best::AllBest;
 pub use best_plays::BestPlays;
 
 use super::Search;
-use super::copies::restores_from_key;
+use super::copies::working_copy;
 use crate::game::{Dominance, Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{Dominating, Plain};
@@ -80,9 +80,8 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (memory, mut game) = (&self.settings.memory(), game.clone());
+        let (memory, (game, needs_copies)) = (&self.settings.memory(), working_copy(game));
         // With copies of the open positions, forgetting a key only repeats work.
-        let needs_copies = !restores_from_key(&mut game);
         let closed =
             if needs_copies { ClosedSet::evicting(memory) } else { ClosedSet::new(memory) };
         best_play(game, BestFirst::new(closed, needs_copies, self.settings.limiter(), memory))
