@@ -28,11 +28,13 @@ fn an_estimate_is_not_proven_and_its_seed_repeats_it() {
         ("connect-four --search mcts", "44"),
     ] {
         let json = |seed: u8| {
-            let ran = run(&format!("{line} --simulations 30 --json --seed {seed}"), input);
-            let json: Value = serde_json::from_str(&ran.out).unwrap();
+            let outcome = run(&format!("{line} --simulations 30 --json --seed {seed}"), input);
+            let json: Value = serde_json::from_str(&outcome.out).unwrap();
             assert!(
-                ran.status == 3 && json["proven"] == false && json["stats"]["simulations"] == 30,
-                "{ran:?}"
+                outcome.status == 3
+                    && json["proven"] == false
+                    && json["stats"]["simulations"] == 30,
+                "{outcome:?}"
             );
             ["answer", "moves"].map(|field| json[field].to_string()).join(" ")
                 + &json["stats"]["nodes"].to_string()

@@ -7,10 +7,10 @@ use fastrand::Rng;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{EXAMPLES, Ran, finish, spawn};
+use crate::{EXAMPLES, Outcome, finish, spawn};
 
 /// A folder that holds the file `input`, and in which programs run.
-pub struct Desk(pub TempDir);
+pub struct WorkDir(pub TempDir);
 
 /// Items that are each worth their weight, which is even, so that the bound is no help.
 pub fn hard_knapsack(items: u32) -> String {
@@ -19,11 +19,11 @@ pub fn hard_knapsack(items: u32) -> String {
     format!("{items} {}\n{}\n", items * 600 + 1, rows.join("\n"))
 }
 
-impl Desk {
+impl WorkDir {
     pub fn with(input: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("input", input);
-        desk
+        let dir = Self(tempfile::tempdir().unwrap());
+        dir.write("input", input);
+        dir
     }
 
     fn write(&self, file: &str, text: &str) {
@@ -40,14 +40,14 @@ impl Desk {
         spawn(command, line)
     }
 
-    pub fn run(&self, line: &str) -> Ran {
+    pub fn run(&self, line: &str) -> Outcome {
         finish(self.start(line))
     }
 
     /// Kills the program at random moments until it ends by itself, and returns what it then
     /// printed.
     #[cfg(unix)]
-    fn outlast(&self, line: &str, seed: u64) -> String {
+    fn run_despite_kills(&self, line: &str, seed: u64) -> String {
         let rng = &mut Rng::with_seed(seed);
         for kills in 0..2000 {
             let mut child = self.start(&format!(
@@ -75,7 +75,7 @@ impl Desk {
         panic!("{line} makes no progress");
     }
 
-    /// The score of the play that `json` has, and what `replay` says of its moves.
+    /// Asserts that the play in `json` has `score`, and that `replay` of its moves agrees.
     pub fn assert_replays(&self, game: &str, json: &str, score: &str) {
         let json: Value = serde_json::from_str(json).unwrap();
         let moves: Vec<_> =
@@ -90,10 +90,10 @@ impl Desk {
 #[test]
 fn a_batch_that_is_killed_again_and_again_gives_the_known_counts() {
     for (seed, memo) in [(1, "--no-memo"), (2, "--memo")] {
-        let desk = Desk::with(if seed == 1 { "8\n12\n6\n12\n" } else { "8\n11\n6\n11\n" });
+        let dir = WorkDir::with(if seed == 1 { "8\n12\n6\n12\n" } else { "8\n11\n6\n11\n" });
         let counts = if seed == 1 { "92\n14200\n4\n14200\n" } else { "92\n2680\n4\n2680\n" };
-        assert_eq!(desk.outlast(&format!("queens count {memo}"), seed), counts);
-        let again = desk.run("queens count input --checkpoint file --nodes 0");
+        assert_eq!(dir.run_despite_kills(&format!("queens count {memo}"), seed), counts);
+        let again = dir.run("queens count input --checkpoint file --nodes 0");
         assert_eq!((again.status, again.out.as_str()), (0, counts));
     }
 }
@@ -101,37 +101,38 @@ fn a_batch_that_is_killed_again_and_again_gives_the_known_counts() {
 #[cfg(unix)]
 #[test]
 fn a_search_that_is_killed_again_and_again_finds_the_best_play() {
-    let desk = Desk::with(&hard_knapsack(20));
-    desk.assert_replays(
+    let dir = WorkDir::with(&hard_knapsack(20));
+    dir.assert_replays(
         "knapsack",
-        &desk.outlast("knapsack solve --no-memo --json", 3),
-        &desk.run("knapsack input").out,
+        &dir.run_despite_kills("knapsack solve --no-memo --json", 3),
+        &dir.run("knapsack input").out,
     );
     // The twelfth of Korf's hundred.
-    let desk = Desk::with("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15");
+    let dir = WorkDir::with("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15");
     let json: Value =
-        serde_json::from_str(&desk.outlast("fifteen solve --blank-first --json", 4)).unwrap();
+        serde_json::from_str(&dir.run_despite_kills("fifteen solve --blank-first --json", 4))
+            .unwrap();
     assert!(json["answer"] == 45 && json["moves"].as_array().unwrap().len() == 45, "{json}");
 }
 
 #[test]
 fn a_limit_holds_for_each_run() {
-    let desk = Desk::with("9\n8\n");
+    let dir = WorkDir::with("9\n8\n");
     let runs =
-        std::iter::repeat_with(|| desk.run("queens count input --checkpoint file --nodes 1000"));
-    let stopped = runs.take_while(|ran| ran.status == 3).take(99).count();
+        std::iter::repeat_with(|| dir.run("queens count input --checkpoint file --nodes 1000"));
+    let stopped = runs.take_while(|outcome| outcome.status == 3).take(99).count();
     assert_eq!(
-        (stopped, desk.run("queens count input --checkpoint file").out.as_str()),
+        (stopped, dir.run("queens count input --checkpoint file").out.as_str()),
         (8, "352\n92\n")
     );
 }
 
 #[test]
 fn a_file_for_anything_else_is_refused_and_kept() {
-    let desk = Desk::with("8");
-    assert_eq!(desk.run("queens count input --checkpoint file --nodes 99").status, 3);
-    desk.write("other", "9");
-    let good = desk.read("file");
+    let dir = WorkDir::with("8");
+    assert_eq!(dir.run("queens count input --checkpoint file --nodes 99").status, 3);
+    dir.write("other", "9");
+    let good = dir.read("file");
     for (line, text, cause) in [
         ("stairs count input", good.clone(), "another game: `queens`"),
         ("queens solve input", good.clone(), "another question: `count`"),
@@ -143,16 +144,16 @@ fn a_file_for_anything_else_is_refused_and_kept() {
         ("queens count input", "8\n".into(), "no checkpoint"),
         ("queens count input", String::new(), "empty"),
     ] {
-        desk.write("file", &text);
-        let ran = desk.run(&format!("{line} --checkpoint file"));
+        dir.write("file", &text);
+        let outcome = dir.run(&format!("{line} --checkpoint file"));
         assert!(
-            ran.status == 1 && ran.out.is_empty() && ran.err.contains(cause),
-            "{line}: {ran:?}"
+            outcome.status == 1 && outcome.out.is_empty() && outcome.err.contains(cause),
+            "{line}: {outcome:?}"
         );
-        assert_eq!(desk.read("file"), text);
+        assert_eq!(dir.read("file"), text);
     }
     assert!(
-        desk.run("queens count input --checkpoint missing/file").err.contains("cannot be written")
+        dir.run("queens count input --checkpoint missing/file").err.contains("cannot be written")
     );
     for line in [
         "queens check --checkpoint x",
@@ -161,26 +162,26 @@ fn a_file_for_anything_else_is_refused_and_kept() {
         "fifteen --search astar --checkpoint x",
         "othello --checkpoint x",
     ] {
-        assert_eq!(desk.run(line).status, 2, "{line}");
+        assert_eq!(dir.run(line).status, 2, "{line}");
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_file_that_cannot_grow_is_reported_and_the_last_one_stays() {
-    let desk = Desk::with("9");
-    assert_eq!(desk.run("queens count input --checkpoint file --nodes 99").status, 3);
-    let (good, mut shell) = (desk.read("file"), Command::new("sh"));
+    let dir = WorkDir::with("9");
+    assert_eq!(dir.run("queens count input --checkpoint file --nodes 99").status, 3);
+    let (good, mut shell) = (dir.read("file"), Command::new("sh"));
     shell
-        .current_dir(&desk.0)
+        .current_dir(&dir.0)
         .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\""])
         .arg(&EXAMPLES["queens"]);
-    let ran = finish(spawn(shell, "queens count input --checkpoint file"));
+    let outcome = finish(spawn(shell, "queens count input --checkpoint file"));
     assert!(
-        ran.status == 1 && ran.out == "352\n" && ran.err.contains("cannot be written"),
-        "{ran:?}"
+        outcome.status == 1 && outcome.out == "352\n" && outcome.err.contains("cannot be written"),
+        "{outcome:?}"
     );
-    assert_eq!((desk.read("file"), desk.0.path().read_dir().unwrap().count()), (good, 2));
+    assert_eq!((dir.read("file"), dir.0.path().read_dir().unwrap().count()), (good, 2));
 }
 
 /// Users have such files, so these samples never change.
@@ -196,14 +197,14 @@ fn files_of_format_1_still_resume() {
         ),
         ("fifteen solve", "8 6 7 2 5 4 3 0 1\n", include_str!("format-1/fifteen.json"), "31\n"),
     ] {
-        let desk = Desk::with(input);
-        desk.write("file", sample);
-        let (resumed, unbroken) = (
-            desk.run(&format!("{line} input --checkpoint file")),
-            desk.run(&format!("{line} input")),
+        let dir = WorkDir::with(input);
+        dir.write("file", sample);
+        let (resumed, uninterrupted) = (
+            dir.run(&format!("{line} input --checkpoint file")),
+            dir.run(&format!("{line} input")),
         );
         assert_eq!(
-            (resumed.status, resumed.out.as_str(), unbroken.out.as_str()),
+            (resumed.status, resumed.out.as_str(), uninterrupted.out.as_str()),
             (0, answers, answers),
             "{resumed:?}"
         );

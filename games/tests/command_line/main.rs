@@ -56,23 +56,23 @@ fn spawn(mut command: Command, line: &str) -> Child {
 }
 
 #[derive(Debug)]
-struct Ran {
+struct Outcome {
     status: i32,
     out: String,
     err: String,
 }
 
-fn finish(child: Child) -> Ran {
+fn finish(child: Child) -> Outcome {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran {
+    Outcome {
         status: output.status.code().unwrap(),
         out: text(output.stdout),
         err: text(output.stderr),
     }
 }
 
-fn run(line: &str, input: &str) -> Ran {
+fn run(line: &str, input: &str) -> Outcome {
     let mut child = start(line);
     let mut stdin = child.stdin.take().unwrap();
     std::thread::scope(|scope| {
@@ -84,7 +84,7 @@ fn run(line: &str, input: &str) -> Ran {
 
 /// The output of a run that must end well.
 fn out(line: &str, input: &str) -> String {
-    let ran = run(line, input);
-    assert_eq!(ran.status, 0, "{line}: {ran:?}");
-    ran.out
+    let outcome = run(line, input);
+    assert_eq!(outcome.status, 0, "{line}: {outcome:?}");
+    outcome.out
 }

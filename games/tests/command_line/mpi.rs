@@ -7,8 +7,8 @@ use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::checkpoints::{Desk, hard_knapsack};
-use crate::{Ran, build, finish, spawn};
+use crate::checkpoints::{WorkDir, hard_knapsack};
+use crate::{Outcome, build, finish, spawn};
 
 static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let cargo = escargot::CargoBuild::new()
@@ -20,13 +20,13 @@ static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     )
 });
 
-fn start(desk: &Desk, ranks: usize, line: &str) -> Child {
+fn start(dir: &WorkDir, ranks: usize, line: &str) -> Child {
     let mut mpirun = Command::new("mpirun");
     mpirun
-        .current_dir(&desk.0)
+        .current_dir(&dir.0)
         .envs([("OMPI_MCA_btl", "self,vader"), ("OMPI_MCA_oob_tcp_if_include", "lo")]);
     // Jobs that start together race to make a shared folder of Open MPI's.
-    mpirun.env("TMPDIR", desk.0.path());
+    mpirun.env("TMPDIR", dir.0.path());
     mpirun.args([
         "--oversubscribe",
         "--allow-run-as-root",
@@ -39,23 +39,23 @@ fn start(desk: &Desk, ranks: usize, line: &str) -> Child {
     spawn(mpirun, &format!("{line} --mpi"))
 }
 
-fn mpirun(desk: &Desk, ranks: usize, line: &str) -> Ran {
-    let mut child = start(desk, ranks, line);
-    let _ = child.stdin.take().unwrap().write_all(desk.read("input").as_bytes());
+fn mpirun(dir: &WorkDir, ranks: usize, line: &str) -> Outcome {
+    let mut child = start(dir, ranks, line);
+    let _ = child.stdin.take().unwrap().write_all(dir.read("input").as_bytes());
     finish(child)
 }
 
 #[cfg(not(feature = "mpi"))]
 #[test]
 fn without_the_feature_it_says_how_to_get_it() {
-    let ran = crate::run("queens count --mpi", "8");
-    assert!(ran.status == 2 && ran.err.contains("feature `mpi`"), "{ran:?}");
+    let outcome = crate::run("queens count --mpi", "8");
+    assert!(outcome.status == 2 && outcome.err.contains("feature `mpi`"), "{outcome:?}");
 }
 
 #[test]
 #[ignore = "it needs MPI"]
 fn one_two_and_five_ranks_agree_with_one_thread() {
-    let (queens, knapsack) = (Desk::with("4\n10\n8\n"), Desk::with(&hard_knapsack(15)));
+    let (queens, knapsack) = (WorkDir::with("4\n10\n8\n"), WorkDir::with(&hard_knapsack(15)));
     for (ranks, options) in [
         (1, "--no-memo"),
         (2, "--memo --threads 2"),
@@ -63,19 +63,19 @@ fn one_two_and_five_ranks_agree_with_one_thread() {
         (5, "--memo"),
         (3, "--no-memo --threads 2"),
     ] {
-        let ran = mpirun(&queens, ranks, &format!("queens count {options}"));
+        let outcome = mpirun(&queens, ranks, &format!("queens count {options}"));
         assert_eq!(
-            (ran.status, ran.out.as_str()),
+            (outcome.status, outcome.out.as_str()),
             (0, "2\n724\n92\n"),
-            "{ranks} {options}: {ran:?}"
+            "{ranks} {options}: {outcome:?}"
         );
     }
     let best = mpirun(&knapsack, 1, "knapsack input").out;
     for (ranks, options) in [(2, "--no-memo"), (5, "--memo"), (5, "--search ida")] {
-        let ran = mpirun(&knapsack, ranks, &format!("knapsack input --json {options}"));
+        let outcome = mpirun(&knapsack, ranks, &format!("knapsack input --json {options}"));
         assert!(
-            ran.status == 0 && ran.out.contains(&format!("\"answer\":{},", best.trim())),
-            "{ran:?}"
+            outcome.status == 0 && outcome.out.contains(&format!("\"answer\":{},", best.trim())),
+            "{outcome:?}"
         );
     }
 }
@@ -83,10 +83,10 @@ fn one_two_and_five_ranks_agree_with_one_thread() {
 #[test]
 #[ignore = "it needs MPI"]
 fn the_statistics_count_what_the_workers_pruned() {
-    let desk = Desk::with(include_str!("../../boards/knapsack-24.txt"));
+    let dir = WorkDir::with(include_str!("../../boards/knapsack-24.txt"));
     let pruned = |ranks| {
-        let ran = mpirun(&desk, ranks, "knapsack input --json --no-memo");
-        serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["stats"]["pruned"].as_u64()
+        let outcome = mpirun(&dir, ranks, "knapsack input --json --no-memo");
+        serde_json::from_str::<serde_json::Value>(&outcome.out).unwrap()["stats"]["pruned"].as_u64()
     };
     assert!(pruned(1) > Some(0));
     assert!(pruned(2) > Some(0));
@@ -102,11 +102,11 @@ fn limits_errors_and_panics_end_every_rank() {
         ("6\n", "queens count missing", 1, "", "missing:"),
         ("4\n15\n", "stairs", 101, "2\n", "unlucky"),
     ] {
-        let ran = mpirun(&Desk::with(input), 3, line);
-        assert!(ran.status == status && ran.out.starts_with(out), "{line}: {ran:?}");
-        // Each worker may panic before the job ends. All else is told by one rank.
-        let (told, most) = (ran.err.matches(err).count(), if status == 101 { 2 } else { 1 });
-        assert!((1..=most).contains(&told), "{line}: {ran:?}");
+        let outcome = mpirun(&WorkDir::with(input), 3, line);
+        assert!(outcome.status == status && outcome.out.starts_with(out), "{line}: {outcome:?}");
+        // Each worker may panic before the job ends. Only one rank reports anything else.
+        let (told, most) = (outcome.err.matches(err).count(), if status == 101 { 2 } else { 1 });
+        assert!((1..=most).contains(&told), "{line}: {outcome:?}");
     }
 }
 
@@ -114,14 +114,14 @@ fn limits_errors_and_panics_end_every_rank() {
 #[test]
 #[ignore = "it needs MPI"]
 fn killing_a_rank_loses_only_the_work_since_the_last_checkpoint() {
-    let (desk, line) =
-        (Desk::with("14"), "queens count input --checkpoint file --checkpoint-every 20ms");
+    let (dir, line) =
+        (WorkDir::with("14"), "queens count input --checkpoint file --checkpoint-every 20ms");
     let stored = || {
-        let file: serde_json::Value = serde_json::from_str(&desk.read("file")).unwrap_or_default();
+        let file: serde_json::Value = serde_json::from_str(&dir.read("file")).unwrap_or_default();
         file["contents"]["searches"]["0"]["found"]["count"].as_u64().unwrap_or(0)
     };
     for (ranks, victim) in [(4, 2), (3, 0)] {
-        let (before, job, begun) = (stored(), start(&desk, ranks, line), Instant::now());
+        let (before, job, begun) = (stored(), start(&dir, ranks, line), Instant::now());
         while stored() < before + 5000 {
             assert!(begun.elapsed() < Duration::from_secs(30), "no checkpoint comes");
             std::thread::sleep(Duration::from_millis(5));
@@ -131,8 +131,8 @@ fn killing_a_rank_loses_only_the_work_since_the_last_checkpoint() {
         let kill = format!("kill -KILL {}", ranks.split_whitespace().nth(victim).unwrap());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_ne!(finish(job).status, 0);
-        let so_far = mpirun(&desk, 1, &format!("{line} --nodes 0")).out;
+        let so_far = mpirun(&dir, 1, &format!("{line} --nodes 0")).out;
         assert!(so_far.trim().parse::<u64>().unwrap() >= before + 5000, "{so_far}");
     }
-    assert_eq!(mpirun(&desk, 2, line).out, "365596\n");
+    assert_eq!(mpirun(&dir, 2, line).out, "365596\n");
 }

@@ -12,8 +12,12 @@ fn solve_is_the_default_and_prints_a_bare_answer() {
         "teen-shark --memo --no-bound",
         "teen-shark --search beam --threads 2",
     ] {
-        let ran = run(line, TANK);
-        assert_eq!((ran.status, ran.out.as_str(), ran.err.as_str()), (0, "33\n", ""), "{line}");
+        let outcome = run(line, TANK);
+        assert_eq!(
+            (outcome.status, outcome.out.as_str(), outcome.err.as_str()),
+            (0, "33\n", ""),
+            "{line}"
+        );
     }
     assert_eq!(out("teen-shark boards/sample-1.txt", ""), "33\n");
     assert_eq!(out("queens", "3\n4"), "none\n2 4 1 3\n");
@@ -42,9 +46,9 @@ fn after_fixes_the_first_moves_and_counts_their_score() {
     assert_eq!(out("teen-shark --after 7_15", TANK), "33\n");
     assert_eq!(out("queens count --after 1", "8"), "4\n");
     assert_eq!(out("connect-four --after 7", "121212"), "-18\n");
-    let ran = run("teen-shark --after 7_3", TANK);
+    let outcome = run("teen-shark --after 7_3", TANK);
     assert_eq!(
-        (ran.status, ran.err.as_str()),
+        (outcome.status, outcome.err.as_str()),
         (1, "<stdin>:1: move 2 of --after: `3` is not legal here; the moves are: 12 15 8\n")
     );
 }
@@ -62,9 +66,9 @@ fn a_limit_gives_the_best_so_far_and_status_3() {
             "none\nunknown\n",
         ),
     ] {
-        let ran = run(line, input);
-        assert_eq!((ran.status, ran.out.as_str()), (3, answer), "{line}");
-        assert!(ran.err.contains("not proven: stopped by the"), "{ran:?}");
+        let outcome = run(line, input);
+        assert_eq!((outcome.status, outcome.out.as_str()), (3, answer), "{line}");
+        assert!(outcome.err.contains("not proven: stopped by the"), "{outcome:?}");
     }
 }
 
@@ -83,36 +87,36 @@ fn bad_usage_is_status_2() {
         "fifteen --no-bound",
         "knapsack --search astar --no-memo",
     ] {
-        let ran = run(line, TANK);
-        assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{line}");
+        let outcome = run(line, TANK);
+        assert_eq!((outcome.status, outcome.out.as_str()), (2, ""), "{line}");
     }
 }
 
 #[test]
 fn bad_input_is_status_1_and_keeps_earlier_answers() {
     for threads in [1, 2] {
-        let ran = run(&format!("queens count --threads {threads}"), "4\n5\n99\n6");
-        assert_eq!((ran.status, ran.out.as_str()), (1, "2\n10\n"));
-        assert!(ran.err.starts_with("<stdin>:3: `99` is not a board size"));
+        let outcome = run(&format!("queens count --threads {threads}"), "4\n5\n99\n6");
+        assert_eq!((outcome.status, outcome.out.as_str()), (1, "2\n10\n"));
+        assert!(outcome.err.starts_with("<stdin>:3: `99` is not a board size"));
     }
-    let ran = run("teen-shark missing.txt", "");
-    assert!(ran.status == 1 && ran.err.starts_with("missing.txt: "));
+    let outcome = run("teen-shark missing.txt", "");
+    assert!(outcome.status == 1 && outcome.err.starts_with("missing.txt: "));
 }
 
 #[test]
 fn a_title_is_skipped_with_a_note() {
-    let ran = run("teen-shark", &format!("Sample 1\n{TANK}"));
+    let outcome = run("teen-shark", &format!("Sample 1\n{TANK}"));
     assert_eq!(
-        (ran.out.as_str(), ran.err.as_str()),
+        (outcome.out.as_str(), outcome.err.as_str()),
         ("33\n", "<stdin>:1: note: skipped the title `Sample 1`\n")
     );
 }
 
 #[test]
 fn a_blank_line_starts_a_new_picture_with_a_note() {
-    let ran = run("peg-solitaire count", "oo.\n...\n\n.o.\n...\n\no.o\n...");
+    let outcome = run("peg-solitaire count", "oo.\n...\n\n.o.\n...\n\no.o\n...");
     assert_eq!(
-        (ran.out.as_str(), ran.err.as_str()),
+        (outcome.out.as_str(), outcome.err.as_str()),
         ("1\n1\n0\n", "<stdin>:4: note: after the blank line, a new picture starts here\n")
     );
 }
@@ -139,10 +143,10 @@ fn what_could_mean_two_things_gets_a_note() {
         ("queens count --memory 256", "4", "2\n", "256MiB"),
         ("queens count --no-bound", "4", "2\n", "--no-bound does nothing"),
     ] {
-        let ran = run(line, input);
+        let outcome = run(line, input);
         assert!(
-            ran.out == answer && ran.err.contains("note: ") && ran.err.contains(note),
-            "{ran:?}"
+            outcome.out == answer && outcome.err.contains("note: ") && outcome.err.contains(note),
+            "{outcome:?}"
         );
     }
     assert!(run("queens tree --threads 2", "4").err.contains("--threads does nothing"));

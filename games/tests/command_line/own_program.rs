@@ -25,8 +25,8 @@ fn its_flags_reach_its_reader_and_take_the_name_of_a_built_in_one() {
 #[test]
 fn a_panic_keeps_the_earlier_answers() {
     for threads in [1, 2] {
-        let ran = run(&format!("stairs --threads {threads}"), "2\n4\n13\n6");
-        assert_eq!((ran.status, ran.out.as_str()), (101, "1\n2\n"), "{ran:?}");
+        let outcome = run(&format!("stairs --threads {threads}"), "2\n4\n13\n6");
+        assert_eq!((outcome.status, outcome.out.as_str()), (101, "1\n2\n"), "{outcome:?}");
     }
 }
 
@@ -35,7 +35,10 @@ fn check_names_the_moves_to_a_fault() {
     assert!(out("stairs check", "9").contains("covering every line"));
     for (stairs, words) in [("99", ["moves: 1\n", "Stairs(98)"]), ("15", ["moves: 2\n", "unlucky"])]
     {
-        let ran = run("stairs check", stairs);
-        assert!(ran.status == 1 && words.iter().all(|words| ran.err.contains(words)), "{ran:?}");
+        let outcome = run("stairs check", stairs);
+        assert!(
+            outcome.status == 1 && words.iter().all(|words| outcome.err.contains(words)),
+            "{outcome:?}"
+        );
     }
 }

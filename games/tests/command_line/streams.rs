@@ -31,8 +31,8 @@ fn a_closed_pipe_ends_quietly() {
     let mut child = start("queens count");
     drop(child.stdout.take());
     let _ = child.stdin.take().unwrap().write_all("4\n".repeat(100_000).as_bytes());
-    let ran = finish(child);
-    assert_eq!((ran.status, ran.err.as_str()), (0, ""));
+    let outcome = finish(child);
+    assert_eq!((outcome.status, outcome.err.as_str()), (0, ""));
 }
 
 #[test]
@@ -66,9 +66,9 @@ fn a_signal_prints_the_best_so_far_and_every_finished_answer() {
             rest[0].parse::<u64>().is_ok() && rest[1..] == ["2", "10"][..after - 1],
             "{rest:?}"
         );
-        let ran = finish(child);
+        let outcome = finish(child);
         assert_eq!(
-            (ran.status, ran.err.as_str()),
+            (outcome.status, outcome.err.as_str()),
             (3, "<stdin>:2: not proven: stopped by cancellation\n")
         );
     }
@@ -91,10 +91,10 @@ fn a_full_disk_stops_the_search() {
     command
         .args(["-c", "printf '4\n30\n' | \"$0\" count > /dev/full"])
         .arg(&crate::EXAMPLES["queens"]);
-    let ran = command.output().unwrap();
+    let outcome = command.output().unwrap();
     assert!(
-        ran.status.code() == Some(1)
-            && String::from_utf8_lossy(&ran.stderr).contains("cannot write")
+        outcome.status.code() == Some(1)
+            && String::from_utf8_lossy(&outcome.stderr).contains("cannot write")
     );
 }
 

@@ -88,8 +88,8 @@ fn a_person_may_take_either_side_and_make_a_losing_move() {
 
 #[test]
 fn perft_counts_from_the_opening_or_from_each_instance() {
-    let ran = run("othello perft --depth 4 --stats", "");
-    assert!(ran.out == "244\n" && ran.err.starts_with("d3: 61\n"), "{ran:?}");
+    let outcome = run("othello perft --depth 4 --stats", "");
+    assert!(outcome.out == "244\n" && outcome.err.starts_with("d3: 61\n"), "{outcome:?}");
     assert_eq!(out("othello perft --depth 3 --after d3", ""), "61\n");
     assert_eq!(out("queens perft --depth 1", "4\n5\n"), "4\n5\n");
     assert_eq!(

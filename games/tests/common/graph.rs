@@ -1,34 +1,72 @@
-//! Random games, and the plainest ways to solve them.
+//! One game type whose rules are data, random instances of it, and brute-force solvers.
+//!
+//! Every search is compiled again for each game type, so a test uses `Graph` unless the type of the
+//! game is what it tests.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 use gametree::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer};
 
+/// What the rules say about one position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
-    /// Where each move leads, and its score.
+    /// The position that each move leads to, and the score of the move.
     pub moves: Vec<(usize, i32)>,
     pub end: Option<i32>,
     pub bound: Option<i32>,
     pub turn: Player,
     pub range: RangeInclusive<i32>,
-    pub guess: i32,
-    /// Whether a move is searched past a horizon, and whether moves have slots.
+    /// The static evaluation, which is also the estimate of a puzzle.
+    pub evaluation: i32,
+    /// Whether quiescence search has a move to try here.
     pub is_noisy: bool,
+    /// Whether the moves have slots for the history heuristic.
     pub has_slots: bool,
+    pub dense_key: Option<(usize, usize)>,
 }
 
-/// A game on a graph. Every position has a mirror image, which shares its key and numbers its
-/// moves the other way round.
-#[derive(Clone, Debug, PartialEq)]
+impl Position {
+    /// A position with the first player to move, which gives a search no hints.
+    pub fn new(moves: Vec<(usize, i32)>, end: Option<i32>) -> Self {
+        Self {
+            moves,
+            end,
+            bound: None,
+            turn: Player::First,
+            range: -i32::MAX..=i32::MAX,
+            evaluation: 0,
+            is_noisy: false,
+            has_slots: false,
+            dense_key: None,
+        }
+    }
+}
+
+/// A game on a graph, which starts at position 0. As a puzzle it maximizes if `MAX` is true.
+#[derive(Clone, Debug)]
 pub struct Graph<const MAX: bool> {
     pub positions: Arc<Vec<Position>>,
-    at: usize,
+    pub at: usize,
+    /// Whether every position has a mirror image, which shares its key and numbers its moves in
+    /// reverse.
+    has_mirror_images: bool,
     mirrored: bool,
-    /// Makes moves dawdle and yield, so that even a small game is shared out to threads.
+    /// Makes `apply` spin and yield, so that even a small game is shared out to threads.
     pub slow: bool,
+    /// The number of calls after which `apply` panics.
+    pub panics_after: Option<u64>,
+    /// If present, it counts the calls of `moves` for each position.
+    pub expansions: Option<Arc<[AtomicU64]>>,
+}
+
+impl<const MAX: bool> PartialEq for Graph<MAX> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.at, self.mirrored) == (other.at, other.mirrored)
+            && Arc::ptr_eq(&self.positions, &other.positions)
+    }
 }
 
 impl<const MAX: bool> Graph<MAX> {
@@ -41,8 +79,44 @@ impl<const MAX: bool> Graph<MAX> {
         moves[if self.mirrored { moves.len() - 1 - mv } else { mv }]
     }
 
-    fn new(positions: Vec<Position>) -> Self {
-        Self { positions: Arc::new(positions), at: 0, mirrored: false, slow: false }
+    pub fn new(positions: Vec<Position>) -> Self {
+        Self {
+            positions: Arc::new(positions),
+            at: 0,
+            has_mirror_images: false,
+            mirrored: false,
+            slow: false,
+            panics_after: None,
+            expansions: None,
+        }
+    }
+
+    fn with_mirror_images(positions: Vec<Position>) -> Self {
+        Self { has_mirror_images: true, ..Self::new(positions) }
+    }
+
+    /// A line of `length` steps, each of which can be taken in `width` ways for `score`. A play stops
+    /// at the end, and two players alternate.
+    pub fn chain(length: usize, width: usize, score: i32) -> Self {
+        let step = |at: usize| Position {
+            turn: if at.is_multiple_of(2) { Player::First } else { Player::Second },
+            ..Position::new(vec![(at + 1, score); width], None)
+        };
+        Self::new((0..length).map(step).chain([Position::new(Vec::new(), Some(0))]).collect())
+    }
+
+    /// A chain of free moves whose last step leads back to the start, so that no play ends.
+    pub fn ring(length: usize, width: usize) -> Self {
+        Self::chain(length, width, 0).edited(|position| {
+            position.bound = Some(0);
+            position.moves.iter_mut().for_each(|(to, _)| *to %= length);
+        })
+    }
+
+    /// Applies `edit` to every position, in order.
+    pub fn edited(mut self, edit: impl FnMut(&mut Position)) -> Self {
+        Arc::make_mut(&mut self.positions).iter_mut().for_each(edit);
+        self
     }
 
     pub fn moved_to(&self, at: usize) -> Self {
@@ -52,14 +126,14 @@ impl<const MAX: bool> Graph<MAX> {
     /// A puzzle without cycles, with negative scores, dead ends, and often a loose bound.
     pub fn puzzle(rng: &mut Rng, size: usize) -> Self {
         let bounded = rng.u8(..4) > 0;
-        let game = Self::new(forward_positions(rng, size));
+        let game = Self::with_mirror_images(acyclic_positions(rng, size));
         if bounded { game.with_bounds(rng) } else { game }
     }
 
     /// A puzzle whose moves lead anywhere. Scores of either sign come from a potential, so that no
     /// cycle pays, and each move then costs at least `least_cost`.
     pub fn maze(rng: &mut Rng, size: usize, least_cost: i32) -> Self {
-        let mut positions = forward_positions(rng, size);
+        let mut positions = acyclic_positions(rng, size);
         let potentials: Vec<i32> = positions.iter().map(|_| rng.i32(-5..=5)).collect();
         for (from, position) in positions.iter_mut().enumerate() {
             for (to, score) in &mut position.moves {
@@ -68,37 +142,39 @@ impl<const MAX: bool> Graph<MAX> {
                 *score = if MAX { -cost } else { cost };
             }
         }
-        Self::new(positions).with_bounds(rng)
+        Self::with_mirror_images(positions).with_bounds(rng)
     }
 
-    /// Gives every position an honest bound, each as loose as chance has it, so not consistent.
+    /// Gives every position an admissible bound. The slack is random, so the bounds are not consistent.
     pub fn with_bounds(mut self, rng: &mut Rng) -> Self {
-        let (futures, looseness) = (self.bellman_ford(), rng.i32(0..8));
-        for (position, future) in Arc::make_mut(&mut self.positions).iter_mut().zip(futures) {
+        let (values_to_go, looseness) = (self.bellman_ford(), rng.i32(0..8));
+        for (position, to_go) in Arc::make_mut(&mut self.positions).iter_mut().zip(values_to_go) {
             let slack = rng.i32(0..=looseness) * if MAX { 1 } else { -1 };
-            position.bound = Some(future.map_or_else(|| rng.i32(-9..9), |future| future + slack));
+            position.bound = Some(to_go.map_or_else(|| rng.i32(-9..9), |to_go| to_go + slack));
         }
         self
     }
 
-    /// The best future of every position.
+    /// The best value to go from every position.
     pub fn bellman_ford(&self) -> Vec<Option<i32>> {
-        let mut futures: Vec<_> = self.positions.iter().map(|position| position.end).collect();
-        for _ in 0..futures.len() {
+        let mut values_to_go: Vec<_> = self.positions.iter().map(|position| position.end).collect();
+        for _ in 0..values_to_go.len() {
             for (from, position) in self.positions.iter().enumerate() {
-                let onward =
-                    position.moves.iter().filter_map(|&(to, score)| Some(score + futures[to]?));
-                let all = onward.chain(futures[from]);
-                futures[from] = if MAX { all.max() } else { all.min() };
+                let onward = position
+                    .moves
+                    .iter()
+                    .filter_map(|&(to, score)| Some(score + values_to_go[to]?));
+                let all = onward.chain(values_to_go[from]);
+                values_to_go[from] = if MAX { all.max() } else { all.min() };
             }
         }
-        futures
+        values_to_go
     }
 
-    /// The same with noisy moves and slots, in which a position is only met at one depth. A table
-    /// then changes no guess.
-    pub fn layered_duel(rng: &mut Rng, size: usize) -> Self {
-        let mut positions = forward_positions(rng, size);
+    /// A two-player game with noisy moves and slots, in which each position occurs at one depth only.
+    /// A transposition table then changes no depth-limited value.
+    pub fn layered_two_player(rng: &mut Rng, size: usize) -> Self {
+        let mut positions = acyclic_positions(rng, size);
         let size = positions.len();
         for (from, position) in positions.iter_mut().enumerate() {
             let layer = from.div_ceil(3) * 3 + 1;
@@ -109,15 +185,15 @@ impl<const MAX: bool> Graph<MAX> {
                 .for_each(|(to, _)| *to = rng.usize(layer..size.min(layer + 3)));
             (position.is_noisy, position.has_slots) = (rng.bool(), rng.bool());
         }
-        Self::finish_duel(positions, rng)
+        Self::with_two_player_rules(positions, rng)
     }
 
     /// A two-player game without cycles, with points and extra turns, and often a value range.
-    pub fn duel(rng: &mut Rng, size: usize) -> Self {
-        Self::finish_duel(forward_positions(rng, size), rng)
+    pub fn two_player(rng: &mut Rng, size: usize) -> Self {
+        Self::with_two_player_rules(acyclic_positions(rng, size), rng)
     }
 
-    fn finish_duel(mut positions: Vec<Position>, rng: &mut Rng) -> Self {
+    fn with_two_player_rules(mut positions: Vec<Position>, rng: &mut Rng) -> Self {
         let (with_points, looseness) =
             (rng.bool(), rng.choice([None, None, Some(0), Some(1), Some(6)]).flatten());
         let mut values = vec![0; positions.len()];
@@ -134,26 +210,23 @@ impl<const MAX: bool> Graph<MAX> {
                 position.range = values[at] - rng.i32(0..=most)..=values[at] + rng.i32(0..=most);
             }
         }
-        Self::new(positions)
+        Self::with_mirror_images(positions)
     }
 }
 
-fn forward_positions(rng: &mut Rng, size: usize) -> Vec<Position> {
+fn acyclic_positions(rng: &mut Rng, size: usize) -> Vec<Position> {
     let (size, end_rarity) = (rng.usize(size.div_ceil(2)..=size), rng.u8(1..8));
     let position = |from: usize| {
         let count =
             if from + 1 == size { 0 } else { *rng.choice(&[0, 1, 2, 2, 3, 3, 3, 4]).unwrap() };
+        let moves = (0..count)
+            .map(|_| (rng.usize(from + 1..size.min(from + 5)), rng.i32(-9..=9)))
+            .collect();
+        let end = (rng.u8(..end_rarity) == 0).then(|| rng.i32(-9..=9));
         Position {
-            moves: (0..count)
-                .map(|_| (rng.usize(from + 1..size.min(from + 5)), rng.i32(-9..=9)))
-                .collect(),
-            end: (rng.u8(..end_rarity) == 0).then(|| rng.i32(-9..=9)),
-            bound: None,
             turn: if rng.bool() { Player::First } else { Player::Second },
-            range: -i32::MAX..=i32::MAX,
-            guess: rng.i32(-9..=9),
-            is_noisy: false,
-            has_slots: false,
+            evaluation: rng.i32(-9..=9),
+            ..Position::new(moves, end)
         }
     };
     (0..size).map(position).collect()
@@ -165,10 +238,16 @@ impl<const MAX: bool> GameState for Graph<MAX> {
     type Undo = (usize, bool);
 
     fn moves(&self) -> Self::Moves {
+        if let Some(expansions) = &self.expansions {
+            expansions[self.at].fetch_add(1, Relaxed);
+        }
         0..self.here().moves.len()
     }
 
     fn apply(&mut self, mv: usize) -> Self::Undo {
+        if let Some(left) = &mut self.panics_after {
+            *left = left.checked_sub(1).expect("a planted panic");
+        }
         if self.slow {
             std::hint::black_box((0..300).map(std::hint::black_box).sum::<u64>());
         }
@@ -176,7 +255,7 @@ impl<const MAX: bool> GameState for Graph<MAX> {
             std::thread::yield_now();
         }
         let (before, (to, score)) = ((self.at, self.mirrored), self.edge(mv));
-        (self.at, self.mirrored) = (to, self.mirrored ^ (score % 2 == 0));
+        (self.at, self.mirrored) = (to, self.mirrored ^ (self.has_mirror_images && score % 2 == 0));
         before
     }
 
@@ -191,6 +270,10 @@ impl<const MAX: bool> Keyed for Graph<MAX> {
     /// Keys differ only in their high bits.
     fn key(&self) -> u64 {
         (self.at as u64) << 48
+    }
+
+    fn dense_key(&self) -> Option<(usize, usize)> {
+        self.here().dense_key
     }
 }
 
@@ -211,7 +294,7 @@ impl<const MAX: bool> Puzzle for Graph<MAX> {
     }
 
     fn estimate(&self) -> i32 {
-        self.here().guess
+        self.here().evaluation
     }
 }
 
@@ -233,7 +316,7 @@ impl<const MAX: bool> TwoPlayer for Graph<MAX> {
     }
 
     fn evaluate(&self) -> i32 {
-        self.here().guess
+        self.here().evaluation
     }
 
     /// The first move, or the last in a mirror image.
@@ -261,7 +344,7 @@ pub fn all_plays<G: Puzzle<Score = i32> + Clone>(game: &G) -> Vec<(i32, Vec<G::M
     plays
 }
 
-/// The value, looking `depth` moves ahead. A guess counts as the nearest end of the range.
+/// The value, looking `depth` moves ahead. An evaluation is clamped to the value range.
 pub fn minimax<G: TwoPlayer + Clone>(game: &G, depth: usize) -> i32 {
     if let Some(result) = game.result() {
         return result;

@@ -1,4 +1,4 @@
-//! Tiny games with one odd trait each.
+//! Games for what `Graph` cannot express: any score type, and more positions than fit in memory.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use gametree::{Aim, GameState, Keyed, Player, Puzzle, Score, TwoPlayer};
 /// A line of `length` steps, each of which can be taken in `width` ways. With `wrap`, the last
 /// step leads back to the start. A play may stop at the end, or anywhere if `stops_anywhere`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ladder<S, const MAX: bool = true> {
+pub struct Chain<S, const MAX: bool = true> {
     pub at: u32,
     pub length: u32,
     pub width: u32,
@@ -15,26 +15,15 @@ pub struct Ladder<S, const MAX: bool = true> {
     pub bound: Option<S>,
     pub stops_anywhere: bool,
     pub wrap: bool,
-    /// The number of moves after which `apply` panics.
-    pub fuse: u64,
 }
 
-impl<S, const MAX: bool> Ladder<S, MAX> {
+impl<S, const MAX: bool> Chain<S, MAX> {
     pub fn new(length: u32, width: u32, score: S) -> Self {
-        Self {
-            at: 0,
-            length,
-            width,
-            score,
-            bound: None,
-            stops_anywhere: false,
-            wrap: false,
-            fuse: u64::MAX,
-        }
+        Self { at: 0, length, width, score, bound: None, stops_anywhere: false, wrap: false }
     }
 }
 
-impl<S, const MAX: bool> GameState for Ladder<S, MAX> {
+impl<S, const MAX: bool> GameState for Chain<S, MAX> {
     type Move = u32;
     type Moves = Range<u32>;
     type Undo = u32;
@@ -44,9 +33,6 @@ impl<S, const MAX: bool> GameState for Ladder<S, MAX> {
     }
 
     fn apply(&mut self, _: u32) -> u32 {
-        if self.fuse != u64::MAX {
-            self.fuse = self.fuse.checked_sub(1).expect("the fuse has burnt down");
-        }
         let next = if self.wrap { (self.at + 1) % self.length } else { self.at + 1 };
         std::mem::replace(&mut self.at, next)
     }
@@ -56,7 +42,7 @@ impl<S, const MAX: bool> GameState for Ladder<S, MAX> {
     }
 }
 
-impl<S, const MAX: bool> Keyed for Ladder<S, MAX> {
+impl<S, const MAX: bool> Keyed for Chain<S, MAX> {
     type Key = u32;
 
     fn key(&self) -> u32 {
@@ -64,7 +50,7 @@ impl<S, const MAX: bool> Keyed for Ladder<S, MAX> {
     }
 }
 
-impl<S: Score, const MAX: bool> Puzzle for Ladder<S, MAX> {
+impl<S: Score, const MAX: bool> Puzzle for Chain<S, MAX> {
     type Score = S;
     const AIM: Aim = if MAX { Aim::Maximize } else { Aim::Minimize };
 
@@ -82,7 +68,7 @@ impl<S: Score, const MAX: bool> Puzzle for Ladder<S, MAX> {
 }
 
 /// The players alternate, each step scores for the first, and reaching the end is a win for them.
-impl TwoPlayer for Ladder<i32> {
+impl TwoPlayer for Chain<i32> {
     fn turn(&self) -> Player {
         if self.at.is_multiple_of(2) { Player::First } else { Player::Second }
     }
@@ -102,12 +88,12 @@ impl TwoPlayer for Ladder<i32> {
 
 /// A tree far too large to finish, in which no position repeats.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Jungle {
+pub struct HugeTree {
     path: u64,
     depth: u32,
 }
 
-impl Jungle {
+impl HugeTree {
     const DEPTH: u32 = 30;
 
     fn noise(&self) -> i32 {
@@ -115,7 +101,7 @@ impl Jungle {
     }
 }
 
-impl GameState for Jungle {
+impl GameState for HugeTree {
     type Move = u64;
     type Moves = Range<u64>;
     type Undo = ();
@@ -133,7 +119,7 @@ impl GameState for Jungle {
     }
 }
 
-impl Keyed for Jungle {
+impl Keyed for HugeTree {
     type Key = (u64, u32);
 
     fn key(&self) -> Self::Key {
@@ -141,7 +127,7 @@ impl Keyed for Jungle {
     }
 }
 
-impl Puzzle for Jungle {
+impl Puzzle for HugeTree {
     type Score = i32;
     const AIM: Aim = Aim::Maximize;
 
@@ -158,7 +144,7 @@ impl Puzzle for Jungle {
     }
 }
 
-impl TwoPlayer for Jungle {
+impl TwoPlayer for HugeTree {
     fn turn(&self) -> Player {
         if self.depth.is_multiple_of(2) { Player::First } else { Player::Second }
     }

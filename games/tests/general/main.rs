@@ -1,9 +1,9 @@
 //! Games with chance or many players, and the Monte Carlo searches.
 
 mod bad_rules;
-mod casino;
 mod exact;
 mod sampling;
+mod stochastic;
 mod tools;
 
 #[path = "../common/seeds.rs"]
@@ -12,6 +12,6 @@ mod seeds;
 use gametree::Limits;
 
 /// Room for a table of a dozen entries.
-fn few_slots() -> Limits {
+fn tiny_memory() -> Limits {
     Limits::new().memory(400)
 }

@@ -6,51 +6,51 @@ use gametree::cli::Playable;
 use gametree::{GameState, GeneralGame, Limit, Limits, Mcts, Search, Status, Turn};
 use gametree_games::twenty48::Twenty48;
 
-use crate::casino::{Casino, Gains, Spot};
-use crate::few_slots;
+use crate::stochastic::{Payoffs, Position, StochasticGraph};
+use crate::tiny_memory;
 
 const WEIGHTS: [u32; 5] = [1, 0, 2, 9, 4];
 
-/// A die whose four possible faces each pay one player, rolled after `lead` forced moves. A long
+/// A die whose four possible faces each pay one player, rolled after `prefix` forced moves. A long
 /// tail of forced moves keeps the value from being proven.
-fn loaded_die(lead: usize) -> Casino<Gains> {
-    let step = |at: usize| Spot::new(Turn::Player(0), &[at + 1]);
-    let mut die = Spot::new(Turn::Chance, &[lead + 1; 5]);
+fn loaded_die(prefix: usize) -> StochasticGraph<Payoffs> {
+    let step = |at: usize| Position::new(Turn::Player(0), &[at + 1]);
+    let mut die = Position::new(Turn::Chance, &[prefix + 1; 5]);
     for ((edge, weight), player) in die.edges.iter_mut().zip(WEIGHTS).zip([0, 0, 1, 2, 3]) {
         (edge.weight, edge.reward[player]) = (weight, 1.0);
     }
-    let tail = [Spot::new(Turn::Chance, &[lead + 1, lead + 2]), Spot::over(0.0)];
-    Casino::new((0..lead).map(step).chain([die]).chain(tail).collect())
+    let tail = [Position::new(Turn::Chance, &[prefix + 1, prefix + 2]), Position::over(0.0)];
+    StochasticGraph::new((0..prefix).map(step).chain([die]).chain(tail).collect())
 }
 
 #[test]
 fn outcomes_are_drawn_by_their_weights_in_the_tree_and_in_playouts() {
     let draws = 40_000;
-    // With few slots the tree never reaches a die that lies 300 moves in.
-    for (lead, limits) in [(0, Limits::new()), (300, few_slots())] {
+    // With so little memory the tree never reaches a die that lies 300 moves in.
+    for (prefix, limits) in [(0, Limits::new()), (300, tiny_memory())] {
         let search = &mut Mcts::new().seed(1).simulations(draws).limits(limits);
-        let report = search.search(&mut loaded_die(lead)).unwrap();
+        let report = search.search(&mut loaded_die(prefix)).unwrap();
         assert_eq!(
             (report.status, report.stats.simulations),
             (Status::Stopped(Limit::Simulations), draws)
         );
-        let misfit =
+        let deviation =
             |(share, weight): (f64, f64)| (share - weight / 16.0).powi(2) / (weight / 16.0);
         let chi_squared = draws as f64
-            * report.answer.value.into_iter().zip([1.0, 2.0, 9.0, 4.0]).map(misfit).sum::<f64>();
+            * report.answer.value.into_iter().zip([1.0, 2.0, 9.0, 4.0]).map(deviation).sum::<f64>();
         // Three degrees of freedom pass 16.27 once in a thousand times.
-        assert!(chi_squared < 16.27, "{lead}: {:?}", report.answer.value);
+        assert!(chi_squared < 16.27, "{prefix}: {:?}", report.answer.value);
     }
 }
 
 #[test]
 fn playouts_follow_the_prior() {
-    let step = |at: usize| Spot::new(Turn::Player(0), &[at + 1]);
-    let mut fork = Spot::new(Turn::Player(0), &[301, 302, 303]);
+    let step = |at: usize| Position::new(Turn::Player(0), &[at + 1]);
+    let mut fork = Position::new(Turn::Player(0), &[301, 302, 303]);
     fork.edges.iter_mut().zip([0.0, 1.0, 3.0]).for_each(|(edge, prior)| edge.prior = prior);
-    let ends = [fork, Spot::over(1e9), Spot::over(0.0), Spot::over(1.0)];
-    let game = &mut Casino::<f64>::new((0..300).map(step).chain(ends).collect());
-    let value = Mcts::new().limits(few_slots()).search(game).unwrap().answer.value;
+    let ends = [fork, Position::over(1e9), Position::over(0.0), Position::over(1.0)];
+    let game = &mut StochasticGraph::<f64>::new((0..300).map(step).chain(ends).collect());
+    let value = Mcts::new().limits(tiny_memory()).search(game).unwrap().answer.value;
     assert!((value - 0.75).abs() < 0.02, "{value}");
 }
 
@@ -120,9 +120,9 @@ fn a_full_tree_stops_growing_and_the_simulations_go_on() {
 }
 
 /// After two moves, the moves have no end.
-struct Flood(u8);
+struct EndlessMoves(u8);
 
-impl GameState for Flood {
+impl GameState for EndlessMoves {
     type Move = u64;
     type Moves = std::ops::Range<u64>;
     type Undo = ();
@@ -140,7 +140,7 @@ impl GameState for Flood {
     }
 }
 
-impl GeneralGame for Flood {
+impl GeneralGame for EndlessMoves {
     type Payoff = f64;
 
     fn to_move(&self) -> Turn<f64> {
@@ -152,7 +152,7 @@ impl GeneralGame for Flood {
 fn a_limit_stops_a_playout_among_endless_moves() {
     let limits = Limits::new().time(Duration::from_millis(5));
     assert_eq!(
-        Mcts::new().limits(limits).search(&mut Flood(0)).unwrap().status,
+        Mcts::new().limits(limits).search(&mut EndlessMoves(0)).unwrap().status,
         Status::Stopped(Limit::Time)
     );
 }

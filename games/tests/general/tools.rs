@@ -6,16 +6,16 @@ use gametree::{
     Report, Search, Status, Turn, ZeroSum, check, general_tree,
 };
 
-use crate::casino::{Casino, Gains, Pay, Spot};
 use crate::seeds::seeds;
+use crate::stochastic::{Payoffs, Position, StochasticGraph, TestPayoff};
 
-fn passes_check<P: Pay>() {
+fn passes_check<P: TestPayoff>() {
     for seed in seeds(8) {
         let rng = &mut Rng::with_seed(seed);
-        let game = if P::SEATS < 3 && rng.bool() {
-            Casino::<P>::leaky(rng, 9)
+        let game = if P::PLAYER_COUNT < 3 && rng.bool() {
+            StochasticGraph::<P>::cyclic(rng, 9)
         } else {
-            Casino::forward(rng, 12)
+            StochasticGraph::acyclic(rng, 12)
         };
         check!(game.with_ranges(rng, 1.0)).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
     }
@@ -25,24 +25,25 @@ fn passes_check<P: Pay>() {
 fn check_finds_no_fault_in_sound_rules() {
     passes_check::<f64>();
     passes_check::<ZeroSum>();
-    passes_check::<Gains>();
+    passes_check::<Payoffs>();
 }
 
-fn coin() -> Casino<f64> {
-    let spots = vec![
-        Spot::new(Turn::Player(0), &[1]),
-        Spot::new(Turn::Chance, &[2, 3]),
-        Spot::over(0.0),
-        Spot::over(8.0),
+fn coin() -> StochasticGraph<f64> {
+    let positions = vec![
+        Position::new(Turn::Player(0), &[1]),
+        Position::new(Turn::Chance, &[2, 3]),
+        Position::over(0.0),
+        Position::over(8.0),
     ];
-    Casino::new(spots).edited(|spots| {
-        (spots[0].guess, spots[0].range, spots[1].edges[0].weight) = ([5.0; 4], 1.0..=9.0, 3);
-        (spots[0].edges[0].prior, spots[0].edges[0].reward) = (2.5, [0.5; 4]);
+    StochasticGraph::new(positions).edited(|positions| {
+        (positions[0].guess, positions[0].range, positions[1].edges[0].weight) =
+            ([5.0; 4], 1.0..=9.0, 3);
+        (positions[0].edges[0].prior, positions[0].edges[0].reward) = (2.5, [0.5; 4]);
     })
 }
 
 /// Its puzzle would end where the dice begin.
-impl Puzzle for Casino<[f64; 1]> {
+impl Puzzle for StochasticGraph<[f64; 1]> {
     type Score = ();
     const AIM: Aim = Aim::Maximize;
 
@@ -53,19 +54,19 @@ impl Puzzle for Casino<[f64; 1]> {
     }
 }
 
-impl Pay for [f64; 1] {
-    const SEATS: usize = 1;
-    fn of(gains: Gains) -> Self {
-        [gains[0]]
+impl TestPayoff for [f64; 1] {
+    const PLAYER_COUNT: usize = 1;
+    fn of(payoffs: Payoffs) -> Self {
+        [payoffs[0]]
     }
-    fn gains(self) -> Gains {
+    fn payoffs(self) -> Payoffs {
         [self[0]; 4]
     }
 }
 
 #[test]
 fn a_game_with_chance_is_no_puzzle() {
-    let fault = check!(Casino::<[f64; 1]>::new(coin().spots.to_vec())).unwrap_err();
+    let fault = check!(StochasticGraph::<[f64; 1]>::new(coin().positions.to_vec())).unwrap_err();
     assert!(fault.kind == FaultKind::Chance && fault.to_string().contains("Puzzle"), "{fault}");
 }
 
@@ -75,7 +76,7 @@ fn a_tree_shows_the_odds() {
     assert!(dot.contains("0 (3/4)") && dot.contains("1 (1/4)") && dot.contains("8.5"), "{dot}");
 }
 
-/// Holds the game that it is handed to what `coin` says in every method that has a default.
+/// A search that asserts that its game answers as `coin` does in every provided method.
 struct Inspector;
 
 impl<G: GeneralGame<Move = usize, Payoff = f64>> Search<G> for Inspector {

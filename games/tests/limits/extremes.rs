@@ -8,7 +8,7 @@ use gametree::{
     Puzzle, Score, Search, Solution, Status, solutions,
 };
 
-use crate::toys::Ladder;
+use crate::toys::Chain;
 
 const MILLION: u32 = 1_000_000;
 
@@ -16,31 +16,38 @@ fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
 }
 
-/// The score that each search for the best play proves.
-fn scores<S: Score, const MAX: bool>(game: &mut Ladder<S, MAX>) -> Vec<Result<S, Error>> {
-    type Boxed<S, const MAX: bool> =
-        Box<dyn Search<Ladder<S, MAX>, Answer = Option<Solution<u32, S>>>>;
-    let mut searches: Vec<Boxed<S, MAX>> = vec![
-        Box::new(Dfs::new()),
-        Box::new(Dfs::new().memoized()),
-        Box::new(Dfs::new().threads(2)),
-        Box::new(Beam::new()),
-    ];
-    if game.bound().is_some() {
-        searches.extend([Box::new(IdaStar::new()) as Boxed<S, MAX>, Box::new(AStar::new())]);
-    }
-    let score = |mut search: Boxed<S, MAX>| {
-        let play = search.search(game)?.proven()?.unwrap();
-        play.replay(game).map(|()| play.score)
-    };
-    searches.into_iter().map(score).collect()
+/// The score that `search` proves, after a replay of its line.
+fn proven_score<S: Score, const MAX: bool>(
+    search: &mut dyn Search<Chain<S, MAX>, Answer = Option<Solution<u32, S>>>,
+    game: &mut Chain<S, MAX>,
+) -> Result<S, Error> {
+    let play = search.search(game)?.proven()?.unwrap();
+    play.replay(game).map(|()| play.score)
+}
+
+/// The scores from the searches that need no bound.
+fn scores<S: Score, const MAX: bool>(game: &mut Chain<S, MAX>) -> Vec<Result<S, Error>> {
+    vec![
+        proven_score(&mut Dfs::new(), game),
+        proven_score(&mut Dfs::new().memoized(), game),
+        proven_score(&mut Dfs::new().threads(2), game),
+        proven_score(&mut Beam::new(), game),
+    ]
+}
+
+/// The scores from those searches, and from the two that need a bound.
+fn bounded_scores<S: Score, const MAX: bool>(game: &mut Chain<S, MAX>) -> Vec<Result<S, Error>> {
+    let mut scores = scores(game);
+    scores.push(proven_score(&mut IdaStar::new(), game));
+    scores.push(proven_score(&mut AStar::new(), game));
+    scores
 }
 
 #[test]
 fn a_million_moves_that_each_improve_the_best() {
     on_a_small_stack(|| {
-        let game = &mut Ladder::<u32> { stops_anywhere: true, ..Ladder::new(MILLION, 1, 1) };
-        assert_eq!(scores(game), vec![Ok(MILLION); 4]);
+        let game = &mut Chain::<u64> { stops_anywhere: true, ..Chain::new(MILLION, 1, 1) };
+        assert_eq!(scores(game), vec![Ok(MILLION.into()); 4]);
         assert_eq!(Count::new().search(game).unwrap().answer, u128::from(MILLION) + 1);
         assert_eq!(Count::new().memoized().search(game).unwrap().answer, u128::from(MILLION) + 1);
     });
@@ -49,8 +56,8 @@ fn a_million_moves_that_each_improve_the_best() {
 #[test]
 fn a_million_moves_to_the_goal() {
     on_a_small_stack(|| {
-        let game = &mut Ladder::<u32, false> { bound: Some(0), ..Ladder::new(MILLION, 1, 1) };
-        assert_eq!(scores(game), vec![Ok(MILLION); 6]);
+        let game = &mut Chain::<u64, false> { bound: Some(0), ..Chain::new(MILLION, 1, 1) };
+        assert_eq!(bounded_scores(game), vec![Ok(MILLION.into()); 6]);
         assert_eq!(solutions(game).count(), 1);
     });
 }
@@ -59,7 +66,7 @@ fn a_million_moves_to_the_goal() {
 fn a_win_a_million_moves_away() {
     on_a_small_stack(|| {
         for bound in [None, Some(1)] {
-            let game = &mut Ladder { bound, ..Ladder::new(MILLION, 1, 0) };
+            let game = &mut Chain { bound, ..Chain::new(MILLION, 1, 0) };
             let reports = [
                 AlphaBeta::new().search(game),
                 AlphaBeta::new().memoized().search(game),
@@ -75,52 +82,52 @@ fn a_win_a_million_moves_away() {
 
 #[test]
 fn an_answer_that_does_not_fit_is_an_error() {
-    assert_eq!(scores(&mut Ladder::<u8>::new(3, 2, 85)), vec![Ok(255); 4]);
-    assert_eq!(scores(&mut Ladder::<u8>::new(4, 2, 64)), vec![Err(Error::Overflow); 4]);
-    assert_eq!(scores(&mut Ladder::<i64>::new(3, 2, i64::MAX / 2)), vec![Err(Error::Overflow); 4]);
-    assert_eq!(scores(&mut Ladder::<i64>::new(3, 2, i64::MIN / 2)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(scores(&mut Chain::<u8>::new(3, 2, 85)), vec![Ok(255); 4]);
+    assert_eq!(scores(&mut Chain::<u8>::new(4, 2, 64)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(scores(&mut Chain::<i64>::new(3, 2, i64::MAX / 2)), vec![Err(Error::Overflow); 4]);
+    assert_eq!(scores(&mut Chain::<i64>::new(3, 2, i64::MIN / 2)), vec![Err(Error::Overflow); 4]);
     assert_eq!(
-        scores(&mut Ladder::<u64, false>::new(3, 2, u64::MAX / 2)),
+        scores(&mut Chain::<u64, false>::new(3, 2, u64::MAX / 2)),
         vec![Err(Error::Overflow); 4]
     );
-    assert_eq!(AlphaBeta::new().search(&mut Ladder::new(3, 2, i32::MAX)), Err(Error::Overflow));
+    assert_eq!(AlphaBeta::new().search(&mut Chain::new(3, 2, i32::MAX)), Err(Error::Overflow));
     assert_eq!(
-        AlphaBeta::new().memoized().search(&mut Ladder::new(3, 2, i32::MIN)),
+        AlphaBeta::new().memoized().search(&mut Chain::new(3, 2, i32::MIN)),
         Err(Error::Overflow)
     );
 }
 
 #[test]
 fn unsigned_sums_use_all_64_bits() {
-    assert_eq!(scores(&mut Ladder::<u64>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
-    assert_eq!(scores(&mut Ladder::<u64, false>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
+    assert_eq!(scores(&mut Chain::<u64>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
+    assert_eq!(scores(&mut Chain::<u64, false>::new(3, 2, 1 << 62)), vec![Ok(3 << 62); 4]);
 }
 
 #[test]
 fn a_bound_of_max_is_fine() {
     assert_eq!(
-        scores(&mut Ladder::<u64> { bound: Some(u64::MAX), ..Ladder::new(4, 2, 7) }),
+        bounded_scores(&mut Chain::<u64> { bound: Some(u64::MAX), ..Chain::new(4, 2, 7) }),
         vec![Ok(28); 6]
     );
     assert_eq!(
-        scores(&mut Ladder::<i64> { bound: Some(i64::MAX), ..Ladder::new(4, 2, -7) }),
+        bounded_scores(&mut Chain::<i64> { bound: Some(i64::MAX), ..Chain::new(4, 2, -7) }),
         vec![Ok(-28); 6]
     );
     assert_eq!(
-        scores(&mut Ladder::<i8, false> { bound: Some(i8::MIN), ..Ladder::new(4, 2, 7) }),
+        bounded_scores(&mut Chain::<i8, false> { bound: Some(i8::MIN), ..Chain::new(4, 2, 7) }),
         vec![Ok(28); 6]
     );
 }
 
 /// A long corridor, then a choice between the goal and a room whose two moves lead back into it.
-struct Hall(u32);
+struct Corridor(u32);
 
-impl Hall {
+impl Corridor {
     const GOAL: u32 = 2001;
     const ROOM: u32 = 2002;
 }
 
-impl GameState for Hall {
+impl GameState for Corridor {
     type Move = u32;
     type Moves = Vec<u32>;
     type Undo = u32;
@@ -143,7 +150,7 @@ impl GameState for Hall {
     }
 }
 
-impl Puzzle for Hall {
+impl Puzzle for Corridor {
     type Score = u32;
     const AIM: Aim = Aim::Minimize;
 
@@ -161,8 +168,8 @@ impl Puzzle for Hall {
 }
 
 #[test]
-fn hurrying_along_a_corridor_does_not_overshoot_into_a_room() {
-    let report = IdaStar::new().limits(Limits::new().nodes(1_000_000)).search(&mut Hall(0));
+fn a_threshold_that_grows_along_a_corridor_does_not_overshoot_into_a_cycle() {
+    let report = IdaStar::new().limits(Limits::new().nodes(1_000_000)).search(&mut Corridor(0));
     assert_eq!(report.unwrap().proven().unwrap().unwrap().score, 2001);
 }
 
@@ -171,7 +178,7 @@ fn a_long_line_is_traced_when_the_stack_leaves_the_table_no_room() {
     for memory in [5_600_000, 8 << 20] {
         let mut search =
             AlphaBeta::new().memoized().limits(Limits::new().memory(memory).nodes(4_000_000));
-        let verdict = search.search(&mut Ladder::new(40_000, 1, 1)).unwrap().proven();
+        let verdict = search.search(&mut Chain::new(40_000, 1, 1)).unwrap().proven();
         assert_eq!(verdict.map(|verdict| verdict.value), Ok(40_001));
     }
 }
@@ -261,7 +268,7 @@ fn a_beam_finds_a_greedy_play_in_linear_time() {
 
 #[test]
 fn a_first_play_that_is_too_poor_to_fit_is_no_overflow() {
-    let game = &mut Ladder::<u8, false>::new(30, 2, 100);
+    let game = &mut Chain::<u8, false>::new(30, 2, 100);
     let limits = || Limits::new().nodes(1000);
     let reports =
         [Dfs::new().limits(limits()).search(game), Beam::new().limits(limits()).search(game)];

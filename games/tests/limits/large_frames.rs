@@ -2,9 +2,9 @@
 
 use gametree::{Aim, AlphaBeta, Count, Dfs, GameState, Keyed, Player, Puzzle, Search, TwoPlayer};
 
-struct Shaft<const UNDO: usize>(u32);
+struct LargeUndo<const UNDO: usize>(u32);
 
-impl<const UNDO: usize> GameState for Shaft<UNDO> {
+impl<const UNDO: usize> GameState for LargeUndo<UNDO> {
     type Move = u32;
     type Moves = std::ops::Range<u32>;
     type Undo = [u8; UNDO];
@@ -19,11 +19,11 @@ impl<const UNDO: usize> GameState for Shaft<UNDO> {
     }
 
     fn undo(&mut self, _: u32, _: [u8; UNDO]) {
-        self.0 += 1
+        self.0 += 1;
     }
 }
 
-impl<const UNDO: usize> Keyed for Shaft<UNDO> {
+impl<const UNDO: usize> Keyed for LargeUndo<UNDO> {
     type Key = u32;
 
     fn key(&self) -> u32 {
@@ -31,7 +31,7 @@ impl<const UNDO: usize> Keyed for Shaft<UNDO> {
     }
 }
 
-impl<const UNDO: usize> Puzzle for Shaft<UNDO> {
+impl<const UNDO: usize> Puzzle for LargeUndo<UNDO> {
     type Score = u32;
     const AIM: Aim = Aim::Maximize;
 
@@ -44,7 +44,7 @@ impl<const UNDO: usize> Puzzle for Shaft<UNDO> {
     }
 }
 
-impl<const UNDO: usize> TwoPlayer for Shaft<UNDO> {
+impl<const UNDO: usize> TwoPlayer for LargeUndo<UNDO> {
     fn turn(&self) -> Player {
         Player::First
     }
@@ -55,7 +55,7 @@ impl<const UNDO: usize> TwoPlayer for Shaft<UNDO> {
 }
 
 fn descend<const UNDO: usize>(depth: u32) {
-    let game = &mut Shaft::<UNDO>(depth);
+    let game = &mut LargeUndo::<UNDO>(depth);
     assert_eq!(Dfs::new().search(game).unwrap().answer.unwrap().score, depth);
     assert_eq!(Count::new().memoized().search(game).unwrap().proven(), Ok(1));
     assert_eq!(AlphaBeta::new().search(game).unwrap().proven().unwrap().value, 1);

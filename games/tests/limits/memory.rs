@@ -8,7 +8,7 @@ use gametree::{
     IdaStar, Keyed, Limit, Limits, Mark, Puzzle, Search, Status, Trail, Turn, check, solutions,
 };
 
-use crate::toys::{Jungle, Ladder};
+use crate::toys::{Chain, HugeTree};
 
 const LIMIT: usize = 4 << 20;
 
@@ -102,43 +102,44 @@ fn the_heap_of_keys_and_states_is_counted() {
     );
 }
 
-/// Lights Out on a `Trail`. With `RESETS`, one more move rewinds the trail to the start.
+/// Lights Out on a `Trail`. With `can_reset`, one more move rewinds the trail to the start.
 #[derive(Clone, Debug, PartialEq)]
-struct Lights<const RESETS: bool = false> {
-    lights: Trail<bool>,
+struct Lights {
+    cells: Trail<bool>,
     start: Mark,
+    can_reset: bool,
 }
 
-impl<const RESETS: bool> Lights<RESETS> {
+impl Lights {
     fn new(side: usize) -> Self {
-        let lights = Trail::from(vec![true; side * side]);
-        Self { start: lights.mark(), lights }
+        let cells = Trail::from(vec![true; side * side]);
+        Self { start: cells.mark(), cells, can_reset: false }
     }
 
     fn press(&mut self, cell: usize) {
-        let side = self.lights.len().isqrt();
+        let side = self.cells.len().isqrt();
         for near in 0..side * side {
             if (near / side).abs_diff(cell / side) + (near % side).abs_diff(cell % side) <= 1 {
-                self.lights.set(near, !self.lights[near]);
+                self.cells.set(near, !self.cells[near]);
             }
         }
     }
 }
 
-impl<const RESETS: bool> GameState for Lights<RESETS> {
+impl GameState for Lights {
     type Move = usize;
     type Moves = Range<usize>;
     type Undo = (Mark, Option<Box<Self>>);
 
     fn moves(&self) -> Range<usize> {
-        0..self.lights.len() + usize::from(RESETS)
+        0..self.cells.len() + usize::from(self.can_reset)
     }
 
     fn apply(&mut self, cell: usize) -> Self::Undo {
         let before =
-            (self.lights.mark(), (cell == self.lights.len()).then(|| Box::new(self.clone())));
+            (self.cells.mark(), (cell == self.cells.len()).then(|| Box::new(self.clone())));
         if before.1.is_some() {
-            self.lights.rewind(self.start);
+            self.cells.rewind(self.start);
         } else {
             self.press(cell);
         }
@@ -148,20 +149,20 @@ impl<const RESETS: bool> GameState for Lights<RESETS> {
     fn undo(&mut self, _: usize, before: Self::Undo) {
         match before {
             (_, Some(copy)) => *self = *copy,
-            (mark, None) => self.lights.rewind(mark),
+            (mark, None) => self.cells.rewind(mark),
         }
     }
 }
 
-impl<const RESETS: bool> Keyed for Lights<RESETS> {
+impl Keyed for Lights {
     type Key = u32;
 
     fn key(&self) -> u32 {
-        self.lights.iter().fold(0, |key, &light| key << 1 | u32::from(light))
+        self.cells.iter().fold(0, |key, &light| key << 1 | u32::from(light))
     }
 }
 
-impl<const RESETS: bool> Puzzle for Lights<RESETS> {
+impl Puzzle for Lights {
     type Score = u32;
     const AIM: Aim = Aim::Minimize;
 
@@ -170,7 +171,7 @@ impl<const RESETS: bool> Puzzle for Lights<RESETS> {
     }
 
     fn end_score(&self) -> Option<u32> {
-        self.lights.iter().all(|&light| !light).then_some(0)
+        self.cells.iter().all(|&light| !light).then_some(0)
     }
 
     fn bound(&self) -> Option<u32> {
@@ -180,7 +181,7 @@ impl<const RESETS: bool> Puzzle for Lights<RESETS> {
 
 #[test]
 fn a_star_copies_no_journal() {
-    let mut game = Lights::<false>::new(5);
+    let mut game = Lights::new(5);
     (0..10_000).for_each(|_| game.press(0));
     let mut search = AStar::new().limits(Limits::new().memory(LIMIT));
     let peak = peak_of(|| assert!(search.search(&mut game).unwrap().stats.nodes > 20_000));
@@ -189,8 +190,8 @@ fn a_star_copies_no_journal() {
 
 #[test]
 fn a_star_keeps_the_journal_for_a_game_that_needs_it() {
-    let mut game = Lights::<true>::new(3);
-    game.lights = Trail::from(vec![false; 9]);
+    let mut game = Lights { can_reset: true, ..Lights::new(3) };
+    game.cells = Trail::from(vec![false; 9]);
     (0..3).for_each(|step| game.press(4 * step));
     let best = AStar::new().search(&mut game).unwrap().proven().unwrap().unwrap();
     assert_eq!(best.moves, [9], "rewinding to the start puts out every light");
@@ -198,9 +199,9 @@ fn a_star_keeps_the_journal_for_a_game_that_needs_it() {
 
 /// A game whose state holds its own history.
 #[derive(Clone, Debug, PartialEq)]
-struct Diary(Vec<u64>);
+struct GrowingState(Vec<u64>);
 
-impl GameState for Diary {
+impl GameState for GrowingState {
     type Move = u64;
     type Moves = Range<u64>;
     type Undo = Self;
@@ -220,9 +221,9 @@ impl GameState for Diary {
 
 /// An endless line of large states, which declare their heap.
 #[derive(Clone)]
-struct Heavy(Vec<u8>);
+struct LargeState(Vec<u8>);
 
-impl GameState for Heavy {
+impl GameState for LargeState {
     type Move = u8;
     type Moves = Range<u8>;
     type Undo = Self;
@@ -244,7 +245,7 @@ impl GameState for Heavy {
     }
 }
 
-impl Puzzle for Heavy {
+impl Puzzle for LargeState {
     type Score = ();
     const AIM: Aim = Aim::Maximize;
 
@@ -255,7 +256,7 @@ impl Puzzle for Heavy {
     }
 }
 
-impl GeneralGame for Heavy {
+impl GeneralGame for LargeState {
     type Payoff = f64;
 
     fn to_move(&self) -> Turn<f64> {
@@ -265,7 +266,8 @@ impl GeneralGame for Heavy {
 
 #[test]
 fn the_declared_heap_of_undos_is_counted() {
-    let (game, limits) = (&mut Heavy(vec![1; 100_000]), || Limits::new().memory(LIMIT).nodes(1000));
+    let (game, limits) =
+        (&mut LargeState(vec![1; 100_000]), || Limits::new().memory(LIMIT).nodes(1000));
     let peak = peak_of(|| {
         let full = Error::Stopped(Limit::Memory);
         assert_eq!(Count::new().limits(limits()).search(game).unwrap().proven(), Err(full.clone()));
@@ -281,18 +283,18 @@ fn the_declared_heap_of_undos_is_counted() {
 
 #[test]
 fn check_stays_in_bounded_memory() {
-    let wide = Ladder::<u32>::new(u32::MAX, 4000, 1);
+    let wide = Chain::<u32>::new(u32::MAX, 4000, 1);
     let peaks = [
-        peak_of(|| drop(check!(Lights::<false>::new(5)).unwrap())),
-        peak_of(|| drop(check!(Diary(Vec::new())).unwrap())),
+        peak_of(|| drop(check!(Lights::new(5)).unwrap())),
+        peak_of(|| drop(check!(GrowingState(Vec::new())).unwrap())),
         peak_of(|| drop(check!(wide, Check::new().nodes(30_000)).unwrap())),
     ];
     assert!(peaks.iter().all(|&peak| peak < 160 << 20), "{peaks:?}");
 }
 
-fn allocations(mut search: impl Search<Jungle>) -> u64 {
+fn allocations(mut search: impl Search<HugeTree>) -> u64 {
     let mut nodes = 0;
-    let usage = measure(|| nodes = search.search(&mut Jungle::default()).unwrap().stats.nodes);
+    let usage = measure(|| nodes = search.search(&mut HugeTree::default()).unwrap().stats.nodes);
     assert!(nodes > 150_000);
     usage.count_total
 }

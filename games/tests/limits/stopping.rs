@@ -9,12 +9,12 @@ use gametree::{
     Report, Search, Stats, Status,
 };
 
-use crate::toys::Jungle;
+use crate::toys::HugeTree;
 
-fn run<A>(mut search: impl Search<Jungle, Answer = A>) -> (Status, Stats) {
-    let mut game = Jungle::default();
+fn run<A>(mut search: impl Search<HugeTree, Answer = A>) -> (Status, Stats) {
+    let mut game = HugeTree::default();
     let Report { status, stats, .. } = search.search(&mut game).unwrap();
-    assert_eq!(game, Jungle::default());
+    assert_eq!(game, HugeTree::default());
     (status, stats)
 }
 
@@ -46,7 +46,7 @@ fn nodes() {
     for nodes in [0, 1, 100, 100_000] {
         for (status, stats) in run_all(|| Limits::new().nodes(nodes)) {
             assert_eq!(status, Status::Stopped(Limit::Nodes));
-            // A worker that is dismissed leaves its last few nodes unused.
+            // A worker that is aborted leaves its last few nodes unused.
             let least = (nodes / 2).max(nodes.saturating_sub(10_000));
             assert!((least..=nodes).contains(&stats.nodes), "{stats:?}");
         }
@@ -106,45 +106,45 @@ fn progress_is_reported() {
     assert!(seen[0].nodes < seen[1].nodes && seen[0].elapsed < seen[1].elapsed);
 }
 
-/// A jungle that turns slow after `fast` moves, and counts the moves from then on. The first slow
+/// A `HugeTree` that turns slow after `fast` moves, and counts the moves from then on. The first slow
 /// move cancels the search, or outlasts its time.
 #[derive(Clone)]
-struct Swamp {
-    jungle: Jungle,
+struct SlowingTree {
+    tree: HugeTree,
     fast: u64,
     applied: Arc<AtomicU64>,
     cancel: Option<Cancel>,
 }
 
-const SWAMP_TIME: Duration = Duration::from_millis(60);
+const TIME_LIMIT: Duration = Duration::from_millis(60);
 
-impl GameState for Swamp {
+impl GameState for SlowingTree {
     type Move = u64;
     type Moves = std::ops::Range<u64>;
     type Undo = ();
 
     fn moves(&self) -> Self::Moves {
-        self.jungle.moves()
+        self.tree.moves()
     }
 
     fn apply(&mut self, mv: u64) {
         if self.applied.fetch_add(1, Relaxed) == self.fast {
-            self.cancel.as_ref().map_or_else(|| std::thread::sleep(SWAMP_TIME), Cancel::cancel);
+            self.cancel.as_ref().map_or_else(|| std::thread::sleep(TIME_LIMIT), Cancel::cancel);
         }
-        self.jungle.apply(mv);
+        self.tree.apply(mv);
     }
 
     fn undo(&mut self, mv: u64, (): ()) {
-        self.jungle.undo(mv, ());
+        self.tree.undo(mv, ());
     }
 }
 
-impl Puzzle for Swamp {
+impl Puzzle for SlowingTree {
     type Score = i32;
     const AIM: Aim = Aim::Maximize;
 
     fn move_score(&self, mv: u64) -> i32 {
-        self.jungle.move_score(mv)
+        self.tree.move_score(mv)
     }
 
     fn end_score(&self) -> Option<i32> {
@@ -159,9 +159,13 @@ fn a_limit_is_noticed_within_a_few_nodes_when_moves_turn_slow() {
             let cancel = cancel.as_ref().map(|_| Cancel::new());
             let limits = cancel
                 .clone()
-                .map_or(Limits::new().time(SWAMP_TIME), |cancel| Limits::new().cancel(cancel));
-            let game =
-                &mut Swamp { jungle: Jungle::default(), fast, applied: Arc::default(), cancel };
+                .map_or(Limits::new().time(TIME_LIMIT), |cancel| Limits::new().cancel(cancel));
+            let game = &mut SlowingTree {
+                tree: HugeTree::default(),
+                fast,
+                applied: Arc::default(),
+                cancel,
+            };
             let report = if is_beam {
                 Beam::new().limits(limits).search(game)
             } else {

@@ -4,27 +4,28 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use gametree::{AStar, Error, GameState, Keyed, Limits, Puzzle, Search, Status, minimize};
+use gametree::{AStar, Error, GameState, Keyed, Limits, Puzzle, Search, Status};
 
-use crate::few_slots;
+use crate::boxed::minimize;
 use crate::graph::Graph;
 use crate::seeds::seeds;
+use crate::tiny_memory;
 
-/// The plays of up to `length` moves that score as well as `futures` allows, in move order.
+/// The plays of up to `length` moves that score as well as `values_to_go` allows, in move order.
 fn best_plays<const MAX: bool>(
     game: &Graph<MAX>,
-    futures: &[Option<i32>],
+    values_to_go: &[Option<i32>],
     length: usize,
 ) -> Vec<Vec<usize>> {
-    let future = |game: &Graph<MAX>| futures[(game.key() >> 48) as usize];
-    let stops = future(game).is_some() && game.end_score() == future(game);
+    let to_go = |game: &Graph<MAX>| values_to_go[(game.key() >> 48) as usize];
+    let stops = to_go(game).is_some() && game.end_score() == to_go(game);
     let mut plays = if stops { vec![Vec::new()] } else { Vec::new() };
     for mv in game.moves().filter(|_| length > 0) {
         let mut next = game.clone();
         next.apply(mv);
-        if future(&next).is_some_and(|rest| Some(rest + game.move_score(mv)) == future(game)) {
+        if to_go(&next).is_some_and(|rest| Some(rest + game.move_score(mv)) == to_go(game)) {
             plays.extend(
-                best_plays(&next, futures, length - 1)
+                best_plays(&next, values_to_go, length - 1)
                     .into_iter()
                     .map(|rest| [vec![mv], rest].concat()),
             );
@@ -54,15 +55,16 @@ fn agrees_with_brute_force<const MAX: bool>() {
             1 => with_ties(Graph::maze(rng, 6, 0), rng),
             _ => with_ties(Graph::puzzle(rng, 12), rng),
         };
-        let (game, futures) = (&mut start.clone(), start.bellman_ford());
+        let (game, values_to_go) = (&mut start.clone(), start.bellman_ford());
         let best = AStar::new().all_best().search(game).unwrap().proven().unwrap();
-        assert_eq!(best.as_ref().map(|best| best.score), futures[0], "seed {seed}");
+        assert_eq!(best.as_ref().map(|best| best.score), values_to_go[0], "seed {seed}");
         let Some(best) = best else { continue };
 
         // A play that has as many moves as there are positions holds a cycle, and then one of fewer
         // than twice as many does.
         let size = start.positions.len();
-        let mut all = best_plays(&start, &futures, if best.count().is_ok() { 2 * size } else { 7 });
+        let mut all =
+            best_plays(&start, &values_to_go, if best.count().is_ok() { 2 * size } else { 7 });
         let listed = best.plays(game).map(|play| play.moves);
         if best.count() == Err(Error::Cycle) {
             all.sort_by_key(Vec::len);
@@ -88,7 +90,7 @@ fn agrees_with_brute_force<const MAX: bool>() {
             tied += usize::from(all.len() > 1);
         }
 
-        for limits in [few_slots(), Limits::new().nodes(rng.u64(..12))] {
+        for limits in [tiny_memory(), Limits::new().nodes(rng.u64(..12))] {
             let report = AStar::new().all_best().limits(limits).search(game).unwrap();
             assert!(report.status != Status::Proven || report.answer.as_ref() == Some(&best));
             let Some(so_far) = report.answer else { continue };
@@ -124,9 +126,9 @@ fn a_count_past_128_bits_is_an_error_and_the_plays_are_still_listed() {
 }
 
 #[test]
-fn the_plays_so_far_outlive_a_full_memory() {
+fn the_plays_so_far_are_kept_at_the_memory_limit() {
     let mut game = minimize(
-        0_u64,
+        0_usize,
         |&n, steps| steps.extend([(2 * n + 1, 1_u32), (2 * n + 2, 1)]),
         |&n| (n == 2).then_some(1000),
     );

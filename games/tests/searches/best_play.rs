@@ -1,23 +1,22 @@
 //! The searches for the best play, on games without cycles.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
 use std::fmt::Debug;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fastrand::Rng;
 use gametree::{
-    AStar, Aim, Beam, Count, Dfs, Error, GameState, IdaStar, Keyed, Limit, Limits, Puzzle, Search,
-    Solution, Status,
+    AStar, Beam, Count, Dfs, Error, GameState, IdaStar, Limit, Limits, Puzzle, Search, Solution,
+    Status,
 };
 
-use crate::few_slots;
-use crate::graph::{Graph, all_plays};
+use crate::graph::{Graph, Position, all_plays};
 use crate::seeds::seeds;
-use crate::toys::Ladder;
+use crate::tiny_memory;
+use crate::toys::Chain;
 
 pub type BestPlay = Option<Solution<usize, i32>>;
 
-/// Holds a search to the right score, a real line and a restored state.
+/// Asserts that a search proves the score `best` with a line that replays, and restores the game.
 pub fn assert_finds<G>(
     mut search: impl Search<G, Answer = BestPlay> + Debug,
     game: &G,
@@ -48,14 +47,14 @@ fn all_agree_with_brute_force<const MAX: bool>() {
         assert_finds(Dfs::new().use_bound(false), &game, best, seed);
         assert_finds(Dfs::new().memoized(), &game, best, seed);
         assert_finds(Dfs::new().memoized().use_bound(false), &game, best, seed);
-        assert_finds(Dfs::new().memoized().limits(few_slots()), &game, best, seed);
+        assert_finds(Dfs::new().memoized().limits(tiny_memory()), &game, best, seed);
         assert_finds(Dfs::new().memoized().limits(Limits::new().memory(0)), &game, best, seed);
         assert_finds(Beam::new(), &game, best, seed);
         assert_finds(Beam::new().memoized(), &game, best, seed);
         let game = game.with_bounds(rng);
         assert_finds(IdaStar::new(), &game, best, seed);
         assert_finds(IdaStar::new().memoized(), &game, best, seed);
-        assert_finds(IdaStar::new().memoized().limits(few_slots()), &game, best, seed);
+        assert_finds(IdaStar::new().memoized().limits(tiny_memory()), &game, best, seed);
         assert_finds(AStar::new(), &game, best, seed);
     }
 }
@@ -75,7 +74,7 @@ fn evictions_change_no_score() {
     let mut evictions = 0;
     for seed in seeds(2000) {
         let mut game = Graph::<true>::puzzle(&mut Rng::with_seed(seed), 40);
-        let search = Dfs::new().memoized().limits(few_slots());
+        let search = Dfs::new().memoized().limits(tiny_memory());
         evictions += search.clone().search(&mut game).unwrap().stats.table_evictions;
         assert_finds(search, &game, game.bellman_ford()[0], seed);
     }
@@ -102,7 +101,7 @@ fn a_stopped_search_has_a_real_line() {
         let rng = &mut Rng::with_seed(seed);
         let start = Graph::<true>::puzzle(rng, 40).with_bounds(rng);
         let (best, nodes) = (start.bellman_ford()[0], rng.u64(..80));
-        let limits = if rng.bool() { few_slots() } else { Limits::new() }.nodes(nodes);
+        let limits = if rng.bool() { tiny_memory() } else { Limits::new() }.nodes(nodes);
         let searches: [Box<dyn Search<Graph<true>, Answer = BestPlay>>; 6] = [
             Box::new(Dfs::new().limits(limits.clone())),
             Box::new(Dfs::new().memoized().use_bound(false).limits(limits.clone())),
@@ -129,72 +128,46 @@ fn a_stopped_search_has_a_real_line() {
     }
 }
 
-/// Counts to `top` in steps of 1, 2 or 3, and logs every position that is expanded.
-struct Logged {
-    at: u32,
-    top: u32,
-    expanded: RefCell<Vec<u32>>,
+/// Counts to `top` in steps of 1, 2 or 3, and records how often each position is expanded.
+fn counting_game(top: usize, stops_anywhere: bool) -> Graph<true> {
+    let position = |at: usize| {
+        let moves = (1..=3.min(top - at)).map(|step| (at + step, (step * step) as i32));
+        Position::new(moves.collect(), (stops_anywhere || at == 0 || at == top).then_some(0))
+    };
+    let mut game = Graph::new((0..=top).map(position).collect());
+    game.expansions = Some((0..=top).map(|_| AtomicU64::new(0)).collect());
+    game
 }
 
-impl GameState for Logged {
-    type Move = u32;
-    type Moves = std::ops::RangeInclusive<u32>;
-    type Undo = ();
-
-    fn moves(&self) -> Self::Moves {
-        self.expanded.borrow_mut().push(self.at);
-        1..=3.min(self.top - self.at)
-    }
-
-    fn apply(&mut self, step: u32) {
-        self.at += step;
-    }
-
-    fn undo(&mut self, step: u32, (): ()) {
-        self.at -= step;
-    }
-}
-
-impl Keyed for Logged {
-    type Key = u32;
-
-    fn key(&self) -> u32 {
-        self.at
-    }
-}
-
-impl Puzzle for Logged {
-    type Score = u32;
-    const AIM: Aim = Aim::Maximize;
-
-    fn move_score(&self, step: u32) -> u32 {
-        step * step
-    }
-
-    fn end_score(&self) -> Option<u32> {
-        (self.at == 0 || self.top < 100 || self.at == self.top).then_some(0)
-    }
+fn expansions(game: &Graph<true>) -> Vec<u64> {
+    game.expansions.as_ref().unwrap().iter().map(|count| count.load(Relaxed)).collect()
 }
 
 #[test]
-fn memoized_means_once() {
-    let mut game = Logged { at: 0, top: 300_000, expanded: RefCell::default() };
+fn a_memoized_search_expands_each_position_once() {
+    let mut game = counting_game(300_000, false);
     let report = Dfs::new().memoized().search(&mut game).unwrap();
-    let (play, expanded) = (report.answer.unwrap(), game.expanded.take());
+    let (play, mut counts) = (report.answer.unwrap(), expansions(&game));
     assert_eq!((play.score, report.stats.table_evictions), (900_000, 0));
-    assert_eq!(expanded[..300_001].iter().collect::<HashSet<_>>().len(), 300_001);
-    assert!(expanded.len() <= 300_001 + play.moves.len());
+    assert!(counts.iter().all(|&count| count >= 1));
+    assert!(counts.iter().sum::<u64>() <= 300_001 + play.moves.len() as u64);
+    // Rebuilding the best line from the table may expand the positions on that line once more.
+    for mv in play.moves {
+        counts[game.at] -= 1;
+        game.apply(mv);
+    }
+    assert!(counts.iter().all(|&count| count <= 1));
 
-    game.top = 90;
+    let mut game = counting_game(90, true);
     Count::new().memoized().search(&mut game).unwrap().proven().unwrap();
-    assert_eq!(game.expanded.take().len(), 91);
+    assert_eq!(expansions(&game), [1; 91]);
 }
 
 #[test]
 fn no_table_outlives_its_search() {
     let mut search = Dfs::new().memoized();
     for score in [1, 5] {
-        let best = search.search(&mut Ladder::<i32>::new(10, 2, score)).unwrap();
+        let best = search.search(&mut Graph::<true>::chain(10, 2, score)).unwrap();
         assert_eq!(best.answer.unwrap().score, 10 * score);
     }
 }
@@ -204,7 +177,7 @@ fn runs_repeat_exactly() {
     let mut game = Graph::<true>::puzzle(&mut Rng::with_seed(5), 60);
     let mut run = || {
         let report =
-            Dfs::new().memoized().limits(few_slots().nodes(50_000)).search(&mut game).unwrap();
+            Dfs::new().memoized().limits(tiny_memory().nodes(50_000)).search(&mut game).unwrap();
         (report.answer, report.stats.nodes, report.stats.table_hits)
     };
     assert_eq!(run(), run());
@@ -212,21 +185,21 @@ fn runs_repeat_exactly() {
 
 #[test]
 fn an_unscored_puzzle_gets_its_first_play() {
-    let report = Dfs::new().search(&mut Ladder::<()>::new(50, 9, ())).unwrap();
+    let report = Dfs::new().search(&mut Chain::<()>::new(50, 9, ())).unwrap();
     assert_eq!((report.status, report.stats.nodes), (Status::Proven, 50));
     assert_eq!(report.answer.unwrap().moves, [0; 50]);
 }
 
 #[test]
 fn a_missing_bound_is_an_error() {
-    let game = &mut Ladder::<i32>::new(3, 2, 1);
+    let game = &mut Graph::<true>::chain(3, 2, 1);
     assert_eq!(IdaStar::new().search(game), Err(Error::MissingBound));
     assert_eq!(AStar::new().search(game), Err(Error::MissingBound));
 }
 
 #[test]
 fn a_play_that_beats_the_bound_is_an_error() {
-    let game = &mut Ladder::<i32> { bound: Some(2), ..Ladder::new(3, 2, 1) };
+    let game = &mut Graph::<true>::chain(3, 2, 1).edited(|position| position.bound = Some(2));
     assert_eq!(Dfs::new().search(game), Err(Error::Inconsistent));
     assert_eq!(IdaStar::new().search(game), Err(Error::Inconsistent));
     assert_eq!(Beam::new().search(game), Err(Error::Inconsistent));
@@ -234,13 +207,13 @@ fn a_play_that_beats_the_bound_is_an_error() {
 
 #[test]
 fn a_fixed_width_says_that_it_cut_lines() {
-    let report = Beam::new().width(3).search(&mut Ladder::<i32>::new(9, 2, 1)).unwrap();
+    let report = Beam::new().width(3).search(&mut Graph::<true>::chain(9, 2, 1)).unwrap();
     assert_eq!((report.status, report.answer.unwrap().score), (Status::Stopped(Limit::Width), 9));
 }
 
 #[test]
 fn replay_refuses_a_false_line() {
-    let game = &mut Ladder::<i32>::new(2, 2, 5);
+    let game = &mut Graph::<true>::chain(2, 2, 5);
     assert!(matches!(
         Solution::new(10, vec![0, 7]).replay(game),
         Err(Error::IllegalMove { index: 1, .. })

@@ -10,9 +10,9 @@ use gametree::{
 };
 
 use crate::best_play::assert_finds;
-use crate::few_slots;
 use crate::graph::{Graph, all_plays};
 use crate::seeds::seeds;
+use crate::{boxed, tiny_memory};
 
 #[test]
 fn every_search_agrees_with_the_same_rules_in_place() {
@@ -30,7 +30,7 @@ fn every_search_agrees_with_the_same_rules_in_place() {
         )
         .with_bound(|at| positions[at[0]].bound.unwrap());
         assert_finds(Dfs::new(), &game, best, seed);
-        assert_finds(Dfs::new().memoized().limits(few_slots()), &game, best, seed);
+        assert_finds(Dfs::new().memoized().limits(tiny_memory()), &game, best, seed);
         assert_finds(IdaStar::new().memoized(), &game, best, seed);
         assert_finds(AStar::new(), &game, best, seed);
         assert_finds(Beam::new().memoized(), &game, best, seed);
@@ -41,7 +41,7 @@ fn every_search_agrees_with_the_same_rules_in_place() {
 
         let game = game.with_key(|at| at[0]).with_dense_key(positions.len(), |at| at[0]);
         assert_finds(Dfs::new().memoized(), &game, best, seed);
-        assert_finds(AStar::new().limits(few_slots()), &game, best, seed);
+        assert_finds(AStar::new().limits(tiny_memory()), &game, best, seed);
     }
 }
 
@@ -107,7 +107,7 @@ fn the_tools_take_it() {
 }
 
 #[test]
-fn only_unsigned_costs_have_a_bound_of_their_own() {
+fn only_unsigned_costs_have_a_default_bound() {
     assert_eq!(minimize((), |(), _| {}, |()| Some(1_u8)).bound(), Some(0));
     assert_eq!(maximize((), |(), _| {}, |()| Some(1_u8)).bound(), None);
     let refusal = AStar::new().search(&mut minimize((), |(), _| {}, |()| Some(1))).unwrap_err();
@@ -123,8 +123,8 @@ fn the_steps_of_an_endless_line_count_against_the_memory_limit() {
 }
 
 #[test]
-fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
-    let mut grid = minimize(
+fn the_default_bound_keeps_a_memoized_search_linear() {
+    let mut grid = boxed::minimize(
         (300_u32, 300_u32),
         |&(i, j), steps| {
             if i > 0 && j > 0 {
@@ -142,8 +142,8 @@ fn the_bound_of_its_own_keeps_a_memoized_search_linear() {
 
 #[test]
 fn a_bound_that_only_starts_at_zero_is_kept() {
-    // The grid ends the trial of the bound. After it comes a long road to nowhere, which `toll` can
-    // cut.
+    // The bound is 0 all over the grid, where it prunes nothing. After the grid comes a long dead end,
+    // which a bound of `toll` prunes.
     let nodes = |toll: u32| {
         let mut grid = minimize(
             (300_u32, 300_u32),

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use gametree::{Count, Error, Limit, Limits, Search, Trail, solutions};
 
-use crate::few_slots;
 use crate::graph::{Graph, all_plays};
 use crate::seeds::seeds;
-use crate::toys::Ladder;
+use crate::tiny_memory;
+use crate::toys::Chain;
 
 #[test]
 fn counts_and_lists_agree_with_brute_force() {
@@ -17,7 +17,7 @@ fn counts_and_lists_agree_with_brute_force() {
         assert_eq!(Count::new().search(game).unwrap().proven(), count, "seed {seed}");
         assert_eq!(Count::new().memoized().search(game).unwrap().proven(), count, "seed {seed}");
         assert_eq!(
-            Count::new().memoized().limits(few_slots()).search(game).unwrap().proven(),
+            Count::new().memoized().limits(tiny_memory()).search(game).unwrap().proven(),
             count
         );
         let listed: Vec<_> =
@@ -29,14 +29,14 @@ fn counts_and_lists_agree_with_brute_force() {
 #[test]
 fn counts_are_exact_up_to_128_bits() {
     let count =
-        |length| Count::new().memoized().search(&mut Ladder::<()>::new(length, 2, ()))?.proven();
+        |length| Count::new().memoized().search(&mut Chain::<()>::new(length, 2, ()))?.proven();
     assert_eq!(count(127), Ok(1 << 127));
     assert_eq!(count(128), Err(Error::Overflow));
 }
 
 #[test]
 fn a_dropped_list_restores_the_game() {
-    let mut game = Ladder::<i32>::new(60, 2, 1);
+    let mut game = Graph::<true>::chain(60, 2, 1);
     let mut list = solutions(&mut game);
     assert_eq!(list.by_ref().take(2).count(), 2);
     assert_eq!(list.stats().nodes, 61);
@@ -46,7 +46,7 @@ fn a_dropped_list_restores_the_game() {
 
 #[test]
 fn a_stopped_list_says_so_once() {
-    let mut game = Ladder::<i32>::new(3, 2, 1);
+    let mut game = Graph::<true>::chain(3, 2, 1);
     let list = solutions(&mut game).limits(Limits::new().nodes(4));
     let scores: Vec<_> = list.map(|play| play.map(|play| play.score)).collect();
     assert_eq!(scores, [Ok(3), Ok(3), Err(Error::Stopped(Limit::Nodes))]);

@@ -4,13 +4,13 @@ use fastrand::Rng;
 use gametree::{AStar, AlphaBeta, Beam, Count, Dfs, Error, IdaStar, Limit, Limits, Search, Status};
 
 use crate::best_play::{BestPlay, assert_finds};
-use crate::few_slots;
 use crate::graph::{Graph, minimax};
 use crate::seeds::seeds;
-use crate::toys::Ladder;
+use crate::tiny_memory;
 
-/// Holds a search that may not finish to the right score if it claims one.
-fn assert_right_or_loud<const MAX: bool>(
+/// Asserts that a search reports a cycle, stops at a limit, or proves the right score. Returns
+/// whether it proved the score.
+fn assert_right_if_proven<const MAX: bool>(
     mut search: impl Search<Graph<MAX>, Answer = BestPlay>,
     game: &Graph<MAX>,
     seed: u64,
@@ -50,16 +50,16 @@ fn agree_with_bellman_ford<const MAX: bool>() {
         }
         let limits = || Limits::new().nodes(5000);
         let runs = [
-            assert_right_or_loud(IdaStar::new().limits(limits()), &game, seed),
-            assert_right_or_loud(IdaStar::new().memoized().limits(limits()), &game, seed),
-            assert_right_or_loud(
-                IdaStar::new().memoized().limits(few_slots().nodes(5000)),
+            assert_right_if_proven(IdaStar::new().limits(limits()), &game, seed),
+            assert_right_if_proven(IdaStar::new().memoized().limits(limits()), &game, seed),
+            assert_right_if_proven(
+                IdaStar::new().memoized().limits(tiny_memory().nodes(5000)),
                 &game,
                 seed,
             ),
-            assert_right_or_loud(AStar::new().limits(few_slots().nodes(5000)), &game, seed),
-            assert_right_or_loud(Beam::new().limits(limits()), &game, seed),
-            assert_right_or_loud(Dfs::new().memoized().limits(limits()), &game, seed),
+            assert_right_if_proven(AStar::new().limits(tiny_memory().nodes(5000)), &game, seed),
+            assert_right_if_proven(Beam::new().limits(limits()), &game, seed),
+            assert_right_if_proven(Dfs::new().memoized().limits(limits()), &game, seed),
         ];
         proven.iter_mut().zip(runs).for_each(|(count, is_proven)| *count += u64::from(is_proven));
     }
@@ -76,16 +76,16 @@ fn minimizing_agrees_with_bellman_ford() {
     agree_with_bellman_ford::<false>();
 }
 
-fn ring(length: u32) -> Ladder<i32, false> {
-    Ladder { wrap: true, bound: Some(0), ..Ladder::new(length, 1, 0) }
-}
-
 #[test]
 fn a_table_reports_a_cycle() {
-    for game in &mut [ring(1), ring(7), ring(5000)] {
+    for length in [1, 7, 5000] {
+        let game = &mut Graph::<false>::ring(length, 1);
         assert_eq!(Dfs::new().memoized().search(game), Err(Error::Cycle));
         assert_eq!(Count::new().memoized().search(game), Err(Error::Cycle));
         assert_eq!(IdaStar::new().memoized().search(game), Err(Error::Cycle));
+        assert_eq!(game.at, 0);
+
+        let game = &mut Graph::<true>::ring(length, 1);
         assert_eq!(Count::new().memoized().threads(2).search(game), Err(Error::Cycle));
         assert_eq!(game.at, 0);
     }
@@ -93,7 +93,7 @@ fn a_table_reports_a_cycle() {
 
 #[test]
 fn without_a_table_a_cycle_ends_at_the_memory_limit() {
-    let (game, limits) = (&mut ring(3), || Limits::new().memory(1 << 20));
+    let (game, limits) = (&mut Graph::<false>::ring(3, 1), || Limits::new().memory(1 << 20));
     let full = Status::Stopped(Limit::Memory);
     assert_eq!(Dfs::new().limits(limits()).search(game).unwrap().status, full);
     assert_eq!(Count::new().limits(limits()).search(game).unwrap().status, full);
@@ -108,7 +108,7 @@ fn without_a_table_a_cycle_ends_at_the_memory_limit() {
 fn a_won_line_is_not_traced_round_a_cycle() {
     for seed in seeds(500) {
         let rng = &mut Rng::with_seed(seed);
-        let mut game = Graph::<true>::duel(rng, 20);
+        let mut game = Graph::<true>::two_player(rng, 20);
         let values: Vec<_> =
             (0..game.positions.len()).map(|at| minimax(&game.moved_to(at), usize::MAX)).collect();
         // Each position knows its value, and its first move is a pass.

@@ -7,9 +7,9 @@ use gametree::{
 use gametree_games::knapsack::Knapsack;
 
 use crate::best_play::assert_finds;
-use crate::few_slots;
 use crate::graph::{Graph, all_plays};
 use crate::seeds::seeds;
+use crate::tiny_memory;
 
 /// The position of a graph, and the fuel.
 type Trip = (usize, i32);
@@ -49,7 +49,7 @@ fn searches_agree_with_brute_force() {
         let best = all_plays(game).into_iter().map(|play| play.0).min();
         assert_finds(AStar::new().dominance(), game, best, seed);
         assert_finds(Beam::new().dominance(), game, best, seed);
-        for limits in [few_slots(), Limits::new().nodes(rng.u64(..20))] {
+        for limits in [tiny_memory(), Limits::new().nodes(rng.u64(..20))] {
             let beam = Beam::new().dominance().limits(limits.clone()).search(game);
             for report in
                 [beam, AStar::new().dominance().limits(limits).search(game)].map(Result::unwrap)

@@ -1,7 +1,8 @@
-//! The answers of the searches, on seeded random games and on tiny games with one odd trait.
+//! The answers of the searches, on seeded random games and on small hand-written ones.
 
 mod all_best;
 mod best_play;
+mod boxed;
 mod closures;
 mod counting;
 mod cycles;
@@ -13,7 +14,7 @@ mod pawns;
 mod pinned;
 mod player;
 mod positions;
-mod relay;
+mod resumable;
 mod threads;
 mod top;
 mod trail;
@@ -32,6 +33,6 @@ mod toys;
 use gametree::Limits;
 
 /// Room for a table of a dozen entries.
-fn few_slots() -> Limits {
+fn tiny_memory() -> Limits {
     Limits::new().memory(400)
 }

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use gametree::{Error, GameState, Limit, Limits, Nrpa, Puzzle, Search, Status, maximize};
 
-use crate::few_slots;
 use crate::graph::{Graph, all_plays};
+use crate::tiny_memory;
 
 fn plays_are_real<const MAX: bool>() {
     let (mut proven, mut missed) = (0, 0);
@@ -13,7 +13,7 @@ fn plays_are_real<const MAX: bool>() {
         let (game, mut search) = (&mut start.clone(), Nrpa::new().seed(seed).simulations(300));
         let report = match seed % 6 {
             0 => search.level(seed as u32 / 6 % 4).search(game),
-            1 => search.limits(few_slots()).search(game),
+            1 => search.limits(tiny_memory()).search(game),
             2 => search.limits(Limits::new().nodes(seed % 9)).search(game),
             3 => search.threads(3).search(game),
             _ => search.search(game),
@@ -40,11 +40,12 @@ fn a_play_replays_and_a_proven_one_is_the_best() {
     plays_are_real::<false>();
 }
 
-/// Guess 60 digits, and learn only how many are right. A move is a place and a digit.
+/// Guess 60 digits, and learn only how many are right. A move is a place and a digit, so it means the
+/// same in every position, as the policy needs.
 #[derive(Clone, Default)]
-struct Safe(u8);
+struct SecretCode(u8);
 
-impl GameState for Safe {
+impl GameState for SecretCode {
     type Move = (u8, u8);
     type Moves = Vec<(u8, u8)>;
     type Undo = ();
@@ -62,7 +63,7 @@ impl GameState for Safe {
     }
 }
 
-impl Puzzle for Safe {
+impl Puzzle for SecretCode {
     type Score = u8;
     const AIM: gametree::Aim = gametree::Aim::Maximize;
 
@@ -77,15 +78,15 @@ impl Puzzle for Safe {
 
 #[test]
 fn it_learns_and_a_seed_repeats_it() {
-    let run = |search: Nrpa| search.simulations(3600).search(&mut Safe(0)).unwrap();
-    let (blind, learned) = (run(Nrpa::new().level(0)), run(Nrpa::new()));
+    let run = |search: Nrpa| search.simulations(3600).search(&mut SecretCode(0)).unwrap();
+    let (random, learned) = (run(Nrpa::new().level(0)), run(Nrpa::new()));
     assert_eq!(
         (learned.status, learned.stats.simulations),
         (Status::Stopped(Limit::Simulations), 3600)
     );
-    assert_eq!(blind.answer, run(Nrpa::new().level(0)).answer);
-    assert_ne!(blind.answer, run(Nrpa::new().level(0).seed(9)).answer);
-    let scores = [blind, learned].map(|report| report.answer.unwrap().score);
+    assert_eq!(random.answer, run(Nrpa::new().level(0)).answer);
+    assert_ne!(random.answer, run(Nrpa::new().level(0).seed(9)).answer);
+    let scores = [random, learned].map(|report| report.answer.unwrap().score);
     assert!(scores[0] < 35 && scores[1] > 50, "{scores:?}");
 }
 

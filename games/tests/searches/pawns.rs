@@ -107,7 +107,7 @@ impl TwoPlayer for Ending {
 }
 
 #[test]
-fn a_deeper_entry_answers_a_shallower_question() {
+fn a_deeper_table_entry_serves_a_shallower_probe() {
     let search =
         |depth| AlphaBeta::new().memoized().depth(depth).search(&mut Ending::new()).unwrap();
     let (shallow, deep) = (search(20), search(30));

@@ -39,7 +39,7 @@ impl Log {
         writeln!(self.0, "  {name}: {answer}, {status:?}, {nodes} nodes, {line:?}").unwrap();
     }
 
-    fn ending<G: Puzzle + Keyed>(&mut self, game: &mut G) {
+    fn acyclic<G: Puzzle + Keyed>(&mut self, game: &mut G) {
         self.run("dfs", Dfs::new(), game);
         self.run("dfs, table", Dfs::new().memoized(), game);
         self.run("dfs, no bound", Dfs::new().use_bound(false), game);
@@ -60,7 +60,7 @@ impl Log {
         self.run("beam, table", Beam::new().memoized(), game);
     }
 
-    fn duel<G: TwoPlayer + Keyed + Debug>(&mut self, game: &mut G) {
+    fn two_player<G: TwoPlayer + Keyed + Debug>(&mut self, game: &mut G) {
         self.run("alpha-beta", AlphaBeta::new(), game);
         self.run("alpha-beta, table", AlphaBeta::new().memoized(), game);
         self.run("depth 6", AlphaBeta::new().depth(6), game);
@@ -74,33 +74,33 @@ fn answers_lines_and_node_counts_stay() {
     let mut log = Log::default();
     log.title("teen shark");
     let tank = &mut TeenShark::parse(TeenShark::EXAMPLE).unwrap();
-    log.ending(tank);
+    log.acyclic(tank);
     log.bounded(tank);
 
     log.title("knapsack");
     let items: Vec<_> = (1..=16).map(|item| (item * 37 % 23 + 20, item * 37 % 23 + 10)).collect();
     let sack = &mut Knapsack::new(150, &items);
-    log.ending(sack);
+    log.acyclic(sack);
     log.run("nrpa", Nrpa::new().simulations(100), sack);
     log.bounded(sack);
 
     log.title("queens");
-    log.ending(&mut Queens::new(8).unwrap());
+    log.acyclic(&mut Queens::new(8).unwrap());
     log.title("peg solitaire");
-    log.ending(&mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap());
+    log.acyclic(&mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap());
     log.title("fifteen");
     log.bounded(&mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap());
 
     log.title("random puzzle");
     let graph = &mut Graph::<false>::puzzle(&mut Rng::with_seed(3), 40);
-    log.ending(graph);
+    log.acyclic(graph);
     log.title("random maze");
     log.bounded(&mut Graph::<true>::maze(&mut Rng::with_seed(1), 30, 1));
 
     log.title("connect four");
-    log.duel(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
+    log.two_player(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
     log.title("random duel");
-    log.duel(&mut Graph::<true>::duel(&mut Rng::with_seed(7), 60));
+    log.two_player(&mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60));
 
     log.title("2048");
     let board = &mut Twenty48::parse("2 4 0\n0 2 0\n0 0 8").unwrap();

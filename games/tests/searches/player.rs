@@ -1,4 +1,4 @@
-//! `AlphaBeta` as a player: under limits, on each move, depth by depth, and in a hurry.
+//! `AlphaBeta` as a player: under limits, for each root move, depth by depth, and for the quickest win.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
@@ -10,11 +10,11 @@ use gametree::{
     TwoPlayer, Verdict, check, perft,
 };
 
-use crate::few_slots;
 use crate::graph::{Graph, minimax};
 use crate::seeds::seeds;
-use crate::toys::Jungle;
-use crate::two_players::{Table, side, tic_tac_toe};
+use crate::tiny_memory;
+use crate::toys::HugeTree;
+use crate::two_players::{FnGame, side, tic_tac_toe};
 
 fn after<G: TwoPlayer + Clone>(game: &G, mv: G::Move) -> G {
     let mut next = game.clone();
@@ -23,17 +23,18 @@ fn after<G: TwoPlayer + Clone>(game: &G, mv: G::Move) -> G {
 }
 
 /// The value of `mv`, looking `depth` moves ahead in all.
-fn worth<G: TwoPlayer + Clone>(game: &G, mv: G::Move, depth: usize) -> i32 {
+fn move_value<G: TwoPlayer + Clone>(game: &G, mv: G::Move, depth: usize) -> i32 {
     game.points(mv) + minimax(&after(game, mv), depth - 1)
 }
 
-/// The value, and the length of the game times `-winner`, which the first player wants high too.
-fn hurried<G: TwoPlayer + Clone>(game: &G, winner: i32) -> (i32, i32) {
+/// Minimax that prefers shorter wins and longer losses. It returns the value, and the length of the
+/// game times `-winner`. The first player maximizes both.
+fn quickest_minimax<G: TwoPlayer + Clone>(game: &G, winner: i32) -> (i32, i32) {
     if let Some(result) = game.result() {
         return (result, 0);
     }
     let all = game.moves().into_iter().map(|mv| {
-        let (value, length) = hurried(&after(game, mv), winner);
+        let (value, length) = quickest_minimax(&after(game, mv), winner);
         (value + game.points(mv), length - winner)
     });
     if game.turn() == Player::First { all.max() } else { all.min() }.unwrap()
@@ -47,36 +48,37 @@ fn is_quickest<G: TwoPlayer + Clone>(
     let winner = verdict.value.signum();
     let best = match verdict.moves.first().filter(|_| is_one_move) {
         Some(&mv) => {
-            let (value, length) = hurried(&after(game, mv), winner);
+            let (value, length) = quickest_minimax(&after(game, mv), winner);
             (value + game.points(mv), length - winner)
         }
-        None => hurried(game, winner),
+        None => quickest_minimax(game, winner),
     };
     best == (verdict.value, -winner * verdict.moves.len() as i32)
 }
 
-/// Every thirtieth is large and slow, so that threads share it.
-fn game_of(rng: &mut Rng, seed: u64) -> Graph<true> {
+/// A random game. Every thirtieth is large and slow, so that threads share it.
+fn random_game(rng: &mut Rng, seed: u64) -> Graph<true> {
     let is_slow = seed.is_multiple_of(30);
     let mut game = if seed.is_multiple_of(2) {
-        Graph::layered_duel(rng, if is_slow { 33 } else { 20 })
+        Graph::layered_two_player(rng, if is_slow { 33 } else { 20 })
     } else {
-        Graph::duel(rng, 16)
+        Graph::two_player(rng, 16)
     };
     game.slow = is_slow;
     game
 }
 
-fn limits_of(rng: &mut Rng) -> Limits {
-    rng.choice([Limits::new(), few_slots(), Limits::new().nodes(1 << 30)]).unwrap()
+fn random_limits(rng: &mut Rng) -> Limits {
+    rng.choice([Limits::new(), tiny_memory(), Limits::new().nodes(1 << 30)]).unwrap()
 }
 
 #[test]
 fn quickest_agrees_with_minimax() {
     for seed in seeds(3000) {
         let rng = &mut Rng::with_seed(seed);
-        let game = &mut game_of(rng, seed);
-        let search = AlphaBeta::new().quickest().limits(limits_of(rng)).threads(rng.usize(1..3));
+        let game = &mut random_game(rng, seed);
+        let search =
+            AlphaBeta::new().quickest().limits(random_limits(rng)).threads(rng.usize(1..3));
         let search = if rng.bool() { search.depth(30) } else { search };
         for report in [search.clone().search(game), search.memoized().search(game)] {
             let verdict = report.and_then(Report::proven).unwrap();
@@ -90,7 +92,7 @@ fn quickest_agrees_with_minimax() {
 
 #[test]
 fn tic_tac_toe_takes_every_win_at_once_and_blocks_when_lost() {
-    let (mut stack, mut seen) = (vec![Table { at: 0, rules: tic_tac_toe }], HashSet::new());
+    let (mut stack, mut seen) = (vec![FnGame { at: 0, rules: tic_tac_toe }], HashSet::new());
     while let Some(mut game) = stack.pop() {
         if game.result().is_none() && seen.insert(game.key()) {
             let verdict = AlphaBeta::new().memoized().quickest().search(&mut game).unwrap().answer;
@@ -104,19 +106,19 @@ fn tic_tac_toe_takes_every_win_at_once_and_blocks_when_lost() {
         }
     }
     assert_eq!(seen.len(), 4520);
-    assert_eq!(perft(&mut Table { at: 0, rules: tic_tac_toe }, 5), 15_120);
+    assert_eq!(perft(&mut FnGame { at: 0, rules: tic_tac_toe }, 5), 15_120);
 }
 
 #[test]
 fn each_move_agrees_with_minimax() {
     for seed in seeds(3000) {
         let rng = &mut Rng::with_seed(seed);
-        let (game, hurries) = (&mut game_of(rng, seed), rng.bool());
+        let (game, wants_quickest) = (&mut random_game(rng, seed), rng.bool());
         let depth = if seed % 4 == 0 { rng.usize(1..6) } else { usize::MAX };
         let mut search =
-            AlphaBeta::new().threads(rng.usize(1..3)).each_move().limits(limits_of(rng));
+            AlphaBeta::new().threads(rng.usize(1..3)).each_move().limits(random_limits(rng));
         search = if depth < usize::MAX { search.depth(depth) } else { search };
-        search = if hurries { search.quickest() } else { search };
+        search = if wants_quickest { search.quickest() } else { search };
         let (sign, range) = (game.turn().sign(), game.value_range());
         for report in
             [search.clone().search(game), search.memoized().search(game)].map(Result::unwrap)
@@ -127,12 +129,12 @@ fn each_move_agrees_with_minimax() {
             assert!(report.status == Status::Proven || depth < usize::MAX, "seed {seed}");
             for verdict in &report.answer {
                 let best = if sign == 1 { *range.end() } else { -range.start() };
-                let expected = (worth(game, verdict.moves[0], depth) * sign).min(best) * sign;
+                let expected = (move_value(game, verdict.moves[0], depth) * sign).min(best) * sign;
                 assert_eq!(verdict.value, expected, "seed {seed}");
                 if report.status == Status::Proven {
                     assert!(
                         verdict.replay(game).is_ok()
-                            && (!hurries || is_quickest(game, verdict, true)),
+                            && (!wants_quickest || is_quickest(game, verdict, true)),
                         "seed {seed}"
                     );
                 }
@@ -145,8 +147,10 @@ fn each_move_agrees_with_minimax() {
 fn depths_agree_with_minimax() {
     for seed in seeds(6000).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
-        let (start, search) =
-            (game_of(rng, seed), AlphaBeta::new().limits(limits_of(rng)).threads(rng.usize(1..3)));
+        let (start, search) = (
+            random_game(rng, seed),
+            AlphaBeta::new().limits(random_limits(rng)).threads(rng.usize(1..3)),
+        );
         let game = &mut start.clone();
         let plain: Vec<_> = search.depths(game).map(Result::unwrap).collect();
         for reports in [plain, search.memoized().depths(game).map(Result::unwrap).collect()] {
@@ -170,13 +174,13 @@ fn depths_agree_with_minimax() {
 }
 
 #[test]
-fn a_deeper_guess_never_passes_for_a_proof() {
+fn a_deeper_heuristic_value_is_never_taken_for_a_proof() {
     for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
-        let game = &mut Graph::<true>::duel(rng, 18);
+        let game = &mut Graph::<true>::two_player(rng, 18);
         let last = AlphaBeta::new()
             .memoized()
-            .limits(limits_of(rng))
+            .limits(random_limits(rng))
             .depths(game)
             .last()
             .unwrap()
@@ -188,10 +192,10 @@ fn a_deeper_guess_never_passes_for_a_proof() {
 
 #[test]
 fn a_stopped_search_has_the_move_of_its_depth_or_a_better_one() {
-    let mut upsets = 0;
+    let mut better_moves = 0;
     for seed in seeds(8000).step_by(2) {
         let rng = &mut Rng::with_seed(seed);
-        let game = &mut Graph::<true>::layered_duel(rng, 24);
+        let game = &mut Graph::<true>::layered_two_player(rng, 24);
         let report = AlphaBeta::new()
             .memoized()
             .limits(Limits::new().nodes(rng.u64(..80)))
@@ -205,23 +209,23 @@ fn a_stopped_search_has_the_move_of_its_depth_or_a_better_one() {
         assert_eq!((report.stats.depth, finished.value), (depth, minimax(game, depth)));
         if report.answer != finished {
             let [new, old] = [&report.answer, &finished]
-                .map(|verdict| worth(game, verdict.moves[0], depth + 1) * sign);
-            // The solver's move wins, is the best, or is sure to get what the guess hoped for.
+                .map(|verdict| move_value(game, verdict.moves[0], depth + 1) * sign);
+            // The solver's move wins, is the best, or is sure to get the heuristic value.
             let enough = (finished.value * sign).min(1).min(minimax(game, usize::MAX) * sign);
-            let is_proven = worth(game, report.answer.moves[0], usize::MAX) * sign >= enough;
+            let is_proven = move_value(game, report.answer.moves[0], usize::MAX) * sign >= enough;
             assert!(new >= old || is_proven, "seed {seed}");
-            upsets += usize::from(new > old);
+            better_moves += usize::from(new > old);
         }
     }
-    assert!(upsets > 10, "{upsets}");
+    assert!(better_moves > 10, "{better_moves}");
 }
 
 #[test]
-fn a_limit_goes_to_deepening_whatever_the_cap() {
+fn iterative_deepening_gets_the_node_limit_whatever_the_depth_limit() {
     for nodes in [100, 3000, 200_000] {
         let search = AlphaBeta::new().memoized().limits(Limits::new().nodes(nodes));
         let depth = |mut search: AlphaBeta<_>| {
-            search.search(&mut Jungle::default()).unwrap().stats.finished_depth
+            search.search(&mut HugeTree::default()).unwrap().stats.finished_depth
         };
         let capped = depth(search.clone().depth(1000));
         assert_eq!(depth(search.clone().depth(capped + 1)), capped);
@@ -230,7 +234,7 @@ fn a_limit_goes_to_deepening_whatever_the_cap() {
 }
 
 #[test]
-fn progress_tells_the_finished_depth() {
+fn progress_reports_the_finished_depth() {
     let (depths, cancel) = (Arc::new(Mutex::new(Vec::new())), Cancel::new());
     let (seen, stop) = (Arc::clone(&depths), cancel.clone());
     let limits = Limits::new().time(Duration::from_secs(600)).cancel(cancel);
@@ -238,12 +242,12 @@ fn progress_tells_the_finished_depth() {
         seen.lock().unwrap().push(progress.finished_depth);
         stop.cancel();
     });
-    let report = search.search(&mut Jungle::default()).unwrap();
+    let report = search.search(&mut HugeTree::default()).unwrap();
     assert!((1..=report.stats.finished_depth).contains(&depths.lock().unwrap()[0]));
 }
 
-/// An endless game of 40 moves a position, in which the last move from the start wins. Every guess
-/// claims as much.
+/// An endless game of 40 moves a position, in which the last move from the start wins. Every
+/// evaluation claims a win. Its key owns heap memory.
 #[derive(Clone, Debug, PartialEq)]
 struct Mate {
     line: Vec<u8>,
@@ -336,16 +340,16 @@ fn check_holds_noisy_moves_to_be_legal_and_to_run_out() {
 }
 
 /// Take one to three stones, and win with the last. A position is twice the stones, plus the turn.
-fn nim(stones: u32) -> Table {
+fn nim(stones: u32) -> FnGame {
     let rules = |at: u32| {
         let moves = (1..=3.min(at / 2)).map(|take| ((at - 2 * take) ^ 1, 0)).collect();
         (side(at), (at < 2).then(|| -side(at).sign()), moves)
     };
-    Table { at: 2 * stones, rules }
+    FnGame { at: 2 * stones, rules }
 }
 
 #[test]
-fn a_deep_and_narrow_game_is_solved_under_a_limit_and_in_a_hurry() {
+fn a_deep_and_narrow_game_is_solved_under_a_limit_and_for_the_quickest_win() {
     let search = AlphaBeta::new().memoized().limits(Limits::new().nodes(1_000_000));
     for mut search in [search.clone(), search.quickest()] {
         let verdict = search.search(&mut nim(10_001)).unwrap().proven().unwrap();
@@ -365,14 +369,14 @@ fn a_stopped_search_keeps_a_good_move_that_is_listed_late() {
     };
     for nodes in 110..400 {
         let mut search = AlphaBeta::new().memoized().limits(Limits::new().nodes(nodes)).depth(9);
-        assert_eq!(search.search(&mut Table { at: 0, rules }).unwrap().answer.moves[0], (90, 50));
+        assert_eq!(search.search(&mut FnGame { at: 0, rules }).unwrap().answer.moves[0], (90, 50));
     }
 }
 
 #[test]
 fn the_quickest_win_is_proven_among_cycles() {
     let to: [&[usize]; 7] = [&[1, 4], &[2, 6], &[0, 4, 5], &[1, 2], &[0, 3], &[], &[0, 3, 4]];
-    let mut game = Graph::<true>::duel(&mut Rng::with_seed(0), 14);
+    let mut game = Graph::<true>::two_player(&mut Rng::with_seed(0), 14);
     for (at, position) in Arc::make_mut(&mut game.positions).iter_mut().enumerate().take(7) {
         position.moves = to[at].iter().map(|&to| (to, 0)).collect();
         (position.end, position.range) = ((at == 5).then_some(100), -100..=100);

@@ -7,10 +7,9 @@ use fastrand::Rng;
 use gametree::{AlphaBeta, Cancel, Count, Dfs, Error, IdaStar, Limits, Search, Status};
 
 use crate::best_play::assert_finds;
-use crate::few_slots;
 use crate::graph::Graph;
 use crate::seeds::seeds;
-use crate::toys::Ladder;
+use crate::tiny_memory;
 use crate::two_players::assert_solves;
 
 fn slow<const MAX: bool>(mut game: Graph<MAX>) -> Graph<MAX> {
@@ -25,7 +24,7 @@ fn puzzles_agree_on_1_2_and_8_threads() {
         let game = &mut slow(Graph::<true>::puzzle(rng, 26).with_bounds(rng));
         let (best, count) = (game.bellman_ford()[0], Count::new().search(game).unwrap());
         for threads in [1, 2, 8] {
-            let limits = || if seed % 2 == 0 { few_slots() } else { Limits::new() };
+            let limits = || if seed % 2 == 0 { tiny_memory() } else { Limits::new() };
             assert_finds(Dfs::new().use_bound(seed % 3 == 0).threads(threads), game, best, seed);
             assert_finds(
                 Dfs::new().use_bound(seed % 3 == 0).memoized().threads(threads).limits(limits()),
@@ -46,32 +45,32 @@ fn puzzles_agree_on_1_2_and_8_threads() {
                 (count.answer, count.stats.nodes),
                 "seed {seed}"
             );
-            let raced =
+            let shared =
                 Count::new().memoized().threads(threads).limits(limits()).search(game).unwrap();
-            assert_eq!(raced.proven(), Ok(count.answer), "seed {seed}");
+            assert_eq!(shared.proven(), Ok(count.answer), "seed {seed}");
         }
     }
 }
 
 #[test]
-fn duels_agree_on_1_2_and_8_threads() {
+fn two_player_games_agree_on_1_2_and_8_threads() {
     for seed in seeds(200) {
-        let game = &mut slow(Graph::<true>::duel(&mut Rng::with_seed(seed), 50));
+        let game = &mut slow(Graph::<true>::two_player(&mut Rng::with_seed(seed), 50));
         let value = AlphaBeta::new().memoized().search(game).unwrap().answer.value;
-        let layered = &mut slow(Graph::<true>::layered_duel(&mut Rng::with_seed(seed), 60));
-        let guess = AlphaBeta::new().depth(9).search(layered).unwrap().answer.value;
+        let layered = &mut slow(Graph::<true>::layered_two_player(&mut Rng::with_seed(seed), 60));
+        let depth_9_value = AlphaBeta::new().depth(9).search(layered).unwrap().answer.value;
         for threads in [1, 2, 8] {
             assert_solves(AlphaBeta::new().threads(threads), game, value, seed);
             assert_solves(AlphaBeta::new().memoized().threads(threads), game, value, seed);
             assert_solves(
-                AlphaBeta::new().memoized().threads(threads).limits(few_slots()),
+                AlphaBeta::new().memoized().threads(threads).limits(tiny_memory()),
                 game,
                 value,
                 seed,
             );
             let report =
                 AlphaBeta::new().memoized().depth(9).threads(threads).search(layered).unwrap();
-            assert_eq!(report.answer.value, guess, "seed {seed}");
+            assert_eq!(report.answer.value, depth_9_value, "seed {seed}");
         }
     }
 }
@@ -82,7 +81,7 @@ fn a_cancellation_at_any_moment_leaves_a_real_line() {
         let rng = &mut Rng::with_seed(seed);
         let start = slow(Graph::<true>::puzzle(rng, 40));
         let (cancel, delay) = (Cancel::new(), Duration::from_micros(rng.u64(..2000)));
-        let limits = if rng.bool() { few_slots() } else { Limits::new() }.cancel(cancel.clone());
+        let limits = if rng.bool() { tiny_memory() } else { Limits::new() }.cancel(cancel.clone());
         let mut search =
             Dfs::new().use_bound(false).threads([1, 2, 8][rng.usize(..3)]).limits(limits);
         let mut game = start.clone();
@@ -108,15 +107,19 @@ fn a_cancellation_at_any_moment_leaves_a_real_line() {
 
 #[test]
 fn a_large_shared_table_counts_right() {
-    let rungs = 400_000;
-    let game = &mut Ladder::<()> { stops_anywhere: true, ..Ladder::new(rungs, 1, ()) };
+    let length = 400_000;
+    let game = &mut Graph::<true>::chain(length, 1, 0).edited(|position| position.end = Some(0));
     let count = Count::new().memoized().threads(4).search(game).unwrap().proven();
-    assert_eq!(count, Ok(u128::from(rungs) + 1));
+    assert_eq!(count, Ok(length as u128 + 1));
 }
 
 #[test]
 fn a_panic_stops_every_worker_and_is_passed_on() {
-    let game = || Ladder::<i32> { fuse: 2_000_000, ..Ladder::new(60, 2, 0) };
+    let game = || {
+        let mut game = Graph::<true>::chain(60, 2, 0);
+        game.panics_after = Some(2_000_000);
+        game
+    };
     let panics = [
         catch_unwind(|| Count::new().threads(4).search(&mut game()).is_ok()),
         catch_unwind(|| {
@@ -130,13 +133,13 @@ fn a_panic_stops_every_worker_and_is_passed_on() {
         catch_unwind(|| AlphaBeta::new().threads(4).search(&mut game()).is_ok()),
     ];
     for panic in panics {
-        assert!(panic.unwrap_err().downcast_ref::<String>().unwrap().contains("fuse"));
+        assert!(panic.unwrap_err().downcast_ref::<String>().unwrap().contains("planted"));
     }
 }
 
 #[test]
 fn an_error_stops_every_worker() {
-    let game = &mut Ladder::<()>::new(200_000, 2, ());
+    let game = &mut Graph::<true>::chain(200_000, 2, 0);
     assert_eq!(Count::new().memoized().threads(4).search(game), Err(Error::Overflow));
     assert_eq!(game.at, 0);
 }

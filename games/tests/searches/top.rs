@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use gametree::{Dfs, Limits, Report, Search, Solution, Status, maximize};
+use gametree::{Dfs, Limits, Report, Search, Solution, Status};
 
-use crate::few_slots;
+use crate::boxed::{maximize, minimize};
 use crate::graph::{Graph, all_plays};
 use crate::seeds::seeds;
+use crate::tiny_memory;
 
 fn scores<const MAX: bool>(game: &mut Graph<MAX>, plays: &[Solution<usize, i32>]) -> Vec<i32> {
     assert_eq!(plays.iter().collect::<HashSet<_>>().len(), plays.len(), "a play comes twice");
@@ -29,7 +30,7 @@ fn agrees_with_brute_force<const MAX: bool>() {
         let reports = [
             dfs.clone().top(k).search(game),
             dfs.clone().memoized().top(k).search(game),
-            dfs.clone().top(k).memoized().limits(few_slots()).search(game),
+            dfs.clone().top(k).memoized().limits(tiny_memory()).search(game),
             dfs.clone().top(k).limits(nodes.clone()).search(game),
             dfs.memoized().top(k).limits(nodes).search(game),
         ];
@@ -68,7 +69,7 @@ fn plays_that_each_beat_the_last_are_not_all_walked() {
 #[test]
 fn a_deep_game_whose_every_move_improves_takes_linear_time() {
     let mut climb =
-        maximize(0, |&n, steps| steps.extend((n < 300_000).then_some((n + 1, 1))), |_| Some(0));
+        maximize(0, |&n, steps| steps.extend((n < 300_000).then_some((n + 1, 1_u64))), |_| Some(0));
     let plays = Dfs::new().memoized().top(2).search(&mut climb).unwrap().proven().unwrap();
     assert!(
         plays
@@ -80,7 +81,7 @@ fn a_deep_game_whose_every_move_improves_takes_linear_time() {
 
 #[test]
 fn a_cycle_that_costs_has_plays_without_end() {
-    let mut wait = gametree::minimize((), |(), steps| steps.push((), 1_u32), |()| Some(0));
+    let mut wait = minimize((0_u32, 0_u32), |&at, steps| steps.push(at, 1_u32), |_| Some(0));
     let plays = Dfs::new().memoized().top(300).search(&mut wait).unwrap().proven().unwrap();
     assert!(plays.iter().map(|play| play.score).eq(0..300));
 }

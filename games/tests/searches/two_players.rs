@@ -1,4 +1,4 @@
-//! `AlphaBeta` against plain minimax, and on the games that trip other searches up.
+//! `AlphaBeta` against plain minimax, and on games with extra turns, passes and cycles.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -8,12 +8,12 @@ use gametree::{
     AlphaBeta, Error, GameState, Keyed, Limit, Limits, Player, Search, Status, TwoPlayer, Verdict,
 };
 
-use crate::few_slots;
 use crate::graph::{Graph, minimax};
 use crate::seeds::seeds;
-use crate::toys::{Jungle, Ladder};
+use crate::tiny_memory;
+use crate::toys::HugeTree;
 
-/// Holds a search to the right value, a real line and a restored state.
+/// Asserts that a search proves `value` with a line that replays, and restores the game.
 pub fn assert_solves<G>(
     mut search: impl Search<G, Answer = Verdict<G::Move>> + Debug,
     game: &G,
@@ -36,18 +36,18 @@ pub fn assert_solves<G>(
 fn assert_all_solve<G: TwoPlayer + Keyed + Clone + PartialEq>(game: &G, value: i32, seed: u64) {
     assert_solves(AlphaBeta::new(), game, value, seed);
     assert_solves(AlphaBeta::new().memoized(), game, value, seed);
-    assert_solves(AlphaBeta::new().memoized().limits(few_slots()), game, value, seed);
+    assert_solves(AlphaBeta::new().memoized().limits(tiny_memory()), game, value, seed);
     assert_solves(AlphaBeta::new().memoized().depth(1000), game, value, seed);
 }
 
 #[test]
 fn full_depth_agrees_with_minimax() {
     for seed in seeds(5000) {
-        let game = Graph::<true>::duel(&mut Rng::with_seed(seed), 18);
+        let game = Graph::<true>::two_player(&mut Rng::with_seed(seed), 18);
         let value = minimax(&game, usize::MAX);
         assert_all_solve(&game, value, seed);
 
-        // Every move of the line is a best move, not just the sum right.
+        // Every move of the principal variation is a best move.
         let (mut here, mut left) = (game.clone(), value);
         for mv in AlphaBeta::new().memoized().search(&mut here).unwrap().answer.moves {
             left -= here.points(mv);
@@ -57,12 +57,13 @@ fn full_depth_agrees_with_minimax() {
     }
 }
 
-/// These are too large for minimax, and large enough for the solver to forget cheap positions.
+/// These games are too large for minimax, and large enough that the solver drops cheap positions
+/// from its table.
 #[test]
 fn large_games_agree_with_backward_induction() {
     let mut longest = 0;
     for seed in seeds(200) {
-        let mut game = Graph::<true>::duel(&mut Rng::with_seed(seed), 1500);
+        let mut game = Graph::<true>::two_player(&mut Rng::with_seed(seed), 1500);
         let positions = std::sync::Arc::make_mut(&mut game.positions);
         let mut values = vec![0; positions.len()];
         for (at, position) in positions.iter_mut().enumerate().rev() {
@@ -91,11 +92,11 @@ fn large_games_agree_with_backward_induction() {
 fn limited_depth_agrees_with_minimax() {
     for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
-        let (game, depth) = (&mut Graph::<true>::layered_duel(rng, 24), rng.usize(1..8));
+        let (game, depth) = (&mut Graph::<true>::layered_two_player(rng, 24), rng.usize(1..8));
         let reports = [
             AlphaBeta::new().depth(depth).search(game),
             AlphaBeta::new().depth(depth).memoized().search(game),
-            AlphaBeta::new().depth(depth).memoized().limits(few_slots()).search(game),
+            AlphaBeta::new().depth(depth).memoized().limits(tiny_memory()).search(game),
         ];
         for report in reports.map(Result::unwrap) {
             assert_eq!(report.answer.value, minimax(game, depth), "seed {seed}");
@@ -114,10 +115,10 @@ fn limited_depth_agrees_with_minimax() {
 
 /// Without a table it does not matter that a position is met at several depths.
 #[test]
-fn a_guess_without_a_table_is_that_of_minimax() {
+fn a_depth_limited_value_without_a_table_agrees_with_minimax() {
     for seed in seeds(5000) {
         let rng = &mut Rng::with_seed(seed);
-        let (game, depth) = (&mut Graph::<true>::duel(rng, 18), rng.usize(..8));
+        let (game, depth) = (&mut Graph::<true>::two_player(rng, 18), rng.usize(..8));
         let report = AlphaBeta::new().depth(depth).search(game).unwrap();
         assert_eq!(report.answer.value, minimax(game, depth), "seed {seed}");
         assert!(report.status == Status::Proven || report.stats.depth == depth, "seed {seed}");
@@ -126,21 +127,21 @@ fn a_guess_without_a_table_is_that_of_minimax() {
 
 /// A game given by a function from a position to its turn, its result and its moves.
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct FnGame {
     pub at: u32,
-    pub rules: fn(u32) -> Row,
+    pub rules: fn(u32) -> Expansion,
 }
 
-/// A move is the next position and its points.
-pub type Row = (Player, Option<i32>, Vec<(u32, i32)>);
+/// The turn, the result and the moves of a position. A move is the next position and its points.
+pub type Expansion = (Player, Option<i32>, Vec<(u32, i32)>);
 
-impl PartialEq for Table {
+impl PartialEq for FnGame {
     fn eq(&self, other: &Self) -> bool {
         self.at == other.at
     }
 }
 
-impl GameState for Table {
+impl GameState for FnGame {
     type Move = (u32, i32);
     type Moves = Vec<(u32, i32)>;
     type Undo = u32;
@@ -158,7 +159,7 @@ impl GameState for Table {
     }
 }
 
-impl Keyed for Table {
+impl Keyed for FnGame {
     type Key = u32;
 
     /// Unique, and not mixed at all.
@@ -167,7 +168,7 @@ impl Keyed for Table {
     }
 }
 
-impl TwoPlayer for Table {
+impl TwoPlayer for FnGame {
     fn turn(&self) -> Player {
         (self.rules)(self.at).0
     }
@@ -192,7 +193,7 @@ pub fn side(bit: u32) -> Player {
 #[test]
 fn dots_and_boxes_lets_a_player_move_twice() {
     // Two boxes: seven edges above the bit for the turn, of which edge 3 is shared.
-    fn rules(at: u32) -> Row {
+    fn rules(at: u32) -> Expansion {
         let boxes = |at: u32| {
             [0b1_1110, 0b1111_0000].iter().filter(|&&edges| at & edges == edges).count() as i32
         };
@@ -205,11 +206,11 @@ fn dots_and_boxes_lets_a_player_move_twice() {
         (side(at), moves.is_empty().then_some(0), moves)
     }
     for at in (0..256).step_by(2) {
-        let game = Table { at, rules };
+        let game = FnGame { at, rules };
         assert_all_solve(&game, minimax(&game, usize::MAX), at.into());
     }
     // The middle edge closes the left box, and the same player then closes the right one.
-    assert_all_solve(&Table { at: 0b0110_1110, rules }, 2, 0);
+    assert_all_solve(&FnGame { at: 0b0110_1110, rules }, 2, 0);
 }
 
 #[test]
@@ -219,24 +220,28 @@ fn a_forced_pass_is_a_move() {
         1 => (Player::Second, None, vec![(2, 0), (3, 0)]),
         _ => (Player::First, Some(at as i32), vec![]),
     };
-    assert_all_solve(&Table { at: 0, rules }, 2, 0);
+    assert_all_solve(&FnGame { at: 0, rules }, 2, 0);
 }
 
 #[test]
 fn the_last_mover_can_lose() {
-    fn rules(at: u32) -> Row {
+    fn rules(at: u32) -> Expansion {
         let moves = (1..=3.min(at / 2)).map(|take| ((at - 2 * take) ^ 1, 0)).collect();
         (side(at), (at < 2).then(|| side(at).sign()), moves)
     }
     for stones in 1..14 {
-        assert_all_solve(&Table { at: stones * 2, rules }, if stones % 4 == 1 { -1 } else { 1 }, 0);
+        assert_all_solve(
+            &FnGame { at: stones * 2, rules },
+            if stones % 4 == 1 { -1 } else { 1 },
+            0,
+        );
     }
-    let far = Table { at: 1002 * 2, rules };
+    let far = FnGame { at: 1002 * 2, rules };
     assert_solves(AlphaBeta::new().memoized(), &far, 1, 0);
     assert!(AlphaBeta::new().memoized().search(&mut { far }).unwrap().answer.moves.len() > 300);
 }
 
-pub fn tic_tac_toe(at: u32) -> Row {
+pub fn tic_tac_toe(at: u32) -> Expansion {
     let (crosses, noughts) = (at & 0o777, at >> 9);
     let lines = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o124, 0o421];
     let won = |marks: u32| lines.iter().any(|line| marks & line == *line);
@@ -248,20 +253,20 @@ pub fn tic_tac_toe(at: u32) -> Row {
 
 #[test]
 fn tic_tac_toe_is_a_draw() {
-    assert_all_solve(&Table { at: 0, rules: tic_tac_toe }, 0, 0);
+    assert_all_solve(&FnGame { at: 0, rules: tic_tac_toe }, 0, 0);
 }
 
 #[test]
 fn a_time_limit_leaves_a_whole_state_and_a_legal_move() {
-    let (mut game, limits) = (Jungle::default(), Limits::new().time(Duration::from_millis(20)));
+    let (mut game, limits) = (HugeTree::default(), Limits::new().time(Duration::from_millis(20)));
     let report = AlphaBeta::new().memoized().limits(limits).search(&mut game).unwrap();
-    assert_eq!((report.status, &game), (Status::Stopped(Limit::Time), &Jungle::default()));
+    assert_eq!((report.status, &game), (Status::Stopped(Limit::Time), &HugeTree::default()));
     assert!(game.moves().contains(&report.answer.moves[0]));
 }
 
 #[test]
 fn a_cycle_is_never_proven_and_never_hangs() {
-    let game = &mut Ladder { wrap: true, ..Ladder::new(4, 2, 0) };
+    let game = &mut Graph::<true>::ring(4, 2);
     assert_eq!(AlphaBeta::new().memoized().search(game), Err(Error::Cycle));
     for limits in [Limits::new().nodes(50_000), Limits::new().time(Duration::from_millis(10))] {
         assert_ne!(
@@ -284,6 +289,6 @@ fn a_cycle_is_never_proven_and_never_hangs() {
 fn no_move_and_no_result_is_an_error() {
     let rules = |at| (Player::First, None, if at == 0 { vec![(1, 0)] } else { vec![] });
     for at in [0, 1] {
-        assert_eq!(AlphaBeta::new().search(&mut Table { at, rules }).err(), Some(Error::Stuck));
+        assert_eq!(AlphaBeta::new().search(&mut FnGame { at, rules }).err(), Some(Error::Stuck));
     }
 }

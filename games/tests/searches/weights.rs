@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use gametree::{Count, Error, GameState, Limits, Puzzle, Report, Search, maximize};
 
-use crate::few_slots;
 use crate::graph::{Graph, all_plays};
 use crate::seeds::seeds;
+use crate::tiny_memory;
 
 fn weight(game: &Graph<true>) -> u128 {
     let after = |mv| {
@@ -40,9 +40,9 @@ fn counts_agree_with_brute_force() {
             let reports = [
                 count.clone().search(game),
                 count.clone().memoized().search(game),
-                count.clone().memoized().limits(few_slots()).search(game),
+                count.clone().memoized().limits(tiny_memory()).search(game),
                 count.clone().threads(3).search(game),
-                count.memoized().threads(3).limits(few_slots()).search(game),
+                count.memoized().threads(3).limits(tiny_memory()).search(game),
             ];
             assert_eq!(
                 reports.map(|report| report.and_then(Report::proven).unwrap()),

@@ -1,4 +1,4 @@
-//! `check` finds the classic bad bound of Sokoban, which pairs box i with goal i.
+//! `check` finds the classic inadmissible heuristic of Sokoban, which pairs box i with goal i.
 
 use fastrand::Rng;
 use gametree::{AStar, Aim, FaultKind, GameState, Keyed, MoveList, Puzzle, Search, check};

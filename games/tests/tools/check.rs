@@ -77,11 +77,11 @@ impl Walk {
     }
 }
 
-/// The walk as a puzzle or, with `DUEL`, for two players of whom the one who moves 2 moves again.
+/// The walk as a puzzle or, with `TWO_PLAYERS`, for two players of whom the one who moves 2 moves again.
 #[derive(Clone, Debug, PartialEq)]
-struct As<const DUEL: bool>(Walk);
+struct WalkGame<const TWO_PLAYERS: bool>(Walk);
 
-impl<const DUEL: bool> GameState for As<DUEL> {
+impl<const TWO_PLAYERS: bool> GameState for WalkGame<TWO_PLAYERS> {
     type Move = u32;
     type Moves = Vec<u32>;
     type Undo = (u32, bool, Player);
@@ -89,12 +89,12 @@ impl<const DUEL: bool> GameState for As<DUEL> {
     fn moves(&self) -> Vec<u32> {
         let walk = &self.0;
         walk.calls.set(walk.calls.get() + 1);
-        let fickle =
+        let is_unstable =
             walk.bug == Bug::MovesChange || walk.bug == Bug::MovesChangeDeep && walk.left == 9;
         match walk.left {
             0 => vec![],
             20 if walk.bug == Bug::StuckRarely && walk.at == 4 => vec![],
-            _ if fickle && walk.calls.get().is_multiple_of(2) => vec![3, 2, 1],
+            _ if is_unstable && walk.calls.get().is_multiple_of(2) => vec![3, 2, 1],
             _ => vec![1, 2, 3],
         }
     }
@@ -106,7 +106,7 @@ impl<const DUEL: bool> GameState for As<DUEL> {
         (walk.at, walk.left) = ((walk.at + step) % 7, walk.left - 1);
         walk.cached_at = walk.at;
         walk.lantern ^= step == 3 && walk.at == 0;
-        if DUEL && step != 2 {
+        if TWO_PLAYERS && step != 2 {
             walk.turn = walk.turn.other();
         }
         before
@@ -130,7 +130,7 @@ impl<const DUEL: bool> GameState for As<DUEL> {
     }
 }
 
-impl<const DUEL: bool> Keyed for As<DUEL> {
+impl<const TWO_PLAYERS: bool> Keyed for WalkGame<TWO_PLAYERS> {
     type Key = (u32, u32, bool, Player);
 
     fn key(&self) -> Self::Key {
@@ -145,7 +145,7 @@ impl<const DUEL: bool> Keyed for As<DUEL> {
     }
 }
 
-impl Puzzle for As<false> {
+impl Puzzle for WalkGame<false> {
     type Score = i32;
     const AIM: Aim = Aim::Maximize;
 
@@ -174,7 +174,7 @@ impl Puzzle for As<false> {
     }
 }
 
-impl TwoPlayer for As<true> {
+impl TwoPlayer for WalkGame<true> {
     fn turn(&self) -> Player {
         self.0.turn
     }
@@ -200,7 +200,7 @@ impl TwoPlayer for As<true> {
 #[test]
 fn planted_bugs_in_a_puzzle_are_found() {
     assert!(
-        check!(As::<false>(Walk::new(Bug::None)), Check::new().nodes(10_000))
+        check!(WalkGame::<false>(Walk::new(Bug::None)), Check::new().nodes(10_000))
             .unwrap()
             .notes
             .is_empty()
@@ -223,7 +223,7 @@ fn planted_bugs_in_a_puzzle_are_found() {
         (Bug::BoundForgetsStoppingAtOnce, FaultKind::Bound),
     ] {
         assert_eq!(
-            check!(As::<false>(Walk::new(bug))).map_err(|fault| fault.kind),
+            check!(WalkGame::<false>(Walk::new(bug))).map_err(|fault| fault.kind),
             Err(kind),
             "{bug:?}"
         );
@@ -231,9 +231,9 @@ fn planted_bugs_in_a_puzzle_are_found() {
 }
 
 #[test]
-fn planted_bugs_in_a_duel_are_found() {
+fn planted_bugs_in_a_two_player_game_are_found() {
     assert!(
-        check!(As::<true>(Walk::new(Bug::None)), Check::new().nodes(10_000))
+        check!(WalkGame::<true>(Walk::new(Bug::None)), Check::new().nodes(10_000))
             .unwrap()
             .notes
             .is_empty()
@@ -248,7 +248,7 @@ fn planted_bugs_in_a_duel_are_found() {
         (Bug::StuckRarely, FaultKind::Stuck),
     ] {
         assert_eq!(
-            check!(As::<true>(Walk::new(bug))).map_err(|fault| fault.kind),
+            check!(WalkGame::<true>(Walk::new(bug))).map_err(|fault| fault.kind),
             Err(kind),
             "{bug:?}"
         );
@@ -257,7 +257,7 @@ fn planted_bugs_in_a_duel_are_found() {
 
 #[test]
 fn a_fault_has_a_short_line_that_reproduces_it() {
-    let mut game = As::<false>(Walk::new(Bug::UndoForgetsAField));
+    let mut game = WalkGame::<false>(Walk::new(Bug::UndoForgetsAField));
     let fault = check!(&mut game).unwrap_err();
     assert_eq!(fault.moves, [3, 3]);
     for part in ["moves: 3 3", "lantern: false", "lantern: true", "to mend:"] {
@@ -310,7 +310,7 @@ fn an_item_left_out_of_the_key_is_found_far_from_the_start() {
     }
 }
 
-/// Hides one of the two roles of a graph.
+/// Checks a game as a puzzle only, although `Graph` is also a two-player game.
 pub fn check_puzzle(
     game: &(impl Puzzle + Keyed + Clone + PartialEq + std::fmt::Debug),
     budget: Check,
@@ -318,7 +318,8 @@ pub fn check_puzzle(
     check!(game, budget).unwrap().notes
 }
 
-pub fn check_duel(
+/// Checks a game as a two-player game only.
+pub fn check_two_player(
     game: &(impl TwoPlayer + Keyed + Clone + PartialEq + std::fmt::Debug),
     budget: Check,
 ) -> Vec<String> {
@@ -331,6 +332,6 @@ fn sound_games_raise_no_alarm() {
         let (rng, budget) = (&mut Rng::with_seed(seed), || Check::new().nodes(1500).seed(seed));
         check_puzzle(&Graph::<true>::puzzle(rng, 30), budget());
         check_puzzle(&Graph::<false>::maze(rng, 12, 0), budget());
-        check_duel(&Graph::<true>::duel(rng, 30), budget());
+        check_two_player(&Graph::<true>::two_player(rng, 30), budget());
     }
 }

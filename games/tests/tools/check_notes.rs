@@ -3,22 +3,22 @@
 use fastrand::Rng;
 use gametree::{Aim, Check, GameState, Keyed, Puzzle, check};
 
-use crate::check::{check_duel, check_puzzle};
+use crate::check::{check_puzzle, check_two_player};
 use crate::graph::Graph;
-use crate::toys::Ladder;
+use crate::toys::Chain;
 
 #[test]
 fn oddities_are_noted() {
-    let notes = check_puzzle(&Ladder::<i32> { wrap: true, ..Ladder::new(3, 2, 0) }, Check::new())
-        .join("\n");
+    let notes =
+        check_puzzle(&Chain::<i32> { wrap: true, ..Chain::new(3, 2, 0) }, Check::new()).join("\n");
     assert!(notes.contains("cycle") && notes.contains("no play"), "{notes}");
     let notes =
-        check_puzzle(&crate::toys::Jungle::default(), Check::new().nodes(20_000)).join("\n");
+        check_puzzle(&crate::toys::HugeTree::default(), Check::new().nodes(20_000)).join("\n");
     assert!(notes.contains("running score"), "{notes}");
-    let duels = (0..50).map(|seed| Graph::<true>::duel(&mut Rng::with_seed(seed), 30));
+    let games = (0..50).map(|seed| Graph::<true>::two_player(&mut Rng::with_seed(seed), 30));
     assert!(
-        duels
-            .flat_map(|game| check_duel(&game, Check::new().nodes(999)))
+        games
+            .flat_map(|game| check_two_player(&game, Check::new().nodes(999)))
             .any(|note| note.contains("after a result"))
     );
 }
@@ -30,7 +30,7 @@ fn says(remarks: &[String], words: &str) -> bool {
 #[test]
 fn only_a_cycle_that_costs_something_gets_ida_star() {
     for cost in [0, 1] {
-        let ring = Ladder::<i32, false> { wrap: true, bound: Some(0), ..Ladder::new(40, 2, cost) };
+        let ring = Chain::<i32, false> { wrap: true, bound: Some(0), ..Chain::new(40, 2, cost) };
         let coverage = check!(ring, Check::new().nodes(5000)).unwrap();
         assert!(says(&coverage.notes, "cycle"), "{coverage}");
         assert_eq!(says(&coverage.notes, "IdaStar"), cost > 0, "{coverage}");
@@ -40,10 +40,10 @@ fn only_a_cycle_that_costs_something_gets_ida_star() {
 
 #[test]
 fn it_says_how_far_a_bound_was_tested() {
-    let ladder = Ladder::<i32, false> { bound: Some(0), ..Ladder::new(40, 2, 1) };
-    let coverage = check!(ladder, Check::new().nodes(5000)).unwrap();
+    let chain = Chain::<i32, false> { bound: Some(0), ..Chain::new(40, 2, 1) };
+    let coverage = check!(chain, Check::new().nodes(5000)).unwrap();
     assert!(coverage.positions == 41 && coverage.untested.is_empty(), "{coverage}");
-    let coverage = check!(Ladder { length: 9000, ..ladder }, Check::new().nodes(5000)).unwrap();
+    let coverage = check!(Chain { length: 9000, ..chain }, Check::new().nodes(5000)).unwrap();
     assert!(coverage.to_string().contains("not tested: the bound"), "{coverage}");
 
     let mazes = (0..20).map(|seed| Graph::<false>::maze(&mut Rng::with_seed(seed), 12, 1));
@@ -55,11 +55,11 @@ fn it_says_how_far_a_bound_was_tested() {
 }
 
 #[test]
-fn a_guess_outside_the_range_is_noted() {
-    let duels = (0..20).map(|seed| Graph::<true>::duel(&mut Rng::with_seed(seed), 30));
+fn an_evaluation_outside_the_range_is_noted() {
+    let games = (0..20).map(|seed| Graph::<true>::two_player(&mut Rng::with_seed(seed), 30));
     assert!(
-        duels
-            .map(|duel| check_duel(&duel, Check::new().nodes(999)))
+        games
+            .map(|game| check_two_player(&game, Check::new().nodes(999)))
             .any(|notes| says(&notes, "`evaluate` is"))
     );
 }

@@ -2,12 +2,12 @@
 
 use gametree::{AlphaBeta, Answer, Comparison, Count, Dfs, Limits, Search, compare, tree};
 
-use crate::toys::{Jungle, Ladder};
+use crate::toys::{Chain, HugeTree};
 
 #[test]
 fn compare_shows_what_the_table_saves() {
     let comparison =
-        compare(&mut Ladder::<i32> { bound: Some(99), ..Ladder::new(18, 2, 1) }).unwrap();
+        compare(&mut Chain::<i32> { bound: Some(99), ..Chain::new(18, 2, 1) }).unwrap();
     let rows: Vec<_> = comparison
         .rows()
         .iter()
@@ -16,18 +16,18 @@ fn compare_shows_what_the_table_saves() {
     assert_eq!(rows[..2], [("dfs", "18", (2 << 18) - 2), ("dfs + table", "18", 36)]);
     assert!(comparison.agree() && rows.len() == 4 && comparison.verdict().contains("fewer nodes"));
 
-    let line = compare(&mut Ladder::<i32>::new(9, 1, 1)).unwrap();
+    let line = compare(&mut Chain::<i32>::new(9, 1, 1)).unwrap();
     assert_eq!(line.verdict(), "memoizing saves nothing here: no position repeats");
 }
 
 #[test]
 fn only_proven_answers_must_agree() {
-    let (mut comparison, game) = (Comparison::new(), &mut Ladder::<i32>::new(9, 2, 1));
+    let (mut comparison, game) = (Comparison::new(), &mut Chain::<i32>::new(9, 2, 1));
     comparison.run("whole", Count::new(), game).unwrap();
     comparison.run("short", Count::new().limits(Limits::new().nodes(20)), game).unwrap();
     assert!(comparison.agree() && comparison.to_string().contains("stopped by the node limit"));
     let mut totals = comparison.clone();
-    comparison.run("other", Count::new(), &mut Ladder::<i32>::new(8, 2, 1)).unwrap();
+    comparison.run("other", Count::new(), &mut Chain::<i32>::new(8, 2, 1)).unwrap();
     totals.merge(comparison);
     assert!(!totals.agree() && totals.verdict().contains("DISAGREE"));
     assert_eq!((totals.rows()[1].stopped, totals.rows()[1].stats.nodes), (2, 40));
@@ -35,7 +35,7 @@ fn only_proven_answers_must_agree() {
 
 #[test]
 fn a_list_is_summed_up_by_all_its_values_and_its_first_line() {
-    let game = &mut Ladder::<i32>::new(3, 2, 1);
+    let game = &mut Chain::<i32>::new(3, 2, 1);
     let plays = Dfs::new().top(2).search(game).unwrap().answer;
     assert_eq!((plays.summary().as_str(), plays.line()), ("3 3", &plays[0].moves[..]));
     let verdicts = AlphaBeta::new().each_move().search(game).unwrap().answer;
@@ -49,7 +49,7 @@ fn a_list_is_summed_up_by_all_its_values_and_its_first_line() {
 fn a_cycle_ends_only_its_row() {
     let (mut comparison, game) = (
         Comparison::new(),
-        &mut Ladder::<i32> { wrap: true, bound: Some(0), ..Ladder::new(3, 1, 0) },
+        &mut Chain::<i32> { wrap: true, bound: Some(0), ..Chain::new(3, 1, 0) },
     );
     comparison.run("dfs", Dfs::new().memoized(), game).unwrap();
     comparison.run("astar", gametree::AStar::new(), game).unwrap();
@@ -65,41 +65,41 @@ fn edges(dot: &str, style: &str) -> usize {
 
 #[test]
 fn a_tree_marks_the_best_line_joins_and_pruned_moves() {
-    let dot = tree(&Ladder::<i32>::new(3, 2, 1), Dfs::new().memoized()).unwrap().to_string();
+    let dot = tree(&Chain::<i32>::new(3, 2, 1), Dfs::new().memoized()).unwrap().to_string();
     assert_eq!(
         (edges(&dot, ""), edges(&dot, "bold"), edges(&dot, "arrowhead=empty")),
         (6, 3, 3),
         "{dot}"
     );
-    let dot = tree(&Ladder::<i32>::new(2, 2, 0), AlphaBeta::new()).unwrap().to_string();
+    let dot = tree(&Chain::<i32>::new(2, 2, 0), AlphaBeta::new()).unwrap().to_string();
     assert_eq!((edges(&dot, "bold"), edges(&dot, "dashed")), (2, 1), "{dot}");
 }
 
 #[test]
 fn a_tree_is_capped_with_a_note() {
     let search = Dfs::new().limits(Limits::new().nodes(500_000));
-    let dot = tree(&Jungle::default(), search).unwrap().max_nodes(40).to_string();
+    let dot = tree(&HugeTree::default(), search).unwrap().max_nodes(40).to_string();
     assert_eq!(edges(&dot, ""), 39);
     assert!(dot.contains("capped at 40 nodes; stopped by the node limit"));
 }
 
 #[test]
 fn a_label_stays_text() {
-    let searched = tree(&Ladder::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
+    let searched = tree(&Chain::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
     let dot = searched.move_names(|_, _| "\"]; x -> y \\N &lt;\u{7}".into()).to_string();
     assert!(dot.contains(r#"[label="\"]; x -> y \\N &amp;lt; ""#), "{dot}");
 }
 
 #[test]
 fn a_puzzle_without_a_score_is_counted() {
-    let comparison = compare(&mut Ladder::<()>::new(18, 2, ())).unwrap();
+    let comparison = compare(&mut Chain::<()>::new(18, 2, ())).unwrap();
     assert_eq!(comparison.rows()[1].answer, (1 << 18).to_string());
     assert!(comparison.verdict().starts_with("memoizing pays: count"), "{comparison}");
 }
 
 #[test]
 fn a_small_cycle_is_compared_in_no_memory_and_agrees_on_nothing() {
-    let comparison = compare(&mut Ladder::<i32> { wrap: true, ..Ladder::new(4, 2, 0) }).unwrap();
+    let comparison = compare(&mut Chain::<i32> { wrap: true, ..Chain::new(4, 2, 0) }).unwrap();
     assert!(comparison.rows().iter().all(|row| row.cycle && row.stats.bytes == 0));
     assert!(!comparison.agree() && !Comparison::new().agree());
 }
@@ -108,14 +108,14 @@ fn a_small_cycle_is_compared_in_no_memory_and_agrees_on_nothing() {
 fn a_table_without_memory_is_no_evidence() {
     let (mut comparison, dfs) = (Comparison::new(), Dfs::new().limits(Limits::new().memory(0)));
     comparison
-        .run_pair("dfs", dfs.clone(), dfs.memoized(), &mut Ladder::<i32>::new(9, 2, 1))
+        .run_pair("dfs", dfs.clone(), dfs.memoized(), &mut Chain::<i32>::new(9, 2, 1))
         .unwrap();
     assert!(comparison.verdict().contains("too little memory"), "{comparison}");
 }
 
 #[test]
 fn a_label_stays_within_the_limit_of_graphviz() {
-    let searched = tree(&Ladder::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
+    let searched = tree(&Chain::<i32>::new(1, 1, 1), Dfs::new()).unwrap();
     assert!(
         searched.labels(|_| "&".repeat(50_000)).to_string().lines().all(|line| line.len() < 16_384)
     );

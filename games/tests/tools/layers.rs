@@ -40,7 +40,7 @@ fn a_layer_imports_only_from_those_below_it() {
 }
 
 #[test]
-fn the_files_of_a_folder_form_no_circle() {
+fn the_files_of_a_folder_form_no_import_cycle() {
     let imports = |file: &PathBuf| {
         let sibling = |name: &String| file.with_file_name(format!("{name}.rs"));
         (file.clone(), names_after("super::", file).iter().map(sibling).collect())

@@ -4,6 +4,7 @@ mod bounds;
 mod check;
 mod check_notes;
 mod compare_and_tree;
+mod forwarding;
 mod layers;
 mod move_list;
 

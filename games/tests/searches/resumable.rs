@@ -1,4 +1,4 @@
-//! A search that is stopped and resumed, or shared among ranks, gives the answer of an unbroken
+//! A search that is stopped and resumed, or shared among ranks, gives the answer of an uninterrupted
 //! one.
 
 use std::path::Path;
@@ -21,8 +21,8 @@ fn folder() -> TempDir {
     tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
 }
 
-/// How one run of a search is set up. With no ranks it works by itself.
-struct Leg {
+/// How one run of a search is set up. With no ranks it runs in this process alone.
+struct RunSetup {
     checkpoint: Checkpoint,
     limits: Limits,
     threads: usize,
@@ -30,9 +30,9 @@ struct Leg {
     ranks: usize,
 }
 
-macro_rules! run_leg {
-    ($search:expr, $leg:expr, $game:expr) => {{
-        let Leg { checkpoint, limits, threads, memoized, ranks } = $leg;
+macro_rules! run_with {
+    ($search:expr, $setup:expr, $game:expr) => {{
+        let RunSetup { checkpoint, limits, threads, memoized, ranks } = $setup;
         let mut search = $search.checkpoint(checkpoint).limits(limits).threads(threads);
         if ranks > 0 {
             search = search.simulated(Arc::new(Simulation::new(ranks, Duration::ZERO)));
@@ -41,27 +41,27 @@ macro_rules! run_leg {
     }};
 }
 
-/// Runs legs of up to `nodes` nodes until the answer is proven, and then once more with none. A
-/// `varied` leg has any number of threads and ranks, and perhaps a table.
-fn finish<A: PartialEq + std::fmt::Debug>(
+/// Resumes a search in runs of up to `nodes` nodes until the answer is proven, and then once more with none. A
+/// `varied` run has any number of threads and ranks, and perhaps a table.
+fn resume_until_proven<A: PartialEq + std::fmt::Debug>(
     (seed, nodes, varied): (u64, u64, bool),
-    mut run: impl FnMut(Leg) -> Result<Report<A>, Error>,
+    mut run: impl FnMut(RunSetup) -> Result<Report<A>, Error>,
 ) -> A {
     let (rng, folder) = (&mut Rng::with_seed(seed), folder());
-    let mut leg = |nodes| {
+    let mut run_once = |nodes| {
         let every = Duration::from_millis(rng.u64(..2) * 1000);
         let mut pick = |choices: [usize; 4]| choices[if varied { rng.usize(..4) } else { 0 }];
         let (threads, ranks, table) = (pick([1, 1, 2, 5]), pick([0, 0, 1, 7]), pick([0, 0, 1, 2]));
         let limits = Limits::new().nodes(nodes).memory(if table == 2 { 400 } else { 1 << 20 });
         let checkpoint =
             Checkpoint::open(folder.path().join("file"), "graph").unwrap().every(every);
-        run(Leg { checkpoint, limits, threads, memoized: table > 0, ranks })
+        run(RunSetup { checkpoint, limits, threads, memoized: table > 0, ranks })
             .unwrap_or_else(|error| panic!("seed {seed}: {error}"))
     };
     let report = (0..20_000)
-        .map(|turn| leg(1 + turn * 7919 % nodes))
+        .map(|turn| run_once(1 + turn * 7919 % nodes))
         .find(|report| report.status == Status::Proven);
-    let (report, again) = (report.expect("it makes progress"), leg(0));
+    let (report, again) = (report.expect("it makes progress"), run_once(0));
     assert_eq!((&again.answer, again.status), (&report.answer, Status::Proven), "seed {seed}");
     report.answer
 }
@@ -72,18 +72,25 @@ fn resumes_to_the_same_answers(cases: std::ops::Range<u64>, size: usize, nodes: 
         let start = Graph::<true>::puzzle(rng, size).with_bounds(rng);
         let (game, bound) = (&mut start.clone(), seed % 3 == 0);
         let count = Count::new().memoized().search(game).unwrap().answer;
-        assert_eq!(finish(plan, |leg| run_leg!(Count::new(), leg, game)), count, "seed {seed}");
+        assert_eq!(
+            resume_until_proven(plan, |setup| run_with!(Count::new(), setup, game)),
+            count,
+            "seed {seed}"
+        );
         let count = Count::new().modulo(7).memoized().search(game).unwrap().answer;
         assert_eq!(
-            finish(plan, |leg| run_leg!(Count::new().modulo(7), leg, game)),
+            resume_until_proven(plan, |setup| run_with!(Count::new().modulo(7), setup, game)),
             count,
             "seed {seed}"
         );
 
-        let unbroken = Dfs::new().use_bound(bound).search(game).unwrap().answer;
-        let best = finish(plan, |leg| run_leg!(Dfs::new().use_bound(bound), leg, game));
-        assert!(plan.2 || best == unbroken, "seed {seed}: one thread keeps the line");
-        for play in [best, finish(plan, |leg| run_leg!(IdaStar::new(), leg, game))] {
+        let uninterrupted = Dfs::new().use_bound(bound).search(game).unwrap().answer;
+        let best =
+            resume_until_proven(plan, |setup| run_with!(Dfs::new().use_bound(bound), setup, game));
+        assert!(plan.2 || best == uninterrupted, "seed {seed}: one thread keeps the line");
+        for play in
+            [best, resume_until_proven(plan, |setup| run_with!(IdaStar::new(), setup, game))]
+        {
             assert_eq!(
                 play.as_ref().map(|play| play.score),
                 start.bellman_ford()[0],
@@ -106,7 +113,7 @@ fn larger_games_are_shared_among_threads_and_ranks() {
 }
 
 #[test]
-fn weights_and_passes_with_slack_are_handed_on() {
+fn weighted_counts_and_ida_star_iterations_resume() {
     for seed in seeds(60) {
         let (rng, plan) = (&mut Rng::with_seed(seed), (seed, 300, true));
         let game = &mut Graph::<true>::puzzle(rng, 24);
@@ -116,7 +123,7 @@ fn weights_and_passes_with_slack_are_handed_on() {
         }
         let count = Count::new().weighted().memoized().search(game).unwrap().answer;
         assert_eq!(
-            finish(plan, |leg| run_leg!(Count::new().weighted(), leg, game)),
+            resume_until_proven(plan, |setup| run_with!(Count::new().weighted(), setup, game)),
             count,
             "seed {seed}"
         );
@@ -124,30 +131,32 @@ fn weights_and_passes_with_slack_are_handed_on() {
         let maze = &mut Graph::<true>::maze(rng, 30, 1);
         if let Some(best) = maze.bellman_ford()[0] {
             assert_eq!(
-                finish(plan, |leg| run_leg!(IdaStar::new(), leg, maze)).map(|play| play.score),
+                resume_until_proven(plan, |setup| run_with!(IdaStar::new(), setup, maze))
+                    .map(|play| play.score),
                 Some(best)
             );
         }
     }
 }
 
-/// Three ways for each of ten steps. Past `steady` steps, they come in another order each time.
+/// Three ways for each of ten steps. After `stable_steps` steps, the moves come in a different
+/// order each time.
 #[derive(Clone)]
-struct Fickle {
+struct UnstableOrder {
     steps: u8,
-    steady: u8,
-    asked: Arc<AtomicUsize>,
+    stable_steps: u8,
+    calls: Arc<AtomicUsize>,
 }
 
-impl GameState for Fickle {
+impl GameState for UnstableOrder {
     type Move = usize;
     type Moves = Vec<usize>;
     type Undo = ();
 
     fn moves(&self) -> Vec<usize> {
         let mut moves = if self.steps < 10 { vec![0, 1, 2] } else { vec![] };
-        if self.steps >= self.steady {
-            Rng::with_seed(self.asked.fetch_add(1, Relaxed) as u64).shuffle(&mut moves);
+        if self.steps >= self.stable_steps {
+            Rng::with_seed(self.calls.fetch_add(1, Relaxed) as u64).shuffle(&mut moves);
         }
         moves
     }
@@ -161,7 +170,7 @@ impl GameState for Fickle {
     }
 }
 
-impl Puzzle for Fickle {
+impl Puzzle for UnstableOrder {
     type Score = ();
     const AIM: Aim = Aim::Maximize;
 
@@ -172,8 +181,8 @@ impl Puzzle for Fickle {
     }
 }
 
-fn count_some(path: &Path, steady: u8) -> Result<Report<u128>, Error> {
-    let game = &mut Fickle { steps: 0, steady, asked: Arc::default() };
+fn count_some(path: &Path, stable_steps: u8) -> Result<Report<u128>, Error> {
+    let game = &mut UnstableOrder { steps: 0, stable_steps, calls: Arc::default() };
     Count::new()
         .checkpoint(Checkpoint::open(path, "steps")?)
         .limits(Limits::new().nodes(1000))
@@ -181,8 +190,9 @@ fn count_some(path: &Path, steady: u8) -> Result<Report<u128>, Error> {
 }
 
 #[test]
-fn moves_in_no_fixed_order_are_an_error_but_for_threads_alone() {
-    let (folder, game) = (folder(), &mut Fickle { steps: 0, steady: 2, asked: Arc::default() });
+fn an_unstable_move_order_is_an_error_unless_only_threads_are_used() {
+    let (folder, game) =
+        (folder(), &mut UnstableOrder { steps: 0, stable_steps: 2, calls: Arc::default() });
     assert_eq!(count_some(&folder.path().join("file"), 2), Err(Error::MoveOrder));
     assert_eq!(
         Count::new().simulated(Arc::new(Simulation::new(3, Duration::ZERO))).search(game),
@@ -196,7 +206,7 @@ fn an_opened_file_serves_one_search() {
     let folder = folder();
     let checkpoint = Checkpoint::open(folder.path().join("file"), "steps").unwrap();
     let mut count = Count::new().checkpoint(checkpoint);
-    let game = &mut Fickle { steps: 0, steady: 99, asked: Arc::default() };
+    let game = &mut UnstableOrder { steps: 0, stable_steps: 99, calls: Arc::default() };
     assert_eq!(count.search(game).unwrap().proven(), Ok(3_u128.pow(10)));
     assert!(count.search(game).unwrap_err().to_string().contains("serves one search"));
 }

@@ -1,4 +1,4 @@
-//! Random games with chance and rewards, and the plainest ways to solve them.
+//! Random games with chance and rewards, and brute-force solvers.
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
@@ -8,40 +8,41 @@ use fastrand::Rng;
 use gametree::{GameState, GeneralGame, Keyed, Payoff, Turn, ZeroSum};
 
 /// What each player gets.
-pub type Gains = [f64; 4];
+pub type Payoffs = [f64; 4];
 
-pub trait Pay: Payoff {
-    const SEATS: usize;
-    fn of(gains: Gains) -> Self;
-    fn gains(self) -> Gains;
+/// A payoff type that converts to and from the payoffs of four players.
+pub trait TestPayoff: Payoff {
+    const PLAYER_COUNT: usize;
+    fn of(payoffs: Payoffs) -> Self;
+    fn payoffs(self) -> Payoffs;
 }
 
-impl Pay for f64 {
-    const SEATS: usize = 1;
-    fn of(gains: Gains) -> Self {
-        gains[0]
+impl TestPayoff for f64 {
+    const PLAYER_COUNT: usize = 1;
+    fn of(payoffs: Payoffs) -> Self {
+        payoffs[0]
     }
-    fn gains(self) -> Gains {
+    fn payoffs(self) -> Payoffs {
         [self; 4]
     }
 }
 
-impl Pay for ZeroSum {
-    const SEATS: usize = 2;
-    fn of(gains: Gains) -> Self {
-        Self(gains[0])
+impl TestPayoff for ZeroSum {
+    const PLAYER_COUNT: usize = 2;
+    fn of(payoffs: Payoffs) -> Self {
+        Self(payoffs[0])
     }
-    fn gains(self) -> Gains {
+    fn payoffs(self) -> Payoffs {
         [self.0, -self.0, self.0, self.0]
     }
 }
 
-impl Pay for Gains {
-    const SEATS: usize = 4;
-    fn of(gains: Gains) -> Self {
-        gains
+impl TestPayoff for Payoffs {
+    const PLAYER_COUNT: usize = 4;
+    fn of(payoffs: Payoffs) -> Self {
+        payoffs
     }
-    fn gains(self) -> Gains {
+    fn payoffs(self) -> Payoffs {
         self
     }
 }
@@ -51,20 +52,20 @@ pub struct Edge {
     pub to: usize,
     pub weight: u32,
     pub prior: f32,
-    pub reward: Gains,
+    pub reward: Payoffs,
 }
 
 #[derive(Clone, Debug)]
-pub struct Spot {
-    pub turn: Turn<Gains>,
+pub struct Position {
+    pub turn: Turn<Payoffs>,
     pub edges: Vec<Edge>,
-    pub guess: Gains,
+    pub guess: Payoffs,
     pub range: RangeInclusive<f64>,
 }
 
-impl Spot {
+impl Position {
     /// Its edges have a weight and a prior of 1, and no reward.
-    pub fn new(turn: Turn<Gains>, targets: &[usize]) -> Self {
+    pub fn new(turn: Turn<Payoffs>, targets: &[usize]) -> Self {
         let edge = |&to| Edge { to, weight: 1, prior: 1.0, reward: [0.0; 4] };
         let (edges, range) =
             (targets.iter().map(edge).collect(), f64::NEG_INFINITY..=f64::INFINITY);
@@ -78,43 +79,43 @@ impl Spot {
 
 /// A game on a graph. A move is the index of an edge.
 #[derive(Clone, Debug)]
-pub struct Casino<P> {
-    pub spots: Arc<Vec<Spot>>,
+pub struct StochasticGraph<P> {
+    pub positions: Arc<Vec<Position>>,
     pub at: usize,
     payoff: PhantomData<P>,
 }
 
 /// The rules may hold a NaN, which is not equal to itself.
-impl<P> PartialEq for Casino<P> {
+impl<P> PartialEq for StochasticGraph<P> {
     fn eq(&self, other: &Self) -> bool {
         self.at == other.at
     }
 }
 
-impl<P: Pay> Casino<P> {
-    pub fn new(spots: Vec<Spot>) -> Self {
-        Self { spots: Arc::new(spots), at: 0, payoff: PhantomData }
+impl<P: TestPayoff> StochasticGraph<P> {
+    pub fn new(positions: Vec<Position>) -> Self {
+        Self { positions: Arc::new(positions), at: 0, payoff: PhantomData }
     }
 
-    pub fn here(&self) -> &Spot {
-        &self.spots[self.at]
+    pub fn here(&self) -> &Position {
+        &self.positions[self.at]
     }
 
-    pub fn edited(mut self, edit: impl FnOnce(&mut [Spot])) -> Self {
-        edit(Arc::make_mut(&mut self.spots).as_mut_slice());
+    pub fn edited(mut self, edit: impl FnOnce(&mut [Position])) -> Self {
+        edit(Arc::make_mut(&mut self.positions).as_mut_slice());
         self
     }
 
     /// A game without cycles. Half of them are full of ties, and have odds that need no rounding.
-    pub fn forward(rng: &mut Rng, size: usize) -> Self {
+    pub fn acyclic(rng: &mut Rng, size: usize) -> Self {
         let (size, has_ties, has_rewards) = (rng.usize(2..=size), rng.bool(), rng.bool());
-        let players = if P::SEATS > 2 { rng.usize(1..=P::SEATS) } else { P::SEATS };
-        let gains = |rng: &mut Rng| {
+        let players = if P::PLAYER_COUNT > 2 { rng.usize(1..=P::PLAYER_COUNT) } else { P::PLAYERS };
+        let payoffs = |rng: &mut Rng| {
             [(); 4].map(|()| if has_ties { rng.i8(-2..=2).into() } else { rng.f64() * 20.0 - 10.0 })
         };
-        let spot = |from: usize| {
+        let position = |from: usize| {
             if from + 1 == size || rng.u8(..6) == 0 {
-                return Spot::new(Turn::Over(gains(rng)), &[]);
+                return Position::new(Turn::Over(payoffs(rng)), &[]);
             }
             let turn =
                 if rng.u8(..3) == 0 { Turn::Chance } else { Turn::Player(rng.usize(..players)) };
@@ -123,54 +124,55 @@ impl<P: Pay> Casino<P> {
                 to: rng.usize(from + 1..size.min(from + 5)),
                 weight: if has_ties { weight } else { weight * rng.u32(1..1 << 30) },
                 prior: rng.choice([0.0, 1.0, 1.0, 3.5]).unwrap(),
-                reward: if has_rewards { gains(rng) } else { [0.0; 4] },
+                reward: if has_rewards { payoffs(rng) } else { [0.0; 4] },
             };
-            Spot {
+            Position {
                 edges: weights.iter().map(edge).collect(),
-                guess: gains(rng),
-                ..Spot::new(turn, &[])
+                guess: payoffs(rng),
+                ..Position::new(turn, &[])
             }
         };
-        Self::new((0..size).map(spot).collect())
+        Self::new((0..size).map(position).collect())
     }
 
-    /// The same with cycles, each of which passes a chance to end the game.
-    pub fn leaky(rng: &mut Rng, size: usize) -> Self {
-        Self::forward(rng, size).edited(|spots| {
-            let last = spots.len() - 1;
-            for spot in spots.iter_mut().filter(|spot| spot.turn == Turn::Chance) {
-                for edge in &mut spot.edges {
+    /// A game with cycles, each of which passes a chance to end the game.
+    pub fn cyclic(rng: &mut Rng, size: usize) -> Self {
+        Self::acyclic(rng, size).edited(|positions| {
+            let last = positions.len() - 1;
+            for position in positions.iter_mut().filter(|position| position.turn == Turn::Chance) {
+                for edge in &mut position.edges {
                     (edge.to, edge.weight) = (rng.usize(..last), edge.weight.min(2));
                 }
-                spot.edges.push(Edge { to: last, weight: 1, ..spot.edges[0].clone() });
+                position.edges.push(Edge { to: last, weight: 1, ..position.edges[0].clone() });
             }
         })
     }
 
-    /// Gives every position an honest range, which misses being tight by up to `looseness`.
+    /// Gives every position a correct payoff range, which misses being tight by up to `looseness`.
     pub fn with_ranges(self, rng: &mut Rng, looseness: f64) -> Self {
-        let values = self.iterate([0.0; 4]);
-        self.edited(|spots| {
-            for (spot, value) in spots.iter_mut().zip(values) {
-                let numbers = if P::SEATS > 2 { &value[..] } else { &value[..1] }.iter().copied();
+        let values = self.value_iteration([0.0; 4]);
+        self.edited(|positions| {
+            for (position, value) in positions.iter_mut().zip(values) {
+                let numbers =
+                    if P::PLAYER_COUNT > 2 { &value[..] } else { &value[..1] }.iter().copied();
                 let (low, high) = (numbers.clone().reduce(f64::min), numbers.reduce(f64::max));
                 let mut slack = || if rng.bool() { looseness } else { 0.0 };
-                spot.range = low.unwrap() - slack()..=high.unwrap() + slack();
+                position.range = low.unwrap() - slack()..=high.unwrap() + slack();
             }
         })
     }
 
-    /// The value of a position, given that of each position that it leads to.
-    fn back_up(spot: &Spot, after: impl Fn(usize) -> Gains) -> Gains {
+    /// The value of a position, given the value of each of its successors.
+    fn back_up(position: &Position, after: impl Fn(usize) -> Payoffs) -> Payoffs {
         let worth = |edge: &Edge| {
-            let (reward, after) = (P::of(edge.reward).gains(), after(edge.to));
+            let (reward, after) = (P::of(edge.reward).payoffs(), after(edge.to));
             [0, 1, 2, 3].map(|player| reward[player] + after[player])
         };
-        match spot.turn {
-            Turn::Over(payoff) => P::of(payoff).gains(),
+        match position.turn {
+            Turn::Over(payoff) => P::of(payoff).payoffs(),
             Turn::Player(player) => {
-                let tie = if P::SEATS > 2 { 1e-10 } else { 0.0 };
-                let moves = spot.edges.iter().map(worth);
+                let tie = if P::PLAYER_COUNT > 2 { 1e-10 } else { 0.0 };
+                let moves = position.edges.iter().map(worth);
                 moves
                     .reduce(
                         |best, next| if next[player] > best[player] + tie { next } else { best },
@@ -178,8 +180,8 @@ impl<P: Pay> Casino<P> {
                     .unwrap()
             }
             Turn::Chance => {
-                let total: f64 = spot.edges.iter().map(|edge| f64::from(edge.weight)).sum();
-                spot.edges.iter().fold([0.0; 4], |sum, edge| {
+                let total: f64 = position.edges.iter().map(|edge| f64::from(edge.weight)).sum();
+                position.edges.iter().fold([0.0; 4], |sum, edge| {
                     let (odds, worth) = (f64::from(edge.weight) / total, worth(edge));
                     [0, 1, 2, 3].map(|player| sum[player] + odds * worth[player])
                 })
@@ -188,25 +190,27 @@ impl<P: Pay> Casino<P> {
     }
 
     /// The value of the position `at`, looking `depth` players' moves ahead.
-    pub fn expectimax(&self, at: usize, depth: usize) -> Gains {
-        let spot = &self.spots[at];
-        match spot.turn {
-            Turn::Player(_) if depth == 0 => {
-                P::of(spot.guess.map(|guess| guess.clamp(*spot.range.start(), *spot.range.end())))
-                    .gains()
-            }
-            Turn::Player(_) => Self::back_up(spot, |to| self.expectimax(to, depth - 1)),
-            _ => Self::back_up(spot, |to| self.expectimax(to, depth)),
+    pub fn expectimax(&self, at: usize, depth: usize) -> Payoffs {
+        let position = &self.positions[at];
+        match position.turn {
+            Turn::Player(_) if depth == 0 => P::of(
+                position
+                    .guess
+                    .map(|guess| guess.clamp(*position.range.start(), *position.range.end())),
+            )
+            .payoffs(),
+            Turn::Player(_) => Self::back_up(position, |to| self.expectimax(to, depth - 1)),
+            _ => Self::back_up(position, |to| self.expectimax(to, depth)),
         }
     }
 
     /// The values of all positions by value iteration from `start`.
-    pub fn iterate(&self, start: Gains) -> Vec<Gains> {
-        let mut values = vec![P::of(start).gains(); self.spots.len()];
+    pub fn value_iteration(&self, start: Payoffs) -> Vec<Payoffs> {
+        let mut values = vec![P::of(start).payoffs(); self.positions.len()];
         for _ in 0..5000 {
             let before = values.clone();
-            for (at, spot) in self.spots.iter().enumerate().rev() {
-                values[at] = Self::back_up(spot, |to| values[to]);
+            for (at, position) in self.positions.iter().enumerate().rev() {
+                values[at] = Self::back_up(position, |to| values[to]);
             }
             if values == before {
                 break;
@@ -216,25 +220,25 @@ impl<P: Pay> Casino<P> {
     }
 
     /// What a move from here pays, if `after` gives the value of each position.
-    pub fn worth(&self, mv: usize, after: impl Fn(usize) -> Gains) -> Gains {
+    pub fn move_value(&self, mv: usize, after: impl Fn(usize) -> Payoffs) -> Payoffs {
         Self::back_up(
-            &Spot { edges: vec![self.here().edges[mv].clone()], ..self.here().clone() },
+            &Position { edges: vec![self.here().edges[mv].clone()], ..self.here().clone() },
             after,
         )
     }
 }
 
 #[track_caller]
-pub fn assert_near(found: impl Pay, expected: Gains, tolerance: f64, seed: u64) {
+pub fn assert_near(found: impl TestPayoff, expected: Payoffs, tolerance: f64, seed: u64) {
     let is_near = found
-        .gains()
+        .payoffs()
         .iter()
         .zip(expected)
         .all(|(found, expected)| (found - expected).abs() <= tolerance);
     assert!(is_near, "seed {seed}: {found:?} is not {expected:?}");
 }
 
-impl<P: Pay> GameState for Casino<P> {
+impl<P: TestPayoff> GameState for StochasticGraph<P> {
     type Move = usize;
     type Moves = std::ops::Range<usize>;
     type Undo = usize;
@@ -257,7 +261,7 @@ impl<P: Pay> GameState for Casino<P> {
     }
 }
 
-impl<P: Pay> GeneralGame for Casino<P> {
+impl<P: TestPayoff> GeneralGame for StochasticGraph<P> {
     type Payoff = P;
 
     fn to_move(&self) -> Turn<P> {
@@ -285,7 +289,7 @@ impl<P: Pay> GeneralGame for Casino<P> {
     }
 }
 
-impl<P: Pay> Keyed for Casino<P> {
+impl<P: TestPayoff> Keyed for StochasticGraph<P> {
     type Key = usize;
 
     fn key(&self) -> usize {

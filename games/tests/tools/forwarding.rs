@@ -1,0 +1,91 @@
+//! `tree` hands its search a wrapper of the game, which must forward every provided method.
+
+use std::ops::Range;
+
+use gametree::{
+    Aim, Error, GameState, Keyed, Limiter, Limits, Puzzle, Report, Search, Status, tree,
+};
+
+/// A puzzle of one choice that overrides every provided method.
+#[derive(Clone, Debug, PartialEq)]
+struct Overriding {
+    is_over: bool,
+}
+
+impl GameState for Overriding {
+    type Move = usize;
+    type Moves = Range<usize>;
+    type Undo = ();
+
+    fn moves(&self) -> Range<usize> {
+        0..if self.is_over { 0 } else { 3 }
+    }
+
+    fn apply(&mut self, _: usize) {
+        self.is_over = true;
+    }
+
+    fn undo(&mut self, _: usize, (): ()) {
+        self.is_over = false;
+    }
+
+    fn prior(&self, _: usize) -> f32 {
+        2.5
+    }
+
+    fn heap_bytes(&self) -> usize {
+        77
+    }
+}
+
+impl Keyed for Overriding {
+    type Key = bool;
+
+    fn key(&self) -> bool {
+        self.is_over
+    }
+
+    fn dense_key(&self) -> Option<(usize, usize)> {
+        Some((self.is_over.into(), 60))
+    }
+}
+
+impl Puzzle for Overriding {
+    type Score = i32;
+    const AIM: Aim = Aim::Maximize;
+
+    fn move_score(&self, _: usize) -> i32 {
+        1
+    }
+
+    fn end_score(&self) -> Option<i32> {
+        self.is_over.then_some(0)
+    }
+
+    fn bound(&self) -> Option<i32> {
+        Some(9)
+    }
+
+    fn estimate(&self) -> i32 {
+        4
+    }
+}
+
+/// A search that asserts that its game answers as `Overriding` does.
+struct Inspector;
+
+impl<G: Puzzle<Score = i32> + Keyed> Search<G> for Inspector {
+    type Answer = u128;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
+        assert_eq!((game.heap_bytes(), game.dense_key()), (77, Some((0, 60))));
+        assert_eq!((game.bound(), game.estimate()), (Some(9), 4));
+        assert!(game.moves().into_iter().map(|mv| game.prior(mv)).eq([2.5; 3]));
+        Ok(Report::new(0, Status::Proven, Limiter::new(&Limits::new()).stats()))
+    }
+}
+
+#[test]
+fn a_wrapper_forwards_the_methods_that_have_defaults() {
+    assert_eq!(tree(&Overriding { is_over: false }, Inspector).unwrap().status(), Status::Proven);
+}
