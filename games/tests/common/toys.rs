@@ -15,11 +15,22 @@ pub struct Chain<S, const MAX: bool = true> {
     pub bound: Option<S>,
     pub stops_anywhere: bool,
     pub wrap: bool,
+    /// If present, it counts the calls of `apply`.
+    pub applied: Option<u64>,
 }
 
 impl<S, const MAX: bool> Chain<S, MAX> {
     pub fn new(length: u32, width: u32, score: S) -> Self {
-        Self { at: 0, length, width, score, bound: None, stops_anywhere: false, wrap: false }
+        Self {
+            at: 0,
+            length,
+            width,
+            score,
+            bound: None,
+            stops_anywhere: false,
+            wrap: false,
+            applied: None,
+        }
     }
 }
 
@@ -33,6 +44,7 @@ impl<S, const MAX: bool> GameState for Chain<S, MAX> {
     }
 
     fn apply(&mut self, _: u32) -> u32 {
+        self.applied = self.applied.map(|applied| applied + 1);
         let next = if self.wrap { (self.at + 1) % self.length } else { self.at + 1 };
         std::mem::replace(&mut self.at, next)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gametree::{Checkpoint, Count, Dfs, Limit, Limits, Search, Status};
 
-use crate::toys::Ladder;
+use crate::toys::Chain;
 
 const CHILD: &str = "GAMETREE_TEST_HAS_LITTLE_MEMORY";
 
@@ -21,10 +21,10 @@ fn searches_stop_when_the_system_refuses_memory() {
     }
     let (limits, stopped) = (Limits::new().memory(usize::MAX), Status::Stopped(Limit::Memory));
     let mut top = Dfs::new().limits(limits.clone()).top(100_000_000);
-    assert_eq!(top.search(&mut Ladder::<u32>::new(4, 1000, 1)).unwrap().status, stopped);
+    assert_eq!(top.search(&mut Chain::<u64>::new(4, 1000, 1)).unwrap().status, stopped);
 
     let folder = tempfile::tempdir().unwrap();
-    let checkpoint = Checkpoint::open(folder.path().join("file"), "ladder").unwrap();
+    let checkpoint = Checkpoint::open(folder.path().join("file"), "chain").unwrap();
     let mut count = Count::new().checkpoint(checkpoint.every(Duration::ZERO)).limits(limits);
-    assert_eq!(count.search(&mut Ladder::<u32>::new(u32::MAX, 2, 0)).unwrap().status, stopped);
+    assert_eq!(count.search(&mut Chain::<u64>::new(u32::MAX, 2, 0)).unwrap().status, stopped);
 }

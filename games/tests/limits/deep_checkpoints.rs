@@ -11,28 +11,28 @@ use gametree::{
 };
 use tempfile::TempDir;
 
-use crate::toys::Ladder;
+use crate::toys::Chain;
 
 const DEPTH: u32 = 80_000;
 
 /// A checkpoint that is saved as often as the search allows.
 fn eager_checkpoint(folder: &TempDir) -> Checkpoint {
-    Checkpoint::open(folder.path().join("file"), "ladder").unwrap().every(Duration::ZERO)
+    Checkpoint::open(folder.path().join("file"), "chain").unwrap().every(Duration::ZERO)
 }
 
-type Best = Report<Option<Solution<u32, u32>>>;
+type Best = Report<Option<Solution<u32, u64>>>;
 
 /// Runs `search` until it is proven, in runs of half the depth, and checks how often it applied a
 /// move. Every step improves the best play, so both the best line and the open line are long.
-fn assert_linear(width: u32, search: impl Fn(Checkpoint, Limits, &mut Ladder<u32>) -> Best) {
-    let (folder, fuse) = (tempfile::tempdir().unwrap(), u64::MAX - 1);
-    let game = &mut Ladder { stops_anywhere: true, fuse, ..Ladder::new(DEPTH, width, 1) };
+fn assert_linear(width: u32, search: impl Fn(Checkpoint, Limits, &mut Chain<u64>) -> Best) {
+    let folder = tempfile::tempdir().unwrap();
+    let game = &mut Chain { stops_anywhere: true, applied: Some(0), ..Chain::new(DEPTH, width, 1) };
     let limits = Limits::new().nodes(u64::from(width * DEPTH) * 2 / 3);
     let first = search(eager_checkpoint(&folder), limits, game);
     assert_eq!(first.status, Status::Stopped(Limit::Nodes));
     let best = search(eager_checkpoint(&folder), Limits::new(), game).proven().unwrap().unwrap();
-    assert_eq!((best.score, best.moves.len()), (DEPTH, DEPTH as usize));
-    let applied = fuse - game.fuse;
+    assert_eq!((best.score, best.moves.len()), (DEPTH.into(), DEPTH as usize));
+    let applied = game.applied.unwrap();
     assert!(applied < 50 * u64::from(DEPTH), "{applied} moves were applied");
 }
 
@@ -58,8 +58,7 @@ fn a_deep_search_on_ranks_is_linear() {
 fn a_saved_line_keeps_to_the_memory_limit() {
     const LIMIT: usize = 4 << 20;
     for nodes in [20_000, 40_000, 70_000, u64::MAX] {
-        let (folder, game) =
-            (tempfile::tempdir().unwrap(), &mut Ladder::<u32>::new(u32::MAX, 2, 0));
+        let (folder, game) = (tempfile::tempdir().unwrap(), &mut Chain::<u64>::new(u32::MAX, 2, 0));
         let limits = Limits::new().memory(LIMIT).nodes(nodes);
         let mut count = Count::new().checkpoint(eager_checkpoint(&folder)).limits(limits);
         let peak = measure(|| assert_ne!(count.search(game).unwrap().status, Status::Proven));

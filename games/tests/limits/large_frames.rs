@@ -74,8 +74,8 @@ fn a_search_takes_less_stack_when_little_is_left() {
     thread.spawn(|| descend::<0>(100_000)).unwrap().join().unwrap();
 }
 
-/// A shaft whose rules search another one at every 500th step, `.1` shafts deep.
-struct Nested(Shaft<0>, u32);
+/// A line whose rules search another line at every 500th step, nested `.1` levels deep.
+struct Nested(LargeUndo<0>, u32);
 
 impl GameState for Nested {
     type Move = u32;
@@ -84,7 +84,7 @@ impl GameState for Nested {
 
     fn moves(&self) -> Self::Moves {
         if self.1 > 0 && self.0.0 % 500 == 250 {
-            let inner = &mut Nested(Shaft(1500), self.1 - 1);
+            let inner = &mut Nested(LargeUndo(1500), self.1 - 1);
             assert_eq!(gametree::perft(inner, 1500), 1);
         }
         self.0.moves()
@@ -102,6 +102,6 @@ impl GameState for Nested {
 #[test]
 fn nested_searches_share_a_small_stack() {
     let thread = std::thread::Builder::new().stack_size(128 << 10);
-    let search = || gametree::perft(&mut Nested(Shaft(1500), 4), 1500);
+    let search = || gametree::perft(&mut Nested(LargeUndo(1500), 4), 1500);
     assert_eq!(thread.spawn(search).unwrap().join().unwrap(), 1);
 }

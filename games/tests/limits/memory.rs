@@ -283,7 +283,7 @@ fn the_declared_heap_of_undos_is_counted() {
 
 #[test]
 fn check_stays_in_bounded_memory() {
-    let wide = Chain::<u32>::new(u32::MAX, 4000, 1);
+    let wide = Chain::<u64>::new(u32::MAX, 4000, 1);
     let peaks = [
         peak_of(|| drop(check!(Lights::new(5)).unwrap())),
         peak_of(|| drop(check!(GrowingState(Vec::new())).unwrap())),
