@@ -48,14 +48,14 @@ pub trait Parts: Copy {
 
     /// The index of the player's component.
     #[inline(always)]
-    fn place_of(player: usize) -> usize {
+    fn index_of(player: usize) -> usize {
         if Self::IS_SCALAR { 0 } else { player }
     }
 
     /// The payoff from the player's point of view.
     #[inline(always)]
     fn seen_by(self, player: usize) -> f64 {
-        self.parts()[Self::place_of(player)] * Self::sign_for(player)
+        self.parts()[Self::index_of(player)] * Self::sign_for(player)
     }
 
     #[inline(always)]

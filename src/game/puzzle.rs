@@ -15,7 +15,7 @@ pub enum Aim {
 impl Aim {
     /// Whether `bound` is the best value of its type, which means that no bound is known.
     #[inline]
-    pub(crate) fn knows_nothing<S: Score>(self, bound: i128) -> bool {
+    pub(crate) fn means_unbounded<S: Score>(self, bound: i128) -> bool {
         let best = if self == Self::Maximize { S::GREATEST } else { S::LEAST };
         best != 0 && bound == best
     }

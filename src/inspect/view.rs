@@ -105,7 +105,7 @@ impl<M: Copy + PartialEq + Debug> View<M> {
 
     pub(crate) fn of_puzzle<G: Puzzle<Move = M>>(game: &G, max_moves: usize) -> Self {
         let mut view = Self::of_moves(game, max_moves);
-        let is_known = |&bound: &i128| !G::AIM.knows_nothing::<G::Score>(bound);
+        let is_known = |&bound: &i128| !G::AIM.means_unbounded::<G::Score>(bound);
         view.facts.scores = view.for_each_move(|mv| game.move_score(mv).to_wide());
         view.facts.end = game.end_score().map(Widen::to_wide);
         view.facts.bound = game.bound().map(Widen::to_wide).filter(is_known);

@@ -82,8 +82,8 @@ pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
 #[inline]
 pub(crate) fn upper_bound<G: Puzzle>(game: &G, gain: i64) -> Option<i64> {
     let bound = game.bound()?;
-    let no_idea = G::AIM.knows_nothing::<G::Score>(bound.to_wide());
-    Some(if no_idea { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
+    let is_unbounded = G::AIM.means_unbounded::<G::Score>(bound.to_wide());
+    Some(if is_unbounded { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
 }
 
 /// Ends the search if a play gains all that any can, and complains if it gains more.

@@ -81,7 +81,7 @@ impl<P: Payoff> PayoffBounds<P> {
     #[inline]
     pub(crate) fn with_least(mut self, player: usize, least: f64) -> Self {
         let end = if P::sign_for(player) > 0.0 { &mut self.low } else { &mut self.high };
-        end.parts_mut()[P::place_of(player)] = least * P::sign_for(player);
+        end.parts_mut()[P::index_of(player)] = least * P::sign_for(player);
         self
     }
 

@@ -67,13 +67,13 @@ impl<T> Trail<T> {
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
         let journal = self.journal.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let (shared, target) = (self.writes - journal.recent.len(), mark.0.min(self.writes));
-        self.writes = target;
-        for write in journal.recent.drain(target.saturating_sub(shared)..).rev() {
+        let writes = self.writes;
+        self.writes = writes.min(mark.0);
+        for len in (mark.0..writes).rev() {
+            let Some(write) = journal.recent.pop() else {
+                return journal.rewind_shared(&mut self.cells, len + 1, mark.0);
+            };
             self.cells[write.index] = write.old;
-        }
-        if target < shared {
-            journal.rewind_shared(&mut self.cells, shared, target);
         }
     }
 }

@@ -116,7 +116,7 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         loop {
             let to = match mover {
                 Mover::Player(player) => {
-                    tree.select(at, spread.parts()[G::Payoff::place_of(player)])
+                    tree.select(at, spread.parts()[G::Payoff::index_of(player)])
                 }
                 Mover::Chance => tree.draw_outcome(at, &mut self.line.rng),
             };
