@@ -1,4 +1,4 @@
-//! Reading and drawing a board.
+//! Reading and drawing boards: the parts that several games share.
 
 use std::ops::RangeInclusive;
 
@@ -11,8 +11,13 @@ pub(crate) fn unquote(cell: &str) -> &str {
     cell.trim_matches([' ', '"'])
 }
 
+/// Splits the text of a row at the start of `word`, which must be one of the row's words.
+pub(crate) fn split_at_word<'a>(row: Row<'a>, word: &str) -> (&'a str, &'a str) {
+    row.text().split_at(word.as_ptr().addr() - row.text().as_ptr().addr())
+}
+
 /// The numbers of empty spreadsheet cells before and after the values of a row.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Margins {
     before: usize,
     after: usize,
@@ -47,48 +52,78 @@ fn margins(row: Row) -> Result<Margins, InputError> {
     Ok(Margins { before, after })
 }
 
-/// Reads a rectangle that a blank line ends, with both its sides in `sides`.
-pub(crate) fn read(
+/// A row of a board, as it was read.
+pub(crate) struct BoardRow<T> {
+    pub(crate) line: u64,
+    pub(crate) cells: Vec<T>,
+    margins: Margins,
+}
+
+/// Takes the rows up to the next blank line. It stops at the first row beyond `max_rows`.
+pub(crate) fn take_rows<T>(
     input: &mut Input,
+    max_rows: usize,
+    cells_of: impl Fn(Row) -> Result<Vec<T>, InputError>,
+) -> Result<Vec<BoardRow<T>>, InputError> {
+    let mut rows = Vec::new();
+    while rows.len() <= max_rows
+        && let Some(row) = input.picture_row()?
+    {
+        rows.push(BoardRow { line: row.line(), cells: cells_of(row)?, margins: margins(row)? });
+    }
+    Ok(rows)
+}
+
+/// Refuses rows that do not form a rectangle with both its sides in `sides`.
+pub(crate) fn check_rectangle<T>(
+    input: &mut Input,
+    rows: &[BoardRow<T>],
     sides: RangeInclusive<usize>,
-    cells_of: impl Fn(Row) -> Result<Vec<u8>, InputError>,
-) -> Result<Vec<Vec<u8>>, InputError> {
-    let rule = format!(
-        "a board has {} to {} rows and columns, and a blank line ends it",
-        sides.start(),
-        sides.end()
-    );
-    let (mut rows, mut line, mut indent) = (Vec::<Vec<u8>>::new(), 1, None);
-    while let Some(row) = input.picture_row()? {
-        let cells = cells_of(row)?;
-        let Margins { before, after } = margins(row)?;
-        if *indent.get_or_insert(before) != before {
-            return Err(row.error(EMPTY_CELL));
-        } else if let Some(first) = rows.first().filter(|first| first.len() != cells.len()) {
-            return Err(row.error(format_args!(
-                "this row has {} cell(s), and the first has {}; {rule}",
-                cells.len(),
-                first.len()
-            )));
-        } else if !sides.contains(&cells.len()) {
-            return Err(row.error(format_args!("this row has {} cell(s); {rule}", cells.len())));
-        } else if rows.len() == *sides.end() {
-            return Err(row.error(format_args!("this is one row too many; {rule}")));
+) -> Result<(), InputError> {
+    let (min, max) = (sides.start(), sides.end());
+    let wrong_size = |line, cause: &str| {
+        let rule = format!("a board has {min} to {max} rows and columns, and a blank line ends it");
+        Err(InputError::new(line, format_args!("{cause}; {rule}")))
+    };
+    for (index, row) in rows.iter().enumerate() {
+        let (width, first_width) = (row.cells.len(), rows[0].cells.len());
+        if row.margins.before != rows[0].margins.before {
+            return Err(InputError::new(row.line, EMPTY_CELL));
+        } else if width != first_width {
+            let cause = format!("this row has {width} cell(s), and the first has {first_width}");
+            return wrong_size(row.line, &cause);
+        } else if !sides.contains(&width) {
+            return wrong_size(row.line, &format!("this row has {width} cell(s)"));
+        } else if index == *max {
+            return wrong_size(row.line, "this is one row too many");
+        } else if index == 0 && row.margins.before + row.margins.after > 0 {
+            input
+                .note(row.line, "empty cells beside the numbers are not read as part of the board");
         }
-        line = row.line();
-        if before + after > 0 && rows.is_empty() {
-            input.note(line, "empty cells beside the numbers are not read as part of the board");
-        }
-        rows.push(cells);
     }
-    if sides.contains(&rows.len()) {
-        Ok(rows)
-    } else {
-        Err(InputError::new(
-            line,
-            format_args!("the board ends here, after {} row(s); {rule}", rows.len()),
-        ))
+    if rows.len() < *min {
+        let line = rows.last().map_or(1, |row| row.line);
+        return wrong_size(line, &format!("the board ends here, after {} row(s)", rows.len()));
     }
+    Ok(())
+}
+
+/// Whether a row labels columns with `a b c` and so on, in either case.
+pub(crate) fn is_column_letters(row: Row) -> bool {
+    row.words().zip('a'..).all(|(word, letter)| {
+        word.len() == 1 && word.starts_with([letter, letter.to_ascii_uppercase()])
+    })
+}
+
+/// Takes the row of column letters above a board whose rows are numbered from 1, and returns
+/// whether there is one.
+pub(crate) fn take_column_letters(input: &mut Input) -> Result<bool, InputError> {
+    let is_labelled = input.peek()?.is_some_and(is_column_letters)
+        && input.peek_second()?.is_some_and(|row| row.words().next() == Some("1"));
+    if is_labelled {
+        input.row("the letters of the columns")?;
+    }
+    Ok(is_labelled)
 }
 
 /// The name of a column, counted from 0.

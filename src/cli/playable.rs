@@ -46,6 +46,9 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
     /// line does not look like a row of [`SYMBOLS`](Self::SYMBOLS).
     const MAY_DRAW_HASH: bool = false;
 
+    /// A character besides `#` that begins a comment at the start of a word, such as `%`.
+    const COMMENT_MARKER: Option<char> = None;
+
     /// Reads one instance. The input has at least one more row.
     ///
     /// # Errors

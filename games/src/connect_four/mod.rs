@@ -5,6 +5,7 @@
 //! cannot wrap into the next column.
 
 mod columns;
+mod diagram;
 mod text;
 
 use std::ops::RangeInclusive;

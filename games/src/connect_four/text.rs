@@ -3,16 +3,20 @@
 use gametree::cli::{Input, InputError, Playable, highlight};
 use gametree::{GameState, Player, TwoPlayer};
 
-use super::{ConnectFour, column_cells};
+use super::{ConnectFour, column_cells, diagram};
 use crate::grid;
 
 impl Playable for ConnectFour {
     const FORMAT: &str = "The columns played, 1 to 7, a position a line, or `-` for the empty board.\n\
-        A score or remark may follow. The answer is for the player to move:\n\
+        A score or remark may follow. A board as `replay` draws it works too.\n\
+        The answer is for the player to move:\n\
         0 for a draw, and else 22 minus the winner's stones, negative for a loss.";
     const EXAMPLE: &str = "44443333521";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
+        if diagram::is_next(input)? {
+            return diagram::read(input);
+        }
         let row = input.row("a position")?;
         // A score may follow the columns. But in `4 4 5` and `4,453`, the later words are more
         // columns.

@@ -39,6 +39,44 @@ fn tiles_of(row: Row<'_>) -> Vec<&str> {
     words
 }
 
+/// The Manhattan distance to the spiral goal, whose tiles run clockwise from the top left corner.
+fn distance_to_spiral(tiles: &[u8], side: usize) -> u32 {
+    // The goal cell of each tile, from tile 1 on.
+    let goal_cells: &[usize] = match side {
+        3 => &[0, 1, 2, 5, 8, 7, 6, 3],
+        _ => &[0, 1, 2, 3, 7, 11, 15, 14, 13, 12, 8, 4, 5, 6, 10],
+    };
+    let distance = |(cell, &tile): (usize, &u8)| {
+        let goal = goal_cells[usize::from(tile.checked_sub(1)?)];
+        Some((cell / side).abs_diff(goal / side) + (cell % side).abs_diff(goal % side))
+    };
+    tiles.iter().enumerate().filter_map(distance).sum::<usize>() as u32
+}
+
+/// Names the goal of a `board` that cannot reach it, or that is much nearer to another common goal.
+/// `other` has the same tiles, and the blank at the other end of its goal.
+fn note_on_goal(tiles: &[u8], board: &Fifteen, other: &Fifteen) -> Option<String> {
+    let (side, is_solvable) = (board.geometry.side, board.solvable_mask != 0);
+    let is_much_nearer = |distance: u32| 3 * distance < 2 * board.distance;
+    let suits_other = other.solvable_mask != 0 && (!is_solvable || is_much_nearer(other.distance));
+    // The spiral can be reached from the 4x4 goal with the blank last, and from no 3x3 goal.
+    let can_reach_spiral = is_solvable == (side == 4 && !board.geometry.blank_first);
+    let suits_spiral = can_reach_spiral && is_much_nearer(distance_to_spiral(tiles, side));
+    let (blank, other_goal) = if board.geometry.blank_first {
+        ("first", "; for the blank last, leave out --blank-first")
+    } else {
+        ("last", "; for the blank first, give --blank-first")
+    };
+    let hint = match (suits_spiral, suits_other) {
+        (true, _) => "; the board seems meant for a spiral goal, which is not supported",
+        (false, true) => other_goal,
+        (false, false) if is_solvable => return None,
+        (false, false) => "",
+    };
+    let subject = if is_solvable { "the goal" } else { "no moves reach the goal, which" };
+    Some(format!("{subject} has the tiles in order, row by row, and the blank {blank}{hint}"))
+}
+
 impl Playable for Fifteen {
     const FORMAT: &str = "16 or 9 numbers on a line, or as rows; 0 is the blank.\n\
         The goal has the tiles in order, with the blank last. A move is the tile that slides.";
@@ -47,9 +85,9 @@ impl Playable for Fifteen {
     fn read(input: &mut Input) -> Result<Self, InputError> {
         let announced = take_size(input)?;
         let width = input.peek()?.map_or(0, |row| tiles_of(row).len());
-        let is_doubtful =
+        let is_ambiguous =
             |row: &Row| row.words().count() > width && row.words().next() == row.words().last();
-        if let Some(line) = input.peek()?.filter(is_doubtful).map(Row::line) {
+        if let Some(line) = input.peek()?.filter(is_ambiguous).map(Row::line) {
             input.note(
                 line,
                 "the first number is taken to number the board; if it is a tile, remove the last",
@@ -79,18 +117,12 @@ impl Playable for Fifteen {
         let boards = Self::new(&tiles).zip(Self::with_blank_first(&tiles));
         let (last, first) =
             boards.ok_or_else(|| InputError::new(lines[0], "these tiles make no board"))?;
-        if input.flag("blank-first") {
-            return Ok(first);
+        let is_blank_first = input.flag("blank-first");
+        let (board, other) = if is_blank_first { (first, last) } else { (last, first) };
+        if let Some(note) = note_on_goal(&tiles, &board, &other) {
+            input.note(lines[0], note);
         }
-        if first.solvable_mask != 0
-            && (last.solvable_mask == 0 || 3 * first.distance < 2 * last.distance)
-        {
-            input.note(
-                lines[0],
-                "the goal is taken to have the blank last; for the blank first, give --blank-first",
-            );
-        }
-        Ok(last)
+        Ok(board)
     }
 
     fn draw(&self) -> String {

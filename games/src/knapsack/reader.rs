@@ -14,6 +14,9 @@ struct Columns {
     width: usize,
     value: usize,
     weight: usize,
+    /// Whether the first column must count the items. That is the only sign of which column is
+    /// which, if there are three and no header.
+    is_numbered: bool,
 }
 
 const VALUE_NAMES: [&str; 10] =
@@ -22,6 +25,24 @@ const WEIGHT_NAMES: [&str; 5] = ["weight", "size", "mass", "wt", "w"];
 const OTHER_NAMES: [&str; 9] = ["id", "item", "name", "index", "number", "no", "i", "chosen", "x"];
 
 impl Columns {
+    /// The columns of a row of two or three words, if no header names them.
+    fn unnamed(input: &Input, width: usize) -> Self {
+        let (value, weight) =
+            if input.flag(WEIGHT_FIRST) { (width - 1, width - 2) } else { (width - 2, width - 1) };
+        Self { width, value, weight, is_numbered: width == 3 }
+    }
+
+    /// What a row must have, for a message.
+    fn names(self) -> &'static str {
+        match (self.width, self.is_numbered, self.value < self.weight) {
+            (2, _, true) => "`value weight`",
+            (2, _, false) => "`weight value`",
+            (_, true, true) => "`number value weight`",
+            (_, true, false) => "`number weight value`",
+            (_, false, _) => "one in every column",
+        }
+    }
+
     /// The columns that a row such as `item,weight (kg),item_value` names, and whether the row has
     /// only names of columns.
     fn named_by(row: Row) -> Option<(Self, bool)> {
@@ -40,7 +61,7 @@ impl Columns {
         let is_name = |(at, name): (usize, &String)| {
             at == value || at == weight || is_among(name, &OTHER_NAMES)
         };
-        let columns = Self { width: names.len(), value, weight };
+        let columns = Self { width: names.len(), value, weight, is_numbered: false };
         (value != weight).then(|| (columns, names.iter().enumerate().all(is_name)))
     }
 }
@@ -61,8 +82,8 @@ pub(super) fn read(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     let header = take_header(input)?;
     let (first, count, capacity) = read_sizes(input)?;
     let header = take_header(input)?.or(header);
-    let weight = usize::from(!input.flag(WEIGHT_FIRST));
-    let pair = Columns { width: 2, value: 1 - weight, weight };
+    let Some(capacity) = capacity else { return read_capacity_last(input, (first, count), header) };
+    let pair = Columns::unnamed(input, 2);
     let items = read_items(input, (first, count), header.unwrap_or(pair), pair)?;
     if header.is_none() && !input.flag(WEIGHT_FIRST) && fits_better_swapped(capacity, &items) {
         input.note(
@@ -89,8 +110,8 @@ fn take_header(input: &mut Input) -> Result<Option<Columns>, InputError> {
     Ok(is_header.then_some(columns))
 }
 
-/// The line of the count, the count and the capacity, from one row or two.
-fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
+/// The line of the count, the count, and the capacity if it is on that line or alone on the next.
+fn read_sizes(input: &mut Input) -> Result<(u64, usize, Option<u64>), InputError> {
     let row = input.row("`count capacity`")?;
     let (line, words) = (row.line(), row.words().collect::<Vec<_>>());
     if words.len() > 2 {
@@ -98,40 +119,75 @@ fn read_sizes(input: &mut Input) -> Result<(u64, usize, u64), InputError> {
             .error(format_args!("this row has {} value(s); write `count capacity`", words.len())));
     }
     let count = row.number(words[0], "a count of items", 0..=MAX_ITEMS)?;
-    if let [_, capacity] = words[..] {
-        return Ok((line, count, number(row, capacity, "a capacity", u64::MAX)?));
-    }
-    let row = input.row("the capacity")?;
+    let capacity = if let [_, capacity] = words[..] {
+        Some(number(row, capacity, "a capacity", u64::MAX)?)
+    } else if input.peek()?.is_some_and(|row| row.words().count() > 1) {
+        None
+    } else {
+        Some(read_capacity(input)?)
+    };
+    Ok((line, count, capacity))
+}
+
+fn read_capacity(input: &mut Input) -> Result<u64, InputError> {
+    let row = input.row("the capacity, on a line of its own")?;
     match row.words().collect::<Vec<_>>()[..] {
-        [capacity] => Ok((line, count, number(row, capacity, "a capacity", u64::MAX)?)),
+        [capacity] => number(row, capacity, "a capacity", u64::MAX),
         _ => Err(row.error(
             "the capacity is missing; write `count capacity`, then `value weight` for each item",
         )),
     }
 }
 
-/// Reads `count` rows that all have the `columns`, or else all have the `pair`.
+/// Reads the items and then the capacity. Without a header, a row may start with the item's number.
+fn read_capacity_last(
+    input: &mut Input,
+    (first, count): (u64, usize),
+    header: Option<Columns>,
+) -> Result<(u64, Vec<Item>), InputError> {
+    let is_numbered = input.peek()?.is_some_and(|row| row.words().count() == 3);
+    let unnamed = Columns::unnamed(input, if is_numbered { 3 } else { 2 });
+    let items = read_items(input, (first, count), header.unwrap_or(unnamed), unnamed)?;
+    let capacity = read_capacity(input)?;
+    // A file that lacks its capacity can look the same, if the count of another instance follows.
+    let note = "the capacity is read from the line after the items";
+    if header.is_some() || input.flag(WEIGHT_FIRST) {
+        input.note(first, note);
+    } else {
+        let columns = unnamed.names();
+        input.note(
+            first,
+            format_args!(
+                "{note}, and the rows as {columns}; if the weight is first, give --weight-first"
+            ),
+        );
+    }
+    Ok((capacity, items))
+}
+
+/// Reads `count` rows that all have the `columns`, or else all have the `fallback` columns.
 fn read_items(
     input: &mut Input,
     (first, count): (u64, usize),
     columns: Columns,
-    pair: Columns,
+    fallback: Columns,
 ) -> Result<Vec<Item>, InputError> {
-    let is_pair = input.peek()?.is_some_and(|row| row.words().count() != columns.width);
-    let columns = if is_pair { pair } else { columns };
+    let has_other_width = input.peek()?.is_some_and(|row| row.words().count() != columns.width);
+    let columns = if has_other_width { fallback } else { columns };
+    let mut last_number = None::<usize>;
     let item = |place| {
         let row =
             input.row(format_args!("item {place} of the {count} that line {first} announces"))?;
         let words: Vec<_> = row.words().collect();
         if words.len() != columns.width {
-            let wanted = match columns {
-                Columns { width: 2, value: 0, .. } => "`value weight`",
-                Columns { width: 2, .. } => "`weight value`",
-                _ => "one in every column",
-            };
-            return Err(
-                row.error(format_args!("this row has {} value(s); write {wanted}", words.len()))
-            );
+            let (found, wanted) = (words.len(), columns.names());
+            return Err(row.error(format_args!("this row has {found} value(s); write {wanted}")));
+        }
+        if columns.is_numbered {
+            let expected = last_number.map_or(0..=1, |last| last + 1..=last + 1);
+            last_number = Some(row.number(words[0], "", expected).map_err(|_| {
+                row.error("the first of three columns does not count the items from 0 or 1; name the columns in a header, such as `id,value,weight`")
+            })?);
         }
         let read = |at: usize, what| {
             number(row, words[at], what, u32::MAX.into()).map(|number| number as u32)
@@ -171,7 +227,7 @@ fn read_labelled(input: &mut Input) -> Result<(u64, Vec<Item>), InputError> {
     while input.peek()?.is_some_and(|row| labelled(row, "z").or(labelled(row, "time")).is_some()) {
         input.row("the published answer")?;
     }
-    let columns = Columns { width: 4, value: 1, weight: 2 };
+    let columns = Columns { width: 4, value: 1, weight: 2, is_numbered: false };
     let items =
         read_items(input, (first, count as usize), columns, Columns { width: 3, ..columns })?;
     if input.peek()?.is_some_and(|row| row.text().trim().bytes().all(|byte| byte == b'-')) {

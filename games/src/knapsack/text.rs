@@ -6,6 +6,7 @@ use super::{Choice, Knapsack, reader};
 
 impl Playable for Knapsack {
     const FORMAT: &str = "`count capacity`, then `value weight` for each item.\n\
+        The capacity may also come last, and the rows may then be `number value weight`.\n\
         A row such as `weight,value` gives the order of the columns.\n\
         A last row with a 0 or 1 for each item is ignored. A move is take3 or skip3, for item 3.";
     const EXAMPLE: &str = "4 10\n10 5\n40 4\n30 6\n50 3";

@@ -4,7 +4,10 @@
 //! cells.
 
 mod board;
+mod diagram;
+mod ggf;
 mod text;
+mod transcript;
 
 use std::ops::RangeInclusive;
 

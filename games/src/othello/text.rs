@@ -1,100 +1,28 @@
 //! Reading and drawing positions.
 
 use gametree::Player;
-use gametree::cli::{Input, InputError, Playable, Row, highlight};
+use gametree::cli::{Input, InputError, Playable, highlight};
 
-use super::{Othello, PASS};
+use super::{Othello, PASS, diagram, ggf, transcript};
 use crate::grid;
-
-/// The cells, and the side to move.
-const SIGNS: usize = 65;
-
-/// Whose disc a sign is, or `None` for an empty cell.
-fn owner(sign: char) -> Result<Option<Player>, char> {
-    match sign.to_ascii_uppercase() {
-        'X' | 'B' | '*' => Ok(Some(Player::First)),
-        'O' | 'W' => Ok(Some(Player::Second)),
-        '-' | '.' | '_' => Ok(None),
-        _ => Err(sign),
-    }
-}
-
-/// The signs of a row that should bring their number to `wanted`. What follows them after a
-/// semicolon is ignored, and `true` says that something else follows them.
-fn signs_of(row: Row, wanted: usize) -> Result<(Vec<Option<Player>>, bool), InputError> {
-    let mut signs = Vec::new();
-    // Two positions on a line are enough to tell what is wrong with it.
-    for word in row.words().take(2 * SIGNS) {
-        let (before, rest) = row.text().split_at(word.as_ptr().addr() - row.text().as_ptr().addr());
-        let is_remark =
-            before.trim_end_matches(|c: char| c != ';' && owner(c).is_err()).ends_with(';');
-        // A spreadsheet may put a semicolon before the side, which then has its field to itself.
-        let field = rest.split(';').next().unwrap_or("");
-        if is_remark
-            && signs.len() + 1 == wanted
-            && field.chars().filter(|c| c.is_alphabetic()).count() > 1
-        {
-            break;
-        }
-        match word.chars().map(owner).collect::<Result<Vec<_>, _>>() {
-            Ok(more) if signs.len() != wanted || !is_remark || more.len() >= SIGNS - 1 => {
-                signs.extend(more);
-            }
-            _ if signs.len() == wanted => return Ok((signs, !is_remark)),
-            Ok(_) => break,
-            Err(sign) => {
-                let place = signs.len() + 1 + word.chars().take_while(|&c| c != sign).count();
-                return Err(row.error(format_args!(
-                    "sign {place}, {sign:?}, is not a cell or a side; write X, O or -"
-                )));
-            }
-        }
-    }
-    Ok((signs, false))
-}
 
 impl Playable for Othello {
     const FORMAT: &str = "The 64 cells from a1 to h8, row by row, as X, O or -; a space; and X or O to move.\n\
         The cells may also be 8 rows of 8. Anything after a `;` is ignored.\n\
+        A position may also be the moves from the opening, as in f5d6c3, or a GGF record.\n\
         The answer is the mover's final lead in discs. A move is a cell, as in d3, or pass.";
     const EXAMPLE: &str = "--OOO-OXOOOOOOXXOOXXOXOXOOXOXOXXOOXOOOOX-OXXX---OOXXOOO---XOOOOO X";
     const SYMBOLS: &str = "XO*-._";
+    const COMMENT_MARKER: Option<char> = Some('%');
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        let (mut signs, mut line) = (Vec::new(), 0);
-        while signs.len() < SIGNS {
-            let (wanted, next_row) = (SIGNS - signs.len(), signs.len() / 8 + 1);
-            let row = match wanted {
-                1 => input.row("X or O to move, after the 64 cells")?,
-                _ => input.row(format_args!("row {next_row} of the board"))?,
-            };
-            let (found, has_more) = signs_of(row, wanted)?;
-            let is_part = found.len() == 8 && wanted > 8
-                || found.len() == 64 && row.words().count() != 2 && wanted == SIGNS;
-            let is_long_row = wanted == 9 && row.words().next().is_some_and(|word| word.len() == 9);
-            if found.len() != wanted && !is_part || is_long_row {
-                let (count, due) = (
-                    found.len(),
-                    if wanted == 1 {
-                        "X or O to move is due"
-                    } else {
-                        "write 64 cells, or 8 rows of 8, and then X or O to move"
-                    },
-                );
-                return Err(row.error(format_args!("this row has {count} sign(s); {due}")));
-            }
-            line = row.line();
-            signs.extend(found);
-            if has_more {
-                input.note(line, "what follows the side to move is ignored");
-            }
+        if let Some(game) = transcript::read(input)? {
+            Ok(game)
+        } else if input.peek()?.is_some_and(ggf::starts_record) {
+            ggf::read(input)
+        } else {
+            diagram::read(input)
         }
-        let turn = signs[SIGNS - 1]
-            .ok_or_else(|| InputError::new(line, "the side to move must be X or O"))?;
-        let discs = |player| {
-            (0..64).filter(|&cell| signs[cell] == Some(player)).map(|cell| 1 << cell).sum()
-        };
-        Ok(Self::from_discs(discs(turn), discs(turn.other()), turn))
     }
 
     fn opening() -> Result<Self, InputError> {

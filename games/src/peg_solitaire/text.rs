@@ -8,8 +8,8 @@ use crate::grid;
 const SIZE_RULE: &str = "a board has at most 8 rows and 8 columns, and a blank line ends it";
 
 /// The column and symbol of each hole in a row. A spreadsheet has one cell for each column, and a
-/// picture has one character.
-fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
+/// picture has one character. If there is a `label`, the row must start with that number.
+fn holes_of(row: Row, label: Option<usize>) -> Result<Vec<(usize, char)>, InputError> {
     let mut cells: Vec<_> = row.cells().collect();
     while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
     if let [picture] = cells[..] {
@@ -25,13 +25,16 @@ fn holes_of(row: Row) -> Result<Vec<(usize, char)>, InputError> {
             "{cell:?} is not a hole; draw with `o`, `.`, `+`, `*` and spaces"
         ))),
     };
-    cells
-        .into_iter()
-        .map(grid::unquote)
-        .enumerate()
-        .filter(|(_, cell)| !cell.is_empty())
-        .map(hole)
-        .collect()
+    let mut cells =
+        cells.into_iter().map(grid::unquote).enumerate().filter(|(_, cell)| !cell.is_empty());
+    if let Some(label) = label
+        && cells.next().is_none_or(|(_, cell)| cell.parse() != Ok(label))
+    {
+        return Err(row.error(format_args!(
+            "this row does not start with {label}; number the rows in order, and end the board with a blank line"
+        )));
+    }
+    cells.map(hole).collect()
 }
 
 fn is_wall(holes: &[(usize, char)]) -> bool {
@@ -76,9 +79,9 @@ impl Playable for PegSolitaire {
     const MAY_DRAW_HASH: bool = true;
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        let mut rows = Vec::new();
+        let (is_labelled, mut rows) = (grid::take_column_letters(input)?, Vec::new());
         while let Some(row) = input.picture_row()? {
-            let holes = holes_of(row)?;
+            let holes = holes_of(row, is_labelled.then_some(rows.len() + 1))?;
             if rows.len() >= 8 && !is_wall(&holes) {
                 return Err(row.error(format_args!("this is a ninth row; {SIZE_RULE}")));
             }
@@ -91,7 +94,7 @@ impl Playable for PegSolitaire {
         if let Some((line, _)) = rows.first().filter(|_| rows.iter().all(starts_with_hash)) {
             input.note(*line, "each `#` is read as a place with no hole; to comment a board out, follow it with a word");
         }
-        if rows.len() == 1 && input.peek()?.is_some() {
+        if rows.len() == 1 && !is_labelled && input.peek()?.is_some() {
             return Err(InputError::new(
                 rows[0].0,
                 "a blank line follows the first row; remove the blank lines inside a board, or give a board of one row last",

@@ -5,6 +5,7 @@
 //! columns close to the left. At the end an empty board adds 1000; else each colour with n cells
 //! left costs (n − 2)².
 
+mod reader;
 mod text;
 
 use gametree::{Aim, GameState, Keyed, MoveList, Puzzle};
@@ -54,10 +55,11 @@ fn same_colour(one: u64, other: u64) -> u64 {
 }
 
 impl SameGame {
-    /// `rows` are of one length, and the top one is first.
-    fn new(rows: &[Vec<u8>]) -> Self {
+    /// All `rows` have the same length, and the top row is first. No cell is above an empty one.
+    fn new(rows: &[Vec<Option<u8>>]) -> Self {
         let (mut columns, mut counts) = ([0; MAX_SIDE], [0; COLOURS]);
         for (column, &colour) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            let Some(colour) = colour else { continue };
             columns[column] = columns[column] << 4 | u64::from(colour + 1);
             counts[usize::from(colour)] += 1;
         }

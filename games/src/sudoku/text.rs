@@ -29,13 +29,14 @@ fn cell(character: char) -> Option<u8> {
         .or(EMPTY_SYMBOLS.contains(character).then_some(0))
 }
 
-/// The digits of a row, with 0 for an empty cell. In a table of grids, the other fields are
-/// ignored: a name, a rating, a solution.
+/// The digits of a row, with 0 for an empty cell. If the row has a whole grid, its other fields are
+/// ignored, such as a name, a rating or the solution. Colons may separate those fields.
 fn cells_of(row: Row) -> Result<Vec<u8>, InputError> {
     let whole_grid = |word: &str| {
         word.chars().map(cell).collect::<Option<Vec<_>>>().filter(|cells| cells.len() == 81)
     };
-    let mut grids: Vec<_> = row.words().filter_map(whole_grid).collect();
+    let fields = row.words().flat_map(|word| word.split(':'));
+    let mut grids: Vec<_> = fields.filter_map(whole_grid).collect();
     grids.sort_by_key(|cells| !cells.contains(&0));
     if grids.get(1).is_some_and(|second| second.contains(&0)) {
         return Err(row.error("this row has two unfinished grids; write one a line"));

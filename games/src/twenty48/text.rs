@@ -19,6 +19,25 @@ fn tile(row: Row, word: &str) -> Result<u8, InputError> {
     }
 }
 
+/// Refuses the first line of a saved game, such as `4`, `4 4` or `4x4`. A size of 2 or 4 is also a
+/// tile, so the line cannot simply be skipped.
+fn refuse_size_line(input: &mut Input) -> Result<(), InputError> {
+    let Some(row) = input.peek()? else { return Ok(()) };
+    let sides = row.words().flat_map(|word| word.split(['x', 'X', '×'])).map(str::parse::<usize>);
+    let Ok(sides) = sides.collect::<Result<Vec<_>, _>>() else { return Ok(()) };
+    let (line, is_one_word) = (row.line(), row.words().count() == 1);
+    let next_width = input.peek_second()?.map_or(0, |row| row.words().count());
+    let announces_width = sides.len() == 2 && next_width != 2 && sides.contains(&next_width);
+    if next_width > 0 && (is_one_word && (2..=16).contains(&sides[0]) || announces_width) {
+        return Err(InputError::new(
+            line,
+            "this line seems to give the size of the board, as in a saved game; remove it and any \
+             line with the score, and give only the rows of tiles, 2x2 to 4x4",
+        ));
+    }
+    Ok(())
+}
+
 impl Playable for Twenty48 {
     const FORMAT: &str = "Rows of tiles, 2x2 to 4x4, with 0 for none. A blank line ends a board.\n\
         An empty board first gets two tiles. The answer is the expected score still to come:\n\
@@ -28,14 +47,21 @@ impl Playable for Twenty48 {
     const SYMBOLS: &str = ".-_";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
+        refuse_size_line(input)?;
         let rows =
-            grid::read(input, 2..=4, |row| row.words().map(|word| tile(row, word)).collect())?;
+            grid::take_rows(input, 4, |row| row.words().map(|word| tile(row, word)).collect())?;
+        grid::check_rectangle(input, &rows, 2..=4)?;
         let mut cells = [[0; 4]; 4];
         for (cells, row) in cells.iter_mut().zip(&rows) {
-            cells[..row.len()].copy_from_slice(row);
+            cells[..row.cells.len()].copy_from_slice(&row.cells);
         }
         let pending_tiles = if cells == [[0; 4]; 4] { 2 } else { 0 };
-        Ok(Self { cells, rows: rows.len() as u8, columns: rows[0].len() as u8, pending_tiles })
+        Ok(Self {
+            cells,
+            rows: rows.len() as u8,
+            columns: rows[0].cells.len() as u8,
+            pending_tiles,
+        })
     }
 
     fn opening() -> Result<Self, InputError> {

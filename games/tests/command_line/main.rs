@@ -4,6 +4,7 @@ mod after;
 mod chance;
 mod checkpoints;
 mod mpi;
+mod notes;
 mod options;
 mod own_program;
 mod streams;

@@ -1,8 +1,10 @@
 //! The shipped games: known answers, their readers, and their rules under `check`.
 
 mod chance;
+mod drawings;
 mod known_answers;
 mod othello;
+mod othello_records;
 mod readers;
 mod released;
 mod samegame;

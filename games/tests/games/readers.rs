@@ -12,11 +12,12 @@ use gametree_games::queens::Queens;
 use gametree_games::samegame::SameGame;
 use gametree_games::sudoku::Sudoku;
 use gametree_games::teen_shark::TeenShark;
+use gametree_games::twenty48::Twenty48;
 
 use crate::for_each_game;
 use crate::seeds::seeds;
 
-fn read_all<G: Playable>(source: impl Read) -> Result<Vec<G>, InputError> {
+pub(crate) fn read_all<G: Playable>(source: impl Read) -> Result<Vec<G>, InputError> {
     let mut input = Input::new(source);
     std::iter::from_fn(|| input.instance().transpose()).collect()
 }
@@ -122,6 +123,10 @@ fn the_forms_of_public_collections() {
     let sack = "3 9\n10 2\n30 4\n50 6";
     for form in [
         "3\n9\n\n10 2\n30 4\n50 6",
+        "3\n10 2\n30 4\n50 6\n9",
+        "3\n0 10 2\n1 30 4\n2 50 6\n9",
+        "3\n1,10,2\n2,30,4\n3,50,6\n9,,",
+        "3\nname,weight,value\na,2,10\nb,4,30\nc,6,50\n9",
         "Size 3 v2\n3 9\n10 2\n30 4\n50 6",
         "item_weight,item_cost\n3 9\n2 10\n4 30\n6 50",
         "Weight,Value\n3,9\n2,10\n4,30\n6,50",
@@ -152,6 +157,8 @@ fn the_forms_of_public_collections() {
         line.replace('.', "-"),
         format!("ab12 {line} 2.5"),
         format!("{full},{line}"),
+        format!("{line}:1:{full}"),
+        format!("easy:{line}"),
         spreadsheet,
         framed,
     ] {
@@ -163,6 +170,65 @@ fn the_forms_of_public_collections() {
 fn a_fence_ends_a_picture() {
     let fenced = read_all::<SameGame>("```\n0 0\n1 1\n```\n```\n1 1\n0 0\n```".as_bytes());
     assert_eq!(fenced.unwrap(), read_all("0 0\n1 1\n\n1 1\n0 0".as_bytes()).unwrap());
+}
+
+#[test]
+fn a_line_of_only_spaces_ends_a_picture() {
+    fn assert_two_boards<G: Playable>() {
+        let with_gap = |gap: &str| read_all::<G>([G::EXAMPLE; 2].join(gap).as_bytes()).unwrap();
+        for gap in ["\n \n", "\r\n    \r\n", "\n\u{a0}\n"] {
+            assert_eq!(with_gap(gap), [(); 2].map(|()| G::parse(G::EXAMPLE).unwrap()));
+        }
+    }
+    assert_two_boards::<SameGame>();
+    assert_two_boards::<Twenty48>();
+    assert_two_boards::<PegSolitaire>();
+}
+
+#[test]
+fn samegame_may_have_letters() {
+    let board = "0 1 1\n0 2 1\n2 2 0";
+    for form in
+        ["RGG\nRBG\nBBR", "r,g,g\nr,b,g\nb,b,r", "Level\nRGG\nRBG\nBBR", "Map\nRGG\nRBG\nBBR"]
+    {
+        assert_reads_as::<SameGame>(form.as_bytes(), board);
+    }
+    assert_reads_as::<SameGame>(format!("A,B,C\n{board}").as_bytes(), board);
+}
+
+#[test]
+fn samegame_may_be_part_played() {
+    // The 1s go for 1 point. The 0s then meet, go for 4 points, and leave the board empty.
+    for form in [
+        ". . .\n. 1 .\n0 1 0\n0 1 0",
+        "-1,1,-1,-1\n0,1,0,-1\n0,1,0,-1",
+        ".1.\n010\n010",
+        ".G.\nRGR\nRGR",
+    ] {
+        assert_eq!(crate::best(&mut SameGame::parse(form).unwrap()), Some(1005), "{form}");
+    }
+    assert_refuses::<SameGame>(&[
+        ("0 1\n. 1", "2: column 1 is empty below a colour"),
+        ("0 . 1\n0 . 1", "2: column 2 is empty, and a later one is not"),
+        ("RGG\nRBG\nB0R", "3: from this row on, the board mixes"),
+        ("RGG\nRBG\nBbR", "3: from this row on, the board mixes"),
+        ("RG\nRBG\nBBR", "2: this row has 3 cell(s), and the first has 2"),
+        ("ABCDEF\nGHIJKA", "2: a colour in this row is out of range"),
+        ("0 1\n12 1", "2: a colour in this row is out of range"),
+        ("0 1\n1 -2", "2: `-2` is not a colour"),
+    ]);
+}
+
+#[test]
+fn a_saved_2048_is_refused_for_its_size_line() {
+    let cause = "1: this line seems to give the size";
+    assert_refuses::<Twenty48>(&[
+        ("2\n8\n4 2\n0 0", cause),
+        ("3\n2 0 0\n0 0 0\n0 0 4", cause),
+        ("2 3\n2 0 0\n0 0 4", cause),
+        ("2x2\n2 0\n0 4", cause),
+    ]);
+    assert_eq!(Twenty48::parse("2 2\n2 0\n0 4").unwrap().draw().lines().count(), 3);
 }
 
 #[test]
@@ -190,7 +256,7 @@ fn data_in_another_encoding_asks_for_utf_8() {
     }
 }
 
-fn assert_refuses<G: Playable>(cases: &[(&str, &str)]) {
+pub(crate) fn assert_refuses<G: Playable>(cases: &[(&str, &str)]) {
     for (text, message) in cases {
         let error = read_all::<G>(text.as_bytes()).unwrap_err().to_string();
         assert!(error.starts_with(message) && error.contains("; "), "{text:?} gives {error}");
@@ -208,7 +274,10 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("1 1 2 B\n3 1 4 1", "1: `B` is not a direction"),
         ("1 1 2 1\n3 1 4", "2: this row has 3 number(s)"),
         ("1 1 2 1", "1: the input ends here; add row 2"),
-        ("1 1 2 1\n3 1 4 1\n33", "3: a row of 1 number(s) starts no tank"),
+        ("1 1 2 1\n3 1 4 1\n33", "3: a row of 1 number(s) starts no tank; if it is an answer"),
+        (". 2 1\n3 1 4 1", "1: this tank has 0 sharks"),
+        ("S↑ 2↑\nS↑ .", "1: this tank has 2 sharks"),
+        ("S↑ 2↑\n2↑ .", "2: fish 2 appears twice"),
         ("↑ 1 2 1\n3 1 4 1", "1: an arrow stands where a fish belongs"),
     ]);
     assert_refuses::<Knapsack>(&[
@@ -216,7 +285,10 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("1 10\n1,000 5", "2: this row has 3 value(s)"),
         ("1 10\n1.5 5", "2: `1.5` is not a value; multiply"),
         ("2 9\nid,weight,value\n1,5,4\n2,,6", "4: this row has 2"),
-        ("2\n0 7 3\n1 9 4\n5", "2: the capacity is missing"),
+        ("2\n0 7 3\n1 9 4\n2 5 5", "4: the capacity is missing"),
+        ("2\n7 3\n9 4", "3: the input ends here; add the capacity"),
+        ("2\n7 3 1\n9 4 2\n5", "2: the first of three columns does not count"),
+        ("2\n1 3 1\n1 4 2\n5", "3: the first of three columns does not count"),
     ]);
     assert_refuses::<Queens>(&[
         ("4\neight", "2: `eight` is not"),

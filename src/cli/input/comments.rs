@@ -7,16 +7,41 @@ pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
 /// No row of a picture is longer than this. The limit bounds the search for the end of a row.
 const MAX_PICTURE_WIDTH: usize = 256;
 
-fn hashes_that_start_a_word(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+/// The constants of a game's `Playable` that decide what is a comment.
+#[derive(Default)]
+pub(super) struct Syntax {
+    pub(super) symbols: &'static str,
+    pub(super) may_draw_hash: bool,
+    pub(super) comment_marker: Option<char>,
+}
+
+impl Syntax {
+    /// Where the comment of a line starts.
+    #[inline]
+    pub(super) fn comment_start(&self, text: &str, is_inside_picture: bool) -> Option<usize> {
+        let hash = if !text.contains('#') || self.symbols.contains('#') {
+            None
+        } else if self.may_draw_hash {
+            start_in_picture(text, self.symbols, is_inside_picture)
+        } else {
+            start(text)
+        };
+        let Some(marker) = self.comment_marker else { return hash };
+        word_starts(&text[..hash.unwrap_or(text.len())], marker).next().or(hash)
+    }
+}
+
+/// The offsets at which `marker` is the first character of a word.
+fn word_starts(text: &str, marker: char) -> impl DoubleEndedIterator<Item = usize> {
     let starts_word =
         |&at: &usize| text[..at].bytes().next_back().is_none_or(super::row::is_separator);
-    text.match_indices('#').map(|(at, _)| at).filter(starts_word)
+    text.match_indices(marker).map(|(at, _)| at).filter(starts_word)
 }
 
 /// Where the comment of a line starts, for a game that is not drawn with `#`.
 #[inline]
-pub(super) fn start(text: &str) -> Option<usize> {
-    let at = hashes_that_start_a_word(text).next()?;
+fn start(text: &str) -> Option<usize> {
+    let at = word_starts(text, '#').next()?;
     let rest = text[at..].trim_end();
     let is_cells = rest.matches('#').count() > 2
         && rest.contains(|c: char| c.is_ascii_digit())
@@ -26,11 +51,7 @@ pub(super) fn start(text: &str) -> Option<usize> {
 
 /// Where the comment of a line starts, for a game whose pictures have `symbols` and may have `#`. A
 /// line of only `#` is a row if it `is_inside_picture`.
-pub(super) fn start_in_picture(
-    text: &str,
-    symbols: &str,
-    is_inside_picture: bool,
-) -> Option<usize> {
+fn start_in_picture(text: &str, symbols: &str, is_inside_picture: bool) -> Option<usize> {
     let is_row = |text: &str| {
         let words = || Row { text, line: 0 }.words();
         let is_one_word = words().count() == 1;
@@ -50,6 +71,6 @@ pub(super) fn start_in_picture(
     if is_row(text) {
         return None;
     }
-    let mut ends = hashes_that_start_a_word(text).filter(|&at| at < MAX_PICTURE_WIDTH);
+    let mut ends = word_starts(text, '#').filter(|&at| at < MAX_PICTURE_WIDTH);
     ends.rfind(|&at| is_row(&text[..at])).or_else(|| start(text))
 }

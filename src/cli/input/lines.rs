@@ -50,7 +50,8 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads the next line into `text`, and returns whether there was one. Unicode spaces and
-    /// full-width characters are converted to ASCII, and invisible characters are removed.
+    /// full-width characters are converted to ASCII. Invisible characters and terminal colours are
+    /// removed.
     pub(super) fn read(&mut self, text: &mut String) -> io::Result<bool> {
         if !self.knows_encoding {
             self.detect_encoding()?;
@@ -69,6 +70,9 @@ impl<'a> Lines<'a> {
         if !is_printable_ascii {
             if text.contains('\0') {
                 return Err(io::Error::other("this is not text; save it as UTF-8"));
+            }
+            if text.contains("\x1b[") {
+                *text = anstream::adapter::strip_str(text).to_string();
             }
             let visible = text.chars().filter(|c| {
                 !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')

@@ -13,6 +13,7 @@ pub use row::{InputError, Row};
 
 use super::Playable;
 use super::flags::Flags;
+use comments::Syntax;
 use lines::Lines;
 use row::is_separator;
 use titles::MAX_TITLE_LINES;
@@ -24,7 +25,7 @@ const NOT_TEXT: &str = "this line is not valid text; save the file as UTF-8";
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     None,
-    /// This line had only spaces or separators.
+    /// This line had only separators, like an empty row of a spreadsheet.
     Separators(u64),
     Blank,
 }
@@ -41,8 +42,8 @@ type OnNote<'a> = Box<dyn Fn(u64, &str) + 'a>;
 /// The rows of a file, for [`Playable::read`].
 ///
 /// It takes UTF-8, or UTF-16 that begins with a byte order mark or an ASCII character. It takes any
-/// line end and any Unicode space, and skips blank lines and `#`
-/// comments. A line may have 1 MiB, and an instance 16 MiB.
+/// line ending and any Unicode space, and skips blank lines and `#` comments. A line of only spaces
+/// is blank. A line may have 1 MiB, and an instance 16 MiB.
 ///
 /// ```
 /// use gametree::cli::Input;
@@ -59,8 +60,7 @@ pub struct Input<'a> {
     peeked: bool,
     /// The row after the current row, if `peek_second` has read it.
     lookahead: Option<BufferedRow>,
-    symbols: &'static str,
-    may_draw_hash: bool,
+    syntax: Syntax,
     /// The first line of the current instance.
     start: u64,
     /// The total length of the rows of the current instance that have been taken.
@@ -69,6 +69,8 @@ pub struct Input<'a> {
     instances: u64,
     /// Whether the first instance had a title. Only then may later instances have titles.
     allows_titles: bool,
+    /// Whether the game has called `rule_out_title` for the current instance.
+    starts_with_data: bool,
     /// The first line of the current instance that is not valid text.
     undecodable_line: Option<u64>,
     /// The last note. The same note is not printed twice in a row.
@@ -85,12 +87,12 @@ impl<'a> Input<'a> {
             current: BufferedRow { text: String::new(), line: 1, gap: Gap::None },
             peeked: false,
             lookahead: None,
-            symbols: "",
-            may_draw_hash: false,
+            syntax: Syntax::default(),
             start: 1,
             instance_bytes: 0,
             instances: 0,
             allows_titles: false,
+            starts_with_data: false,
             undecodable_line: None,
             last_note: String::new(),
             on_note: Box::new(|_, _| ()),
@@ -160,7 +162,12 @@ impl<'a> Input<'a> {
             .map_err(|error| InputError::new(self.lines.number.max(1), error))?
         {
             let (is_fence, line) = (text.starts_with("```"), self.lines.number);
-            let comment_start = if is_fence { Some(0) } else { self.comment_start(&text, gap) };
+            let is_inside_picture = self.instance_bytes > 0 && gap == Gap::None;
+            let comment_start = if is_fence {
+                Some(0)
+            } else {
+                self.syntax.comment_start(&text, is_inside_picture)
+            };
             text.truncate(comment_start.unwrap_or(text.len()));
             if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
                 self.undecodable_line.get_or_insert(line);
@@ -168,7 +175,8 @@ impl<'a> Input<'a> {
             if !text.bytes().all(is_separator) {
                 return Ok(Some(BufferedRow { text, line, gap }));
             } else if comment_start.is_none() || is_fence {
-                gap = gap.max(if text.is_empty() { Gap::Blank } else { Gap::Separators(line) });
+                let is_blank = text.bytes().all(|byte| byte == b' ');
+                gap = gap.max(if is_blank { Gap::Blank } else { Gap::Separators(line) });
             }
         }
         Ok(None)
@@ -182,6 +190,13 @@ impl<'a> Input<'a> {
             (self.on_note)(line, &text);
             self.last_note = text;
         }
+    }
+
+    /// Declares that the first row of this instance is data, although it may look like words.
+    ///
+    /// An error in that row is then reported, where otherwise the row might be skipped as a title.
+    pub fn rule_out_title(&mut self) {
+        self.starts_with_data = true;
     }
 
     /// Whether a [`flag`](super::Cli::flag) of the program's own is on.
@@ -212,41 +227,25 @@ impl<'a> Input<'a> {
     ///
     /// # Errors
     ///
-    /// As [`row`](Self::row), and for a line of only spaces, which may or may not end the picture.
+    /// As [`row`](Self::row), and for a line of only separators, such as commas or tabs. That
+    /// line may be a row of empty cells, or the end of the picture.
     pub fn picture_row(&mut self) -> Result<Option<Row<'_>>, InputError> {
-        match (
-            self.peek()?.is_some(),
-            if self.instance_bytes == 0 { Gap::None } else { self.current.gap },
-        ) {
-            (false, _) => Ok(None),
-            (_, Gap::Blank) => {
+        if self.peek()?.is_none() {
+            return Ok(None);
+        }
+        match if self.instance_bytes == 0 { Gap::None } else { self.current.gap } {
+            Gap::Blank => {
                 // Without this note, a stray blank line would silently split one picture into two.
                 if self.instances == 0 {
                     self.note(self.current.line, "after the blank line, a new picture starts here");
                 }
                 Ok(None)
             }
-            (_, Gap::None) => self.row("a row").map(Some),
-            (_, Gap::Separators(line)) => Err(InputError::new(
+            Gap::None => self.row("a row").map(Some),
+            Gap::Separators(line) => Err(InputError::new(
                 line,
                 "this line has only spaces or separators; remove it, or empty it to end the picture",
             )),
-        }
-    }
-
-    /// Where a line's comment starts.
-    #[inline]
-    fn comment_start(&self, text: &str, gap: Gap) -> Option<usize> {
-        if !text.contains('#') || self.symbols.contains('#') {
-            None
-        } else if self.may_draw_hash {
-            comments::start_in_picture(
-                text,
-                self.symbols,
-                self.instance_bytes > 0 && gap == Gap::None,
-            )
-        } else {
-            comments::start(text)
         }
     }
 
@@ -264,7 +263,11 @@ impl<'a> Input<'a> {
     ///
     /// The error of [`Playable::read`]. An input with no instance is also an error.
     pub fn instance<G: Playable>(&mut self) -> Result<Option<G>, InputError> {
-        (self.symbols, self.may_draw_hash) = (G::SYMBOLS, G::MAY_DRAW_HASH);
+        self.syntax = Syntax {
+            symbols: G::SYMBOLS,
+            may_draw_hash: G::MAY_DRAW_HASH,
+            comment_marker: G::COMMENT_MARKER,
+        };
         let mut game = None;
         self.read_instance(&mut |input| G::read(input).map(|read| game = Some(read)))?;
         Ok(game)
@@ -278,35 +281,37 @@ impl<'a> Input<'a> {
         let outcome = loop {
             let Some(row) = self.peek()? else {
                 let empty = || InputError::new(1, "the input is empty; --help shows the format");
-                let first_error = titles.into_iter().next().map(|(_, error)| error);
-                return first_error
+                let title_error = titles.into_iter().next().map(|(_, error)| error);
+                return title_error
                     .or_else(|| (self.instances == 0).then(empty))
                     .map_or(Ok(()), Err);
             };
-            (self.start, self.instance_bytes) = (row.line, 0);
+            (self.start, self.instance_bytes, self.starts_with_data) = (row.line, 0, false);
             let Err(error) = read(self) else { break Ok(()) };
-            let (row, may_be_title) = (self.current(), self.instances == 0 || self.allows_titles);
+            let row = self.current();
+            let may_be_title =
+                !self.starts_with_data && (self.instances == 0 || self.allows_titles);
             let is_first_row = error.line() == self.start && row.line == self.start;
             if !(is_first_row
                 && may_be_title
                 && titles.len() < MAX_TITLE_LINES
-                && titles::is_title(row, self.symbols))
+                && titles::is_title(row, self.syntax.symbols))
             {
                 let is_undecodable =
                     error.line() == row.line && row.text.contains(char::REPLACEMENT_CHARACTER);
                 break Err(if is_undecodable { row.error(NOT_TEXT) } else { error });
             }
-            if let Some((_, first_error)) =
+            if let Some((_, title_error)) =
                 titles.last().filter(|(above, _)| titles::have_same_shape(above, row))
             {
-                return Err(first_error.clone());
+                return Err(title_error.clone());
             }
             titles.push((row.text.into(), error));
             (self.peeked, self.instance_bytes) = (false, 0);
         };
-        for (title, first_error) in titles {
+        for (title, title_error) in titles {
             self.allows_titles = true;
-            (self.on_note)(first_error.line(), &format!("skipped the title `{}`", excerpt(&title)));
+            (self.on_note)(title_error.line(), &format!("skipped the title `{}`", excerpt(&title)));
         }
         outcome?;
         if self.instance_bytes == 0 {
