@@ -33,7 +33,7 @@ fn assert_reads_its_drawings<G: Playable + Keyed>(start: &G, next_moves: fn(&G) 
                 let read = G::parse(&drawing).unwrap_or_else(|error| panic!("{drawing}{error}"));
                 assert_eq!(read.draw(), drawing);
                 // A drawing shows neither a pending outcome nor whose turn it is after the end.
-                if !game.legal_moves().is_empty() {
+                if !legal_moves(&game).is_empty() {
                     assert!(read.key() == game.key(), "{drawing}");
                     assert!(read.moves().into_iter().eq(game.moves()), "{drawing}");
                 }
@@ -47,8 +47,13 @@ fn assert_reads_its_drawings<G: Playable + Keyed>(start: &G, next_moves: fn(&G) 
     }
 }
 
+/// The moves of a player. There are none at a chance node, or after the end of the game.
+fn legal_moves<G: Playable>(game: &G) -> Vec<G::Move> {
+    if game.moves().into_iter().next().is_some() { game.legal_moves() } else { Vec::new() }
+}
+
 fn moves_or_outcomes<G: Playable + GeneralGame>(game: &G) -> Vec<G::Move> {
-    let mut moves = game.legal_moves();
+    let mut moves = legal_moves(game);
     if matches!(game.to_move(), Turn::Chance) {
         game.outcomes(|outcome, _| moves.push(outcome));
     }
@@ -59,22 +64,19 @@ fn moves_or_outcomes<G: Playable + GeneralGame>(game: &G) -> Vec<G::Move> {
 fn every_game_reads_what_it_draws() {
     macro_rules! reads_its_drawings {
         ($game:ty) => {
-            assert_reads_its_drawings(
-                &<$game>::parse(<$game>::EXAMPLE).unwrap(),
-                <$game>::legal_moves,
-            );
+            assert_reads_its_drawings(&<$game>::parse(<$game>::EXAMPLE).unwrap(), legal_moves);
         };
     }
     for_each_game!(reads_its_drawings);
     assert_reads_its_drawings(&Pig::new(20), moves_or_outcomes);
     assert_reads_its_drawings(&Twenty48::parse("2 0 0\n0 0 4").unwrap(), moves_or_outcomes);
-    assert_reads_its_drawings(&Othello::new(), Othello::legal_moves);
-    assert_reads_its_drawings(&ConnectFour::new(), ConnectFour::legal_moves);
+    assert_reads_its_drawings(&Othello::new(), legal_moves);
+    assert_reads_its_drawings(&ConnectFour::new(), legal_moves);
     for board in ["oo.o", "o\no\n.", "oo.\n###\n.oo", "o#o#."] {
-        assert_reads_its_drawings(&PegSolitaire::parse(board).unwrap(), PegSolitaire::legal_moves);
+        assert_reads_its_drawings(&PegSolitaire::parse(board).unwrap(), legal_moves);
     }
     for board in ["00\n11".into(), "0011223344556677\n".repeat(16)] {
-        assert_reads_its_drawings(&SameGame::parse(&board).unwrap(), SameGame::legal_moves);
+        assert_reads_its_drawings(&SameGame::parse(&board).unwrap(), legal_moves);
     }
 }
 
