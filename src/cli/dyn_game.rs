@@ -79,6 +79,7 @@ pub(super) trait DynGame<'a>: Debug {
 
     fn move_name(&self, mv: usize) -> String;
     fn line_names(&self, line: &[usize]) -> Vec<String>;
+    fn expand_move_name(&self, word: &str) -> Vec<String>;
     /// Calls [`Playable::steps`].
     fn stages(&self, mv: usize) -> Vec<(String, String)>;
     /// Calls [`Playable::answer`].
@@ -213,6 +214,10 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
             game.start_afresh();
         }
         names
+    }
+
+    fn expand_move_name(&self, word: &str) -> Vec<String> {
+        self.game.expand_move_name(word)
     }
 
     fn stages(&self, mv: usize) -> Vec<(String, String)> {

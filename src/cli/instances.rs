@@ -132,11 +132,15 @@ fn play_first_moves<'a>(
     line: u64,
 ) -> Result<Instance<'a>, Failure> {
     let mut instance = Instance::new(game, line);
-    for (number, name) in (1..).zip(session.args.first_moves()) {
-        let mv = find_move(&instance.legal_move_names(), name).map_err(|why| {
-            session.error_at(line, format_args!("move {number} of --after: {why}"))
-        })?;
-        instance.play(mv);
+    let mut number = 0;
+    for word in session.args.first_moves() {
+        for name in instance.game.expand_move_name(word) {
+            number += 1;
+            let mv = find_move(&instance.legal_move_names(), &name).map_err(|why| {
+                session.error_at(line, format_args!("move {number} of --after: {why}"))
+            })?;
+            instance.play(mv);
+        }
     }
     Ok(instance)
 }

@@ -53,6 +53,10 @@ impl Playable for Othello {
         if mv == PASS { "pass".into() } else { grid::cell_name(mv % 8, mv / 8) }
     }
 
+    fn expand_move_name(&self, word: &str) -> Vec<String> {
+        transcript::move_names(*self, word)
+    }
+
     fn answer(&self, value: i128, _: &[u8]) -> Option<String> {
         Some((value * i128::from(self.turn.sign())).to_string())
     }

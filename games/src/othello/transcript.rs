@@ -60,6 +60,25 @@ pub(super) fn play(mut game: Othello, moves: &[u8]) -> Result<Othello, String> {
     Ok(game)
 }
 
+/// The names of the moves in `word`, with the forced passes that it leaves out. Text that is not a
+/// move, or not a legal one, is the last name, so that the command line reports it.
+pub(super) fn move_names(mut game: Othello, word: &str) -> Vec<String> {
+    let (word, mut names) = (word.replace(',', ""), Vec::new());
+    let (moves, rest) = split_moves(&word);
+    for mv in moves {
+        if play_omitted_pass(&mut game, mv) {
+            names.push(game.move_name(PASS));
+        }
+        names.push(game.move_name(mv));
+        if !game.moves().contains(&mv) {
+            return names;
+        }
+        game.apply(mv);
+    }
+    names.extend((!rest.is_empty()).then(|| rest.to_owned()));
+    names
+}
+
 fn can_start_game(moves: &[u8]) -> bool {
     play(Othello::new(), moves).is_ok()
 }

@@ -57,7 +57,23 @@ fn sudoku_takes_any_cell() {
     assert_eq!(answer("sudoku count --after r9c9=8", &grid), answer("sudoku count", &reached));
 }
 
-/// These two have no text for a position under way. Their parts must add up to the whole.
+#[test]
+fn othello_takes_a_transcript_without_its_forced_passes() {
+    // O cannot move at first, and cannot move after c1 either.
+    let board = format!("XO------{}XO------ O", "-".repeat(48));
+    let spelled_out = out("othello --json --after pass_c1_pass_c8", &board);
+    assert!(spelled_out.contains(r#""moves":["pass","c1","pass","c8"]"#), "{spelled_out}");
+    for moves in ["c1c8", "C1_C8", "c1,c8", "1.c1_2.c8", "c1_pass_c8"] {
+        let json = out(&format!("othello --json --after {moves}"), &board);
+        assert_eq!(json.split("stats").next(), spelled_out.split("stats").next(), "{moves}");
+    }
+    for (moves, cause) in [("c1d8", "`d8` is not legal"), ("c1x", "`x` is not legal")] {
+        let ran = crate::run(&format!("othello --after {moves}"), &board);
+        assert!(ran.status == 1 && ran.err.contains(cause), "{ran:?}");
+    }
+}
+
+/// The answers after each first move must add up to the answer for the whole game.
 #[test]
 fn queens_and_teen_shark_are_the_sum_of_their_branches() {
     let branches = (1..=7).map(|column| answer(&format!("queens count --after {column}"), "7"));
