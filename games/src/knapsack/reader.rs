@@ -149,6 +149,14 @@ fn read_capacity_last(
     let unnamed = Columns::unnamed(input, if is_numbered { 3 } else { 2 });
     let items = read_items(input, (first, count), header.unwrap_or(unnamed), unnamed)?;
     let capacity = read_capacity(input)?;
+    let first_column = items.iter().map(|item| if unnamed.value == 0 { item.0 } else { item.1 });
+    let counts_from = |start| first_column.clone().eq(start..start + count as u32);
+    if header.is_none() && !is_numbered && count > 2 && (counts_from(0) || counts_from(1)) {
+        return Err(InputError::new(
+            first,
+            "the first of two columns seems to count the items; add the missing column, or a header such as `value,weight`",
+        ));
+    }
     // A file that lacks its capacity can look the same, if the count of another instance follows.
     let note = "the capacity is read from the line after the items";
     if header.is_some() || input.flag(WEIGHT_FIRST) {

@@ -43,7 +43,7 @@ fn symbols_of(row: Row) -> Result<Vec<Symbol>, InputError> {
     }
     let symbol = |(column, word): (usize, &str)| match (characters(word).as_deref(), word.parse()) {
         (Some(&[symbol]), _) => Ok(symbol),
-        _ if matches!(word, "-1" | "-1.0") => Ok(Symbol::Empty),
+        _ if matches!(word, "-1" | "-1.0" | "−1") => Ok(Symbol::Empty),
         (_, Ok(label)) if column == 0 => Ok(Symbol::Number(label)),
         _ => row.number(word, "a colour", 0..=9).map(Symbol::Number),
     };

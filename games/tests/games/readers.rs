@@ -286,6 +286,7 @@ fn bad_input_gets_a_line_a_cause_and_a_remedy() {
         ("1 10\n1.5 5", "2: `1.5` is not a value; multiply"),
         ("2 9\nid,weight,value\n1,5,4\n2,,6", "4: this row has 2"),
         ("2\n0 7 3\n1 9 4\n2 5 5", "4: the capacity is missing"),
+        ("3\n0,7,\n1,9,\n2,5,\n9", "1: the first of two columns seems to count"),
         ("2\n7 3\n9 4", "3: the input ends here; add the capacity"),
         ("2\n7 3 1\n9 4 2\n5", "2: the first of three columns does not count"),
         ("2\n1 3 1\n1 4 2\n5", "3: the first of three columns does not count"),
