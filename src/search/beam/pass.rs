@@ -133,20 +133,16 @@ impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
         self.offer_play(game, start, 0)?;
         self.expand(game, 0, start)?;
 
+        // The pass is a proof if the incumbent reaches `best_cut`, the best bound of any cut line.
         let (mut best_cut, mut level) = (NO_PLAY, 1);
         while self.work() < work_limit {
             self.advance_line_numbers();
             best_cut = best_cut.max(self.select(if level < depth_limit { width } else { 0 })?);
             if self.successors.is_empty() {
-                let cuts = if level == depth_limit {
-                    PassOutcome::CutByDepth
-                } else {
-                    PassOutcome::CutByWidth
-                };
-                return Ok(if best_cut <= self.incumbent.gain {
-                    PassOutcome::Proven
-                } else {
-                    cuts
+                return Ok(match (best_cut > self.incumbent.gain, level == depth_limit) {
+                    (false, _) => PassOutcome::Proven,
+                    (true, true) => PassOutcome::CutByDepth,
+                    (true, false) => PassOutcome::CutByWidth,
                 });
             }
             let shared = self.rebuild_tree(level)?;
