@@ -1,4 +1,11 @@
-//! Depth-first search for two players, in which a good move cuts off the others.
+//! Negamax with cutoffs: the loop of both two-player searches.
+//!
+//! Steps 1 to 4 are in `negamax`, and steps 5 to 8 in `search_moves`. A search says what each step
+//! does to its window and its values, through [`Negamax`].
+//!
+//! A textbook negates the window and the value at every move. Here a player may move twice in a
+//! row, so both pass between positions from the first player's side, and each position turns them
+//! to the side of its own mover.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -8,10 +15,11 @@ use crate::game::TwoPlayer;
 use crate::run::{Halt, Memory, SearchFault};
 use crate::table::{KeySource, Memo};
 
-/// Looking at more of a line at each poll would make a very deep search quadratic.
-const WATCHED: usize = 64;
+/// The number of positions, from the root down, for which a worker checks whether another worker
+/// has solved them. To check the whole line at each poll would make a very deep search quadratic.
+const WATCHED_DEPTH: usize = 64;
 
-/// A move from a position at `depth`.
+/// A move that was searched from a position at `depth`.
 #[derive(Clone, Copy)]
 pub(crate) struct Played<M> {
     pub(crate) mv: M,
@@ -19,158 +27,137 @@ pub(crate) struct Played<M> {
     pub(crate) depth: usize,
 }
 
-/// What tells one search with cutoffs from another.
-pub(crate) trait Minimax<G: TwoPlayer> {
-    /// What a parent wants to know of a child, such as a window.
-    type Question: Copy;
-    /// The reply.
+/// What follows the search of a move.
+#[derive(PartialEq, Eq)]
+pub(crate) enum AfterMove {
+    NextMove,
+    /// The move has beaten a null window, and must be searched again with the full window.
+    ReSearch,
+}
+
+/// The steps of the loop, as one search takes them.
+pub(crate) trait Negamax<G: TwoPlayer> {
+    /// The values of a position that matter to its parent.
+    type Window: Copy;
+    /// What a position returns to its parent.
     type Value: Copy;
-    /// What is known of a position whose moves are being tried.
+    /// The local variables of a position whose moves are being searched.
     type Node: Copy;
-    /// What the table keeps.
+    /// What the transposition table stores.
     type Entry: Copy;
 
-    /// Whether it may reorder moves, or have one searched again.
-    const ORDERS: bool;
+    /// Whether the search may reorder moves or re-search them.
+    const REORDERS: bool;
 
-    /// The root is always searched, so that it has a best move.
+    /// The node of the root. The root skips steps 1 to 3, so that it always gets a best move.
     fn root(&mut self, game: &G) -> Self::Node;
 
-    /// The question for the position after a move that scores `points`.
-    fn question(&self, node: &Self::Node, points: i32) -> Self::Question;
-
-    /// Replies at once if the rules can, which is cheaper than the table.
-    fn open(&mut self, game: &G, question: Self::Question) -> ControlFlow<Self::Value, Self::Node>;
-
-    /// Takes in what the table knows, and replies if that is enough.
-    fn recall(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
-
-    /// The reply if a position under way can be dropped, now that another worker has stored
-    /// `entry`.
-    fn settled_by(_node: Self::Node, _entry: Self::Entry) -> Option<Self::Value> {
+    /// The only move to search at the root, or `None` for all moves.
+    fn only_root_move(&self) -> Option<G::Move> {
         None
     }
 
-    /// The one move to search at the root, if not all.
-    fn only_move(&self) -> Option<G::Move> {
-        None
-    }
+    /// Step 1: returns the value if the rules give it, and otherwise the node to search.
+    fn enter(&mut self, game: &G, window: Self::Window) -> ControlFlow<Self::Value, Self::Node>;
 
-    /// Whether only the noisy moves of a position are searched. It then stays out of the table.
+    /// Step 2: whether the node is at or past the horizon.
     #[inline(always)]
-    fn is_past_horizon(_node: &Self::Node) -> bool {
+    fn is_quiescence(_node: &Self::Node) -> bool {
         false
     }
 
-    /// Whether [`order`](Self::order) has anything to go by.
+    /// Step 3: adds a table entry to the node, and returns the value if the entry decides it.
+    fn use_entry(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
+
+    /// Step 4: whether [`order_moves`](Self::order_moves) would have anything to sort by.
     #[inline(always)]
-    fn has_hints(&self, _node: &Self::Node) -> bool {
+    fn can_order(&self, _node: &Self::Node) -> bool {
         false
     }
 
-    /// Puts the first moves of a position in the order to try them.
-    fn order(&mut self, _game: &G, _node: &Self::Node, _depth: usize, _moves: &mut [G::Move]) {}
+    /// Step 4: sorts the moves, the most promising first.
+    fn order_moves(&mut self, _: &G, _: &Self::Node, _depth: usize, _: &mut [G::Move]) {}
 
-    /// Adds the reply to a move, which has been taken back. `true` asks for that move again.
-    fn combine(
+    /// Step 5: whether the remaining moves cannot matter (a beta cutoff).
+    fn is_cutoff(node: &Self::Node) -> bool;
+
+    /// Step 6: the window for the position after a move that scores `points`.
+    fn child_window(&self, node: &Self::Node, points: i32) -> Result<Self::Window, Halt>;
+
+    /// Step 7: adds the value of a child to its parent `node`. The move has been taken back.
+    fn back_up(
         &mut self,
         game: &G,
         node: &mut Self::Node,
         played: Played<G::Move>,
-        value: Self::Value,
-    ) -> Result<bool, Halt>;
+        child: Self::Value,
+    ) -> Result<AfterMove, Halt>;
 
-    /// Whether any move has been searched.
+    /// Whether the node has a value yet, from a move or from standing pat.
     fn has_value(node: &Self::Node) -> bool;
 
-    /// Whether the remaining moves cannot matter.
-    fn is_cut(node: &Self::Node) -> bool;
+    /// Step 8: the final value of the node, and its table entry.
+    fn leave(&mut self, node: &mut Self::Node) -> (Self::Value, Self::Entry);
 
-    fn close(&mut self, node: &mut Self::Node) -> (Self::Value, Self::Entry);
-
-    /// Receives the root once it is closed.
+    /// Receives the root after step 8.
     fn finish(&mut self, root: &Self::Node) -> Result<(), Halt>;
 
-    /// Whether a line that meets a position again will go on for ever.
-    fn is_trapped(&self) -> bool;
+    /// Whether a horizon ends every line. Without one, a repeated position is an endless loop.
+    fn has_horizon(&self) -> bool {
+        false
+    }
+
+    /// The value of a node that is still being searched, if another worker's `entry` decides it.
+    fn decided_by(_node: Self::Node, _entry: Self::Entry) -> Option<Self::Value> {
+        None
+    }
 }
 
 pub(crate) type CutoffDfs<G, S, M> = Walker<G, CutoffFrame<G, S, M>>;
 
-impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
-    const HAS_PENDING: bool = S::ORDERS || M::SHARED;
+impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
+    const HAS_PENDING: bool = S::REORDERS || M::SHARED;
 
-    /// Answers `question` for the current position, which is `depth` moves from the start.
+    /// Searches the current position, which is `depth` moves from the root. With `may_defer` it
+    /// returns [`Halt::Busy`] if another worker is searching the position.
     #[inline(never)]
-    fn visit(
+    fn negamax(
         &mut self,
         game: &mut G,
-        question: S::Question,
+        window: S::Window,
         depth: usize,
-        may_wait: bool,
+        may_defer: bool,
     ) -> Result<S::Value, Halt> {
-        let mut node = match self.search.open(game, question) {
+        // Step 1. Return if the game is over, or if its value range or standing pat causes a cutoff.
+        let mut node = match self.search.enter(game, window) {
             Continue(node) => node,
             Break(value) => return Ok(value),
         };
-        if S::is_past_horizon(&node) {
-            let Some(noisy) = game.noisy_moves() else { return Ok(self.search.close(&mut node).0) };
+
+        // Step 2. Quiescence search: past the horizon, search only noisy moves, without the table.
+        if S::is_quiescence(&node) {
+            let Some(noisy) = game.noisy_moves() else { return Ok(self.search.leave(&mut node).0) };
             let frame = CutoffFrame { untried: noisy.into_iter(), node, points: 0, ticket: None };
-            return self.go_on(game, frame, depth);
+            return self.search_frame(game, frame, depth);
         }
+
+        // Step 3. Probe the transposition table.
         let (entry, ticket) = self.memo.probe(game, &mut self.limiter)?;
-        match entry.and_then(|entry| self.search.recall(&mut node, entry)) {
-            Some(value) => Ok(value),
-            None if may_wait && self.memo.is_busy(&ticket) => Err(Halt::Busy),
-            None => {
-                let untried = self.ordered_moves(game, &node, depth)?;
-                self.try_moves(game, untried, node, Some(ticket), depth)
-            }
+        if let Some(value) = entry.and_then(|entry| self.search.use_entry(&mut node, entry)) {
+            return Ok(value);
         }
-    }
-
-    #[inline(always)]
-    fn ordered_moves(
-        &mut self,
-        game: &G,
-        node: &S::Node,
-        depth: usize,
-    ) -> Result<Untried<G>, Halt> {
-        let mut untried = game.moves().into_iter();
-        if self.search.has_hints(node) {
-            let order = |moves: &mut [_]| self.search.order(game, node, depth, moves);
-            self.pending.reorder(depth, &mut untried, order)?;
+        if may_defer && self.memo.is_busy(&ticket) {
+            return Err(Halt::Busy);
         }
-        Ok(untried)
+
+        // Step 4. Generate the moves, and order them.
+        let untried = self.ordered_moves(game, &node, depth)?;
+        self.search_moves(game, untried, node, Some(ticket), depth)
     }
 
+    /// The rest of [`negamax`](Self::negamax). A paused call continues here.
     #[inline(always)]
-    fn take_reply(
-        &mut self,
-        game: &G,
-        node: &mut S::Node,
-        played: Played<G::Move>,
-        value: S::Value,
-    ) -> Result<(), Halt> {
-        if self.search.combine(game, node, played, value)? {
-            self.pending.repeat(played.depth, played.mv)?;
-        }
-        Ok(())
-    }
-
-    /// Spares the callers that are not hot a copy of `try_moves`.
-    #[inline(never)]
-    fn go_on(
-        &mut self,
-        game: &mut G,
-        frame: CutoffFrame<G, S, M>,
-        depth: usize,
-    ) -> Result<S::Value, Halt> {
-        self.try_moves(game, frame.untried, frame.node, frame.ticket, depth)
-    }
-
-    #[inline(always)]
-    fn try_moves(
+    fn search_moves(
         &mut self,
         game: &mut G,
         mut untried: Untried<G>,
@@ -178,24 +165,27 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
         ticket: Option<M::Ticket>,
         depth: usize,
     ) -> Result<S::Value, Halt> {
-        while !S::is_cut(&node)
-            && let Some((mv, may_wait)) = self.pending.next(Self::HAS_PENDING, depth, &mut untried)
+        // Step 5. Loop over the moves until one causes a cutoff.
+        while !S::is_cutoff(&node)
+            && let Some((mv, may_defer)) = self.pending.next(Self::HAS_PENDING, depth, &mut untried)
         {
+            // Step 6. Apply the move, and search the child.
             self.watch_depth(depth);
             let points = game.points(mv);
-            let question = self.search.question(&node, points);
+            let window = self.search.child_window(&node, points)?;
             let undo = game.apply(mv);
-            // The first move often cuts off the others, so nothing is gained by trying them before
-            // it.
-            let may_wait = M::SHARED && may_wait && S::has_value(&node);
-            let outcome = match self.count_node(question, depth + 1) {
-                Ok(()) => self.visit(game, question, depth + 1, may_wait),
+            // The first move is never deferred, because it often cuts off all the others.
+            let may_defer = M::SHARED && may_defer && S::has_value(&node);
+            let outcome = match self.count_node(window, depth + 1) {
+                Ok(()) => self.negamax(game, window, depth + 1, may_defer),
                 Err(halt) => Err(halt),
             };
+
+            // Step 7. Undo the move, and back up its value.
             match outcome {
                 Ok(value) => {
                     game.undo(mv, undo);
-                    self.take_reply(game, &mut node, Played { mv, points, depth }, value)?;
+                    self.back_up(game, &mut node, Played { mv, points, depth }, value)?;
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
@@ -213,7 +203,9 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
         if !S::has_value(&node) {
             return Err(Halt::Fault(SearchFault::Stuck));
         }
-        let (value, entry) = self.search.close(&mut node);
+
+        // Step 8. Store the value in the transposition table, and return it.
+        let (value, entry) = self.search.leave(&mut node);
         match ticket {
             Some(ticket) => self.memo.store(game, ticket, entry, &mut self.limiter)?,
             None if depth == 0 => self.search.finish(&node)?,
@@ -221,42 +213,85 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
         }
         Ok(value)
     }
+
+    /// The one copy of `search_moves` that all callers off the hot path share.
+    #[inline(never)]
+    fn search_frame(
+        &mut self,
+        game: &mut G,
+        frame: CutoffFrame<G, S, M>,
+        depth: usize,
+    ) -> Result<S::Value, Halt> {
+        self.search_moves(game, frame.untried, frame.node, frame.ticket, depth)
+    }
+
+    /// Puts the moves that it has sorted in `pending`, and returns the iterator of the others.
+    #[inline(always)]
+    fn ordered_moves(
+        &mut self,
+        game: &G,
+        node: &S::Node,
+        depth: usize,
+    ) -> Result<Untried<G>, Halt> {
+        let mut untried = game.moves().into_iter();
+        if self.search.can_order(node) {
+            let order = |moves: &mut [_]| self.search.order_moves(game, node, depth, moves);
+            self.pending.reorder(depth, &mut untried, order)?;
+        }
+        Ok(untried)
+    }
+
+    /// A re-search makes the same move the next one of the loop.
+    #[inline(always)]
+    fn back_up(
+        &mut self,
+        game: &G,
+        node: &mut S::Node,
+        played: Played<G::Move>,
+        value: S::Value,
+    ) -> Result<(), Halt> {
+        if self.search.back_up(game, node, played, value)? == AfterMove::ReSearch {
+            self.pending.repeat(played.depth, played.mv)?;
+        }
+        Ok(())
+    }
 }
 
-/// A paused call of `try_moves`.
-pub(crate) struct CutoffFrame<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> {
+/// The local variables of a paused call of `search_moves`.
+pub(crate) struct CutoffFrame<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> {
     untried: Untried<G>,
     node: S::Node,
+    /// The points of the move that is applied.
     points: i32,
-    /// `None` at the root and past the horizon, which are not stored.
+    /// `None` at the root and in the quiescence search, whose values are not stored.
     ticket: Option<M::Ticket>,
 }
 
-impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame<G, S, M> {
+impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame<G, S, M> {
     type Search = S;
     type Memo = M;
-    type Node = S::Question;
+    type Node = S::Window;
     type Value = S::Value;
 
     const HAS_KEYS: bool = M::Keys::TRANSPOSES;
 
     fn start(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<S::Value, Halt> {
         let node = dfs.search.root(game);
-        let untried = if let Some(only) = dfs.search.only_move() {
+        let untried = if let Some(only) = dfs.search.only_root_move() {
             dfs.pending.only(only)?;
             game.moves().into_iter()
         } else {
             dfs.ordered_moves(game, &node, 0)?
         };
-        dfs.go_on(game, Self { untried, node, points: 0, ticket: None }, 0)
+        dfs.search_frame(game, Self { untried, node, points: 0, ticket: None }, 0)
     }
 
     fn enter(
         dfs: &mut CutoffDfs<G, S, M>,
         game: &mut G,
-        question: S::Question,
+        window: S::Window,
     ) -> Result<S::Value, Halt> {
-        dfs.visit(game, question, dfs.stack.len(), false)
+        dfs.negamax(game, window, dfs.stack.len(), false)
     }
 
     fn resume(
@@ -267,8 +302,8 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         depth: usize,
         outcome: Result<S::Value, Halt>,
     ) -> Result<S::Value, Halt> {
-        dfs.take_reply(game, &mut self.node, Played { mv, points: self.points, depth }, outcome?)?;
-        dfs.go_on(game, self, depth)
+        dfs.back_up(game, &mut self.node, Played { mv, points: self.points, depth }, outcome?)?;
+        dfs.search_frame(game, self, depth)
     }
 
     fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize) {
@@ -277,7 +312,7 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
     }
 
     fn is_in_cycle(dfs: &mut CutoffDfs<G, S, M>, game: &mut G) -> bool {
-        dfs.search.is_trapped()
+        !dfs.search.has_horizon()
             && closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |_| (), |_, (), ()| true)
     }
 
@@ -286,17 +321,17 @@ impl<G: TwoPlayer, S: Minimax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         for ticket in frames[depth..].iter_mut().filter_map(|(_, frame)| frame.ticket.as_mut()) {
             dfs.memo.flag_as_busy(ticket);
         }
-        let (settled, value) =
-            frames.iter().take(WATCHED).enumerate().find_map(|(depth, (_, frame))| {
+        let (decided, value) =
+            frames.iter().take(WATCHED_DEPTH).enumerate().find_map(|(depth, (_, frame))| {
                 let entry = dfs.memo.overtaken(frame.ticket.as_ref()?)?;
-                Some((depth, S::settled_by(frame.node, entry)?))
+                Some((depth, S::decided_by(frame.node, entry)?))
             })?;
-        while dfs.stack.len() > settled {
+        while dfs.stack.len() > decided {
             if let Some((_, Self { ticket: Some(ticket), .. })) = dfs.stack.take_back(game) {
                 dfs.memo.abandon(ticket);
             }
         }
-        dfs.pending.forget(settled);
+        dfs.pending.forget(decided);
         Some(value)
     }
 }

@@ -27,7 +27,7 @@ pub(crate) mod turns;
 mod walker;
 
 pub(crate) use best_line::BestLine;
-pub(crate) use cutoff::{CutoffDfs, Minimax, Played};
+pub(crate) use cutoff::{AfterMove, CutoffDfs, Negamax, Played};
 pub(crate) use cycle::{closes_cycle, is_cycle_check_due};
 pub(crate) use general::{Backup, GeneralWalk, Step, TO_THE_END};
 pub(crate) use lazy::LazyWalk;

@@ -18,6 +18,7 @@ mod resumable;
 mod threads;
 mod top;
 mod trail;
+mod two_player_extremes;
 mod two_players;
 mod weights;
 

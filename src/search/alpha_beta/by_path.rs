@@ -1,41 +1,75 @@
-//! Lets workers share a two-player game that has no key, by naming the positions near the root
-//! after the moves that lead to them.
+//! Parallel search of a game that has no key. Workers divide the tree through a shared table, so
+//! each position near the root gets a key from the path of moves that leads to it.
 
 use std::iter::Enumerate;
 use std::ops::RangeInclusive;
 
+use super::lines::RootLine;
+use super::pvs::RootSearch;
+use super::runner::{Run, Workspace};
 use crate::game::{GameState, Player, TwoPlayer};
-use crate::table::KeySource;
+use crate::run::{Halt, Stats};
+use crate::table::{KeySource, TableStats};
 
-/// A name is a 1 followed by this many bits for the index of each move, and has 64 bits in all.
+/// A path is a 1 followed by this many bits for the index of each move, and has 64 bits in all.
 const MOVE_BITS: u32 = 9;
 
-#[derive(Clone)]
-pub(super) struct Named<G> {
-    game: G,
-    /// 0 for a position too deep, or too late among its siblings, to have a name.
-    name: u64,
-}
+/// Runs a search of `G` as a search of [`PathGame<G>`].
+pub(super) struct PathRunner<R>(pub(super) R);
 
-impl<G> Named<G> {
-    pub(super) fn new(game: G) -> Self {
-        Self { game, name: 1 }
+impl<G, R> Run<G, RootSearch<G::Move>> for PathRunner<R>
+where
+    G: TwoPlayer + Clone,
+    R: Run<PathGame<G>, RootSearch<(usize, G::Move)>>,
+{
+    fn run(
+        &mut self,
+        game: &mut G,
+        root: &mut RootSearch<G::Move>,
+        workspace: &mut Workspace,
+    ) -> Result<RootLine<G::Move>, Halt> {
+        let RootSearch { depth, scale, goal, pv_move, is_only_move, .. } = *root;
+        // A move that the game does not list gets an index too large for a path.
+        let index = game.moves().into_iter().position(|mv| mv == pv_move).unwrap_or(usize::MAX);
+        let pv_move = (index, pv_move);
+        let mut indexed = RootSearch { depth, scale, goal, pv_move, is_only_move, new_best: None };
+        let line =
+            self.0.run(&mut PathGame { game: game.clone(), path: 1 }, &mut indexed, workspace);
+        root.new_best = indexed.new_best.map(|(value, (_, mv))| (value, mv));
+        let RootLine { value, scaled, is_guess, reaches_end, moves } = line?;
+        let moves = moves.into_iter().map(|(_, mv)| mv).collect();
+        Ok(RootLine { value, scaled, is_guess, reaches_end, moves })
     }
 }
 
+impl<R: TableStats> TableStats for PathRunner<R> {
+    fn count_into(&self, stats: &mut Stats) {
+        self.0.count_into(stats);
+    }
+}
+
+/// A game that knows its path from the root. Each move carries its index in the list of moves.
+#[derive(Clone)]
+pub(super) struct PathGame<G> {
+    game: G,
+    /// 0 for a position too deep, or too late among its siblings, for its path to fit.
+    path: u64,
+}
+
+/// Uses the path as the key.
 pub(super) struct ByPath;
 
-impl<G> KeySource<Named<G>> for ByPath {
+impl<G> KeySource<PathGame<G>> for ByPath {
     const TRANSPOSES: bool = false;
     type Key = u64;
 
     #[inline(always)]
-    fn key(named: &Named<G>) -> Option<u64> {
-        (named.name != 0).then_some(named.name)
+    fn key(game: &PathGame<G>) -> Option<u64> {
+        (game.path != 0).then_some(game.path)
     }
 }
 
-impl<G: GameState> GameState for Named<G> {
+impl<G: GameState> GameState for PathGame<G> {
     type Move = (usize, G::Move);
     type Moves = Enumerate<<G::Moves as IntoIterator>::IntoIter>;
     type Undo = (u64, G::Undo);
@@ -47,15 +81,15 @@ impl<G: GameState> GameState for Named<G> {
 
     #[inline]
     fn apply(&mut self, (index, mv): Self::Move) -> Self::Undo {
-        let before = self.name;
+        let before = self.path;
         let fits = before != 0 && before.leading_zeros() >= MOVE_BITS && index >> MOVE_BITS == 0;
-        self.name = if fits { before << MOVE_BITS | index as u64 } else { 0 };
+        self.path = if fits { before << MOVE_BITS | index as u64 } else { 0 };
         (before, self.game.apply(mv))
     }
 
     #[inline]
-    fn undo(&mut self, (_, mv): Self::Move, (name, undo): Self::Undo) {
-        self.name = name;
+    fn undo(&mut self, (_, mv): Self::Move, (path, undo): Self::Undo) {
+        self.path = path;
         self.game.undo(mv, undo);
     }
 
@@ -68,7 +102,7 @@ impl<G: GameState> GameState for Named<G> {
     }
 }
 
-impl<G: TwoPlayer> TwoPlayer for Named<G> {
+impl<G: TwoPlayer> TwoPlayer for PathGame<G> {
     fn turn(&self) -> Player {
         self.game.turn()
     }
@@ -89,7 +123,7 @@ impl<G: TwoPlayer> TwoPlayer for Named<G> {
         self.game.evaluate()
     }
 
-    /// Their indices name other moves, but the positions after them never enter the table.
+    /// These indices give wrong paths, but the quiescence search never uses the table.
     fn noisy_moves(&self) -> Option<Self::Moves> {
         self.game.noisy_moves().map(|moves| moves.into_iter().enumerate())
     }

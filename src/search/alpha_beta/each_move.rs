@@ -2,21 +2,23 @@
 
 use std::marker::PhantomData;
 
-use super::analysis::Analysis;
-use super::modes::AnyRunner;
+use super::engine::Engine;
+use super::mode::Mode;
 use super::schedule::Schedule;
 use super::{NO_HORIZON, Options, option_methods};
 use crate::game::TwoPlayer;
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{Error, Report, Settings, Verdict, limit_methods, mode_methods};
+use crate::search::Search;
 
 /// Finds a [`Verdict`] for each move, the mover's best first.
 /// [`AlphaBeta::each_move`](crate::AlphaBeta::each_move) makes it.
 ///
 /// A verdict's line starts with its move, and its value is from the first player's side, with that
 /// move's points. Moves of equal value keep their order or, with [`quickest`](Self::quickest), are
-/// ranked as that would. The report is proven if every value is. A game that is over has no
-/// verdicts.
+/// ranked by the length of their lines. The report is proven if every value is. A game that is over has no
+/// verdicts. If the list of moves itself reaches the memory limit, the report is stopped and has only
+/// the moves that fit.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]
@@ -33,6 +35,7 @@ use crate::run::{Error, Report, Settings, Verdict, limit_methods, mode_methods};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "MultiPV", alias = "root moves")]
 pub struct EachMove<M = Plain, T = OneThread> {
     pub(super) settings: Settings,
     pub(super) options: Options,
@@ -44,28 +47,41 @@ impl<M, T> EachMove<M, T> {
     mode_methods!(EachMove { options });
     option_methods!();
 
-    pub(super) fn solve<'a, G: TwoPlayer>(
+    /// Searches these moves, which the game need not list.
+    #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+    pub(crate) fn search_among<G: TwoPlayer>(
         &self,
-        game: &'a mut G,
+        game: &mut G,
         moves: impl IntoIterator<Item = G::Move>,
-        runner: AnyRunner<'a, G>,
-    ) -> Result<Report<Vec<Verdict<G::Move>>>, Error> {
-        let (sign, is_over) = (i64::from(game.turn().sign()), game.result().is_some());
-        let schedule = Schedule::of(self.options.depth, &self.settings.limits);
-        let mut analysis =
-            Analysis::new(game, (&self.settings, self.options), runner, schedule.guess_parts());
-        if !is_over {
-            moves.into_iter().try_for_each(|mv| analysis.ask(mv, true))?;
-            if analysis.is_proven() {
-                return Err(Error::Stuck);
-            }
-        }
-        let ending = schedule.run(&mut analysis, &self.settings.limits);
-        let mut report = analysis.report(ending)?;
+    ) -> Result<Report<Vec<Verdict<G::Move>>>, Error>
+    where
+        (M, T): Mode<G>,
+    {
+        let Self { settings, options, .. } = self;
+        let schedule = Schedule::new(options.depth, &settings.limits);
+        let mut engine = Engine::new::<(M, T)>(settings, options.quickest, schedule.memory_parts());
+        let outcome = engine
+            .add_root_moves(game, moves, true)
+            .and_then(|()| engine.think(game, schedule, &settings.limits));
+        let mut report = engine.report(game, outcome)?;
+        let sign = i64::from(game.turn().sign());
         report.answer.sort_by_key(|verdict| {
-            let own = i64::from(verdict.value) * sign;
-            (-own, own.signum() * i64::from(self.options.quickest) * verdict.moves.len() as i64)
+            let own_value = i64::from(verdict.value) * sign;
+            let length = if options.quickest { verdict.moves.len() as i64 } else { 0 };
+            (-own_value, own_value.signum() * length)
         });
         Ok(report)
+    }
+}
+
+/// The game must also be `Keyed` after `memoized`, and `Clone + Send` after `threads`.
+impl<G: TwoPlayer, M, T> Search<G> for EachMove<M, T>
+where
+    (M, T): Mode<G>,
+{
+    type Answer = Vec<Verdict<G::Move>>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        self.search_among(game, game.moves())
     }
 }

@@ -1,47 +1,73 @@
-//! The best lines of the open positions, as linked lists, so that a parent takes over its child's
-//! line in constant time however long it is.
+//! Principal variations: the lines of best play.
 
-use crate::run::{Limit, Memory, try_collect};
+use crate::run::{ChargedVec, Limit, Memory, try_collect};
 
-pub(super) const EMPTY: u32 = u32::MAX;
-
-pub(super) struct Lines<M> {
-    /// A move, and the index of the next.
-    links: Vec<(M, u32)>,
-    vacant: u32,
-    pub(super) memory: Memory,
+/// The principal variation of the root, with its value from the side of the player to move.
+#[derive(Clone)]
+pub(super) struct RootLine<M> {
+    /// The value in points.
+    pub(super) value: i64,
+    /// The value in the scale of the search that found it.
+    pub(super) scaled: i64,
+    /// Whether the value depends on `evaluate`. If not, it is proven.
+    pub(super) is_guess: bool,
+    /// Whether the line runs to the end of the game.
+    pub(super) reaches_end: bool,
+    pub(super) moves: Vec<M>,
 }
 
-impl<M: Copy> Lines<M> {
+impl<M> RootLine<M> {
+    pub(super) fn guess(value: i64, mv: M) -> Self {
+        Self { value, scaled: value, is_guess: true, reaches_end: false, moves: vec![mv] }
+    }
+
+    pub(super) fn proven(value: i64, moves: Vec<M>) -> Self {
+        Self { value, scaled: value, is_guess: false, reaches_end: true, moves }
+    }
+}
+
+/// The index in a [`PvTable`] of the line without moves.
+pub(super) const NO_LINE: u32 = u32::MAX;
+
+/// The principal variations of the positions that are being searched. Each is a linked list, named
+/// by the index of its first link, so a parent takes over its child's line in constant time.
+pub(super) struct PvTable<M> {
+    /// A move, and the index of the next link.
+    links: ChargedVec<(M, u32)>,
+    /// The first link of the free list.
+    free: u32,
+}
+
+impl<M: Copy> PvTable<M> {
     pub(super) fn new(memory: &Memory) -> Self {
-        Self { links: Vec::new(), vacant: EMPTY, memory: memory.clone() }
+        Self { links: ChargedVec::new(memory), free: NO_LINE }
+    }
+
+    pub(super) fn memory(&self) -> &Memory {
+        self.links.memory()
     }
 
     /// The line of `mv` followed by `rest`.
     pub(super) fn prepend(&mut self, mv: M, rest: u32) -> Result<u32, Limit> {
-        let index = self.vacant;
+        let index = self.free;
         if let Some(link) = self.links.get_mut(index as usize) {
-            self.vacant = std::mem::replace(link, (mv, rest)).1;
+            self.free = std::mem::replace(link, (mv, rest)).1;
             return Ok(index);
         }
-        self.memory.push(&mut self.links, (mv, rest))?;
+        self.links.push((mv, rest))?;
         Ok(self.links.len() as u32 - 1)
     }
 
     #[inline(always)]
     pub(super) fn discard(&mut self, mut line: u32) {
-        while line != EMPTY {
-            let next = std::mem::replace(&mut self.links[line as usize].1, self.vacant);
-            (self.vacant, line) = (line, next);
+        while line != NO_LINE {
+            let next = std::mem::replace(&mut self.links[line as usize].1, self.free);
+            (self.free, line) = (line, next);
         }
     }
 
     pub(super) fn to_vec(&self, line: u32) -> Result<Vec<M>, Limit> {
         let link_at = |index: u32| self.links.get(index as usize);
         try_collect(std::iter::successors(link_at(line), |link| link_at(link.1)).map(|link| link.0))
-    }
-
-    pub(super) fn free(self) {
-        self.memory.free(self.links);
     }
 }

@@ -1,23 +1,32 @@
 //! Alpha-beta search for two players.
 //!
-//! [`schedule`] asks an [`analysis`] for passes, which a [`runner`] makes on its tables and
-//! threads. A pass is a [`window`] search to a horizon, or one of the [`solver`]'s null windows.
+//! | File | Job |
+//! |---|---|
+//! | [`schedule`] | divides the budget between iterative deepening and solving |
+//! | [`engine`] | owns the tables, the history and the [`root_move`]s, and makes the report |
+//! | [`mode`], [`runner`] | give a search its table and its threads |
+//! | [`pvs`] | principal variation search, with a horizon or without |
+//! | [`solver`] | finds an exact value by [`null_window`] searches |
+//!
+//! The negamax loop of both searches is in `walk/cutoff.rs`. A *guess* is a heuristic value: one
+//! that depends on `evaluate`. Every other value is proven.
 
-mod analysis;
 mod by_path;
 mod each_move;
+mod engine;
 mod entry;
+mod history;
 mod lines;
-mod modes;
+mod mode;
 mod node;
 mod null_window;
-mod ordering;
+mod pvs;
 mod range;
+mod root_move;
 mod runner;
 mod scale;
 mod schedule;
 mod solver;
-mod window;
 
 use std::marker::PhantomData;
 
@@ -26,46 +35,24 @@ pub use each_move::EachMove;
 use crate::game::TwoPlayer;
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{Error, Limit, Report, Settings, Status, Verdict, limit_methods, mode_methods};
-use analysis::Analysis;
-use modes::AnyRunner;
+use crate::search::Search;
+use engine::Engine;
+use mode::Mode;
+use node::NO_HORIZON;
 use schedule::Schedule;
-use window::NO_HORIZON;
 
-/// What is found out about the root, from the side of the player to move.
-#[derive(Clone)]
-struct Outcome<M> {
-    value: i64,
-    /// The same in the scale of the pass that found it.
-    scaled: i64,
-    guessed: bool,
-    /// Whether the line runs to the end of the game.
-    ends: bool,
-    moves: Vec<M>,
-}
-
-impl<M> Outcome<M> {
-    const UNKNOWN: i64 = i64::MIN;
-
-    fn unknown(first: M) -> Self {
-        Self { guessed: true, ends: false, ..Self::proven(Self::UNKNOWN, vec![first]) }
-    }
-
-    fn proven(value: i64, moves: Vec<M>) -> Self {
-        Self { value, scaled: value, guessed: false, ends: true, moves }
-    }
-}
-
-/// Finds the value of a [`TwoPlayer`] game and the best line.
+/// Finds the minimax value of a [`TwoPlayer`] game and the best line (the principal variation).
 ///
 /// With no depth or limit it solves the game. With a [`depth`](Self::depth), or a limit of time or
-/// nodes, it searches ever deeper, guesses with [`evaluate`](TwoPlayer::evaluate) at the horizon,
-/// and stops as soon as the value is proven. Under a limit alone it also tries to solve outright,
-/// with a sixteenth of the budget, or with up to half while that looks enough to finish.
+/// nodes, it uses iterative deepening: it searches ever deeper, guesses with the heuristic
+/// [`evaluate`](TwoPlayer::evaluate) at the horizon, and stops as soon as the value is proven.
+/// Under a limit alone it also tries to solve the game outright, with a sixteenth of the budget, or
+/// with up to half while that looks enough to finish.
 ///
-/// The verdict is proven only if no guess touched it. When stopped, it has a legal first move: that
-/// of [the last depth finished](crate::Stats::finished_depth), or one that a deeper search has
-/// shown to be better. With a table, a guess may draw on a deeper search of a position that is met
-/// twice.
+/// The verdict is proven only if it depends on no guess. A stopped search still has a legal first
+/// move: the best move of [the last depth finished](crate::Stats::finished_depth), or a move that a
+/// deeper search has shown to be better. With a transposition table, a guess may use a deeper
+/// search of a position that is met twice.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]
@@ -85,6 +72,9 @@ impl<M> Outcome<M> {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "minimax", alias = "negamax", alias = "negascout", alias = "MTD(f)")]
+#[doc(alias = "PVS", alias = "principal variation search", alias = "alpha-beta pruning")]
+#[doc(alias = "iterative deepening", alias = "quiescence search")]
 pub struct AlphaBeta<M = Plain, T = OneThread> {
     settings: Settings,
     options: Options,
@@ -111,11 +101,12 @@ impl Default for AlphaBeta {
     }
 }
 
-/// The methods of both searches that have `Options`.
+/// The methods that set the `Options` of `AlphaBeta` and of `EachMove`.
 macro_rules! option_methods {
     () => {
-        /// Looks at most this many moves ahead, and then only at
-        /// [noisy](crate::TwoPlayer::noisy_moves) ones.
+        /// Looks at most this many moves (plies) ahead. Past that horizon, a quiescence search
+        /// plays only [noisy](crate::TwoPlayer::noisy_moves) moves.
+        #[doc(alias = "ply", alias = "horizon")]
         pub fn depth(mut self, depth: usize) -> Self {
             self.options.depth = Some(depth.min(NO_HORIZON as usize - 1) as u32);
             self
@@ -124,8 +115,9 @@ macro_rules! option_methods {
         /// Among moves of equal value, takes the quickest win or the slowest loss. Use it for an
         /// opponent: without it, a search may put off a win for ever, and give up when it is lost.
         ///
-        /// The winner is whom the value of the searched position favours; at 0 nobody hurries. It
-        /// takes longer to prove, and lines may have up to two million moves.
+        /// The winner is the player whom the value of the searched position favours; at 0 the
+        /// length does not matter. A proof takes longer, and lines may have up to two million moves.
+        #[doc(alias = "mate distance", alias = "shortest win")]
         pub fn quickest(mut self) -> Self {
             self.options.quickest = true;
             self
@@ -145,42 +137,54 @@ impl<M, T> AlphaBeta<M, T> {
         EachMove { settings: self.settings, options: self.options, mode: PhantomData }
     }
 
-    fn solve<'a, G: TwoPlayer>(
+    /// Searches to depth 1, 2, 3 and so on, on one table, for an engine loop of your own.
+    ///
+    /// A finished depth that is not proven has the status `Stopped(Limit::Depth)`. The last item is
+    /// proven, is at the [`depth`](Self::depth) that was set, is stopped by another limit, or is an
+    /// error. The limits and the statistics count from this call.
+    #[doc(alias = "iterative deepening")]
+    #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+    pub fn depths<'a, G: TwoPlayer>(
         &self,
         game: &'a mut G,
-        runner: AnyRunner<'a, G>,
-    ) -> Result<Report<Verdict<G::Move>>, Error> {
-        let schedule = Schedule::of(self.options.depth, &self.settings.limits);
-        let mut analysis =
-            Analysis::new(game, (&self.settings, self.options), runner, schedule.guess_parts());
-        analysis.ask_for_best()?;
-        let ending = schedule.run(&mut analysis, &self.settings.limits);
-        analysis.report_best(ending)
-    }
-
-    fn each_depth<'a, G: TwoPlayer>(
-        &self,
-        game: &'a mut G,
-        runner: AnyRunner<'a, G>,
-    ) -> impl Iterator<Item = Result<Report<Verdict<G::Move>>, Error>> + use<'a, G, M, T> {
-        let deepest = self.options.depth.unwrap_or(NO_HORIZON - 1);
-        let mut going = Some(Analysis::new(game, (&self.settings, self.options), runner, None));
+    ) -> impl Iterator<Item = Result<Report<Verdict<G::Move>>, Error>> + use<'a, G, M, T>
+    where
+        (M, T): Mode<G>,
+    {
+        let max_depth = self.options.depth.unwrap_or(NO_HORIZON - 1);
+        let mut engine = Engine::new::<(M, T)>(&self.settings, self.options.quickest, None);
+        // `None` after the last item.
+        let mut ready = Some(engine.add_all_moves(game));
         std::iter::from_fn(move || {
-            let mut analysis = going.take()?;
-            let asked =
-                if analysis.finished_depth() == 0 { analysis.ask_for_best() } else { Ok(()) };
-            let report = asked.and_then(|()| {
-                let mut ending = Ok(());
-                if !analysis.is_proven() && deepest > 0 {
-                    ending = analysis.deepen(analysis.finished_depth() + 1);
+            let outcome = ready.take()?.and_then(|()| {
+                if !engine.is_proven() && max_depth > 0 {
+                    engine.deepen(game, engine.finished_depth() + 1)?;
                 }
-                let verdict = if analysis.is_proven() { Ok(()) } else { Err(Limit::Depth.into()) };
-                analysis.report_best(ending.and(verdict))
+                if engine.is_proven() { Ok(()) } else { Err(Limit::Depth.into()) }
             });
-            let goes_on =
+            let report = engine.report_best(game, outcome);
+            let is_guess =
                 report.as_ref().is_ok_and(|report| report.status == Status::Stopped(Limit::Depth));
-            going = (goes_on && analysis.finished_depth() < deepest).then_some(analysis);
+            ready = (is_guess && engine.finished_depth() < max_depth).then_some(Ok(()));
             Some(report)
         })
+    }
+}
+
+/// The game must also be `Keyed` after `memoized`, and `Clone + Send` after `threads`.
+impl<G: TwoPlayer, M, T> Search<G> for AlphaBeta<M, T>
+where
+    (M, T): Mode<G>,
+{
+    type Answer = Verdict<G::Move>;
+
+    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
+        let Self { settings, options, .. } = self;
+        let schedule = Schedule::new(options.depth, &settings.limits);
+        let mut engine = Engine::new::<(M, T)>(settings, options.quickest, schedule.memory_parts());
+        let outcome = engine
+            .add_all_moves(game)
+            .and_then(|()| engine.think(game, schedule, &settings.limits));
+        engine.report_best(game, outcome)
     }
 }

@@ -1,153 +1,166 @@
-//! A pass that asks only "is the value more than this?". That cuts the most and needs the least
-//! state.
+//! Null-window search, which asks only whether the value is more than a target. That question
+//! allows the most cutoffs, and needs no line. The steps are those of `walk/cutoff.rs`.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::range::{INFINITY, Range, seen_by};
+use super::range::{INFINITY, ValueRange, seen_by};
 use crate::game::{Player, TwoPlayer};
 use crate::parallel::{Fork, Part};
-use crate::run::Halt;
-use crate::walk::{Minimax, Played};
+use crate::run::{Halt, SearchFault};
+use crate::walk::{AfterMove, Negamax, Played};
 
-/// Values are from the side of the player to move, and count only what is to come.
+/// The local variables of a call. Values are in points, are from the side of the player to move,
+/// and count only the points still to come.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct NullWindowNode {
+    /// Alpha. Beta is one more.
     target: i64,
-    /// In the end, a lower bound if it is more than the target, and else an upper one.
+    /// In the end it is a lower bound if it is more than the target, and otherwise an upper bound.
     best: i64,
-    known: Range,
+    /// The bounds that the rules and the table prove.
+    proven: ValueRange,
     turn: Player,
 }
 
-impl Node {
-    /// The reply, if what is known gives one.
+impl NullWindowNode {
+    /// The value to return if a proven bound answers the question.
     #[inline(always)]
-    fn reply(&self) -> Option<i64> {
-        if self.known.low() > self.target {
-            Some(seen_by(self.turn, self.known.low()))
-        } else if self.known.high() <= self.target {
-            Some(seen_by(self.turn, self.known.high()))
+    fn proven_cutoff(&self) -> Option<i64> {
+        if self.proven.low() > self.target {
+            Some(seen_by(self.turn, self.proven.low()))
+        } else if self.proven.high() <= self.target {
+            Some(seen_by(self.turn, self.proven.high()))
         } else {
             None
         }
     }
 }
 
-/// Turns a target from the first player's side to that of `turn`, or back.
+/// Turns a target from the first player's side to the side of `turn`, or back.
 #[inline(always)]
 fn target_for(turn: Player, target: i64) -> i64 {
     if turn == Player::First { target } else { -target - 1 }
 }
 
 pub(super) struct NullWindow<M> {
+    /// The target of the root, from the side of its mover.
     pub(super) target: i64,
     last_move: Option<M>,
-    /// The root's `best` and last move, which is the proof if `best` is more than the target.
-    pub(super) outcome: Option<(i64, M)>,
+    /// The bound of the root and its last move. If the root fails high, that move is the cause.
+    pub(super) answer: Option<(i64, M)>,
     pub(super) pruned: u64,
+    /// The least depth to which the latest walk has backed up a value.
     pub(super) shallowest_reply: usize,
 }
 
 impl<M> NullWindow<M> {
-    pub(super) fn new() -> Self {
-        Self { target: 0, last_move: None, outcome: None, pruned: 0, shallowest_reply: usize::MAX }
+    pub(super) fn new(target: i64) -> Self {
+        Self { target, last_move: None, answer: None, pruned: 0, shallowest_reply: usize::MAX }
     }
 }
 
-impl<G: TwoPlayer> Minimax<G> for NullWindow<G::Move> {
-    /// The target. It and the reply are from the first player's side.
-    type Question = i64;
+impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
+    /// The target.
+    type Window = i64;
     type Value = i64;
-    type Node = Node;
-    type Entry = Range;
+    type Node = NullWindowNode;
+    type Entry = ValueRange;
 
-    const ORDERS: bool = false;
+    const REORDERS: bool = false;
 
-    fn root(&mut self, game: &G) -> Node {
+    fn root(&mut self, game: &G) -> Self::Node {
         self.shallowest_reply = usize::MAX;
-        Node { target: self.target, best: -INFINITY, known: Range::of(game), turn: game.turn() }
+        let (turn, proven) = (game.turn(), ValueRange::of(game));
+        NullWindowNode { target: self.target, best: -INFINITY, proven, turn }
     }
 
+    /// Step 1.
     #[inline(always)]
-    fn question(&self, node: &Node, points: i32) -> i64 {
-        target_for(node.turn, node.target) - i64::from(points)
-    }
-
-    #[inline(always)]
-    fn open(&mut self, game: &G, target: i64) -> ControlFlow<i64, Node> {
+    fn enter(&mut self, game: &G, target: i64) -> ControlFlow<i64, Self::Node> {
         if let Some(result) = game.result() {
             return Break(result.into());
         }
-        let (turn, known) = (game.turn(), Range::of(game));
-        let node = Node { target: target_for(turn, target), best: -INFINITY, known, turn };
-        let Some(reply) = node.reply() else { return Continue(node) };
+        let (turn, proven) = (game.turn(), ValueRange::of(game));
+        let node =
+            NullWindowNode { target: target_for(turn, target), best: -INFINITY, proven, turn };
+        let Some(value) = node.proven_cutoff() else { return Continue(node) };
         self.pruned += 1;
-        Break(reply)
+        Break(value)
     }
 
+    /// Step 3.
     #[inline(always)]
-    fn recall(&self, node: &mut Node, entry: Range) -> Option<i64> {
-        node.known = node.known.within(entry);
-        node.reply()
+    fn use_entry(&self, node: &mut Self::Node, entry: ValueRange) -> Option<i64> {
+        node.proven = node.proven.intersect(entry);
+        node.proven_cutoff()
     }
 
-    fn settled_by(node: Node, entry: Range) -> Option<i64> {
-        Node { known: node.known.within(entry), ..node }.reply()
-    }
-
+    /// Step 5.
     #[inline(always)]
-    fn combine(
-        &mut self,
-        _: &G,
-        node: &mut Node,
-        played: Played<G::Move>,
-        value: i64,
-    ) -> Result<bool, Halt> {
-        node.best = node.best.max(seen_by(node.turn, i64::from(played.points) + value));
-        self.last_move = Some(played.mv);
-        self.shallowest_reply = self.shallowest_reply.min(played.depth);
-        Ok(false)
-    }
-
-    #[inline(always)]
-    fn has_value(node: &Node) -> bool {
-        node.best != -INFINITY
-    }
-
-    #[inline(always)]
-    fn is_cut(node: &Node) -> bool {
+    fn is_cutoff(node: &Self::Node) -> bool {
         node.best > node.target
     }
 
+    /// Step 6. The table cannot record the answer to a target beyond 32 bits, and without the table
+    /// the search would take exponential time. So such a target is an overflow.
     #[inline(always)]
-    fn close(&mut self, node: &mut Node) -> (i64, Range) {
-        self.pruned += u64::from(node.best > node.target);
-        let found = if node.best > node.target {
-            Range::new(node.best, INFINITY)
-        } else {
-            Range::new(-INFINITY, node.best)
-        };
-        (seen_by(node.turn, node.best), node.known.within(found))
+    fn child_window(&self, node: &Self::Node, points: i32) -> Result<i64, Halt> {
+        let target = target_for(node.turn, node.target) - i64::from(points);
+        let fits = points == 0 || ValueRange::can_split_at(target);
+        if fits { Ok(target) } else { Err(Halt::Fault(SearchFault::Overflow)) }
     }
 
-    fn finish(&mut self, root: &Node) -> Result<(), Halt> {
-        self.outcome = self.last_move.map(|mv| (root.best, mv));
+    /// Step 7.
+    #[inline(always)]
+    fn back_up(
+        &mut self,
+        _: &G,
+        node: &mut Self::Node,
+        Played { mv, points, depth }: Played<G::Move>,
+        child: i64,
+    ) -> Result<AfterMove, Halt> {
+        node.best = node.best.max(seen_by(node.turn, i64::from(points) + child));
+        self.last_move = Some(mv);
+        self.shallowest_reply = self.shallowest_reply.min(depth);
+        Ok(AfterMove::NextMove)
+    }
+
+    #[inline(always)]
+    fn has_value(node: &Self::Node) -> bool {
+        node.best != -INFINITY
+    }
+
+    /// Step 8.
+    #[inline(always)]
+    fn leave(&mut self, node: &mut Self::Node) -> (i64, ValueRange) {
+        let fails_high = node.best > node.target;
+        self.pruned += u64::from(fails_high);
+        let found = if fails_high {
+            ValueRange::new(node.best, INFINITY)
+        } else {
+            ValueRange::new(-INFINITY, node.best)
+        };
+        (seen_by(node.turn, node.best), node.proven.intersect(found))
+    }
+
+    fn finish(&mut self, root: &Self::Node) -> Result<(), Halt> {
+        self.answer = self.last_move.map(|mv| (root.best, mv));
         Ok(())
     }
 
-    fn is_trapped(&self) -> bool {
-        true
+    fn decided_by(node: Self::Node, entry: ValueRange) -> Option<i64> {
+        NullWindowNode { proven: node.proven.intersect(entry), ..node }.proven_cutoff()
     }
 }
 
 impl<M: Copy> Fork for NullWindow<M> {
     fn fork(&mut self) -> Self {
-        Self { target: self.target, ..Self::new() }
+        Self::new(self.target)
     }
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
-        self.outcome = self.outcome.or(other.outcome);
+        self.answer = self.answer.or(other.answer);
         Ok(())
     }
 }

@@ -1,41 +1,43 @@
-//! How a search shares its budget between deepening and solving outright.
+//! How an engine divides its budget between iterative deepening and solving.
 //!
-//! Solving is many times faster than deepening to the end of the game, but leaves no good move if
-//! it is stopped. So deepening goes first, and between its passes the solver gets turns.
+//! Solving is many times faster than deepening to the end of the game, but it leaves no good move
+//! if it is stopped. So deepening goes first, and the solver gets turns between the iterations.
 
 use std::time::Duration;
 
-use super::analysis::Analysis;
+use super::engine::Engine;
+use super::node::NO_HORIZON;
 use super::runner::Workspace;
-use super::window::NO_HORIZON;
 use crate::game::TwoPlayer;
 use crate::run::{DeepeningSchedule, Halt, Limit, Limits, SearchFault, Stats};
 
-/// Up to here every depth is searched. Further on, a game whose passes hardly grow skips some.
-const EVERY_DEPTH: u32 = 64;
-/// The solver's first turn, in nodes, and those of deepening before it.
+/// Every depth up to this one is searched. Beyond it, iterations that hardly grow skip depths.
+const EVERY_DEPTH_UP_TO: u32 = 64;
+/// The nodes of the solver's first turn, and of the deepening before that turn.
 const FIRST_TURN: u64 = 256;
-/// The solver gets so many nodes for each of deepening while it may finish, and else one for so
-/// many. In all it gets at most half of a limit of time or nodes.
-const ODDS: u64 = 16;
-/// The least depth at which a game can show that it is narrow.
-const NARROW_FROM: u64 = 12;
-/// With no such limit the task is to solve, and deepening only keeps a move at hand.
-const OPEN_ENDED_ODDS: u64 = 64;
+/// While the solver may finish, it gets this many nodes for each node of deepening. Otherwise
+/// deepening gets this many for each node of the solver.
+const NODE_RATIO: u64 = 16;
+/// The solver's nodes for each node of deepening in an open-ended search.
+const OPEN_ENDED_NODE_RATIO: u64 = 64;
+/// The least depth at which a game can count as narrow.
+const NARROW_FROM_DEPTH: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Schedule {
-    /// Only deepening, up to this horizon.
+    /// Only deepening, up to this depth.
     Deepen(u32),
+    /// Only solving, because nothing can stop the search.
     Solve,
-    /// Both, with a limit of time or nodes.
+    /// Both, under a limit of time or nodes. The solver gets at most half of the limit.
     Play,
-    /// Both, with only a limit of memory or a way to cancel.
+    /// Both, under only a memory limit or a way to cancel. The task is to solve, and deepening
+    /// only keeps a good move ready.
     OpenEnded,
 }
 
 impl Schedule {
-    pub(super) fn of(depth: Option<u32>, limits: &Limits) -> Self {
+    pub(super) fn new(depth: Option<u32>, limits: &Limits) -> Self {
         match depth {
             Some(depth) => Self::Deepen(depth),
             None if limits.time.is_some() || limits.nodes.is_some() => Self::Play,
@@ -44,146 +46,159 @@ impl Schedule {
         }
     }
 
-    /// Of how many parts of the memory the table of guesses gets one, if the solver has a table
-    /// too.
-    pub(super) fn guess_parts(self) -> Option<usize> {
+    /// Deepening gets one of this many parts of the memory, and the solver gets the rest.
+    pub(super) fn memory_parts(self) -> Option<usize> {
         match self {
             Self::Play => Some(2),
             Self::OpenEnded => Some(32),
-            _ => None,
+            Self::Deepen(_) | Self::Solve => None,
         }
     }
+}
 
-    /// Ends well only if all is proven.
-    pub(super) fn run<G: TwoPlayer>(
-        self,
-        analysis: &mut Analysis<G>,
+impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
+    /// Searches until every root move is proven, which is `Ok`, or until a limit is reached.
+    pub(super) fn think(
+        &mut self,
+        game: &mut G,
+        schedule: Schedule,
         limits: &Limits,
     ) -> Result<(), Halt> {
-        let deepest = if let Self::Deepen(depth) = self { depth } else { NO_HORIZON - 1 };
-        let is_mixed = matches!(self, Self::Play | Self::OpenEnded);
-        let mut solver = is_mixed.then(Turns::default);
+        let max_depth = if let Schedule::Deepen(depth) = schedule { depth } else { NO_HORIZON - 1 };
+        let does_both = matches!(schedule, Schedule::Play | Schedule::OpenEnded);
+        let mut turns = does_both.then(SolverTurns::default);
         let mut steps = DeepeningSchedule::new();
-        while self != Self::Solve && !analysis.is_proven() {
-            match deepen(analysis, &mut steps, deepest) {
-                Err(Halt::Limit(Limit::Memory)) if is_mixed => break,
+        while schedule != Schedule::Solve && !self.is_proven() {
+            match self.next_iteration(game, &mut steps, max_depth) {
+                Err(Halt::Limit(Limit::Memory)) if does_both => break,
                 outcome => outcome?,
             }
-            match solver.as_mut().map(|turns| turns.take(self, analysis, limits)) {
-                Some(Err(Halt::Fault(SearchFault::Cycle) | Halt::Limit(Limit::Memory)))
-                    if self == Self::Play =>
+            let Some(solver_turns) = &mut turns else { continue };
+            match self.give_solver_turns(game, solver_turns, schedule, limits) {
+                // A player still needs a move if the game cannot be solved.
+                Err(Halt::Fault(SearchFault::Cycle) | Halt::Limit(Limit::Memory))
+                    if schedule == Schedule::Play =>
                 {
-                    solver = None;
+                    turns = None;
                 }
-                Some(Err(Halt::Limit(Limit::Memory))) => break,
-                outcome => outcome.unwrap_or(Ok(()))?,
+                Err(Halt::Limit(Limit::Memory)) => break,
+                outcome => outcome?,
             }
         }
-        // Where the two do not fit together, solving alone may.
-        analysis.stop_guessing();
-        match analysis.solve() {
-            Err(Halt::Fault(SearchFault::Cycle)) if self == Self::Play => Err(Limit::Memory.into()),
+        // If deepening and solving do not fit in the memory together, solving alone may.
+        self.unite_memory();
+        match self.solve(game) {
+            Err(Halt::Fault(SearchFault::Cycle)) if schedule == Schedule::Play => {
+                Err(Limit::Memory.into())
+            }
             outcome => outcome,
         }
     }
-}
 
-fn deepen<G: TwoPlayer>(
-    analysis: &mut Analysis<G>,
-    steps: &mut DeepeningSchedule,
-    deepest: u32,
-) -> Result<(), Halt> {
-    let done = analysis.finished_depth();
-    if done == deepest {
-        return Err(Limit::Depth.into());
-    } else if done < EVERY_DEPTH {
-        return analysis.deepen(done + 1);
-    }
-    let step = steps.begin(&mut analysis.space.limiter).saturating_add(1);
-    let outcome = analysis.deepen(done + step.min((deepest - done).into()) as u32);
-    steps.end(&mut analysis.space.limiter, outcome).map(drop)
-}
-
-/// What the solver has had, and what it may need.
-#[derive(Default)]
-struct Turns {
-    nodes: u64,
-    time: Duration,
-    /// A guess at the nodes of its current walk.
-    needed: f64,
-}
-
-impl Turns {
-    /// Gives the solver the turns that are due. Each is about as long as all before, as some work
-    /// is lost.
-    fn take<G: TwoPlayer>(
+    fn next_iteration(
         &mut self,
+        game: &mut G,
+        steps: &mut DeepeningSchedule,
+        max_depth: u32,
+    ) -> Result<(), Halt> {
+        let finished = self.finished_depth();
+        if finished == max_depth {
+            return Err(Limit::Depth.into());
+        } else if finished < EVERY_DEPTH_UP_TO {
+            return self.deepen(game, finished + 1);
+        }
+        let step = steps.begin(&mut self.workspace.limiter).saturating_add(1);
+        let outcome = self.deepen(game, finished + step.min((max_depth - finished).into()) as u32);
+        steps.end(&mut self.workspace.limiter, outcome).map(drop)
+    }
+
+    /// Runs the solver for as long as it has a turn. Tighter limits end each turn.
+    fn give_solver_turns(
+        &mut self,
+        game: &mut G,
+        turns: &mut SolverTurns,
         schedule: Schedule,
-        analysis: &mut Analysis<G>,
         limits: &Limits,
     ) -> Result<(), Halt> {
-        while !analysis.is_proven() {
-            let before = analysis.space.limiter.stats();
+        while !self.is_proven() {
+            let before = self.workspace.limiter.stats();
+            let depth = self.finished_depth().into();
+            let Some(turn) = turns.next_turn(schedule, limits, &before, depth) else { break };
+            // The exact value takes many walks like the current one, and the winner only two.
             let budget = budget_in_nodes(limits, &before);
-            let (deepening, first) =
-                (before.nodes - self.nodes, FIRST_TURN.min(budget / ODDS).max(1));
-            // Where depth comes cheaply, the cost of solving does not grow as `needed` takes it to.
-            let depth = u64::from(analysis.finished_depth());
-            let is_narrow = depth >= NARROW_FROM && deepening <= depth.saturating_pow(4);
-            let allowance = match schedule {
-                Schedule::OpenEnded => deepening.saturating_mul(OPEN_ENDED_ODDS),
-                _ if deepening < first => 0,
-                _ if is_narrow || self.needed <= 2.0 * budget as f64 => {
-                    deepening.saturating_mul(ODDS)
-                }
-                _ => deepening / ODDS,
-            };
-            let due =
-                if schedule == Schedule::OpenEnded { allowance } else { first.max(3 * self.nodes) };
-            let nodes = due
-                .min(limits.nodes.map_or(u64::MAX, |nodes| nodes / 2))
-                .saturating_sub(self.nodes);
-            let time = limits.time.map(|time| (time / 2).saturating_sub(self.time));
-            if due > allowance || nodes == 0 || time == Some(Duration::ZERO) {
-                break;
+            self.asks_who_wins = turns.nodes > 0 && turns.estimated_nodes * 64.0 > budget as f64;
+            self.workspace.limiter.set_limits(turn);
+            let outcome = self.solve(game);
+            self.workspace.limiter.set_limits(limits.clone());
+            if !matches!(outcome, Err(Halt::Limit(Limit::Nodes | Limit::Time))) {
+                return outcome;
             }
-            // The exact value takes several walks like the current one.
-            analysis.asks_who_wins = self.nodes > 0 && self.needed * 64.0 > budget as f64;
-            analysis.space.limiter.set_limits(Limits {
-                nodes: Some(
-                    before.nodes.saturating_add(nodes).min(limits.nodes.unwrap_or(u64::MAX)),
-                ),
-                time: time.map(|left| before.elapsed.saturating_add(left)).min(limits.time),
-                ..limits.clone()
-            });
-            let outcome = analysis.solve();
-            analysis.space.limiter.set_limits(limits.clone());
-            match outcome {
-                Err(Halt::Limit(Limit::Nodes | Limit::Time)) => {
-                    self.note_turn(&analysis.space, &before);
-                }
-                outcome => return outcome,
-            }
-            analysis.space.limiter.check_limits()?;
-            if Some(analysis.space.limiter.nodes()) == limits.nodes {
+            turns.record(&self.workspace, &before);
+            self.workspace.limiter.check_limits()?;
+            if Some(self.workspace.limiter.nodes()) == limits.nodes {
                 return Err(Limit::Nodes.into());
             }
         }
         Ok(())
     }
+}
 
-    /// Its nodes have solved the last moves of a line. The cost of the whole grows as that did.
-    fn note_turn(&mut self, space: &Workspace, before: &Stats) {
-        let after = space.limiter.stats();
+/// What the solver has used so far, and what it may need.
+#[derive(Default)]
+struct SolverTurns {
+    nodes: u64,
+    time: Duration,
+    /// An estimate of all the nodes of the solver's current walk.
+    estimated_nodes: f64,
+}
+
+impl SolverTurns {
+    /// The limits of the solver's next turn, if one is due after deepening to `depth`. A turn is
+    /// longer than all earlier turns together, because stopping loses some work.
+    fn next_turn(
+        &self,
+        schedule: Schedule,
+        limits: &Limits,
+        so_far: &Stats,
+        depth: u64,
+    ) -> Option<Limits> {
+        let budget = budget_in_nodes(limits, so_far);
+        let deepening = so_far.nodes - self.nodes;
+        let first_turn = FIRST_TURN.min(budget / NODE_RATIO).max(1);
+        // The estimate assumes exponential growth, so it is far too high for a narrow game.
+        let is_narrow = depth >= NARROW_FROM_DEPTH && deepening <= depth.saturating_pow(4);
+        let may_finish = is_narrow || self.estimated_nodes <= 2.0 * budget as f64;
+        let share = match schedule {
+            Schedule::OpenEnded => deepening.saturating_mul(OPEN_ENDED_NODE_RATIO),
+            _ if deepening < first_turn => 0,
+            _ if may_finish => deepening.saturating_mul(NODE_RATIO),
+            _ => deepening / NODE_RATIO,
+        };
+        let total =
+            if schedule == Schedule::OpenEnded { share } else { first_turn.max(3 * self.nodes) };
+        let half_of_limit = limits.nodes.map_or(u64::MAX, |nodes| nodes / 2);
+        let nodes = total.min(half_of_limit).saturating_sub(self.nodes);
+        let time = limits.time.map(|time| (time / 2).saturating_sub(self.time));
+        (total <= share && nodes > 0 && time != Some(Duration::ZERO)).then(|| Limits {
+            nodes: Some(so_far.nodes.saturating_add(nodes).min(limits.nodes.unwrap_or(u64::MAX))),
+            time: time.map(|time| so_far.elapsed.saturating_add(time)).min(limits.time),
+            ..limits.clone()
+        })
+    }
+
+    /// Counts a turn that was stopped. The nodes so far have solved the last moves of one line, and
+    /// the estimate extends their branching factor to the whole line.
+    fn record(&mut self, workspace: &Workspace, before: &Stats) {
+        let after = workspace.limiter.stats();
         self.nodes += after.nodes - before.nodes;
         self.time += after.elapsed.saturating_sub(before.elapsed);
-        let (length, solved) =
-            (space.stats.depth + 1, (space.stats.depth + 1).saturating_sub(space.shallowest_reply));
-        self.needed = (self.nodes as f64).powf(length as f64 / solved as f64);
+        let length = workspace.stats.depth + 1;
+        let solved = length.saturating_sub(workspace.shallowest_reply);
+        self.estimated_nodes = (self.nodes as f64).powf(length as f64 / solved as f64);
     }
 }
 
-/// The nodes that the limits allow in all, at the rate so far.
+/// The nodes that the limits allow in all, at the speed so far.
 fn budget_in_nodes(limits: &Limits, so_far: &Stats) -> u64 {
     let in_time = limits
         .time

@@ -1,19 +1,21 @@
-//! The move picker: the table's move, then the killers, then by history.
+//! Move ordering by the killer and history heuristics.
 
 use crate::game::{Player, TwoPlayer};
 
-/// Depths that differ by this many share their killers.
-const LEVELS: usize = 64;
+/// Depths that differ by a multiple of this share their killer moves.
+const KILLER_DEPTHS: usize = 64;
+/// The rank of the second killer move. The first ranks one higher, and every history score lower.
 const KILLER: u32 = u32::MAX - 1;
 
-/// Which moves have cut, by their slots. It lasts through all the passes of a search.
+/// The moves that have caused cutoffs. A move is known by its `move_slot` and its player.
 #[derive(Clone, Default)]
 pub(super) struct History {
-    /// For each slot and side, the work that its cuts have saved. Empty until one has cut.
+    /// For each move, an estimate of the work that its cutoffs have saved. It is empty until the
+    /// first cutoff.
     scores: Vec<u32>,
-    /// For each depth, the last two indices that cut there.
+    /// For each depth, the last two moves that caused a cutoff there.
     killers: Vec<[u32; 2]>,
-    /// For `sort`: the ranks so far, best first, and the places that have slots.
+    /// The buffer of `sort`: the ranks so far, best first, and the indices of the moves with slots.
     ranked: Vec<(u32, u16)>,
 }
 
@@ -28,31 +30,31 @@ impl History {
         self.scores.is_empty()
     }
 
-    /// Hears that a move cut at `depth`, with `left` moves to the horizon.
+    /// Records a cutoff `depth` moves from the root and `depth_left` moves from the horizon.
     #[inline]
-    pub(super) fn note_cut(&mut self, slot: u16, turn: Player, depth: usize, left: u32) {
+    pub(super) fn note_cutoff(&mut self, slot: u16, turn: Player, depth: usize, depth_left: u32) {
         let index = index(slot, turn);
         if index as usize >= self.scores.len() {
             self.scores.resize((index as usize + 1).next_power_of_two(), 0);
-            self.killers.resize(LEVELS, [u32::MAX; 2]);
+            self.killers.resize(KILLER_DEPTHS, [u32::MAX; 2]);
         }
         let score = &mut self.scores[index as usize];
-        *score = score.saturating_add(left.min(64).pow(2)).min(KILLER - 1);
-        let killers = &mut self.killers[depth % LEVELS];
+        *score = score.saturating_add(depth_left.min(64).pow(2)).min(KILLER - 1);
+        let killers = &mut self.killers[depth % KILLER_DEPTHS];
         if killers[0] != index {
             *killers = [index, killers[0]];
         }
     }
 
-    /// Lets the next pass count for more than those before.
+    /// Halves the scores, so that the next iteration counts for more than the earlier ones.
     pub(super) fn age(&mut self) {
         self.scores.iter_mut().for_each(|score| *score /= 2);
     }
 
-    /// Sorts the moves that have slots among their own places, and keeps the order of equals.
+    /// A stable insertion sort of the moves that have slots. The other moves keep their places.
     #[inline]
     pub(super) fn sort<G: TwoPlayer>(&mut self, game: &G, depth: usize, moves: &mut [G::Move]) {
-        let Some(&killers) = self.killers.get(depth % LEVELS) else { return };
+        let Some(&killers) = self.killers.get(depth % KILLER_DEPTHS) else { return };
         let (turn, ranked) = (game.turn(), &mut self.ranked);
         ranked.clear();
         for place in 0..moves.len() {
