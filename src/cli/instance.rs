@@ -10,7 +10,7 @@ use super::plan::Plan;
 use crate::game::Turn;
 use crate::inspect::general_view::Reward;
 use crate::run::Error;
-use crate::walk::{Mover, draw};
+use crate::walk::{Mover, sample_index};
 
 /// The most outcomes of a chance node that are listed.
 const MAX_OUTCOMES: usize = 1 << 24;
@@ -68,7 +68,7 @@ impl<'a> Instance<'a> {
     pub(super) fn roll(&mut self, rng: &mut Rng) -> Result<usize, Error> {
         let outcomes = self.game.list_moves(MAX_OUTCOMES);
         let general = self.game.facts(MAX_OUTCOMES).general.filter(|_| !outcomes.is_empty());
-        Ok(draw(general.ok_or(Error::NoOutcome)?.probabilities(), 1.0, rng))
+        Ok(sample_index(general.ok_or(Error::NoOutcome)?.probabilities(), 1.0, rng))
     }
 
     /// Plays a listed move, and returns its score.

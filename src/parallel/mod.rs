@@ -8,20 +8,20 @@
 //! [`resumable`] hands the same tasks to a checkpoint or to other processes.
 
 mod algorithm;
-mod apart;
 mod executor;
 mod race;
 #[cfg_attr(not(feature = "checkpoint"), path = "not_resumable.rs")]
 pub(crate) mod resumable;
+mod root_parallel;
 mod split;
 mod task;
 mod workers;
 
 pub(crate) use algorithm::{Algorithm, Walk};
-pub(crate) use apart::{Ended, Share, apart};
 pub(crate) use executor::Executor;
 pub(crate) use race::race;
 pub(crate) use resumable::{Distribution, checkpoint_methods};
+pub(crate) use root_parallel::{Sampled, Sampler, root_parallel, sample_alone};
 
 use crate::run::Halt;
 

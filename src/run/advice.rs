@@ -5,8 +5,9 @@ use crate::game::{GameState, GeneralGame, Payoff};
 /// The value of a [`GeneralGame`], and the move to make.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "best move", alias = "expected value")]
 pub struct Advice<M, P> {
-    /// What best play pays from here, on average. Unless it is proven, it is an estimate.
+    /// The expected payoff of best play from here. It is an estimate unless the report is proven.
     pub value: P,
     /// The move to make. `None` where chance is to move, or the game is over.
     pub best: Option<M>,
@@ -15,15 +16,18 @@ pub struct Advice<M, P> {
     pub choices: Vec<MoveValue<M, P>>,
 }
 
-/// What a search thinks of one move.
+/// The value that a search has found for one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "action value", alias = "Q-value", alias = "visit count")]
 pub struct MoveValue<M, P> {
     /// The move.
     pub mv: M,
-    /// The simulations of [`Mcts`](crate::Mcts) that began with it, or else 0.
+    /// The number of simulations of [`Mcts`](crate::Mcts) that began with this move. It is 0 for
+    /// other searches.
     pub visits: u64,
-    /// Its reward plus the value after it. A proof by `Mcts` covers only that of the best move.
+    /// The move's reward plus the value of the position after it. A proof by `Mcts` covers only the
+    /// value of the best move.
     pub value: P,
 }
 
@@ -42,7 +46,7 @@ impl<M, P> Advice<M, P> {
 }
 
 impl<M: Copy, P: Payoff> Advice<M, P> {
-    /// The advice to make the choice at `best`. The choices are in the order of the moves.
+    /// The advice to make the move at index `best`. `choices` is in the order of the moves.
     pub(crate) fn among(mut choices: Vec<MoveValue<M, P>>, best: usize, player: usize) -> Self {
         choices[..=best].rotate_right(1);
         choices[1..].sort_by(|a, b| b.value.seen_by(player).total_cmp(&a.value.seen_by(player)));

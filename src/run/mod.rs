@@ -29,6 +29,6 @@ pub use limiter::Limiter;
 pub use limits::{Cancel, Limit, Limits};
 pub(crate) use memory::Memory;
 pub(crate) use options::{limit_methods, mode_methods, sampling_methods};
-pub(crate) use payoff_bounds::{Guarantee, PayoffBounds, exceeds, prefers};
+pub(crate) use payoff_bounds::{PayoffBounds, ROUNDING, SecurityLevel, exceeds, prefers};
 pub use report::{Progress, Report, Stats, Status};
 pub(crate) use settings::{Settings, workers};

@@ -1,4 +1,5 @@
-//! What is proven about the value of a general game, and how that follows from the moves.
+//! Proven bounds on the value of a general game, and how a position's bounds follow from the bounds
+//! of its moves.
 
 use std::ops::RangeInclusive;
 
@@ -6,8 +7,8 @@ use super::SearchFault;
 use super::halt::Halt;
 use crate::game::Payoff;
 
-/// How far apart two sums may be, as a share of their size, if they differ only by rounding.
-const ROUNDING: f64 = 1e-11;
+/// The relative difference up to which two sums count as equal but for rounding.
+pub(crate) const ROUNDING: f64 = 1e-11;
 
 /// Whether `high` is above `low` by more than rounding.
 #[inline]
@@ -15,14 +16,14 @@ pub(crate) fn exceeds(high: f64, low: f64) -> bool {
     high > low && high - low > ROUNDING * (1.0 + high.abs().min(low.abs()).min(f64::MAX))
 }
 
-/// Whether a player prefers getting `new` to getting `old`. Where the others have numbers of their
-/// own, a tie decides what they get, and so rounding must not break it.
+/// Whether a player prefers getting `new` to getting `old`. In a game with one number for each
+/// player, the tie-break decides what the other players get, so rounding must not break a tie.
 #[inline(always)]
 pub(crate) fn prefers<P: Payoff>(new: f64, old: f64) -> bool {
     if P::IS_SCALAR { new > old } else { exceeds(new, old) }
 }
 
-/// Each number of the value lies between those of `low` and `high`.
+/// An interval: each component of the value lies between the same components of `low` and `high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PayoffBounds<P> {
     pub(crate) low: P,
@@ -31,7 +32,7 @@ pub(crate) struct PayoffBounds<P> {
 
 impl<P: Payoff> PayoffBounds<P> {
     #[inline]
-    pub(crate) fn open() -> Self {
+    pub(crate) fn unbounded() -> Self {
         Self { low: P::splat(f64::NEG_INFINITY), high: P::splat(f64::INFINITY) }
     }
 
@@ -40,13 +41,17 @@ impl<P: Payoff> PayoffBounds<P> {
         Self { low: value, high: value }
     }
 
-    /// An end that is no finite number is open.
+    /// The bounds of a payoff range. An end that is not a finite number is unbounded.
     #[inline]
     pub(crate) fn within(range: &RangeInclusive<f64>) -> Self {
-        let end = |end: f64, open: f64| P::splat(if end.is_finite() { end } else { open });
-        Self { low: end(*range.start(), f64::NEG_INFINITY), high: end(*range.end(), f64::INFINITY) }
+        let finite_or = |end: f64, infinity| P::splat(if end.is_finite() { end } else { infinity });
+        Self {
+            low: finite_or(*range.start(), f64::NEG_INFINITY),
+            high: finite_or(*range.end(), f64::INFINITY),
+        }
     }
 
+    /// The value, if the bounds have met.
     #[inline]
     pub(crate) fn value(&self) -> Option<P> {
         (self.low == self.high).then_some(self.low)
@@ -63,7 +68,7 @@ impl<P: Payoff> PayoffBounds<P> {
         Self { low: reward.plus(self.low), high: reward.plus(self.high) }
     }
 
-    /// Adds an outcome that has this `probability`.
+    /// Adds one term of an expected value.
     #[inline]
     pub(crate) fn plus_outcome(self, probability: f64, outcome: Self) -> Self {
         let (low, high) = (outcome.low.times(probability), outcome.high.times(probability));
@@ -77,7 +82,7 @@ impl<P: Payoff> PayoffBounds<P> {
         if P::sign_for(player) > 0.0 { (low, high) } else { (high, low) }
     }
 
-    /// The same, but the least that the player gets is `least`.
+    /// Replaces the bound on the least that the player gets.
     #[inline]
     pub(crate) fn with_least(mut self, player: usize, least: f64) -> Self {
         let end = if P::sign_for(player) > 0.0 { &mut self.low } else { &mut self.high };
@@ -85,7 +90,7 @@ impl<P: Payoff> PayoffBounds<P> {
         self
     }
 
-    /// Whether no value lies within both.
+    /// Whether the two intervals are disjoint by more than rounding.
     #[inline]
     pub(crate) fn contradicts(&self, other: &Self) -> bool {
         let is_above = |one: &Self, other: &Self| {
@@ -94,25 +99,26 @@ impl<P: Payoff> PayoffBounds<P> {
         is_above(self, other) || is_above(other, self)
     }
 
-    /// What is known from both. Where they miss each other by rounding, `other` counts.
+    /// The intersection. If the intervals are disjoint only by rounding, it lies within `other`.
     #[inline]
-    pub(crate) fn narrowed(self, other: Self) -> Result<Self, Halt> {
+    pub(crate) fn intersect(self, other: Self) -> Result<Self, Halt> {
         if self.contradicts(&other) {
-            return Err(Halt::Fault(SearchFault::Inconsistent));
+            return Err(SearchFault::Inconsistent.into());
         }
         Ok(Self { low: other.clamp(self.low), high: other.clamp(self.high) })
     }
 }
 
-/// The most that a player is sure to get, and the first move that makes sure of it.
+/// A player's security level (maximin value): the most that the player is sure to get.
 #[derive(Clone, Copy)]
-pub(crate) struct Guarantee {
+pub(crate) struct SecurityLevel {
     player: usize,
     pub(crate) least: f64,
+    /// The index of the first move that secures `least`.
     pub(crate) mv: usize,
 }
 
-impl Guarantee {
+impl SecurityLevel {
     pub(crate) fn of<P: Payoff>(
         player: usize,
         moves: impl Iterator<Item = PayoffBounds<P>>,
@@ -124,8 +130,8 @@ impl Guarantee {
         })
     }
 
-    /// Whether the player may yet make this move. A tie goes to the first, which matters only to
-    /// players with numbers of their own.
+    /// Whether the move with this index and these bounds can still be the best. A tie goes to the
+    /// earlier move, which matters only in a game with one number for each player.
     pub(crate) fn allows<P: Payoff>(&self, mv: usize, bounds: &PayoffBounds<P>) -> bool {
         let most = bounds.seen_by(self.player).1;
         prefers::<P>(most, self.least)
@@ -133,7 +139,7 @@ impl Guarantee {
             || !P::IS_SCALAR && mv < self.mv && !exceeds(self.least, most)
     }
 
-    /// The bounds of the position with these moves.
+    /// The bounds of the position: the hull of the moves that can still be the best.
     pub(crate) fn bounds<P: Payoff>(
         &self,
         moves: impl Iterator<Item = PayoffBounds<P>>,
@@ -143,6 +149,6 @@ impl Guarantee {
             low: one.low.zip_parts(other.low, f64::min),
             high: one.high.zip_parts(other.high, f64::max),
         });
-        hull.unwrap_or(PayoffBounds::open()).with_least(self.player, self.least)
+        hull.unwrap_or(PayoffBounds::unbounded()).with_least(self.player, self.least)
     }
 }

@@ -1,7 +1,7 @@
 //! Depth-first search of a general game.
 //!
-//! Outcomes come through a callback and must wait in a list. So this loop keeps all moves in one
-//! list, and its open positions on the undo stack, where the other loops recurse.
+//! The outcomes of chance come through a callback, so they must wait in a list. This loop therefore
+//! keeps all moves in one list and its open positions on the undo stack, and does not recurse.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -10,96 +10,101 @@ use super::cycle::{closes_cycle, is_cycle_check_due};
 use super::stack::UndoStack;
 use super::turns::{self, Mover};
 use crate::game::GeneralGame;
-use crate::run::{Halt, Limit, Limiter, Memory, SearchFault};
+use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
 use crate::table::KeySource;
 
-/// The players' moves left before the horizon, if there is none.
-pub(crate) const TO_THE_END: u32 = u32::MAX;
+/// The depth left in a search that goes to the end of the game. Depth counts only players' moves.
+pub(crate) const NO_HORIZON: u32 = u32::MAX;
 
-/// A move on its way to being counted.
+/// A move or an outcome, as the backup of a value needs it.
 #[derive(Clone, Copy)]
-pub(crate) struct Step<P> {
+pub(crate) struct Edge<P> {
     pub(crate) mover: Mover,
-    /// Of an outcome.
+    /// The probability of an outcome. It has no meaning for a player's move.
     pub(crate) probability: f64,
     pub(crate) reward: P,
 }
 
-/// How a position's value follows from those of its children.
+/// A backup rule: how the value of a position follows from the values of its children.
 pub(crate) trait Backup<G: GeneralGame> {
-    /// The keys by which a line that meets a position again is known to be endless.
+    /// The keys by which the walk detects a cycle.
     type Keys: KeySource<G>;
     type Value: Copy;
-    /// A position whose moves are being tried.
-    type Open;
+    /// What is known of a position's value while its moves are being tried.
+    type Partial;
 
-    /// The value of a position that pays this and no more.
+    /// The value of a position that is over, or is at the horizon.
     fn leaf(payoff: G::Payoff) -> Self::Value;
 
-    /// Opens a position with `left` moves to the horizon, unless its value is known.
+    /// Starts on a position, or breaks with its value if that is already known.
     fn open(
         &mut self,
         game: &G,
         mover: Mover,
-        left: u32,
+        depth_left: u32,
         limiter: &mut Limiter,
-    ) -> Result<ControlFlow<Self::Value, Self::Open>, Halt>;
+    ) -> Result<ControlFlow<Self::Value, Self::Partial>, Halt>;
 
+    /// Takes in the value of one child.
     fn add(
         &mut self,
-        open: &mut Self::Open,
-        step: Step<G::Payoff>,
+        partial: &mut Self::Partial,
+        edge: Edge<G::Payoff>,
         child: Self::Value,
     ) -> Result<(), Halt>;
 
+    /// The value of a position whose moves have all been tried.
     fn close(
         &mut self,
         game: &G,
-        open: Self::Open,
-        left: u32,
+        partial: Self::Partial,
+        depth_left: u32,
         limiter: &mut Limiter,
     ) -> Result<Self::Value, Halt>;
 }
 
-struct Position<O> {
-    open: O,
+/// A position of the current line.
+struct OpenPosition<P> {
+    partial: P,
     mover: Mover,
-    left: u32,
-    /// Its place in the list of moves, and how many of those have been tried.
-    edges: Range<u32>,
+    depth_left: u32,
+    /// Where its moves lie in [`GeneralWalk::moves`].
+    moves: Range<u32>,
+    /// The index of its next move in the same list.
     next: u32,
-    /// The sum of the weights of its outcomes.
-    total: f64,
+    total_weight: f64,
 }
 
-/// A position on the undo stack, and the move that left it.
-type Parent<O, P> = (Position<O>, Step<P>);
-type Entered<G, B> = ControlFlow<<B as Backup<G>>::Value, Position<<B as Backup<G>>::Open>>;
+/// A position on the undo stack, and the edge by which the line left it.
+type Ancestor<G, B> = (OpenPosition<<B as Backup<G>>::Partial>, Edge<<G as GeneralGame>::Payoff>);
+type Entered<G, B> = ControlFlow<<B as Backup<G>>::Value, OpenPosition<<B as Backup<G>>::Partial>>;
 
 pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
     pub(crate) backup: B,
-    /// Each move from the start, with its reward and the value after it.
-    pub(crate) first_moves: Vec<(G::Move, G::Payoff, B::Value)>,
+    /// Each move of the root, with its reward and the value of its child.
+    pub(crate) root_moves: ChargedVec<(G::Move, G::Payoff, B::Value)>,
+    /// Whether some line was cut off at the horizon, so that the value is not proven.
     pub(crate) has_guessed: bool,
     pub(crate) deepest: usize,
     pub(crate) limiter: &'w mut Limiter,
-    stack: UndoStack<G, Parent<B::Open, G::Payoff>>,
-    edges: Vec<(G::Move, f64)>,
-    memory: &'w Memory,
+    stack: UndoStack<G, Ancestor<G, B>>,
+    /// The moves of all positions of the current line, with their weights.
+    moves: ChargedVec<(G::Move, f64)>,
 }
 
 impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
-    pub(crate) fn new(backup: B, limiter: &'w mut Limiter, memory: &'w Memory) -> Self {
-        let (first_moves, stack, edges) = (Vec::new(), UndoStack::new(memory), Vec::new());
-        Self { backup, first_moves, has_guessed: false, deepest: 0, stack, edges, limiter, memory }
+    pub(crate) fn new(backup: B, limiter: &'w mut Limiter, memory: &Memory) -> Self {
+        let (root_moves, moves) = (ChargedVec::new(memory), ChargedVec::new(memory));
+        let stack = UndoStack::new(memory);
+        Self { backup, root_moves, has_guessed: false, deepest: 0, limiter, stack, moves }
     }
 
-    /// The value at a horizon of `left` players' moves. It restores the game however it ends.
-    pub(crate) fn walk(&mut self, game: &mut G, left: u32) -> Result<B::Value, Halt> {
-        let outcome = match self.search(game, left) {
-            // A cycle that fills the memory before it is due for a check is still a cycle.
+    /// The value of `game`, searched to `depth`. It restores the game however it ends.
+    pub(crate) fn walk(&mut self, game: &mut G, depth: u32) -> Result<B::Value, Halt> {
+        let outcome = match self.search(game, depth) {
+            // A cycle can fill the memory before the next check for one is due.
             Err(Halt::Limit(Limit::Memory)) if self.is_in_cycle(game) => {
-                Err(Halt::Fault(SearchFault::Cycle))
+                Err(SearchFault::Cycle.into())
             }
             outcome => outcome,
         };
@@ -107,94 +112,83 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
         outcome
     }
 
-    fn search(&mut self, game: &mut G, left: u32) -> Result<B::Value, Halt> {
-        let mut here = match self.enter(game, left)? {
+    fn search(&mut self, game: &mut G, depth: u32) -> Result<B::Value, Halt> {
+        let mut here = match self.enter(game, depth)? {
             Break(value) => return Ok(value),
-            Continue(start) => start,
+            Continue(root) => root,
         };
         loop {
-            let (mv, step, value) = if here.next < here.edges.end {
-                let (mv, weight) = self.edges[here.next as usize];
+            let (mv, edge, value) = if here.next < here.moves.end {
+                // Go down by the next move.
+                let (mv, weight) = self.moves[here.next as usize];
                 here.next += 1;
-                let reward = turns::reward(game, mv)?;
-                let step = Step { mover: here.mover, probability: weight / here.total, reward };
-                let counts = here.mover != Mover::Chance && here.left != TO_THE_END;
+                let (probability, reward) = (weight / here.total_weight, turns::reward(game, mv)?);
+                let edge = Edge { mover: here.mover, probability, reward };
+                let uses_depth = here.mover != Mover::Chance && here.depth_left != NO_HORIZON;
                 self.limiter.tick()?;
                 let undo = game.apply(mv);
-                match self.enter(game, here.left - u32::from(counts)) {
+                let value = match self.enter(game, here.depth_left - u32::from(uses_depth)) {
                     Ok(Continue(child)) => {
-                        let frame = (std::mem::replace(&mut here, child), step);
-                        self.stack.keep(game, (mv, undo), frame)?;
+                        let ancestor = (std::mem::replace(&mut here, child), edge);
+                        self.stack.keep(game, (mv, undo), ancestor)?;
                         self.watch_depth(game)?;
                         continue;
                     }
-                    Ok(Break(value)) => {
-                        game.undo(mv, undo);
-                        (mv, step, value)
-                    }
-                    Err(halt) => {
-                        game.undo(mv, undo);
-                        return Err(halt);
-                    }
-                }
+                    Ok(Break(value)) => Ok(value),
+                    Err(halt) => Err(halt),
+                };
+                game.undo(mv, undo);
+                (mv, edge, value?)
             } else {
-                self.edges.truncate(here.edges.start as usize);
-                let value = self.backup.close(game, here.open, here.left, self.limiter)?;
-                let Some((mv, (parent, step))) = self.stack.take_back(game) else {
+                // All moves are tried, so go back up to the parent.
+                self.moves.truncate(here.moves.start as usize);
+                let value = self.backup.close(game, here.partial, here.depth_left, self.limiter)?;
+                let Some((mv, (parent, edge))) = self.stack.take_back(game) else {
                     return Ok(value);
                 };
                 here = parent;
-                (mv, step, value)
+                (mv, edge, value)
             };
-            self.backup.add(&mut here.open, step, value)?;
+            self.backup.add(&mut here.partial, edge, value)?;
             if self.stack.len() == 0 {
-                self.memory.push(&mut self.first_moves, (mv, step.reward, value))?;
+                self.root_moves.push((mv, edge.reward, value))?;
             }
         }
     }
 
+    /// Opens the current position and lists its moves, or breaks with its value.
     #[inline(always)]
-    fn enter(&mut self, game: &G, left: u32) -> Result<Entered<G, B>, Halt> {
+    fn enter(&mut self, game: &G, depth_left: u32) -> Result<Entered<G, B>, Halt> {
         let mover = match turns::mover(game)? {
             Break(payoff) => return Ok(Break(B::leaf(payoff))),
-            Continue(Mover::Player(_)) if left == 0 => {
+            Continue(Mover::Player(_)) if depth_left == 0 => {
                 self.has_guessed = true;
                 return Ok(Break(B::leaf(turns::guess(game)?)));
             }
             Continue(mover) => mover,
         };
-        let open = match self.backup.open(game, mover, left, self.limiter)? {
+        let partial = match self.backup.open(game, mover, depth_left, self.limiter)? {
             Break(value) => return Ok(Break(value)),
-            Continue(open) => open,
+            Continue(partial) => partial,
         };
-        let start = self.edges.len() as u32;
-        let total = match mover {
-            Mover::Chance => turns::list_outcomes(game, &mut self.edges, self.memory)?,
-            Mover::Player(_) => {
-                for (index, mv) in game.moves().into_iter().enumerate() {
-                    self.memory.push(&mut self.edges, (mv, 1.0))?;
-                    self.limiter.watch(index)?;
-                }
-                1.0
-            }
-        };
-        let edges = start..self.edges.len() as u32;
-        if edges.is_empty() {
-            return Err(Halt::Fault(SearchFault::Stuck));
-        }
-        Ok(Continue(Position { open, mover, left, edges, next: start, total }))
+        let next = self.moves.len() as u32;
+        let total_weight =
+            turns::list_edges(game, mover, &mut self.moves, self.limiter, |_| Ok(1.0))?;
+        let moves = next..self.moves.len() as u32;
+        Ok(Continue(OpenPosition { partial, mover, depth_left, moves, next, total_weight }))
     }
 
+    /// When the line is deeper than ever before, pays for its heap and may look for a cycle.
     #[inline(always)]
     fn watch_depth(&mut self, game: &mut G) -> Result<(), Halt> {
         if self.stack.len() > self.deepest {
             self.deepest = self.stack.len();
             if self.stack.owes_heap(game) {
-                let key = B::Keys::key(game).map_or(0, |key| self.memory.heap_of_key(&key));
+                let key = B::Keys::key(game).map_or(0, |key| self.moves.memory().heap_of_key(&key));
                 self.stack.charge_heap(game, (0, key))?;
             }
             if is_cycle_check_due(self.deepest) && self.is_in_cycle(game) {
-                return Err(Halt::Fault(SearchFault::Cycle));
+                return Err(SearchFault::Cycle.into());
             }
         }
         Ok(())
@@ -202,9 +196,8 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
 
     #[cold]
     fn is_in_cycle(&mut self, game: &mut G) -> bool {
-        let left_of = |(position, _): &Parent<B::Open, _>| position.left;
-        closes_cycle::<G, B::Keys, _, _>(&mut self.stack, game, left_of, |_, earlier, now| {
-            earlier == now
-        })
+        // With a horizon, the line ends unless a position recurs with the same depth left.
+        let depth_of = |(position, _): &Ancestor<G, B>| position.depth_left;
+        closes_cycle::<G, B::Keys, _, _>(&mut self.stack, game, depth_of, |_, old, new| old == new)
     }
 }

@@ -1,4 +1,4 @@
-//! Random lines, for the Monte Carlo searches.
+//! Playouts (rollouts): the random lines of the Monte Carlo searches.
 
 use fastrand::Rng;
 
@@ -6,12 +6,12 @@ use super::stack::UndoStack;
 use crate::game::GameState;
 use crate::run::{Halt, Limit, Limiter, Memory, SearchFault};
 
-/// A line of this many moves is taken to be endless, and so is one of the second many that fills
-/// the memory.
+/// A playout of this many moves counts as endless.
 const ENDLESS: usize = 1 << 22;
+/// A playout that fills the memory counts as endless if it has this many moves.
 const ENDLESS_IF_FULL: usize = 1 << 16;
 
-/// A line that is played forwards, and then taken back whole.
+/// A line that is played forwards, and then taken back as a whole.
 pub(crate) struct Playout<'w, G: GameState> {
     stack: UndoStack<G, ()>,
     pub(crate) rng: Rng,
@@ -28,14 +28,10 @@ impl<'w, G: GameState> Playout<'w, G> {
     pub(crate) fn play(&mut self, game: &mut G, mv: G::Move) -> Result<(), Halt> {
         self.limiter.tick()?;
         self.stack.play(game, mv, ()).map_err(|_| self.out_of_memory())?;
-        if self.stack.len() < ENDLESS {
-            Ok(())
-        } else {
-            Err(Halt::Fault(SearchFault::EndlessPlayout))
-        }
+        if self.stack.len() < ENDLESS { Ok(()) } else { Err(SearchFault::EndlessPlayout.into()) }
     }
 
-    /// What it means that a list which grows with the line has no room.
+    /// Why the search stops when a list that grows with the playout has no more room.
     #[cold]
     pub(crate) fn out_of_memory(&self) -> Halt {
         if self.stack.len() < ENDLESS_IF_FULL {
@@ -55,11 +51,11 @@ impl<'w, G: GameState> Playout<'w, G> {
     }
 }
 
-/// The index of one of the `weights`, drawn in proportion to it. They sum to `total`, which is not
-/// 0.
+/// Roulette-wheel selection: a random index, with a probability in proportion to its weight. The
+/// weights sum to `total`, which is not 0.
 #[inline]
-pub(crate) fn draw(weights: impl Iterator<Item = f64>, total: f64, rng: &mut Rng) -> usize {
-    // If rounding leaves a rest, the last index with a weight gets it.
+pub(crate) fn sample_index(weights: impl Iterator<Item = f64>, total: f64, rng: &mut Rng) -> usize {
+    // If rounding leaves a remainder, the last index with a positive weight gets it.
     let (mut rest, mut drawn) = (rng.f64() * total, 0);
     for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
         (rest, drawn) = (rest - weight, index);

@@ -277,3 +277,16 @@ fn a_rare_exit_is_solved_to_rounding_and_a_range_that_it_leaves_is_an_error() {
         assert_eq!(search.search(&mut wait(5, 3.0)).err(), Some(Error::Inconsistent));
     }
 }
+
+#[test]
+fn cycles_and_memoized_work_in_any_order() {
+    let roll_again = Position { range: 0.0..=9.0, ..Position::new(Turn::Chance, &[0, 1]) };
+    let game = &mut StochasticGraph::<f64>::new(vec![roll_again, Position::over(4.0)]);
+    for mut search in [
+        Expectimax::memoized(Expectimax::default()).cycles(ROUNDING),
+        Expectimax::new().cycles(ROUNDING).memoized(),
+        Expectimax::new().cycles(ROUNDING),
+    ] {
+        assert_near(search.search(game).unwrap().proven().unwrap().value, [4.0; 4], ROUNDING, 0);
+    }
+}

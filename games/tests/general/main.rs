@@ -2,6 +2,7 @@
 
 mod bad_rules;
 mod exact;
+mod rounding;
 mod sampling;
 mod stochastic;
 mod tools;

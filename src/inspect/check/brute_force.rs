@@ -63,7 +63,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
             best,
             low,
             high,
-            payoff_bounds: PlayerBounds::open(),
+            payoff_bounds: PlayerBounds::unbounded(),
         };
         let mut child_bounds = Vec::new();
 
@@ -102,7 +102,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
     /// The value must lie in `payoff_range`.
     fn back_up_payoffs(&self, next: &[PlayerBounds]) -> TestResult<G, PlayerBounds> {
         let explorer = &*self.explorer;
-        let Some(general) = &explorer.view().general else { return Ok(PlayerBounds::open()) };
+        let Some(general) = &explorer.view().general else { return Ok(PlayerBounds::unbounded()) };
         let backup = PayoffBackup { general, info: explorer.info };
         let (payoff_bounds, claim) = (backup.payoff_bounds(next), backup.claim());
         if !payoff_bounds.contradicts(&claim) {

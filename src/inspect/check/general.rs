@@ -6,7 +6,7 @@ use super::fault::FaultKind;
 use crate::game::Turn;
 use crate::inspect::general_view::{GeneralView, Payoffs};
 use crate::inspect::rules::GameInfo;
-use crate::run::{Guarantee, PayoffBounds};
+use crate::run::{PayoffBounds, SecurityLevel};
 
 /// The values of a game with more players are not tested.
 pub(super) const MAX_PLAYERS: usize = 8;
@@ -83,9 +83,9 @@ impl PayoffBackup<'_> {
                 .map(|(next, reward)| next.plus(self.shares(reward)))
         };
         match self.general.turn {
-            _ if self.info.players > MAX_PLAYERS => PlayerBounds::open(),
+            _ if self.info.players > MAX_PLAYERS => PlayerBounds::unbounded(),
             Turn::Player(player) if !next.is_empty() => {
-                Guarantee::of(player, moves()).bounds(moves())
+                SecurityLevel::of(player, moves()).bounds(moves())
             }
             Turn::Chance if !next.is_empty() => {
                 let outcomes = self.general.probabilities().zip(moves());

@@ -36,7 +36,7 @@ impl ValueToGo {
             best,
             low,
             high,
-            payoff_bounds: PlayerBounds::open(),
+            payoff_bounds: PlayerBounds::unbounded(),
         }
     }
 

@@ -1,29 +1,31 @@
-//! Values where every play ends: each follows at once from those of the children.
+//! Backward induction, for a game without cycles. The value of a position follows at once from the
+//! values of its children.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Solver;
+use super::passes::{Passes, ValueSolver};
 use crate::game::{GeneralGame, Parts};
-use crate::run::{Halt, Limiter, Memory, SearchFault, Stats, prefers};
+use crate::run::{Halt, Limiter, SearchFault, Stats, prefers};
 use crate::table::{KeySource, Reservation, Table, TableStats};
-use crate::walk::{Backup, Mover, Step};
+use crate::walk::{Backup, Edge, Mover};
 
 pub(super) struct Acyclic<G: GeneralGame, N: KeySource<G>> {
-    /// A guess depends on the moves left, so they are part of the key. An open position has NaN.
+    /// A value with guesses depends on the depth left, so the depth is part of the key. The entry of
+    /// a position on the current line is NaN.
     table: Table<(u32, N::Key), G::Payoff>,
 }
 
 impl<G: GeneralGame, N: KeySource<G>> Acyclic<G, N> {
-    pub(super) fn new(memory: &Memory) -> Self {
-        Self { table: Table::new(memory) }
+    pub(super) fn search(passes: &mut Passes<G>, game: &mut G, depth: u32) -> Result<(), Halt> {
+        passes.search(Self { table: Table::new(&passes.memory) }, game, depth)
     }
 }
 
 impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
     type Keys = N;
     type Value = G::Payoff;
-    /// The best move so far, or the outcomes' share of the average.
-    type Open = (G::Payoff, Reservation);
+    /// The value of the best move so far, or the sum so far of an expected value.
+    type Partial = (G::Payoff, Reservation);
 
     #[inline(always)]
     fn leaf(payoff: G::Payoff) -> G::Payoff {
@@ -35,11 +37,11 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
         &mut self,
         game: &G,
         mover: Mover,
-        left: u32,
+        depth_left: u32,
         limiter: &mut Limiter,
-    ) -> Result<ControlFlow<G::Payoff, Self::Open>, Halt> {
+    ) -> Result<ControlFlow<G::Payoff, Self::Partial>, Halt> {
         let (known, reservation) = match N::key(game) {
-            Some(key) => self.table.reserve((left, key), Parts::splat(f64::NAN), limiter)?,
+            Some(key) => self.table.reserve((depth_left, key), Parts::splat(f64::NAN), limiter)?,
             None => (None, Reservation::NONE),
         };
         let start = match mover {
@@ -54,17 +56,17 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
     #[inline(always)]
     fn add(
         &mut self,
-        (value, _): &mut Self::Open,
-        step: Step<G::Payoff>,
+        (value, _): &mut Self::Partial,
+        edge: Edge<G::Payoff>,
         child: G::Payoff,
     ) -> Result<(), Halt> {
-        let worth = step.reward.plus(child);
-        match step.mover {
-            Mover::Chance => *value = value.plus(worth.times(step.probability)),
+        let total = edge.reward.plus(child);
+        match edge.mover {
+            Mover::Chance => *value = value.plus(total.times(edge.probability)),
             Mover::Player(player)
-                if prefers::<G::Payoff>(worth.seen_by(player), value.seen_by(player)) =>
+                if prefers::<G::Payoff>(total.seen_by(player), value.seen_by(player)) =>
             {
-                *value = worth;
+                *value = total;
             }
             Mover::Player(_) => {}
         }
@@ -75,21 +77,21 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
     fn close(
         &mut self,
         game: &G,
-        (value, reservation): Self::Open,
-        left: u32,
+        (value, reservation): Self::Partial,
+        depth_left: u32,
         limiter: &mut Limiter,
     ) -> Result<G::Payoff, Halt> {
         if !value.is_all_finite() {
-            return Err(Halt::Fault(SearchFault::Overflow));
+            return Err(SearchFault::Overflow.into());
         }
         if N::TRANSPOSES {
-            self.table.store(reservation, value, || Some((left, N::key(game)?)), limiter)?;
+            self.table.store(reservation, value, || Some((depth_left, N::key(game)?)), limiter)?;
         }
         Ok(value)
     }
 }
 
-impl<G: GeneralGame, N: KeySource<G>> Solver<G> for Acyclic<G, N> {
+impl<G: GeneralGame, N: KeySource<G>> ValueSolver<G> for Acyclic<G, N> {
     fn payoff(&self, value: G::Payoff) -> G::Payoff {
         value
     }

@@ -1,106 +1,118 @@
-//! Values where positions recur. Tarjan's algorithm finds each strongly connected component, once
-//! all that it leads to is solved.
+//! Games with cycles. Tarjan's algorithm finds each strongly connected component after all the
+//! components that it leads to, so each component can be solved as soon as it is found.
 
+use std::hash::Hash;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Solver;
-use super::component::{Bounds, Component, Equation, InnerMove};
+use super::component::EquationStack;
+use super::equation::{Equation, InnerEdge, Interval};
+use super::passes::{Passes, ValueSolver};
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
-use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats};
+use crate::run::{ChargedVec, Halt, Limit, Limiter, SearchFault, Stats, exceeds};
 use crate::table::{Table, TableStats};
-use crate::walk::{Backup, Mover, Step, TO_THE_END};
+use crate::walk::{Backup, Edge, Mover, NO_HORIZON};
 
-/// Positions are numbered in the order in which they are met.
+/// What a parent learns about a child. Positions are numbered in the order of their discovery.
 #[derive(Clone, Copy)]
-pub(super) enum Value {
-    Solved(Bounds),
-    /// It is in the component of an open position, and leads back as far as `earliest`.
+pub(super) enum Child {
+    Solved(Interval),
+    /// The child is in the same component as a position of the current line.
     Pending {
         number: u32,
-        earliest: u32,
+        lowlink: u32,
     },
 }
 
-pub(super) struct Open {
+/// The equation of a position whose moves are being tried.
+pub(super) struct PartialEquation {
     equation: Equation,
-    earliest: u32,
-    /// Where its own begin among the `links` of open positions, and those of its descendants among
-    /// the `pending` equations.
-    links: u32,
-    pending: u32,
+    /// The lowest number of an unsolved position that this position is known to lead to.
+    lowlink: u32,
+    /// Where its edges start in [`Tarjan::inner_edges`].
+    first_edge: u32,
+    /// Where the equations of its descendants start in [`Tarjan::pending`].
+    first_pending: u32,
 }
 
-pub(super) struct Components<K> {
+pub(super) struct Tarjan<K> {
+    /// Numbers each pair of a depth left and a key.
     numbers: Table<(u32, K), ()>,
-    bounds: Vec<Bounds>,
-    is_solved: Vec<bool>,
-    links: Vec<InnerMove>,
+    /// The bounds on the value of each position, by its number.
+    bounds: ChargedVec<Interval>,
+    is_solved: ChargedVec<bool>,
+    /// The edges from positions of the current line to unsolved positions.
+    inner_edges: ChargedVec<InnerEdge>,
     /// The equations of closed positions that wait for the rest of their component.
-    pending: Component,
+    pending: EquationStack,
     tolerance: f64,
-    /// A range holds the true value, which a value from guesses may leave.
+    /// A payoff range holds the true value. With a horizon, a value from guesses may lie outside.
     has_horizon: bool,
     has_left_range: bool,
-    memory: Memory,
 }
 
-impl<K: Eq + std::hash::Hash> Components<K> {
-    pub(super) fn new(tolerance: f64, left: u32, memory: &Memory) -> Self {
-        Self {
+impl<K: Eq + Hash> Tarjan<K> {
+    pub(super) fn search<G: GeneralGame + Keyed<Key = K>>(
+        passes: &mut Passes<G>,
+        game: &mut G,
+        depth: u32,
+        tolerance: f64,
+    ) -> Result<(), Halt> {
+        let memory = &passes.memory;
+        let solver = Self {
             numbers: Table::lasting(memory),
-            bounds: Vec::new(),
-            is_solved: Vec::new(),
-            links: Vec::new(),
-            pending: Component::default(),
+            bounds: ChargedVec::new(memory),
+            is_solved: ChargedVec::new(memory),
+            inner_edges: ChargedVec::new(memory),
+            pending: EquationStack::new(memory),
             tolerance: tolerance.max(f64::MIN_POSITIVE),
-            has_horizon: left != TO_THE_END,
+            has_horizon: depth != NO_HORIZON,
             has_left_range: false,
-            memory: memory.clone(),
-        }
+        };
+        passes.search(solver, game, depth)
     }
 
-    fn finish(&mut self, open: &Open, limiter: &mut Limiter) -> Result<Value, Halt> {
-        let (number, links) = (open.equation.number, open.links as usize);
-        if self.links.len() == links {
-            self.bounds[number as usize] = open.equation.exits;
+    /// Closes a position. If it is the root of a component, this solves the component.
+    fn finish(&mut self, partial: &PartialEquation, limiter: &mut Limiter) -> Result<Child, Halt> {
+        let (number, first_edge) = (partial.equation.number, partial.first_edge as usize);
+        if self.inner_edges.len() == first_edge {
+            // The position is on no cycle, so it needs no iteration.
+            self.bounds[number as usize] = partial.equation.exits;
             self.is_solved[number as usize] = true;
         } else {
-            self.pending.push(open.equation, &self.links[links..], &self.memory)?;
-            self.links.truncate(links);
-            if open.earliest < number {
-                return Ok(Value::Pending { number, earliest: open.earliest });
+            self.pending.push(partial.equation, &self.inner_edges[first_edge..])?;
+            self.inner_edges.truncate(first_edge);
+            if partial.lowlink < number {
+                return Ok(Child::Pending { number, lowlink: partial.lowlink });
             }
-            let first = open.pending as usize;
+            let first = partial.first_pending as usize;
             self.has_left_range |=
                 self.pending.solve(first, &mut self.bounds, self.tolerance, limiter)?;
             if self.has_left_range && !self.has_horizon {
-                return Err(Halt::Fault(SearchFault::Inconsistent));
+                return Err(SearchFault::Inconsistent.into());
             }
             self.pending.numbers(first).for_each(|number| self.is_solved[number] = true);
-            // That of the start stays, for picking a move.
+            // `break_tie` needs the equations of the first position's component.
             if number > 0 {
                 self.pending.truncate(first);
             }
         }
-        let bounds = self.bounds[number as usize];
-        if (bounds.high - bounds.low).is_finite() {
-            Ok(Value::Solved(bounds))
-        } else {
-            Err(Halt::Fault(SearchFault::Overflow))
+        match self.bounds[number as usize] {
+            bounds if bounds.width().is_finite() => Ok(Child::Solved(bounds)),
+            _ => Err(SearchFault::Overflow.into()),
         }
     }
 }
 
-impl<G: GeneralGame + Keyed> Backup<G> for Components<G::Key> {
-    /// No line is endless, as a position is opened once.
+impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
+    /// Each position is opened only once, so the walk need not look for cycles.
     type Keys = Plain;
-    type Value = Value;
-    type Open = Open;
+    type Value = Child;
+    type Partial = PartialEquation;
 
     #[inline(always)]
-    fn leaf(payoff: G::Payoff) -> Value {
-        Value::Solved(Bounds::exact(payoff.seen_by(0)))
+    fn leaf(payoff: G::Payoff) -> Child {
+        Child::Solved(Interval::exact(payoff.seen_by(0)))
     }
 
     #[inline(always)]
@@ -108,56 +120,62 @@ impl<G: GeneralGame + Keyed> Backup<G> for Components<G::Key> {
         &mut self,
         game: &G,
         mover: Mover,
-        left: u32,
+        depth_left: u32,
         limiter: &mut Limiter,
-    ) -> Result<ControlFlow<Value, Open>, Halt> {
-        let (known, reservation) = self.numbers.reserve((left, game.key()), (), limiter)?;
-        let number = self.numbers.number(reservation)?;
-        if known.is_some() {
+    ) -> Result<ControlFlow<Child, PartialEquation>, Halt> {
+        let (number, is_new) = self.numbers.intern((depth_left, game.key()), limiter)?;
+        if !is_new {
             return Ok(Break(if self.is_solved[number as usize] {
-                Value::Solved(self.bounds[number as usize])
+                Child::Solved(self.bounds[number as usize])
             } else {
-                Value::Pending { number, earliest: number }
+                Child::Pending { number, lowlink: number }
             }));
         }
-        self.memory.push(&mut self.bounds, Bounds::within(&game.payoff_range()))?;
-        self.memory.push(&mut self.is_solved, false)?;
-        let (links, pending) = (self.links.len() as u32, self.pending.len() as u32);
-        Ok(Continue(Open {
+        self.bounds.push(Interval::within(&game.payoff_range()))?;
+        self.is_solved.push(false)?;
+        Ok(Continue(PartialEquation {
             equation: Equation::new(number, mover),
-            earliest: number,
-            links,
-            pending,
+            lowlink: number,
+            first_edge: self.inner_edges.len() as u32,
+            first_pending: self.pending.len() as u32,
         }))
     }
 
     #[inline(always)]
-    fn add(&mut self, open: &mut Open, step: Step<G::Payoff>, child: Value) -> Result<(), Halt> {
-        let reward = step.reward.seen_by(0);
+    fn add(
+        &mut self,
+        partial: &mut PartialEquation,
+        edge: Edge<G::Payoff>,
+        child: Child,
+    ) -> Result<(), Halt> {
+        let (equation, reward) = (&mut partial.equation, edge.reward.seen_by(0));
         match child {
-            Value::Solved(bounds) => open.equation.add_exit(step.probability, bounds.plus(reward)),
-            Value::Pending { number, earliest } => {
-                open.earliest = open.earliest.min(earliest);
-                self.memory.push(
-                    &mut self.links,
-                    open.equation.add_link(step.probability, reward, number),
-                )?;
+            Child::Solved(bounds) => equation.add_exit(edge.probability, reward, bounds),
+            Child::Pending { number, lowlink } => {
+                partial.lowlink = partial.lowlink.min(lowlink);
+                self.inner_edges.push(equation.add_inner(edge.probability, reward, number))?;
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn close(&mut self, _: &G, open: Open, _: u32, limiter: &mut Limiter) -> Result<Value, Halt> {
-        self.finish(&open, limiter)
+    fn close(
+        &mut self,
+        _: &G,
+        partial: PartialEquation,
+        _: u32,
+        limiter: &mut Limiter,
+    ) -> Result<Child, Halt> {
+        self.finish(&partial, limiter)
     }
 }
 
-impl<G: GeneralGame + Keyed> Solver<G> for Components<G::Key> {
-    fn payoff(&self, value: Value) -> G::Payoff {
+impl<G: GeneralGame + Keyed> ValueSolver<G> for Tarjan<G::Key> {
+    fn payoff(&self, value: Child) -> G::Payoff {
         let bounds = match value {
-            Value::Solved(bounds) => bounds,
-            Value::Pending { number, .. } => self.bounds[number as usize],
+            Child::Solved(bounds) => bounds,
+            Child::Pending { number, .. } => self.bounds[number as usize],
         };
         Parts::splat(bounds.low.midpoint(bounds.high))
     }
@@ -166,33 +184,33 @@ impl<G: GeneralGame + Keyed> Solver<G> for Components<G::Key> {
         self.has_left_range
     }
 
-    /// A move that goes round is worth as much as the way out that it puts off, but never gets
-    /// there.
-    fn pick(
+    /// A move around a cycle has the same value as the exit that it postpones, but a player who
+    /// always makes it never gets that value. So a tie goes to the move that is nearest to an exit.
+    fn break_tie(
         &self,
         player: usize,
-        moves: &[(G::Payoff, Value)],
+        moves: &[(G::Payoff, Child)],
         best: usize,
         limiter: &mut Limiter,
     ) -> Result<usize, Limit> {
         let least = moves[best].0.seen_by(player) - self.tolerance;
-        let is_tied = |&mv: &usize| !crate::run::exceeds(least, moves[mv].0.seen_by(player));
-        if matches!(moves[best].1, Value::Solved(_))
+        let is_tied = |&mv: &usize| !exceeds(least, moves[mv].0.seen_by(player));
+        if matches!(moves[best].1, Child::Solved(_))
             || (0..moves.len()).filter(is_tied).count() == 1
         {
             return Ok(best);
         }
         let distances =
-            self.pending.distances_out(player, &self.bounds, self.tolerance, limiter)?;
+            self.pending.distances_to_exit(player, &self.bounds, self.tolerance, limiter)?;
         let distance = |&mv: &usize| match moves[mv].1 {
-            Value::Solved(_) => 0,
-            Value::Pending { number, .. } => distances[number as usize],
+            Child::Solved(_) => 0,
+            Child::Pending { number, .. } => distances[number as usize],
         };
         Ok((0..moves.len()).filter(is_tied).min_by_key(distance).unwrap_or(best))
     }
 }
 
-impl<K: Eq + std::hash::Hash> TableStats for Components<K> {
+impl<K> TableStats for Tarjan<K> {
     fn count_into(&self, stats: &mut Stats) {
         self.numbers.count_into(stats);
     }

@@ -3,21 +3,21 @@
 mod acyclic;
 mod component;
 mod cyclic;
+mod equation;
+mod passes;
 
 use std::marker::PhantomData;
-use std::ops::ControlFlow::Continue;
 
 use super::Search;
-use crate::game::{GeneralGame, Keyed, Parts, Scalar};
+use crate::game::{GeneralGame, Keyed, Scalar};
 use crate::run::mode::{Cyclic, Memoized, Plain};
 use crate::run::{
-    Advice, AdviceOn, Error, Halt, Limit, Limiter, Limits, Memory, MoveValue, Report, SearchFault,
-    Settings, Stats, limit_methods, prefers, status_of,
+    Advice, AdviceOn, Error, Halt, Limit, Limits, Report, Settings, limit_methods, status_of,
 };
-use crate::table::TableStats;
-use crate::walk::{Backup, GeneralWalk, Mover, TO_THE_END, turns};
+use crate::walk::NO_HORIZON;
 use acyclic::Acyclic;
-use cyclic::Components;
+use cyclic::Tarjan;
+use passes::Passes;
 
 /// Finds the value of a [`GeneralGame`] by trying every move and every outcome.
 ///
@@ -26,7 +26,7 @@ use cyclic::Components;
 /// moves the first is taken, which in max^n may decide what the others get.
 ///
 /// Under a limit of time or nodes the whole search gets half of it. If that is too little, the
-/// other half goes to depth 2, 3 and so on, and the answer is that of the last finished depth.
+/// other half goes to iterative deepening, and the answer comes from the last finished depth.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -39,6 +39,7 @@ use cyclic::Components;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "expectiminimax", alias = "maxn", alias = "backward induction")]
 pub struct Expectimax<M = Plain> {
     settings: Settings,
     depth: u32,
@@ -49,23 +50,58 @@ pub struct Expectimax<M = Plain> {
 impl Expectimax {
     /// A search without a table or a horizon.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), depth: TO_THE_END, tolerance: 0.0, mode: PhantomData }
-    }
-
-    /// Remembers positions in a table, for the length of one search. The game must be [`Keyed`].
-    /// A position that recurs is then [`Error::Cycle`], unless you add [`cycles`](Self::cycles).
-    pub fn memoized(self) -> Expectimax<Memoized> {
-        self.in_mode(0.0)
+        Self { settings: Settings::new(), depth: NO_HORIZON, tolerance: 0.0, mode: PhantomData }
     }
 }
 
-impl Expectimax<Memoized> {
-    /// Solves a game whose positions recur, to within `tolerance` or else to rounding.
+impl Default for Expectimax {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A mode of [`Expectimax`], and the mode that [`memoized`](Expectimax::memoized) turns it into.
+pub trait Memoizable {
+    type Memoized;
+}
+
+impl Memoizable for Plain {
+    type Memoized = Memoized;
+}
+
+impl Memoizable for Cyclic {
+    type Memoized = Self;
+}
+
+impl<M> Expectimax<M> {
+    limit_methods!();
+
+    /// Looks this many players' moves ahead; outcomes do not count. Where a player would move next,
+    /// it takes the game's [`guess`](GeneralGame::guess).
+    #[doc(alias = "horizon", alias = "ply")]
+    pub fn depth(mut self, depth: usize) -> Self {
+        self.depth = u32::try_from(depth).unwrap_or(NO_HORIZON);
+        self
+    }
+
+    /// Remembers positions in a transposition table, for the length of one search. The game must be
+    /// [`Keyed`]. A position that recurs is [`Error::Cycle`], unless you add
+    /// [`cycles`](Self::cycles).
+    #[doc(alias = "transposition table")]
+    pub fn memoized(self) -> Expectimax<M::Memoized>
+    where
+        M: Memoizable,
+    {
+        self.in_mode()
+    }
+
+    /// Solves a game whose positions recur, to within `tolerance`, or to within rounding if that is
+    /// more. It implies [`memoized`](Self::memoized).
     ///
     /// The payoff must be `f64` or [`ZeroSum`](crate::ZeroSum), and the
-    /// [`payoff_range`](GeneralGame::payoff_range) finite. In each set of positions that lead to
-    /// one another, it raises a lower bound and lowers an upper one until they meet; each such
-    /// update counts as a node. If they never meet, as with a free "wait" move, that is
+    /// [`payoff_range`](GeneralGame::payoff_range) finite. In each strongly connected component,
+    /// value iteration raises a lower bound and lowers an upper bound until they meet. Each update
+    /// counts as a node. If the bounds never meet, as with a free "wait" move, that is
     /// [`Error::NoConvergence`]. It keeps every position, so a full table stops it.
     ///
     /// ```
@@ -100,160 +136,53 @@ impl Expectimax<Memoized> {
     /// assert!((rolls.value - 6.0).abs() < 1e-9);
     /// # Ok::<(), gametree::Error>(())
     /// ```
+    #[doc(alias = "value iteration", alias = "Markov decision process", alias = "MDP")]
     pub fn cycles(self, tolerance: f64) -> Expectimax<Cyclic> {
-        self.in_mode(tolerance)
+        Self { tolerance, ..self }.in_mode()
     }
 
     /// For the command line, which cannot know whether positions recur.
     #[cfg(feature = "cli")]
     pub(crate) fn cycles_if_any(self, tolerance: f64) -> Expectimax<CyclicIfNeeded> {
-        self.in_mode(tolerance)
-    }
-}
-
-impl Default for Expectimax {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-/// What the passes of one search share.
-struct Run<G: GeneralGame> {
-    limiter: Limiter,
-    stats: Stats,
-    /// That of the last finished pass.
-    advice: AdviceOn<G>,
-}
-
-/// Searches to a horizon, and ends with `Solved` if it made no guess.
-type ToHorizon<'a, G> = &'a dyn Fn(&mut Run<G>, &mut G, u32, &Memory) -> Result<(), Halt>;
-
-impl<M> Expectimax<M> {
-    limit_methods!();
-
-    /// Looks this many players' moves ahead; outcomes do not count. Where a player would move next,
-    /// it takes the game's [`guess`](GeneralGame::guess).
-    pub fn depth(mut self, depth: usize) -> Self {
-        self.depth = u32::try_from(depth).unwrap_or(TO_THE_END);
-        self
+        self.cycles(tolerance).in_mode()
     }
 
-    fn in_mode<N>(self, tolerance: f64) -> Expectimax<N> {
-        Expectimax { settings: self.settings, depth: self.depth, tolerance, mode: PhantomData }
+    fn in_mode<N>(self) -> Expectimax<N> {
+        let Self { settings, depth, tolerance, .. } = self;
+        Expectimax { settings, depth, tolerance, mode: PhantomData }
     }
 
+    /// `pass` searches to one depth, as [`Passes::search`] does.
     fn solve<G: GeneralGame>(
         &self,
         game: &mut G,
-        pass: ToHorizon<G>,
+        pass: impl Fn(&mut Passes<G>, &mut G, u32) -> Result<(), Halt>,
     ) -> Result<Report<AdviceOn<G>>, Error> {
-        let advice = Advice::new(Parts::splat(0.0), None);
-        let mut run = Run { limiter: self.settings.limiter(), stats: Stats::default(), advice };
-        let (memory, mut has_advice) = (self.settings.memory(), false);
-        let ending = self.schedule(&mut |left, limits| {
-            run.limiter.set_limits(limits.clone());
-            let ending = pass(&mut run, game, left, &memory);
-            if matches!(ending, Ok(()) | Err(Halt::Solved)) {
-                has_advice = true;
-                run.limiter.finished_depth =
-                    if left == TO_THE_END { run.limiter.finished_depth } else { left as usize };
-            }
-            ending
+        let mut passes = Passes::new(&self.settings);
+        let ending = self.schedule(&mut |depth, limits| {
+            passes.limiter.set_limits(limits.clone());
+            pass(&mut passes, game, depth)
         });
-        let status = status_of(ending)?;
-        if !has_advice {
-            run.advice = turns::first_impression(game).map_err(Halt::into_error)?;
-        }
-        let finished_depth = run.limiter.finished_depth;
-        let mut stats = Stats { finished_depth, bytes: memory.peak(), ..run.limiter.stats() };
-        stats.add_but_limiter(&run.stats);
-        Ok(Report::new(run.advice, status, stats))
+        passes.into_report(game, status_of(ending)?)
     }
 
+    /// Chooses the depths to search. Any `Err` of a pass, even a proof, ends the search.
     fn schedule(&self, pass: &mut dyn FnMut(u32, &Limits) -> Result<(), Halt>) -> Result<(), Halt> {
         let limits = &self.settings.limits;
+        // A search that can be stopped first makes sure that it has some answer.
         if self.depth > 1 && (limits.cancel.is_some() || !limits.is_open_ended()) {
             pass(1, limits)?;
         }
         if self.depth <= 1 || limits.is_open_ended() {
             return pass(self.depth, limits).and(Err(Limit::Depth.into()));
         }
+        // The full depth gets half of the budget. If it fails, iterative deepening gets the rest.
         let (time, nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
         match pass(self.depth, &Limits { time, nodes, ..limits.clone() }) {
-            Err(Halt::Limit(_)) => (2..=self.depth).try_for_each(|left| pass(left, limits))?,
+            Err(Halt::Limit(_)) => (2..=self.depth).try_for_each(|depth| pass(depth, limits))?,
             ending => ending?,
         }
         Err(Limit::Depth.into())
-    }
-}
-
-/// A way to find the values, and to read them once a walk has ended.
-trait Solver<G: GeneralGame>: Backup<G> + TableStats {
-    fn payoff(&self, value: Self::Value) -> G::Payoff;
-
-    /// Whether a value was held to a range that it left, which only a guess can excuse.
-    fn has_left_range(&self) -> bool {
-        false
-    }
-
-    /// Which of the player's moves to make, if `best` is the first of the best.
-    fn pick(
-        &self,
-        _player: usize,
-        _moves: &[(G::Payoff, Self::Value)],
-        best: usize,
-        _limiter: &mut Limiter,
-    ) -> Result<usize, Limit> {
-        Ok(best)
-    }
-}
-
-impl<G: GeneralGame> Run<G> {
-    fn pass<S: Solver<G>>(
-        &mut self,
-        solver: S,
-        game: &mut G,
-        left: u32,
-        memory: &Memory,
-    ) -> Result<(), Halt> {
-        let mut walk = GeneralWalk::new(solver, &mut self.limiter, memory);
-        let value = walk.walk(game, left);
-        let mut stats = Stats { depth: walk.deepest, ..Stats::default() };
-        walk.backup.count_into(&mut stats);
-        self.stats.add_but_limiter(&stats);
-        memory.give_back_all();
-
-        let (solver, value) = (&walk.backup, value?);
-        self.advice = match turns::mover(game)? {
-            Continue(Mover::Player(_)) if left == 0 => turns::first_impression(game)?,
-            Continue(Mover::Player(player)) => {
-                let worth = |&(_, reward, after): &(_, G::Payoff, _)| {
-                    (reward.plus(solver.payoff(after)), after)
-                };
-                let moves: Vec<_> = walk.first_moves.iter().map(worth).collect();
-                let gain = |mv: usize| moves[mv].0.seen_by(player);
-                let best = (1..moves.len()).fold(0, |best, mv| {
-                    if prefers::<G::Payoff>(gain(mv), gain(best)) { mv } else { best }
-                });
-                let choices = walk.first_moves.iter().zip(&moves);
-                let choices = choices.map(|(&(mv, ..), &(value, _))| MoveValue::new(mv, value));
-                let best = solver.pick(player, &moves, best, walk.limiter)?;
-                Advice {
-                    value: solver.payoff(value),
-                    ..Advice::among(choices.collect(), best, player)
-                }
-            }
-            _ => Advice::new(solver.payoff(value), None),
-        };
-        if walk.has_guessed {
-            Ok(())
-        } else {
-            Err(if solver.has_left_range() {
-                Halt::Fault(SearchFault::Inconsistent)
-            } else {
-                Halt::Solved
-            })
-        }
     }
 }
 
@@ -261,9 +190,7 @@ impl<G: GeneralGame> Search<G> for Expectimax {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &|run, game, left, memory| {
-            run.pass(Acyclic::<G, Plain>::new(memory), game, left, memory)
-        })
+        self.solve(game, Acyclic::<G, Plain>::search)
     }
 }
 
@@ -271,9 +198,7 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<Memoized> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &|run, game, left, memory| {
-            run.pass(Acyclic::<G, Memoized>::new(memory), game, left, memory)
-        })
+        self.solve(game, Acyclic::<G, Memoized>::search)
     }
 }
 
@@ -281,13 +206,11 @@ impl<G: GeneralGame<Payoff: Scalar> + Keyed> Search<G> for Expectimax<Cyclic> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &|run, game, left, memory| {
-            run.pass(Components::new(self.tolerance, left, memory), game, left, memory)
-        })
+        self.solve(game, |passes, game, depth| Tarjan::search(passes, game, depth, self.tolerance))
     }
 }
 
-/// Marks a search that turns to `cycles` once it is caught in one, if the payoff allows that.
+/// Marks a search that switches to `cycles` when it meets a cycle, if the payoff allows that.
 #[cfg(feature = "cli")]
 pub(crate) struct CyclicIfNeeded;
 
@@ -296,16 +219,14 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, &|run, game, left, memory| match run.pass(
-            Acyclic::<G, Memoized>::new(memory),
-            game,
-            left,
-            memory,
-        ) {
-            Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
-                run.pass(Components::new(self.tolerance, left, memory), game, left, memory)
+        use crate::{game::Parts, run::SearchFault};
+        self.solve(game, |passes, game, depth| {
+            match Acyclic::<G, Memoized>::search(passes, game, depth) {
+                Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
+                    Tarjan::search(passes, game, depth, self.tolerance)
+                }
+                ending => ending,
             }
-            ending => ending,
         })
     }
 }

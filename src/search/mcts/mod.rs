@@ -7,24 +7,24 @@ use std::marker::PhantomData;
 
 use super::Search;
 use crate::game::GeneralGame;
-use crate::parallel::{Ended, Share, apart};
+use crate::parallel::{Sampled, root_parallel, sample_alone};
 use crate::run::mode::{OneThread, Threads};
 use crate::run::{
-    Advice, AdviceOn, Error, Halt, Limit, Limiter, Memory, Report, Settings, Stats, limit_methods,
-    sampling_methods, status_of,
+    Advice, AdviceOn, Error, Halt, Limit, Report, Settings, limit_methods, sampling_methods,
+    status_of,
 };
-use crate::walk::{Playout, turns};
+use crate::walk::turns;
 use simulation::{Simulator, Tuning};
-use tree::SearchTree;
+use tree::TreeOf;
 
 /// Finds a good move in a [`GeneralGame`], or in any [`TwoPlayer`](crate::TwoPlayer) game, by
 /// playing it out at random many times. It needs no evaluation and no key.
 ///
-/// It grows a tree towards the moves that pay best (UCT), and goes on without growing it once the
-/// memory is full. Its nodes keep bounds, so it stops early if it can prove the value and a move
-/// that attains it; a [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer
-/// is an estimate. Playouts follow the game's [`prior`](crate::GameState::prior), and so does
-/// exploration.
+/// It grows a tree towards the moves that pay best (UCT). Once the memory is full, it goes on
+/// without growing the tree. The tree also keeps proven bounds (MCTS-Solver), so the search stops
+/// early if it can prove the value and a move that attains it. A
+/// [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer is an estimate.
+/// The game's [`prior`](crate::GameState::prior) is the rollout policy, and also guides exploration.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -38,6 +38,7 @@ use tree::SearchTree;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "Monte Carlo tree search", alias = "UCT", alias = "MCTS-Solver")]
 pub struct Mcts<T = OneThread> {
     settings: Settings,
     tuning: Tuning,
@@ -58,16 +59,14 @@ impl Default for Mcts {
     }
 }
 
-/// The first level of a worker's tree, if it got that far, and its figures.
-type WorkerResult<G> =
-    (Option<SearchTree<<G as crate::game::GameState>::Move, <G as GeneralGame>::Payoff>>, Stats);
-
 impl<T> Mcts<T> {
     limit_methods!();
     sampling_methods!(Mcts { tuning });
 
-    /// How eagerly it tries moves that look worse; the default is 1. This is the constant of UCB1,
-    /// in standard deviations of what the playouts pay, so it does not depend on the game's scale.
+    /// How eagerly it tries moves that look worse; the default is 1. This is the exploration
+    /// constant of UCB1. Its unit is the standard deviation of the playouts' payoffs, so it does not
+    /// depend on the game's scale.
+    #[doc(alias = "UCB1", alias = "exploration constant")]
     pub fn exploration(mut self, exploration: f64) -> Self {
         self.tuning.exploration = exploration.max(0.0);
         self
@@ -75,39 +74,25 @@ impl<T> Mcts<T> {
 
     /// Ends a playout after this many players' moves, with the game's
     /// [`guess`](GeneralGame::guess).
+    #[doc(alias = "rollout depth", alias = "early playout termination")]
     pub fn playout_depth(mut self, depth: usize) -> Self {
         self.tuning.playout_depth = depth;
         self
     }
 }
 
-fn work<G: GeneralGame>(
-    tuning: Tuning,
-    share: &Share,
-    game: &mut G,
-    limiter: &mut Limiter,
-    memory: &Memory,
-) -> Ended<WorkerResult<G>> {
-    let mut simulator = Simulator::new(tuning, Playout::new(share.seed, limiter, memory));
-    let ending = simulator.run(game, share);
-    (simulator.into_findings(), ending)
-}
-
+/// Merges the trees of the workers, and reads the advice from the root.
 fn conclude<G: GeneralGame>(
     game: &G,
-    (found, ending): Ended<Vec<WorkerResult<G>>>,
-    mut stats: Stats,
+    Sampled { found, stats, ending }: Sampled<Vec<Option<TreeOf<G>>>>,
 ) -> Result<Report<AdviceOn<G>>, Error> {
     status_of(ending)?;
-    for (_, own) in &found {
-        stats.add_but_limiter(own);
-    }
-    let mut trees = found.into_iter().filter_map(|(tree, _)| tree);
+    let mut trees = found.into_iter().flatten();
     let conclusion = match trees.next() {
-        Some(first) => trees
-            .try_fold(first, SearchTree::merge)
-            .and_then(|tree| Ok((tree.advice()?, tree.is_proven()))),
-        None => turns::first_impression(game).map(|advice| (advice, ending == Err(Halt::Solved))),
+        Some(mut tree) => trees
+            .try_for_each(|other| tree.merge(&other))
+            .and_then(|()| Ok((tree.advice()?, tree.is_proven()))),
+        None => turns::static_advice(game).map(|advice| (advice, ending == Err(Halt::Solved))),
     };
     let (advice, is_proven) = conclusion.map_err(Halt::into_error)?;
     let ending = if is_proven { Ok(()) } else { ending.and(Err(Limit::Simulations.into())) };
@@ -118,10 +103,10 @@ impl<G: GeneralGame> Search<G> for Mcts {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (mut limiter, memory) = (self.settings.limiter(), self.settings.memory());
-        let (found, ending) =
-            work(self.tuning, &Share::whole(&self.settings), game, &mut limiter, &memory);
-        conclude(game, (vec![found], ending), Stats { bytes: memory.peak(), ..limiter.stats() })
+        let sampled = sample_alone(game, &self.settings, |sampler, game| {
+            Simulator::run(self.tuning, sampler, game)
+        });
+        conclude(game, sampled)
     }
 }
 
@@ -129,11 +114,9 @@ impl<G: GeneralGame<Move: Send> + Clone + Send> Search<G> for Mcts<Threads> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (mut limiter, memory, tuning) =
-            (self.settings.limiter(), self.settings.memory(), self.tuning);
-        let ended = apart(game, &self.settings, &mut limiter, &|share, game, limiter| {
-            work(tuning, share, game, limiter, &memory)
+        let sampled = root_parallel(game, &self.settings, |sampler, game| {
+            Simulator::run(self.tuning, sampler, game)
         });
-        conclude(game, ended, Stats { bytes: memory.peak(), ..limiter.stats() })
+        conclude(game, sampled)
     }
 }

@@ -1,15 +1,14 @@
-//! One simulation: down the tree, a playout, and back up.
+//! The four steps of a simulation: selection, expansion, rollout and backpropagation.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::WorkerResult;
-use super::tree::SearchTree;
+use super::tree::{ROOT, SearchTree, TreeOf};
 use crate::game::{GeneralGame, Parts, Payoff};
-use crate::parallel::Share;
-use crate::run::{Halt, PayoffBounds, SearchFault, Stats};
-use crate::walk::{Mover, Playout, draw, turns};
+use crate::parallel::{Sampled, Sampler};
+use crate::run::{ChargedVec, Halt, PayoffBounds};
+use crate::walk::{Mover, sample_index, turns};
 
-/// More moves than this are listed, which watches the limits.
+/// The most moves among which a rollout picks without listing them. Listing watches the limits.
 const MOST_UNLISTED: usize = 4096;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,22 +17,22 @@ pub(super) struct Tuning {
     pub(super) playout_depth: usize,
 }
 
-/// A move in the tree, on the way down.
+/// One move of the path that selection takes through the tree.
 #[derive(Clone, Copy)]
-struct Descent<P> {
+struct PathEdge<P> {
     mover: Mover,
-    to: usize,
+    child: usize,
     reward: P,
 }
 
-/// The running variance of what the simulations pay, by Welford's method.
-struct Spread<P> {
+/// The running variance of the simulations' payoffs, by Welford's method.
+struct Variance<P> {
     count: f64,
     mean: P,
     squares: P,
 }
 
-impl<P: Payoff> Spread<P> {
+impl<P: Payoff> Variance<P> {
     fn add(&mut self, payoff: P) {
         let from = |mean: P| payoff.plus(mean.times(-1.0));
         let before = from(self.mean);
@@ -43,8 +42,8 @@ impl<P: Payoff> Spread<P> {
             self.squares.plus(before.zip_parts(from(self.mean), |one, other| one * other));
     }
 
-    /// While all payoffs are alike any scale will do, but for 0, which would never leave the first
-    /// move.
+    /// The standard deviation. While all payoffs are equal it returns a positive number instead,
+    /// because with 0 selection would never leave the first move.
     fn deviation(&self) -> P {
         self.squares.zip_parts(self.mean, |squares, mean| match (squares / self.count).sqrt() {
             deviation if deviation > mean.abs() * 1e-9 => deviation,
@@ -55,121 +54,127 @@ impl<P: Payoff> Spread<P> {
 
 pub(super) struct Simulator<'w, G: GeneralGame> {
     tuning: Tuning,
-    line: Playout<'w, G>,
-    tree: Option<SearchTree<G::Move, G::Payoff>>,
-    path: Vec<Descent<G::Payoff>>,
+    sampler: Sampler<'w, G>,
+    /// It is empty until the moves of the root are listed.
+    tree: TreeOf<G>,
+    path: ChargedVec<PathEdge<G::Payoff>>,
     /// The moves of one position, with their weights or priors.
-    edges: Vec<(G::Move, f64)>,
-    /// Whether a playout has met a prior, or moves that cannot tell their number.
+    edges: ChargedVec<(G::Move, f64)>,
+    /// Set once a rollout meets a prior, or an iterator of moves that does not know its length.
     needs_list: bool,
-    spread: Spread<G::Payoff>,
-    stats: Stats,
+    variance: Variance<G::Payoff>,
 }
 
 impl<'w, G: GeneralGame> Simulator<'w, G> {
-    pub(super) fn new(tuning: Tuning, line: Playout<'w, G>) -> Self {
-        let spread = Spread { count: 0.0, mean: Parts::splat(0.0), squares: Parts::splat(0.0) };
-        Self {
-            tuning,
-            line,
-            tree: None,
-            path: Vec::new(),
-            edges: Vec::new(),
-            needs_list: false,
-            spread,
-            stats: Stats::default(),
-        }
-    }
-
-    pub(super) fn into_findings(self) -> WorkerResult<G> {
-        (self.tree, self.stats)
-    }
-
-    /// Runs its share, or ends with `Solved`. It restores the game however it ends.
-    pub(super) fn run(&mut self, game: &mut G, share: &Share) -> Result<(), Halt> {
-        let Continue(mover) = turns::mover(game)? else { return Err(Halt::Solved) };
-        self.list(game, mover)?;
-        let range = PayoffBounds::within(&game.payoff_range());
-        let mut tree = SearchTree::new(mover, range, &self.edges, self.line.memory)?;
-        let ending = (0..share.simulations).try_for_each(|_| {
-            share.check()?;
-            let ending = self.descend(&mut tree, game);
-            self.line.take_back(game);
-            self.back_up(&mut tree, ending?)?;
-            if tree.is_proven() { Err(Halt::Solved) } else { Ok(()) }
-        });
-        tree.prune();
-        self.tree = (self.stats.simulations > 0).then_some(tree);
-        ending
-    }
-
-    /// Returns what the game pays after the last move of the path, and what is newly known of that.
-    #[inline(always)]
-    fn descend(
-        &mut self,
-        tree: &mut SearchTree<G::Move, G::Payoff>,
+    /// Runs one worker's simulations. It finds a tree, or `None` if it finishes no
+    /// simulation. It restores the game however it ends.
+    pub(super) fn run(
+        tuning: Tuning,
+        sampler: Sampler<'w, G>,
         game: &mut G,
-    ) -> Result<(G::Payoff, PayoffBounds<G::Payoff>), Halt> {
-        let spread = self.spread.deviation().times(self.tuning.exploration);
-        let (mut at, mut mover) = (0, tree.mover);
+    ) -> Sampled<Option<TreeOf<G>>> {
+        let (memory, zero) = (sampler.playout.memory, Parts::splat(0.0));
+        let mut simulator = Self {
+            tuning,
+            sampler,
+            tree: SearchTree::new(memory),
+            path: ChargedVec::new(memory),
+            edges: ChargedVec::new(memory),
+            needs_list: false,
+            variance: Variance { count: 0.0, mean: zero, squares: zero },
+        };
+        let ending = simulator.simulate_all(game);
+        let stats = simulator.sampler.stats;
+        Sampled { found: (stats.simulations > 0).then_some(simulator.tree), stats, ending }
+    }
+
+    fn simulate_all(&mut self, game: &mut G) -> Result<(), Halt> {
+        let Continue(mover) = turns::mover(game)? else { return Err(Halt::Solved) };
+        self.list_edges(game, mover)?;
+        self.tree.add_root(mover, PayoffBounds::within(&game.payoff_range()), &self.edges)?;
+        for _ in 0..self.sampler.quota {
+            self.sampler.check_stop()?;
+            let leaf = self.descend(game);
+            self.sampler.playout.take_back(game);
+            self.backpropagate(leaf?)?;
+            if self.tree.is_proven() {
+                return Err(Halt::Solved);
+            }
+        }
+        Ok(())
+    }
+
+    /// Selects a path down the tree, expands its last node, and runs a rollout from the new leaf.
+    /// Returns the payoff that follows the last move of the path, and any new bounds on it.
+    #[inline(always)]
+    fn descend(&mut self, game: &mut G) -> Result<(G::Payoff, PayoffBounds<G::Payoff>), Halt> {
+        let exploration = self.variance.deviation().times(self.tuning.exploration);
+        let (mut parent, mut mover) = (ROOT, self.tree.root_mover);
         self.path.clear();
         loop {
-            let to = match mover {
+            // 1. Selection.
+            let child = match mover {
                 Mover::Player(player) => {
-                    tree.select(at, spread.parts()[G::Payoff::index_of(player)])
+                    self.tree.select(parent, exploration.parts()[G::Payoff::index_of(player)])
                 }
-                Mover::Chance => tree.draw_outcome(at, &mut self.line.rng),
+                Mover::Chance => self.tree.sample_outcome(parent, &mut self.sampler.playout.rng),
             };
-            let node = &tree.nodes[to];
-            let known = node.bounds.value();
-            let reward = known.map_or_else(|| turns::reward(game, node.mv), Ok)?;
-            self.line.memory.push(&mut self.path, Descent { mover, to, reward })?;
-            self.line.play(game, node.mv)?;
-            if known.is_some() {
-                return Ok((Parts::splat(0.0), PayoffBounds::open()));
+            let node = &self.tree.nodes[child];
+            // The value of a solved node includes its reward, so it stands for the rest of the game.
+            let solved = node.bounds.value();
+            let reward = solved.map_or_else(|| turns::reward(game, node.mv), Ok)?;
+            self.path.push(PathEdge { mover, child, reward })?;
+            self.sampler.playout.play(game, node.mv)?;
+            if solved.is_some() {
+                return Ok((Parts::splat(0.0), PayoffBounds::unbounded()));
             }
             mover = match turns::mover(game)? {
                 Break(payoff) => return Ok((payoff, PayoffBounds::exact(payoff))),
                 Continue(mover) => mover,
             };
+            // 2. Rollout, on the first visit to a node.
             if node.visits == 0.0 {
                 let range = PayoffBounds::within(&game.payoff_range());
-                return Ok((range.value().map_or_else(|| self.play_out(game), Ok)?, range));
+                return Ok((range.value().map_or_else(|| self.rollout(game), Ok)?, range));
             }
+            // 3. Expansion, on the second visit. If the memory is full the node stays a leaf.
             if node.children().is_empty() {
-                self.list(game, mover)?;
-                if !tree.expand(to, mover, &self.edges, self.line.memory) {
-                    return Ok((self.play_out(game)?, PayoffBounds::open()));
+                self.list_edges(game, mover)?;
+                if !self.tree.expand(child, mover, &self.edges) {
+                    return Ok((self.rollout(game)?, PayoffBounds::unbounded()));
                 }
             }
-            at = to;
+            parent = child;
         }
     }
 
+    /// Plays random moves to the end of the game, or to the playout depth. Returns the payoff.
     #[inline(never)]
-    fn play_out(&mut self, game: &mut G) -> Result<G::Payoff, Halt> {
-        let (mut earned, mut left) = (G::Payoff::splat(0.0), self.tuning.playout_depth);
+    fn rollout(&mut self, game: &mut G) -> Result<G::Payoff, Halt> {
+        let (mut earned, mut depth_left) = (G::Payoff::splat(0.0), self.tuning.playout_depth);
         loop {
             let mover = match turns::mover(game)? {
                 Break(payoff) => return Ok(earned.plus(payoff)),
-                Continue(Mover::Player(_)) if left == 0 => {
+                Continue(Mover::Player(_)) if depth_left == 0 => {
                     return Ok(earned.plus(turns::guess(game)?));
                 }
                 Continue(mover) => mover,
             };
-            left -= usize::from(mover != Mover::Chance);
+            depth_left -= usize::from(mover != Mover::Chance);
             let mv = self.random_move(game, mover)?;
             earned = earned.plus(turns::reward(game, mv)?);
-            self.line.play(game, mv)?;
+            self.sampler.playout.play(game, mv)?;
         }
     }
 
+    /// Most games have no priors and know the number of their moves. Then one pass over the moves
+    /// picks one uniformly, and checks that no move has a prior.
     #[inline(always)]
     fn random_move(&mut self, game: &G, mover: Mover) -> Result<G::Move, Halt> {
         if mover != Mover::Chance && !self.needs_list {
             let moves = game.moves().into_iter();
             let (count, most) = moves.size_hint();
-            let drawn = self.line.rng.usize(..count.max(1));
+            let drawn = self.sampler.playout.rng.usize(..count.max(1));
             let pick = |(chosen, is_uniform): (_, bool), (index, mv)| {
                 let has_no_prior = game.prior(mv).to_bits() == 1_f32.to_bits();
                 (if index == drawn { Some(mv) } else { chosen }, is_uniform & has_no_prior)
@@ -185,63 +190,58 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
 
     #[inline(never)]
     fn weighted_move(&mut self, game: &G, mover: Mover) -> Result<G::Move, Halt> {
-        let index = match self.list(game, mover)? {
-            0.0 => self.line.rng.usize(..self.edges.len()),
-            total => draw(self.edges.iter().map(|edge| edge.1), total, &mut self.line.rng),
+        let (total, rng) = (self.list_edges(game, mover)?, &mut self.sampler.playout.rng);
+        let index = match total {
+            0.0 => rng.usize(..self.edges.len()),
+            _ => sample_index(self.edges.iter().map(|edge| edge.1), total, rng),
         };
         Ok(self.edges[index].0)
     }
 
     /// Fills `edges`, and returns the sum of their weights.
     #[inline(always)]
-    fn list(&mut self, game: &G, mover: Mover) -> Result<f64, Halt> {
+    fn list_edges(&mut self, game: &G, mover: Mover) -> Result<f64, Halt> {
         self.edges.clear();
-        if mover == Mover::Chance {
-            return turns::list_outcomes(game, &mut self.edges, self.line.memory);
-        }
-        let mut total = 0.0;
-        for (index, mv) in game.moves().into_iter().enumerate() {
-            self.line.limiter.watch(index)?;
-            let prior = turns::prior(game, mv)?.into();
-            total += prior;
-            self.line.memory.push(&mut self.edges, (mv, prior))?;
-        }
-        if self.edges.is_empty() { Err(Halt::Fault(SearchFault::Stuck)) } else { Ok(total) }
+        let limiter = &*self.sampler.playout.limiter;
+        turns::list_edges(game, mover, &mut self.edges, limiter, |mv| turns::prior(game, mv))
     }
 
+    /// Records the payoff in every node of the path, from the leaf to the root. New bounds go up
+    /// for as long as they tighten the bounds of the parent.
     #[inline(always)]
-    fn back_up(
+    fn backpropagate(
         &mut self,
-        tree: &mut SearchTree<G::Move, G::Payoff>,
-        (mut payoff, news): (G::Payoff, PayoffBounds<G::Payoff>),
+        (mut payoff, bounds): (G::Payoff, PayoffBounds<G::Payoff>),
     ) -> Result<(), Halt> {
-        self.spread.add(self.path.iter().fold(payoff, |sum, descent| sum.plus(descent.reward)));
-        let mut has_news = news != PayoffBounds::open();
-        if let (Some(last), true) = (self.path.last(), has_news) {
-            tree.nodes[last.to].bounds =
-                tree.nodes[last.to].bounds.narrowed(news.plus(last.reward))?;
+        let (tree, path) = (&mut self.tree, &self.path[..]);
+        self.variance.add(path.iter().fold(payoff, |sum, edge| sum.plus(edge.reward)));
+        let mut has_new_bounds = bounds != PayoffBounds::unbounded();
+        if has_new_bounds && let Some(last) = path.last() {
+            let leaf = &mut tree.nodes[last.child];
+            leaf.bounds = leaf.bounds.intersect(bounds.plus(last.reward))?;
         }
-        for (depth, descent) in self.path.iter().enumerate().rev() {
-            payoff = descent.reward.plus(payoff);
-            tree.nodes[descent.to].record(payoff);
-            let before = depth.checked_sub(1).map(|depth| self.path[depth]);
-            let (at, reward) =
-                before.map_or((0, Parts::splat(0.0)), |before| (before.to, before.reward));
-            if let Mover::Player(player) = descent.mover {
-                tree.nodes[descent.to].rate(player);
-                // The open moves are tried for the sake of a proof, also where the player would not
-                // make them.
-                if let Some(solved) = tree.best_solved(at, player)
-                    && solved.seen_by(player) >= tree.nodes[descent.to].estimate().seen_by(player)
+        for (depth, edge) in path.iter().enumerate().rev() {
+            payoff = edge.reward.plus(payoff);
+            tree.nodes[edge.child].record(payoff);
+            let (parent, parent_reward) = match depth {
+                0 => (ROOT, Parts::splat(0.0)),
+                _ => (path[depth - 1].child, path[depth - 1].reward),
+            };
+            if let Mover::Player(player) = edge.mover {
+                tree.nodes[edge.child].update_score(player);
+                // Selection tries the unsolved moves for the sake of a proof, even if a solved move
+                // is better. The player would make the solved move, so the parent gets its value.
+                if let Some(solved) = tree.best_solved(parent, player)
+                    && solved.seen_by(player) >= tree.nodes[edge.child].estimate().seen_by(player)
                 {
                     payoff = solved;
                 }
             }
-            has_news = has_news && tree.tighten(at, descent.mover, reward)?;
+            has_new_bounds = has_new_bounds && tree.tighten(parent, edge.mover, parent_reward)?;
         }
-        tree.nodes[0].record(payoff);
-        self.stats.simulations += 1;
-        self.stats.depth = self.stats.depth.max(self.path.len() - 1);
+        tree.nodes[ROOT].record(payoff);
+        self.sampler.stats.simulations += 1;
+        self.sampler.stats.depth = self.sampler.stats.depth.max(path.len() - 1);
         Ok(())
     }
 }

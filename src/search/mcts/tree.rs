@@ -1,56 +1,61 @@
-//! The tree of a Monte Carlo search: what the playouts paid, and what is proven.
+//! The search tree. Each node has the statistics of UCT, and the proven bounds of MCTS-Solver.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::game::Payoff;
-use crate::run::{Advice, Guarantee, Halt, Limit, Memory, MoveValue, PayoffBounds, SearchFault};
-use crate::walk::{Mover, draw};
+use crate::game::{GameState, GeneralGame, Payoff};
+use crate::run::{
+    Advice, ChargedVec, Halt, Limit, Memory, MoveValue, PayoffBounds, SearchFault, SecurityLevel,
+};
+use crate::walk::{Mover, sample_index};
 
-/// Ranks a move above or below any that has an average.
-const BEYOND: f64 = 1e200;
+/// The index of the root. The move of that node has no meaning.
+pub(super) const ROOT: usize = 0;
+/// The first-play urgency: a score that ranks an unvisited move above every visited move. Negated,
+/// it ranks a move whose prior is 0 below all others.
+const URGENT: f64 = 1e200;
 
-/// The logarithm to within 0.06, read off the number's bits. It is quick, and the same on any
-/// system.
+/// The natural logarithm to within 0.06, read from the bits of the number. It is fast, and gives
+/// the same result on every system.
 #[inline]
 fn rough_ln(number: f32) -> f32 {
     (number.to_bits() - 1_f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
 
-/// A move, and the position after it. Its payoffs include the move's reward.
+/// A move, and the position after it. All its payoffs include the reward of the move.
 #[derive(Clone, Copy)]
-pub(super) struct Node<M, P> {
+pub(super) struct TreeNode<M, P> {
     pub(super) mv: M,
-    /// Whether no simulation of it can change what its player does, or gets.
+    /// Whether selection skips the move, because it is solved or is proven not to be the best.
     is_closed: bool,
-    has_solved_move: bool,
-    /// Its UCB1 score is `merit` plus `doubt` times a factor that its siblings share. They are kept
-    /// up to date, as picking a move is most of the work in the tree.
-    merit: f64,
-    doubt: f32,
-    /// The probability of an outcome, or a prior as a multiple of the average one.
+    has_solved_child: bool,
+    /// The UCB1 score is `exploitation + factor * exploration`, where siblings share the factor.
+    /// The two terms are cached, because selection is most of the work in the tree.
+    exploitation: f64,
+    exploration: f32,
+    /// The probability of an outcome, or the prior of a move as a multiple of the mean prior.
     weight: f64,
     pub(super) visits: f64,
-    sum: P,
+    payoff_sum: P,
     pub(super) bounds: PayoffBounds<P>,
-    /// Its children lie side by side. It has none before its second visit.
+    /// The start and the end of its children in the list of nodes. A leaf has an empty range.
     children: (u32, u32),
 }
 
-impl<M, P: Payoff> Node<M, P> {
+impl<M, P: Payoff> TreeNode<M, P> {
     #[inline]
     fn new(mv: M, weight: f64) -> Self {
         Self {
             mv,
             is_closed: false,
-            has_solved_move: false,
-            merit: if weight == 0.0 { -BEYOND } else { BEYOND * (1.0 + weight) },
-            doubt: 0.0,
+            has_solved_child: false,
+            exploitation: if weight == 0.0 { -URGENT } else { URGENT * (1.0 + weight) },
+            exploration: 0.0,
             weight,
             visits: 0.0,
-            sum: P::splat(0.0),
-            bounds: PayoffBounds::open(),
+            payoff_sum: P::splat(0.0),
+            bounds: PayoffBounds::unbounded(),
             children: (0, 0),
         }
     }
@@ -63,73 +68,72 @@ impl<M, P: Payoff> Node<M, P> {
     #[inline]
     pub(super) fn record(&mut self, payoff: P) {
         self.visits += 1.0;
-        self.sum = self.sum.plus(payoff);
+        self.payoff_sum = self.payoff_sum.plus(payoff);
     }
 
-    /// Brings its score up to date, for the player who may make its move.
+    /// Updates the terms of the UCB1 score, for the player who chooses this move.
     #[inline]
-    pub(super) fn rate(&mut self, player: usize) {
+    pub(super) fn update_score(&mut self, player: usize) {
         if self.is_closed {
-            self.merit = f64::NEG_INFINITY;
+            self.exploitation = f64::NEG_INFINITY;
         } else if self.weight == 0.0 {
-            self.merit = -BEYOND * (1.0 + self.visits);
+            self.exploitation = -URGENT * (1.0 + self.visits);
         } else if self.visits > 0.0 {
-            self.merit = self.estimate().seen_by(player);
-            self.doubt = ((self.weight * self.visits.recip()) as f32).sqrt();
+            self.exploitation = self.estimate().seen_by(player);
+            self.exploration = ((self.weight * self.visits.recip()) as f32).sqrt();
         }
     }
 
-    /// The average of its playouts, within what is proven.
+    /// The mean payoff of its simulations, clamped to its proven bounds.
     #[inline]
     pub(super) fn estimate(&self) -> P {
-        self.bounds.clamp(self.sum.times(self.visits.recip()))
+        self.bounds.clamp(self.payoff_sum.times(self.visits.recip()))
     }
 }
 
-/// The first node is the start, and its move means nothing.
 pub(super) struct SearchTree<M, P> {
-    pub(super) nodes: Vec<Node<M, P>>,
-    pub(super) mover: Mover,
+    pub(super) nodes: ChargedVec<TreeNode<M, P>>,
+    pub(super) root_mover: Mover,
 }
 
+pub(super) type TreeOf<G> = SearchTree<<G as GameState>::Move, <G as GeneralGame>::Payoff>;
+
 impl<M: Copy, P: Payoff> SearchTree<M, P> {
-    /// `edges` are the moves from the start, of which there is one at least.
-    pub(super) fn new(
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { nodes: ChargedVec::new(memory), root_mover: Mover::Chance }
+    }
+
+    /// Adds the root and its children to an empty tree. `edges` must not be empty.
+    pub(super) fn add_root(
+        &mut self,
         mover: Mover,
         range: PayoffBounds<P>,
         edges: &[(M, f64)],
-        memory: &Memory,
-    ) -> Result<Self, Limit> {
-        // A range may tell the value, but only the moves can tell which of them attains it.
+    ) -> Result<(), Limit> {
+        // A range may tell the value, but only the moves can tell which move attains it.
         let bounds = match mover {
             Mover::Player(player) if P::IS_SCALAR => range.with_least(player, f64::NEG_INFINITY),
-            _ => PayoffBounds::open(),
+            _ => PayoffBounds::unbounded(),
         };
-        let mut tree = Self { nodes: Vec::new(), mover };
-        memory.reserve(&mut tree.nodes, 1 + edges.len())?;
-        tree.nodes.push(Node { bounds, ..Node::new(edges[0].0, 1.0) });
-        tree.expand(0, mover, edges, memory);
-        Ok(tree)
+        self.root_mover = mover;
+        self.nodes.reserve(1 + edges.len())?;
+        self.nodes.push_reserved(TreeNode { bounds, ..TreeNode::new(edges[0].0, 1.0) });
+        self.expand(ROOT, mover, edges);
+        Ok(())
     }
 
     pub(super) fn is_proven(&self) -> bool {
-        self.nodes[0].bounds.value().is_some()
+        self.nodes[ROOT].bounds.value().is_some()
     }
 
-    /// Gives a node its moves, each with its weight or prior. Says whether there was room.
+    /// Gives a leaf a child for each of `edges`. Returns `false` if there is no room for them.
     #[inline]
-    pub(super) fn expand(
-        &mut self,
-        at: usize,
-        mover: Mover,
-        edges: &[(M, f64)],
-        memory: &Memory,
-    ) -> bool {
+    pub(super) fn expand(&mut self, parent: usize, mover: Mover, edges: &[(M, f64)]) -> bool {
         let (first, end) = (self.nodes.len(), self.nodes.len() + edges.len());
-        // A list grows by half of the room at most, and must leave the playouts their share.
-        let may_grow = || memory.room_for_table() >= memory.room() / 2;
+        // A list grows by at most half of the free memory, and the rollouts must keep their share.
+        let may_grow = |memory: &Memory| memory.room_for_table() >= memory.room() / 2;
         if end > self.nodes.capacity()
-            && !(may_grow() && memory.reserve(&mut self.nodes, end).is_ok())
+            && !(may_grow(self.nodes.memory()) && self.nodes.reserve(end).is_ok())
         {
             return false;
         }
@@ -139,25 +143,26 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
             Mover::Player(_) if total > 0.0 => weight / total * edges.len() as f64,
             Mover::Player(_) => 1.0,
         };
-        self.nodes.extend(edges.iter().map(|edge| Node::new(edge.0, weight(edge.1))));
-        self.nodes[at].children = (first as u32, end as u32);
+        self.nodes.extend(edges.iter().map(|edge| TreeNode::new(edge.0, weight(edge.1))));
+        self.nodes[parent].children = (first as u32, end as u32);
         true
     }
 
     #[inline]
-    pub(super) fn draw_outcome(&self, at: usize, rng: &mut Rng) -> usize {
-        let children = self.nodes[at].children();
-        children.start + draw(self.nodes[children].iter().map(|child| child.weight), 1.0, rng)
+    pub(super) fn sample_outcome(&self, parent: usize, rng: &mut Rng) -> usize {
+        let children = self.nodes[parent].children();
+        children.start
+            + sample_index(self.nodes[children].iter().map(|child| child.weight), 1.0, rng)
     }
 
-    /// The open move with the best UCB1 score. `spread` is the scale of exploration.
+    /// The child with the best UCB1 score. `constant` is the exploration constant, in units of payoff.
     #[inline]
-    pub(super) fn select(&self, at: usize, spread: f64) -> usize {
-        let children = self.nodes[at].children();
-        let factor = spread * f64::from(rough_ln(self.nodes[at].visits as f32 + 1.0).sqrt());
+    pub(super) fn select(&self, parent: usize, constant: f64) -> usize {
+        let children = self.nodes[parent].children();
+        let factor = constant * f64::from(rough_ln(self.nodes[parent].visits as f32 + 1.0).sqrt());
         let mut best = (children.start, f64::NEG_INFINITY);
         for (index, child) in children.clone().zip(&self.nodes[children]) {
-            let score = child.merit + factor * f64::from(child.doubt);
+            let score = child.exploitation + factor * f64::from(child.exploration);
             if score > best.1 {
                 best = (index, score);
             }
@@ -165,83 +170,81 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         best.0
     }
 
-    /// The value of the player's best move that is solved.
+    /// The value of the solved child that is best for the player.
     #[inline]
-    pub(super) fn best_solved(&self, at: usize, player: usize) -> Option<P> {
-        let children = self.nodes[at].has_solved_move.then(|| self.nodes[at].children())?;
+    pub(super) fn best_solved(&self, parent: usize, player: usize) -> Option<P> {
+        let children =
+            self.nodes[parent].has_solved_child.then(|| self.nodes[parent].children())?;
         let values = self.nodes[children].iter().filter_map(|child| child.bounds.value());
         values.reduce(
             |best, next| if next.seen_by(player) > best.seen_by(player) { next } else { best },
         )
     }
 
-    /// Narrows a node's bounds to those of its moves, and says whether they changed.
-    pub(super) fn tighten(&mut self, at: usize, mover: Mover, reward: P) -> Result<bool, Halt> {
-        let (old, children) = (self.nodes[at].bounds, self.nodes[at].children());
-        let (children, mut has_solved_move) = (&mut self.nodes[children], false);
+    /// Tightens a node's bounds with the bounds of its children, and closes the children that need no
+    /// more visits. Returns whether the bounds changed.
+    pub(super) fn tighten(&mut self, parent: usize, mover: Mover, reward: P) -> Result<bool, Halt> {
+        let (old, children) = (self.nodes[parent].bounds, self.nodes[parent].children());
+        let (children, mut has_solved_child) = (&mut self.nodes[children], false);
         let bounds = match mover {
             Mover::Chance => {
-                let nothing = PayoffBounds::exact(P::splat(0.0));
+                let zero = PayoffBounds::exact(P::splat(0.0));
                 children
                     .iter()
-                    .fold(nothing, |sum, child| sum.plus_outcome(child.weight, child.bounds))
+                    .fold(zero, |sum, child| sum.plus_outcome(child.weight, child.bounds))
             }
             Mover::Player(player) => {
-                let guarantee = Guarantee::of(player, children.iter().map(|child| child.bounds));
+                let security = SecurityLevel::of(player, children.iter().map(|child| child.bounds));
                 for (mv, child) in children.iter_mut().enumerate() {
                     let is_solved = child.bounds.value().is_some();
-                    has_solved_move |= is_solved;
-                    if !child.is_closed && (is_solved || !guarantee.allows(mv, &child.bounds)) {
+                    has_solved_child |= is_solved;
+                    if !child.is_closed && (is_solved || !security.allows(mv, &child.bounds)) {
                         child.is_closed = true;
-                        child.rate(player);
+                        child.update_score(player);
                     }
                 }
-                guarantee.bounds(children.iter().map(|child| child.bounds))
+                security.bounds(children.iter().map(|child| child.bounds))
             }
         };
-        self.nodes[at].has_solved_move = has_solved_move;
-        self.nodes[at].bounds = old.narrowed(bounds.plus(reward))?;
-        Ok(self.nodes[at].bounds != old)
+        self.nodes[parent].has_solved_child = has_solved_child;
+        self.nodes[parent].bounds = old.intersect(bounds.plus(reward))?;
+        Ok(self.nodes[parent].bounds != old)
     }
 
-    /// Keeps only the start and its moves.
-    pub(super) fn prune(&mut self) {
-        self.nodes = self.nodes[..self.nodes[0].children().end].to_vec();
-    }
-
-    /// Adds what another worker found of the start and its moves.
-    #[expect(clippy::needless_pass_by_value, reason = "it is a step of a fold")]
-    pub(super) fn merge(mut self, other: Self) -> Result<Self, Halt> {
-        if self.nodes.len() != other.nodes.len() {
-            return Err(Halt::Fault(SearchFault::Inconsistent));
+    /// Adds what another worker has found about the root and its children.
+    pub(super) fn merge(&mut self, other: &Self) -> Result<(), Halt> {
+        let children = self.nodes[ROOT].children();
+        if children != other.nodes[ROOT].children() {
+            return Err(SearchFault::Inconsistent.into());
         }
-        for (node, other) in self.nodes.iter_mut().zip(&other.nodes) {
-            (node.visits, node.sum) = (node.visits + other.visits, node.sum.plus(other.sum));
-            node.bounds = node.bounds.narrowed(other.bounds)?;
+        for (node, other) in self.nodes[..children.end].iter_mut().zip(other.nodes.iter()) {
+            node.visits += other.visits;
+            node.payoff_sum = node.payoff_sum.plus(other.payoff_sum);
+            node.bounds = node.bounds.intersect(other.bounds)?;
         }
-        self.tighten(0, self.mover, P::splat(0.0))?;
-        Ok(self)
+        self.tighten(ROOT, self.root_mover, P::splat(0.0)).map(drop)
     }
 
-    /// The start must have a visit.
+    /// Chooses the final move. The root must have been visited.
     pub(super) fn advice(&self) -> Result<Advice<M, P>, Halt> {
-        let (start, moves) = (&self.nodes[0], &self.nodes[self.nodes[0].children()]);
-        let value_of = |node: &Node<M, P>| {
-            if node.visits > 0.0 { node.estimate() } else { node.bounds.clamp(start.estimate()) }
+        let (root, moves) = (&self.nodes[ROOT], &self.nodes[self.nodes[ROOT].children()]);
+        let value_of = |node: &TreeNode<M, P>| {
+            if node.visits > 0.0 { node.estimate() } else { node.bounds.clamp(root.estimate()) }
         };
-        if !self.nodes.iter().all(|node| value_of(node).is_all_finite()) {
-            return Err(Halt::Fault(SearchFault::Overflow));
+        if !moves.iter().chain([root]).all(|node| value_of(node).is_all_finite()) {
+            return Err(SearchFault::Overflow.into());
         }
-        let Mover::Player(player) = self.mover else {
-            return Ok(Advice::new(start.estimate(), None));
+        let Mover::Player(player) = self.root_mover else {
+            return Ok(Advice::new(root.estimate(), None));
         };
 
-        // A move gets no more visits once it is solved, so only the open ones are ranked by them.
-        let guarantee = Guarantee::of(player, moves.iter().map(|node| node.bounds));
+        // The final move is the most visited one, unless another move is proven to pay as much. A
+        // closed move gets no more visits, so only the open moves are ranked by their visits.
+        let security = SecurityLevel::of(player, moves.iter().map(|node| node.bounds));
         let rank = |mv: &usize| (moves[*mv].visits, value_of(&moves[*mv]).seen_by(player));
         let open = (0..moves.len()).filter(|&mv| !moves[mv].is_closed && !self.is_proven());
-        let favourite = open.reduce(|best, mv| if rank(&mv) > rank(&best) { mv } else { best });
-        let is_promising = |mv: &usize| rank(mv).1 > guarantee.least;
+        let most_visited = open.reduce(|best, mv| if rank(&mv) > rank(&best) { mv } else { best });
+        let is_promising = |mv: &usize| rank(mv).1 > security.least;
         let choices = moves.iter().map(|node| MoveValue {
             mv: node.mv,
             visits: node.visits as u64,
@@ -249,9 +252,9 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         });
         let advice = Advice::among(
             choices.collect(),
-            favourite.filter(is_promising).unwrap_or(guarantee.mv),
+            most_visited.filter(is_promising).unwrap_or(security.mv),
             player,
         );
-        Ok(Advice { value: start.bounds.clamp(advice.value), ..advice })
+        Ok(Advice { value: root.bounds.clamp(advice.value), ..advice })
     }
 }

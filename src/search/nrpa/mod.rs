@@ -1,6 +1,6 @@
 //! Nested rollout policy adaptation (Rosin, 2011).
 
-mod nest;
+mod nested;
 mod policy;
 
 use std::hash::Hash;
@@ -8,20 +8,18 @@ use std::marker::PhantomData;
 
 use super::Search;
 use crate::game::Puzzle;
-use crate::parallel::{Ended, Share, apart};
+use crate::parallel::{Sampled, root_parallel, sample_alone};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
 use crate::run::mode::{OneThread, Threads};
 use crate::run::{
-    Error, Limit, Limiter, Memory, Report, Settings, Solution, Stats, limit_methods,
-    sampling_methods, status_of,
+    Error, Limit, Report, Settings, Solution, limit_methods, sampling_methods, status_of,
 };
-use crate::walk::Playout;
-use nest::{BestSoFar, Nest};
+use nested::{BestRollout, NestedSearch};
 
-/// Finds a good play of a [`Puzzle`] that is too large to solve and has no good estimate, by
+/// Finds a good play of a [`Puzzle`] that is too large to solve and has no good heuristic, by
 /// learning from random plays which moves to favour.
 ///
-/// It names a move by its `Hash`, so equal moves should mean the same in any position: "take item
+/// It identifies a move by its `Hash`, so equal moves should mean the same in any position: "take item
 /// 7", not "the second option". Playouts start from the game's [`prior`](crate::GameState::prior),
 /// and must end. The answer is the best play found, and is proven only if it meets the
 /// [`bound`](Puzzle::bound) or the puzzle has no score.
@@ -36,6 +34,7 @@ use nest::{BestSoFar, Nest};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias = "nested rollout policy adaptation", alias = "nested Monte Carlo search")]
 pub struct Nrpa<T = OneThread> {
     settings: Settings,
     level: Option<u32>,
@@ -60,50 +59,31 @@ impl<T> Nrpa<T> {
     sampling_methods!(Nrpa { level });
 
     /// Nests this many searches, up to 16, which share the simulations evenly: 10,000 at level 2
-    /// are 100 times 100. A search that only repeats itself ends early, and the top one then starts
-    /// afresh. Level 0 learns nothing.
+    /// are 100 times 100. A level that keeps finding the same play ends early. If that is the top
+    /// level, the search restarts with a new policy. Level 0 learns nothing.
     pub fn level(mut self, level: u32) -> Self {
         self.level = Some(level.min(16));
         self
     }
 }
 
-fn work<G: Puzzle<Move: Hash>>(
-    (settings, level): (&Settings, Option<u32>),
-    share: &Share,
-    game: &mut G,
-    limiter: &mut Limiter,
-    memory: &Memory,
-) -> Ended<BestSoFar<G::Move>> {
-    let mut nest = Nest::new(game, share, Playout::new(share.seed, limiter, memory));
-    let ending = nest.run(game, settings, level);
-    (nest.into_findings(), ending)
-}
-
+/// Reports the best play of all workers.
 fn conclude<G: Puzzle>(
-    (found, ending): Ended<Vec<BestSoFar<G::Move>>>,
-    mut stats: Stats,
+    Sampled { found, stats, ending }: Sampled<Vec<BestRollout<G::Move>>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
     let status = status_of(ending.and(Err(Limit::Simulations.into())))?;
-    let mut best = (NO_PLAY, Vec::new());
-    for own in found {
-        stats.add_but_limiter(&own.stats);
-        if own.gain > best.0 {
-            best = (own.gain, own.moves);
-        }
-    }
-    Ok(Report::new(gain::solution::<G>(best.0, best.1, status)?, status, stats))
+    let best = found.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best });
+    let (gain, moves) = best.unwrap_or((NO_PLAY, Vec::new()));
+    Ok(Report::new(gain::solution::<G>(gain, moves, status)?, status, stats))
 }
 
 impl<G: Puzzle<Move: Hash>> Search<G> for Nrpa {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (mut limiter, memory, plan) =
-            (self.settings.limiter(), self.settings.memory(), (&self.settings, self.level));
-        let (found, ending) =
-            work(plan, &Share::whole(&self.settings), game, &mut limiter, &memory);
-        conclude::<G>((vec![found], ending), Stats { bytes: memory.peak(), ..limiter.stats() })
+        conclude::<G>(sample_alone(game, &self.settings, |sampler, game| {
+            NestedSearch::run(&self.settings, self.level, sampler, game)
+        }))
     }
 }
 
@@ -111,11 +91,8 @@ impl<G: Puzzle<Move: Hash + Send> + Clone + Send> Search<G> for Nrpa<Threads> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (mut limiter, memory, plan) =
-            (self.settings.limiter(), self.settings.memory(), (&self.settings, self.level));
-        let ended = apart(game, &self.settings, &mut limiter, &|share, game, limiter| {
-            work(plan, share, game, limiter, &memory)
-        });
-        conclude::<G>(ended, Stats { bytes: memory.peak(), ..limiter.stats() })
+        conclude::<G>(root_parallel(game, &self.settings, |sampler, game| {
+            NestedSearch::run(&self.settings, self.level, sampler, game)
+        }))
     }
 }

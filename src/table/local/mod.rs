@@ -273,6 +273,15 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     }
 }
 
+impl<K: Eq + Hash> Table<K, ()> {
+    /// The [`number`](Self::number) of `key` in a lasting table, and whether the key is new.
+    #[inline(always)]
+    pub(crate) fn intern(&mut self, key: K, limiter: &mut Limiter) -> Result<(u32, bool), Limit> {
+        let (known, reservation) = self.reserve(key, (), limiter)?;
+        Ok((self.number(reservation)?, known.is_none()))
+    }
+}
+
 impl<K, V> TableStats for Table<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);

@@ -1,0 +1,105 @@
+//! One pass to one depth, and the choice of a move at its root.
+
+use std::ops::ControlFlow::Continue;
+
+use crate::game::{GeneralGame, Parts};
+use crate::run::{
+    Advice, AdviceOn, Error, Halt, Limit, Limiter, Memory, MoveValue, Report, SearchFault,
+    Settings, Stats, Status, prefers,
+};
+use crate::table::TableStats;
+use crate::walk::{Backup, GeneralWalk, Mover, NO_HORIZON, turns};
+
+/// A backup rule, with what it takes to read its values once the walk has ended.
+pub(super) trait ValueSolver<G: GeneralGame>: Backup<G> + TableStats {
+    fn payoff(&self, value: Self::Value) -> G::Payoff;
+
+    /// Whether some value lay outside its position's payoff range. Only a guess can excuse that.
+    fn has_left_range(&self) -> bool {
+        false
+    }
+
+    /// The index of the root move to make. `best` is the first move with the best value.
+    fn break_tie(
+        &self,
+        _player: usize,
+        _moves: &[(G::Payoff, Self::Value)],
+        best: usize,
+        _limiter: &mut Limiter,
+    ) -> Result<usize, Limit> {
+        Ok(best)
+    }
+}
+
+/// What the passes of one search share.
+pub(super) struct Passes<G: GeneralGame> {
+    pub(super) limiter: Limiter,
+    pub(super) memory: Memory,
+    stats: Stats,
+    /// The advice of the last finished pass.
+    advice: Option<AdviceOn<G>>,
+}
+
+impl<G: GeneralGame> Passes<G> {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let (limiter, memory) = (settings.limiter(), settings.memory());
+        Self { limiter, memory, stats: Stats::default(), advice: None }
+    }
+
+    /// Searches to `depth` and keeps the advice. It ends with `Solved` if it needed no guess.
+    pub(super) fn search(
+        &mut self,
+        solver: impl ValueSolver<G>,
+        game: &mut G,
+        depth: u32,
+    ) -> Result<(), Halt> {
+        let mut walk = GeneralWalk::new(solver, &mut self.limiter, &self.memory);
+        let value = walk.walk(game, depth);
+        let mut stats = Stats { depth: walk.deepest, ..Stats::default() };
+        walk.backup.count_into(&mut stats);
+        self.stats.add_but_limiter(&stats);
+
+        let value = walk.backup.payoff(value?);
+        self.advice = Some(match turns::mover(game)? {
+            Continue(Mover::Player(_)) if depth == 0 => turns::static_advice(game)?,
+            Continue(Mover::Player(player)) => Advice { value, ..choose(&mut walk, player)? },
+            _ => Advice::new(value, None),
+        });
+        if depth != NO_HORIZON {
+            walk.limiter.finished_depth = depth as usize;
+        }
+        match (walk.has_guessed, walk.backup.has_left_range()) {
+            (true, _) => Ok(()),
+            (false, true) => Err(SearchFault::Inconsistent.into()),
+            (false, false) => Err(Halt::Solved),
+        }
+    }
+
+    pub(super) fn into_report(
+        self,
+        game: &G,
+        status: Status,
+    ) -> Result<Report<AdviceOn<G>>, Error> {
+        let advice = self.advice.map_or_else(|| turns::static_advice(game), Ok);
+        let finished_depth = self.limiter.finished_depth;
+        let mut stats = Stats { finished_depth, bytes: self.memory.peak(), ..self.limiter.stats() };
+        stats.add_but_limiter(&self.stats);
+        Ok(Report::new(advice.map_err(Halt::into_error)?, status, stats))
+    }
+}
+
+/// Ranks the root moves of a finished walk for `player`.
+fn choose<G: GeneralGame, S: ValueSolver<G>>(
+    walk: &mut GeneralWalk<G, S>,
+    player: usize,
+) -> Result<AdviceOn<G>, Limit> {
+    let (solver, root_moves) = (&walk.backup, walk.root_moves.iter());
+    let with_total =
+        |&(_, reward, child): &(_, G::Payoff, _)| (reward.plus(solver.payoff(child)), child);
+    let moves: Vec<_> = root_moves.clone().map(with_total).collect();
+    let gain = |mv: usize| moves[mv].0.seen_by(player);
+    let better = |best, mv| if prefers::<G::Payoff>(gain(mv), gain(best)) { mv } else { best };
+    let best = solver.break_tie(player, &moves, (1..moves.len()).fold(0, better), walk.limiter)?;
+    let choices = root_moves.zip(&moves).map(|(&(mv, ..), &(value, _))| MoveValue::new(mv, value));
+    Ok(Advice::among(choices.collect(), best, player))
+}
