@@ -98,7 +98,7 @@ fn merge<T>(
     let mut all = Sampled { found: Vec::new(), stats, ending: Ok(()) };
     for worker in workers {
         all.found.push(worker.found);
-        all.stats.add_but_limiter(&worker.stats);
+        all.stats.add_except_nodes_and_time(&worker.stats);
         all.ending = merge_outcomes(all.ending, worker.ending, false);
     }
     all

@@ -100,7 +100,7 @@ impl Workers<'_> {
             ended.lock().unwrap_or_else(PoisonError::into_inner).pop()
         {
             leader.limiter.join(stats.nodes);
-            leader.helpers.add_but_limiter(&stats);
+            leader.helper_stats.add_except_nodes_and_time(&stats);
             let part = match (outcome, ending) {
                 _ if !self.overlap => Part::Disjoint,
                 (Ok(()), _) => Part::Needless,

@@ -4,6 +4,7 @@ use super::{Error, Limit};
 use crate::game::{GameState, Puzzle, Score, TwoPlayer};
 
 /// A finished play of a [`Puzzle`].
+#[doc(alias("path", "plan"))]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Solution<M, S> {
@@ -31,7 +32,8 @@ impl<M: Copy, S: Score> Solution<M, S> {
     }
 }
 
-/// The value of a [`TwoPlayer`] game, and the best line.
+/// The value of a [`TwoPlayer`] game, and the best line (the principal variation).
+#[doc(alias("principal_variation", "pv"))]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Verdict<M> {

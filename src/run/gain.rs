@@ -1,4 +1,5 @@
-//! A puzzle's scores as *gains*: one `i64` in which more is always better.
+//! A puzzle's scores as *gains*: one `i64` in which more is always better. So the searches need only
+//! maximize, whatever the aim and the score type.
 
 use std::cmp::Ordering;
 
@@ -27,7 +28,7 @@ pub(crate) fn is_unscored<G: Puzzle>() -> bool {
     G::Score::GREATEST == 0
 }
 
-/// Whether sums need no check: no line has more than 2^30 moves.
+/// Whether scores have at most 32 bits. Their sums need no check, as no line has over 2^30 moves.
 #[inline]
 pub(crate) fn is_narrow<G: Puzzle>() -> bool {
     G::Score::GREATEST <= u32::MAX.into()
@@ -52,7 +53,7 @@ pub(crate) fn between<G: Puzzle>(earlier: i64, later: i64) -> i128 {
     }
 }
 
-/// The gain that is exactly `wide`.
+/// Converts a sum to a gain, or fails if it does not fit.
 #[inline]
 pub(crate) fn exact(wide: i128) -> Result<i64, Halt> {
     match i64::try_from(wide) {
@@ -67,7 +68,8 @@ pub(crate) fn add<G: Puzzle>(gain: i64, score: G::Score) -> Result<i64, Halt> {
     if is_narrow::<G>() { Ok(gain + step as i64) } else { exact(i128::from(gain) + step) }
 }
 
-/// Adds a bound or a guess. It never gives `NO_PLAY`: a play too poor to add up is still a play.
+/// Adds a bound or an estimate, and saturates. It never gives `NO_PLAY`, because a play whose sum is
+/// too low to fit is still a play.
 #[inline]
 pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
     let step = orient::<G>(score.to_wide());
@@ -86,7 +88,7 @@ pub(crate) fn upper_bound<G: Puzzle>(game: &G, gain: i64) -> Option<i64> {
     Some(if is_unbounded { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
 }
 
-/// Ends the search if a play gains all that any can, and complains if it gains more.
+/// Ends the search if a play reaches the `ceiling`. A play above it shows that the bound is wrong.
 #[inline]
 pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {
     match gain.cmp(&ceiling) {
@@ -100,6 +102,8 @@ pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {
 pub(crate) type BestPlay<G> =
     Option<Solution<<G as crate::game::GameState>::Move, <G as Puzzle>::Score>>;
 
+/// Converts a gain back to a score.
+///
 /// A stopped search may hold a play too poor for the score's type. It then has no answer yet, which
 /// is no overflow: the best play may fit.
 #[inline]

@@ -1,4 +1,4 @@
-//! Judges the heap that a key owns by what it feeds a hasher.
+//! Estimates the heap that a key owns, from the data that it writes to a hasher.
 
 use std::hash::{Hash, Hasher};
 
@@ -6,24 +6,24 @@ use std::hash::{Hash, Hasher};
 pub(super) const LIST_BYTES: usize = 40;
 
 pub(super) fn owned_by<K: Hash>(key: &K) -> usize {
-    let mut scales = Scales { bytes: 0, after_length: false };
-    key.hash(&mut scales);
-    scales.bytes
+    let mut estimator = HeapEstimator { bytes: 0, after_length: false };
+    key.hash(&mut estimator);
+    estimator.bytes
 }
 
-struct Scales {
+struct HeapEstimator {
     bytes: usize,
-    /// Whether the last thing was a `usize`, with which a list begins.
+    /// Whether the last write was a `usize`. A list begins by writing its length as one.
     after_length: bool,
 }
 
-impl Scales {
+impl HeapEstimator {
     fn add_item(&mut self, bytes: usize) {
         self.bytes += bytes + if std::mem::take(&mut self.after_length) { LIST_BYTES } else { 0 };
     }
 }
 
-macro_rules! weigh {
+macro_rules! count_bytes {
     ($($method:ident: $integer:ty),*) => {$(
         fn $method(&mut self, _: $integer) {
             self.add_item(size_of::<$integer>());
@@ -31,8 +31,8 @@ macro_rules! weigh {
     )*};
 }
 
-impl Hasher for Scales {
-    weigh!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+impl Hasher for HeapEstimator {
+    count_bytes!(write_u8: u8, write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
 
     /// A string or a list of integers comes in one piece.
     fn write(&mut self, bytes: &[u8]) {

@@ -1,4 +1,7 @@
 //! Holds a running search to its limits.
+//!
+//! Reading the clock at each node would be slow. So the limiter *grants* a *stride* of nodes at a
+//! time, and a node only decrements the *fuel* that is left of it.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,13 +15,14 @@ use web_time::Instant;
 
 use super::{Cancel, Limit, Limits, Progress, Stats};
 
-/// The most nodes between two looks at a time limit or a cancellation. Moves may turn slow at any
-/// moment, so it is not steered by how fast they were.
+/// The most nodes between two checks of a time limit or a cancellation. It does not adapt to the
+/// game's speed, because moves may turn slow at any moment.
 const WATCH_STRIDE: u64 = 128;
 /// The most nodes that are granted at once, and so between two reports or polls.
 const LONGEST_STRIDE: u64 = 2048;
-/// The time between two grants that the stride is steered to, for games with slow nodes.
+/// The stride adapts so that grants are at most this far apart, even in a game with slow nodes.
 const CHECK_EVERY: Duration = Duration::from_micros(500);
+/// How long a stopped search may take to complete its answer.
 const GRACE: Duration = Duration::from_millis(10);
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -48,7 +52,7 @@ pub struct Limiter {
     fuel: u64,
     /// Nodes that are granted, and become fuel after the next check.
     reserve: u64,
-    /// Nodes searched, plus all fuel.
+    /// The nodes that were searched, plus `fuel` and `reserve`.
     granted: u64,
     stride: u64,
     longest_stride: u64,
@@ -115,7 +119,7 @@ impl Limiter {
         self.granted - self.fuel - self.reserve
     }
 
-    /// The time from the start to the last grant.
+    /// The time from the start to the last grant, which spares the caller a read of the clock.
     pub(crate) fn checked_at(&self) -> Duration {
         self.checked_at
     }
@@ -134,8 +138,8 @@ impl Limiter {
         self.reserve += std::mem::take(&mut self.fuel);
     }
 
-    /// Finds more fuel, and counts the node for which there was none. Says whether a new stride
-    /// began.
+    /// Checks the limits, takes more fuel, and counts the node for which there was none. Returns
+    /// whether a new stride began.
     #[cold]
     pub(crate) fn refuel(&mut self) -> Result<bool, Limit> {
         self.fuel = 0;
@@ -171,7 +175,7 @@ impl Limiter {
         Ok(())
     }
 
-    /// For work that is not counted in nodes: checks time and cancellation at every so many steps.
+    /// For work that is not counted in nodes: checks time and cancellation at every 128th `step`.
     #[inline]
     pub(crate) fn watch(&self, step: usize) -> Result<(), Limit> {
         if (step as u64 + 1).is_multiple_of(WATCH_STRIDE) { self.check_limits() } else { Ok(()) }
@@ -244,7 +248,7 @@ impl Limiter {
         self.return_fuel();
     }
 
-    /// A limiter for tidying up: it has these nodes, and a moment past any deadline.
+    /// A limiter for completing an answer. It allows `nodes`, and `GRACE` past any deadline.
     pub(crate) fn grace(&self, nodes: u64) -> Self {
         let (time, cancel) = if is_cancelled(&self.limits) {
             (Some(GRACE), None)
@@ -254,7 +258,7 @@ impl Limiter {
         Self::new(&Limits { time, cancel, ..Limits::new().nodes(nodes) })
     }
 
-    /// A copy that goes on in this one's place.
+    /// A copy that continues the count and the clock of this limiter.
     pub(crate) fn duplicate(&self) -> Self {
         Self { limits: self.limits.clone(), reporter: self.reporter.clone(), pooled: None, ..*self }
     }

@@ -20,6 +20,7 @@ use std::time::Duration;
 /// assert_eq!(report.status, Status::Stopped(Limit::Nodes));
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("budget", "timeout", "deadline"))]
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Limits {

@@ -1,7 +1,8 @@
 //! The type parameters of a search: plain or memoized, on one thread or several, and so on.
 //!
 //! Methods such as `.memoized()` and `.threads(n)` set them, so you name them only to store a
-//! search in a field.
+//! search in a field. The docs of a search show a bound such as `(M, T): Executor`. It holds if the
+//! game has what [`Memoized`] and [`Threads`] ask for.
 
 /// Marks a search without a table, or without another extra such as weights or dominance.
 #[derive(Clone, Copy, Debug, Default)]

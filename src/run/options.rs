@@ -30,27 +30,29 @@ macro_rules! limit_methods {
 /// `memoized` and `threads`, for a `$search<M, T>` of `settings`, `mode` and the listed fields.
 macro_rules! mode_methods {
     ($search:ident $(<$extra:ident>)? { $($field:ident),* }) => {
-        /// The same options with other mode parameters, for code that is generic in them.
-        #[allow(dead_code, reason = "only the command line is generic in the mode")]
+        /// The same options with other mode parameters.
+        #[inline]
         pub(crate) fn in_mode<M2, T2>(self) -> $search<M2, T2 $(, $extra)?> {
             $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
         }
 
-        /// Remembers positions in a table, for the length of one search. The game must be
-        /// [`Keyed`](crate::Keyed).
+        /// Remembers positions in a transposition table, for the length of one search. The game must
+        /// be [`Keyed`](crate::Keyed).
+        #[doc(alias("transposition_table", "cache", "memoize"))]
         #[inline]
         pub fn memoized(self) -> $search<$crate::run::mode::Memoized, T $(, $extra)?> {
-            $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
+            self.in_mode()
         }
 
         /// Searches on this many threads, or on one per core if 0. A proven score or count is that
         /// of one thread; the line may be another of the same score.
         ///
         /// The game must be `Clone + Send`, and its moves and keys `Send + Sync`.
+        #[doc(alias = "parallel")]
         #[inline]
         pub fn threads(mut self, threads: usize) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
             self.settings.threads = $crate::run::workers(threads);
-            $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
+            self.in_mode()
         }
     };
 }

@@ -49,6 +49,7 @@ pub enum Status {
 /// What a search cost, over all its threads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias("statistics", "nodes_expanded"))]
 pub struct Stats {
     /// Moves applied and searched.
     pub nodes: u64,
@@ -81,12 +82,12 @@ impl Stats {
     pub(crate) fn add(&mut self, other: &Self) {
         self.nodes += other.nodes;
         self.elapsed += other.elapsed;
-        self.add_but_limiter(other);
+        self.add_except_nodes_and_time(other);
     }
 
-    /// The same, without the nodes and the time, which a limiter keeps.
+    /// Like `add`, but without the nodes and the time, which a limiter counts.
     #[inline]
-    pub(crate) fn add_but_limiter(&mut self, other: &Self) {
+    pub(crate) fn add_except_nodes_and_time(&mut self, other: &Self) {
         self.simulations += other.simulations;
         self.pruned += other.pruned;
         self.table_probes += other.table_probes;

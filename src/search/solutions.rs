@@ -19,6 +19,7 @@ use crate::walk::LazyWalk;
 /// assert_eq!(game.left, 40);
 /// # Ok::<(), gametree::Error>(())
 /// ```
+#[doc(alias("enumerate", "all_solutions"))]
 pub fn solutions<G: Puzzle>(game: &mut G) -> Solutions<'_, G> {
     Solutions { game: Some(game), settings: Settings::new(), walk: None }
 }

@@ -189,11 +189,11 @@ impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
-                    self.pending.put_off(depth, mv, &mut untried)?;
+                    self.pending.defer(depth, mv, &mut untried)?;
                 }
                 Err(halt) => {
                     let frame = CutoffFrame { untried, node, points, ticket };
-                    return self.halt(halt, game, (mv, undo), depth, frame);
+                    return self.suspend_or_unwind(halt, game, (mv, undo), depth, frame);
                 }
             }
         }
@@ -316,7 +316,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
             && closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |_| (), |_, (), ()| true)
     }
 
-    fn meet_others(dfs: &mut CutoffDfs<G, S, M>, game: &mut G, depth: usize) -> Option<S::Value> {
+    fn poll_table(dfs: &mut CutoffDfs<G, S, M>, game: &mut G, depth: usize) -> Option<S::Value> {
         let frames = dfs.stack.frames();
         for ticket in frames[depth..].iter_mut().filter_map(|(_, frame)| frame.ticket.as_mut()) {
             dfs.memo.flag_as_busy(ticket);

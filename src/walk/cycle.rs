@@ -4,23 +4,23 @@ use super::stack::UndoStack;
 use crate::game::GameState;
 use crate::table::KeySource;
 
-/// The shallowest line that is checked for a cycle. The check comes again at each doubling: a
-/// cycle makes ever longer lines, so that finds it and costs other searches nothing.
+/// The least depth at which a line is checked for a cycle. The check is repeated whenever the depth
+/// has doubled. A cycle makes ever longer lines, so it is found, and other searches pay almost nothing.
 pub(super) const FIRST_CYCLE_CHECK: usize = 64;
 
-/// For a line that grows by one move at a time.
+/// Whether a line that grows by one move at a time must be checked at `depth`.
 #[inline]
 pub(crate) fn is_cycle_check_due(depth: usize) -> bool {
     depth >= FIRST_CYCLE_CHECK && depth.is_power_of_two()
 }
 
-/// Whether the last position with a frame was met before, and `is_trapped` says of it, given the
-/// earlier frame and the last, that the line will go round for ever.
+/// Whether the position of the last frame occurs earlier on the line, and `is_endless` says that
+/// this cycle will repeat for ever. `is_endless` gets the nodes of the earlier and the last visit.
 pub(crate) fn closes_cycle<G: GameState, N: KeySource<G>, F, T: Copy>(
     stack: &mut UndoStack<G, F>,
     game: &mut G,
     node_of: impl Fn(&F) -> T,
-    is_trapped: impl Fn(&G, T, T) -> bool,
+    is_endless: impl Fn(&G, T, T) -> bool,
 ) -> bool {
     let mut last = None;
     let verdict = stack.search_back(game, |game, frame| {
@@ -29,7 +29,7 @@ pub(crate) fn closes_cycle<G: GameState, N: KeySource<G>, F, T: Copy>(
             last = Some((key, node_of(frame)));
             return None;
         };
-        (key == *wanted).then(|| is_trapped(game, node_of(frame), *now))
+        (key == *wanted).then(|| is_endless(game, node_of(frame), *now))
     });
     verdict == Some(true)
 }

@@ -1,4 +1,4 @@
-//! A depth-first walk that waits at each place where a play may stop.
+//! A depth-first walk as an iterator: it returns at each position where a play may stop.
 
 use super::{UndoStack, Untried};
 use crate::game::Puzzle;
@@ -7,13 +7,13 @@ use crate::run::{Halt, Limit, Limiter, Memory, Stats, gain, try_collect};
 /// The untried moves of a position, and the gain on reaching it.
 type Open<G> = (Untried<G>, i64);
 
-/// Dropping it restores the game.
+/// It keeps its whole line on the undo stack, and does not recurse. Dropping it restores the game.
 pub(crate) struct LazyWalk<'a, G: Puzzle> {
     game: &'a mut G,
     stack: UndoStack<G, Open<G>>,
-    /// The gain at a position that has not been looked at.
+    /// The gain at the current position, until that position is expanded.
     arrived: Option<i64>,
-    /// `None` before the first play and after the last.
+    /// The current position once it is expanded. `None` before the first play and after the last.
     here: Option<Open<G>>,
     deepest: usize,
     limiter: Limiter,
@@ -38,7 +38,6 @@ impl<'a, G: Puzzle> LazyWalk<'a, G> {
     /// given the gain and the depth at which they are reached.
     pub(crate) fn next_play(
         &mut self,
-
         mut admits: impl FnMut(&G, i64, usize) -> bool,
     ) -> Result<Option<i64>, Halt> {
         loop {

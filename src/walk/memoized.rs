@@ -152,12 +152,12 @@ where
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
-                    self.pending.put_off(depth, mv, &mut untried)?;
+                    self.pending.defer(depth, mv, &mut untried)?;
                 }
                 Err(halt) => {
                     let siblings = Siblings::new(untried, index);
                     let frame = MemoizedFrame { siblings, node, value, child, ticket };
-                    return self.halt(halt, game, (mv, undo), depth, frame);
+                    return self.suspend_or_unwind(halt, game, (mv, undo), depth, frame);
                 }
             }
         }
@@ -176,14 +176,14 @@ where
         depth: usize,
     ) -> Result<(), Halt> {
         let mut hashes = SmallVec::<[u64; 16]>::new();
-        self.pending.draw(depth, untried, |mv| {
+        self.pending.buffer(depth, untried, |mv| {
             let undo = game.apply(mv);
             hashes.push(self.memo.prefetch(game));
             game.undo(mv, undo);
         })?;
         hashes.iter().for_each(|&hash| self.memo.prefetch_entry(hash));
         if M::SHARED && self.worker > 0 {
-            self.pending.stir(depth, self.worker);
+            self.pending.permute_for_worker(depth, self.worker);
         }
         Ok(())
     }
@@ -256,7 +256,7 @@ where
         closes_cycle::<G, M::Keys, _, _>(&mut dfs.stack, game, |frame| frame.node, is_endless)
     }
 
-    fn meet_others(dfs: &mut Walker<G, Self>, _: &mut G, depth: usize) -> Option<R::Value> {
+    fn poll_table(dfs: &mut Walker<G, Self>, _: &mut G, depth: usize) -> Option<R::Value> {
         for (_, frame) in &mut dfs.stack.frames()[depth..] {
             if let Some(ticket) = &mut frame.ticket {
                 dfs.memo.flag_as_busy(ticket);

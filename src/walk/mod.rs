@@ -3,12 +3,14 @@
 //! | Loop | Serves |
 //! |---|---|
 //! | [`plain`], the first to read | `Dfs`, `Count` and `IdaStar` |
-//! | [`memoized`] | the same with a table |
+//! | [`memoized`] | the same searches with a transposition table |
 //! | [`cutoff`] | `AlphaBeta` |
 //!
-//! Each is a recursion, and a method of [`Walker`], which holds what all of them need.
+//! Each loop is a recursive method of [`Walker`], which holds what all of them need. A *walk* is one
+//! run of a loop over a tree, and a *line* is the list of moves from the root to a position.
+//!
 //! Iterators, which must return in the middle of a walk, use [`LazyWalk`]. `Expectimax` uses
-//! [`GeneralWalk`], and the Monte Carlo searches [`Playout`].
+//! [`GeneralWalk`], and the Monte Carlo searches use [`Playout`].
 
 mod best_line;
 mod cutoff;

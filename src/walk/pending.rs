@@ -1,17 +1,17 @@
-//! Moves drawn from their iterator early, to be reordered or looked at ahead of time.
+//! Moves that are taken from their iterator early: to be sorted, prefetched or deferred.
 
 use crate::run::{ChargedVec, Limit, Memory};
 
-/// The most moves of one position that wait here: a game's iterator may be endless.
+/// The most moves of one position that are buffered at once, because an iterator may be endless.
 const BATCH: usize = 64;
-/// The same for moves that are put in order, which a board of 32 by 32 cells can have.
+/// The most moves of one position that are sorted. A board of 32 by 32 cells can have as many.
 const MOST_ORDERED: usize = 1024;
 
 #[derive(Clone, Copy)]
 enum Pending<M> {
     Fresh(M),
-    /// A move that was put off once, and must not be again.
-    PutOff(M),
+    /// A move that was deferred once, and must be searched when it comes up again.
+    Deferred(M),
     /// The iterator has ended, and must not be asked again.
     End,
 }
@@ -19,7 +19,7 @@ enum Pending<M> {
 /// A stack of moves, each with the depth of its position. The next move is on top.
 pub(super) struct PendingMoves<M> {
     stack: ChargedVec<(u32, Pending<M>)>,
-    /// The moves that are being put in order.
+    /// Scratch space for sorting.
     unordered: Vec<M>,
 }
 
@@ -29,21 +29,21 @@ impl<M: Copy> PendingMoves<M> {
         Self { stack: ChargedVec::new(memory), unordered: Vec::new() }
     }
 
-    /// The next move of the position at `depth`, and whether it may be put off. A caller that has
-    /// drawn nothing can say so with `look_here`.
+    /// The next move of the position at `depth`, and whether it may be deferred. It comes from
+    /// `untried` if none is pending. A caller that knows so passes `false` for `has_pending`.
     #[inline(always)]
     pub(super) fn next(
         &mut self,
-        look_here: bool,
+        has_pending: bool,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
     ) -> Option<(M, bool)> {
         let pending =
-            if look_here { self.stack.pop_if(|(at, _)| *at as usize == depth) } else { None };
+            if has_pending { self.stack.pop_if(|(at, _)| *at as usize == depth) } else { None };
         match pending {
             None => untried.next().map(|mv| (mv, true)),
             Some((_, Pending::Fresh(mv))) => Some((mv, true)),
-            Some((_, Pending::PutOff(mv))) => Some((mv, false)),
+            Some((_, Pending::Deferred(mv))) => Some((mv, false)),
             Some((_, Pending::End)) => None,
         }
     }
@@ -54,13 +54,12 @@ impl<M: Copy> PendingMoves<M> {
         while self.stack.pop_if(|(at, _)| *at as usize >= depth).is_some() {}
     }
 
-    /// Draws a batch from `untried`, and shows each move to `look`.
+    /// Buffers a batch of moves from `untried`, and calls `look` on each.
     #[inline(always)]
-    pub(super) fn draw(
+    pub(super) fn buffer(
         &mut self,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
-
         mut look: impl FnMut(M),
     ) -> Result<(), Limit> {
         let base = self.stack.len();
@@ -77,34 +76,33 @@ impl<M: Copy> PendingMoves<M> {
         Ok(())
     }
 
-    /// Gives the batch just drawn an order of this worker's own. Workers that took the same order
-    /// would fall into step, and then each search what the other does.
+    /// Gives the batch that was just buffered an order of this worker's own. Workers that took the
+    /// same order would keep searching the same positions at the same time.
     #[inline(always)]
-    pub(super) fn stir(&mut self, depth: usize, worker: usize) {
-        let drawn = self.drawn(depth);
-        let batch = self.stack.len() - drawn..;
+    pub(super) fn permute_for_worker(&mut self, depth: usize, worker: usize) {
+        let buffered = self.buffered(depth);
+        let batch = self.stack.len() - buffered..;
         if worker % 2 == 1 {
             self.stack[batch.clone()].reverse();
         }
-        self.stack[batch].rotate_right((worker / 2 * (depth + 1)) % drawn.max(1));
+        self.stack[batch].rotate_right((worker / 2 * (depth + 1)) % buffered.max(1));
     }
 
-    /// How many moves of the position at `depth` wait.
+    /// How many moves of the position at `depth` are pending.
     #[inline(always)]
-    fn drawn(&self, depth: usize) -> usize {
+    fn buffered(&self, depth: usize) -> usize {
         let waits = |(at, pending): &&(u32, Pending<M>)| {
             *at as usize == depth && !matches!(pending, Pending::End)
         };
         self.stack.iter().rev().take_while(waits).count()
     }
 
-    /// Draws the first moves of a position just opened, and lets `order` arrange them.
+    /// Buffers the first moves of a new position, and lets `order` sort them.
     #[inline(never)]
     pub(super) fn reorder(
         &mut self,
         depth: usize,
         untried: &mut impl Iterator<Item = M>,
-
         order: impl FnOnce(&mut [M]),
     ) -> Result<(), Limit> {
         let moves = &mut self.unordered;
@@ -118,10 +116,10 @@ impl<M: Copy> PendingMoves<M> {
         Ok(())
     }
 
-    /// Makes `mv` the next move, which may not be put off.
+    /// Makes `mv` the next move, which may not be deferred.
     #[inline]
     pub(super) fn repeat(&mut self, depth: usize, mv: M) -> Result<(), Limit> {
-        self.stack.push((depth as u32, Pending::PutOff(mv)))
+        self.stack.push((depth as u32, Pending::Deferred(mv)))
     }
 
     /// Makes `mv` the one move of the root.
@@ -130,21 +128,21 @@ impl<M: Copy> PendingMoves<M> {
         self.repeat(0, mv)
     }
 
-    /// Makes `mv` wait for the rest of its batch.
+    /// Puts `mv` behind the other moves of its batch.
     #[inline(always)]
-    pub(super) fn put_off(
+    pub(super) fn defer(
         &mut self,
         depth: usize,
         mv: M,
         untried: &mut impl Iterator<Item = M>,
     ) -> Result<(), Limit> {
         if self.stack.last().is_none_or(|(at, _)| *at as usize != depth) {
-            self.draw(depth, untried, |_| ())?;
+            self.buffer(depth, untried, |_| ())?;
         }
         let len = self.stack.len();
         self.stack.reserve(len + 1)?;
-        let index = len - self.drawn(depth);
-        self.stack.insert(index, (depth as u32, Pending::PutOff(mv)));
+        let index = len - self.buffered(depth);
+        self.stack.insert(index, (depth as u32, Pending::Deferred(mv)));
         Ok(())
     }
 }

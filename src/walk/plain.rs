@@ -106,7 +106,7 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNT
             };
             if let Err(halt) = outcome {
                 let frame = PlainFrame { siblings: Siblings::new(untried, index), node };
-                return self.halt(halt, game, (mv, undo), depth, frame);
+                return self.suspend_or_unwind(halt, game, (mv, undo), depth, frame);
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);

@@ -1,4 +1,4 @@
-//! The undo stack: moves that are applied, and what it takes to go back.
+//! The undo stack: the moves that are applied, each with the data that undoes it.
 
 use crate::game::{GameState, snapshot};
 use crate::run::{Charge, ChargedVec, FREE_BYTES, Limit, Memory};
@@ -7,8 +7,10 @@ use crate::run::{Charge, ChargedVec, FREE_BYTES, Limit, Memory};
 pub(crate) struct UndoStack<G: GameState, F> {
     frames: ChargedVec<(G::Move, F)>,
     undos: ChargedVec<G::Undo>,
-    /// The levels whose heap is counted, and their bytes.
-    heap: (usize, usize),
+    /// The number of levels whose heap has been charged.
+    charged_levels: usize,
+    /// The heap that those levels own, including the part that is free of charge.
+    heap_bytes: usize,
     heap_charge: Charge,
 }
 
@@ -18,7 +20,8 @@ impl<G: GameState, F> UndoStack<G, F> {
         Self {
             frames: ChargedVec::new(memory),
             undos: ChargedVec::new(memory),
-            heap: (0, 0),
+            charged_levels: 0,
+            heap_bytes: 0,
             heap_charge: Charge::new(memory),
         }
     }
@@ -44,32 +47,32 @@ impl<G: GameState, F> UndoStack<G, F> {
         self.undos.reserve(len)
     }
 
-    /// Pays for the heap of each level that is reached for the first time: what its frame `owns`,
-    /// and what a move that stays applied holds. `key` says what the position's key owns.
+    /// Charges the heap of each level that is reached for the first time. A level owns the heap of
+    /// its `frame` and of its undo data. A snapshot's heap is estimated from that of the `key`.
     pub(crate) fn charge_heap(
         &mut self,
         game: &G,
-        (owns, key): (usize, usize),
+        (frame, key): (usize, usize),
     ) -> Result<(), Limit> {
         let undo = if snapshot::is_undo::<G>() {
             self.frames.memory().heap_of_state(game, || key)
         } else {
             0
         };
-        let bytes_a_level =
-            owns.saturating_add(undo).saturating_add(game.heap_bytes_per_move(key).unwrap_or(0));
-        let bytes = self.len().saturating_sub(self.heap.0).saturating_mul(bytes_a_level);
-        let total = self.heap.1.saturating_add(bytes);
+        let bytes_per_level =
+            frame.saturating_add(undo).saturating_add(game.heap_bytes_per_move(key).unwrap_or(0));
+        let bytes = self.len().saturating_sub(self.charged_levels).saturating_mul(bytes_per_level);
+        let total = self.heap_bytes.saturating_add(bytes);
         self.heap_charge.add(total.saturating_sub(FREE_BYTES) - self.heap_charge.bytes())?;
-        self.heap = (self.heap.0.max(self.len()), total);
+        (self.charged_levels, self.heap_bytes) = (self.charged_levels.max(self.len()), total);
         Ok(())
     }
 
-    /// Whether there is a level to pay for, in a game whose moves hold heap.
+    /// Whether a level is not yet charged, in a game whose applied moves own heap.
     #[inline(always)]
     pub(crate) fn owes_heap(&self, game: &G) -> bool {
         (snapshot::is_undo::<G>() || game.heap_bytes_per_move(0).is_some())
-            && self.len() > self.heap.0
+            && self.len() > self.charged_levels
     }
 
     /// Records a move that is applied, and for which there is room.
@@ -127,13 +130,13 @@ impl<G: GameState, F> UndoStack<G, F> {
         }
     }
 
-    /// Puts in order the moves from `depth` on, which were pushed last first.
+    /// Reverses the moves from `depth` on. A recursion that is paused pushes its deepest move first.
     pub(super) fn reverse_from(&mut self, depth: usize) {
         self.frames[depth..].reverse();
         self.undos[depth..].reverse();
     }
 
-    /// Shows `find` the positions before each move, last first, until it finds something. The game
+    /// Calls `find` on the position before each move, last move first, until it finds something. The game
     /// is left as it was.
     pub(super) fn search_back<T>(
         &mut self,

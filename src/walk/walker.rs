@@ -1,9 +1,14 @@
 //! What the loops share, and how a recursion goes deeper than the call stack.
 //!
-//! A loop recurses until it is *paused*: because it has used its share of the call stack, or
-//! because the line must be looked at, for a cycle or for other workers. Each call then puts its
-//! locals on the undo stack as a [`Frame`], and returns. [`Walker::drive`] goes on where it
-//! stopped, and resumes the frames one by one.
+//! A loop is a plain recursion until it is *paused*. That happens when it has used its budget of
+//! call stack, or when something must see the whole current line: the check for a cycle, another
+//! worker, or the end of a time slice.
+//!
+//! 1. `count_node` returns [`Halt::Paused`] in place of searching a position.
+//! 2. Each call gets that from its child, and calls `suspend_or_unwind`. Its move stays applied, its
+//!    local variables go on the undo stack as a [`Frame`], and it returns `Paused` too.
+//! 3. [`Walker::drive`] handles the pause, and starts a new recursion at the paused position.
+//! 4. When that returns, `drive` undoes the last move on the undo stack and resumes its frame.
 
 use super::Untried;
 use super::cycle::FIRST_CYCLE_CHECK;
@@ -15,17 +20,18 @@ use crate::game::{GameState, snapshot};
 use crate::run::{Halt, Limit, Limiter, Memory, SearchFault, Stats};
 use crate::table::TableStats;
 
-/// The depth at which the heap of a line is first counted.
+/// The depth at which the heap that a line owns is first charged.
 const FIRST_HEAP_CHECK: usize = 4;
 
-/// The locals of a paused call. The type of a walker's frames says which loop it runs.
+/// The local variables of a paused call. The type of a walker's frames says which loop it runs.
 pub(crate) trait Frame<G: GameState>: Sized {
     /// What makes the loop a particular search.
     type Search;
+    /// The transposition table, or `()`.
     type Memo: TableStats;
-    /// What a call is given about its position.
+    /// The argument of a call: what it is told about its position.
     type Node: Copy;
-    /// What it returns.
+    /// What a call returns.
     type Value;
 
     /// Whether positions have keys, by which a cycle can be found.
@@ -34,14 +40,14 @@ pub(crate) trait Frame<G: GameState>: Sized {
     /// Searches the position in which a walk begins.
     fn start(walker: &mut Walker<G, Self>, game: &mut G) -> Result<Self::Value, Halt>;
 
-    /// Searches the position after the moves of the undo stack.
+    /// Searches the position after the moves on the undo stack.
     fn enter(
         walker: &mut Walker<G, Self>,
         game: &mut G,
         node: Self::Node,
     ) -> Result<Self::Value, Halt>;
 
-    /// Goes on with the call, now that `mv` has been searched and taken back.
+    /// Goes on with the paused call. The search of `mv` ended in `outcome`, and `mv` is undone.
     fn resume(
         self,
         walker: &mut Walker<G, Self>,
@@ -56,7 +62,7 @@ pub(crate) trait Frame<G: GameState>: Sized {
         None
     }
 
-    /// The heap that it owns, and that of the position's key, where that is counted.
+    /// The heap that the frame owns, and the heap that the position's key owns.
     fn heap_bytes(&self, game: &G, memory: &Memory) -> (usize, usize);
 
     /// Whether the line on the undo stack will go round for ever.
@@ -64,9 +70,9 @@ pub(crate) trait Frame<G: GameState>: Sized {
         false
     }
 
-    /// Tells the other workers of the frames from `depth` on. If they have settled a position of
-    /// the line, it goes back there and returns the value.
-    fn meet_others(
+    /// Flags the positions from `depth` on as busy in a shared table. If another worker has solved
+    /// a position of the line, it may undo the moves back to there, and return its value.
+    fn poll_table(
         _walker: &mut Walker<G, Self>,
         _game: &mut G,
         _depth: usize,
@@ -75,8 +81,8 @@ pub(crate) trait Frame<G: GameState>: Sized {
     }
 }
 
-/// What a worker does for the others each time that it checks its limits. It sees its whole line on
-/// the undo stack.
+/// What a worker does for the other workers each time that it checks its limits. The whole line is
+/// then on the undo stack.
 pub(crate) type OnPoll<'a, W> = &'a mut dyn FnMut(&mut W) -> Result<(), Halt>;
 
 type Start<'a, W, G, V> = &'a dyn Fn(&mut W, &mut G) -> Result<V, Halt>;
@@ -100,32 +106,38 @@ pub(crate) fn task_of<G: GameState, F: Frame<G>>(
     Ok(task)
 }
 
+/// A recursion that is on its way out to [`Walker::drive`].
+struct Pause<N> {
+    /// The node of the position that would have been searched next.
+    node: N,
+    /// Why the walk must stop here, if its time slice is over or a limit is reached.
+    stop: Option<Halt>,
+}
+
 /// One worker of a depth-first search.
 pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) search: F::Search,
     pub(crate) memo: F::Memo,
     pub(crate) limiter: Limiter,
     pub(crate) memory: Memory,
-    /// The start of the current line. The rest is on the call stack.
+    /// The start of the current line. The rest of it is on the call stack.
     pub(crate) stack: UndoStack<G, F>,
     /// Its number among the workers. The leader has 0.
     pub(crate) worker: usize,
-    /// The figures of the workers that helped it.
-    pub(crate) helpers: Stats,
+    /// The statistics of the workers that have helped it.
+    pub(crate) helper_stats: Stats,
     /// `Some` while the walker is part of a resumable search.
     pub(crate) slice: Option<TimeSlice<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
     gauge: DepthGauge,
+    /// The depths at which the line is next checked for a cycle, and next charged for its heap.
     next_cycle_check: usize,
-    /// The depth from which the heap of the line is next counted.
     next_heap_check: usize,
-    /// Whether to pause at the next node, and whether at every check of the limits.
+    /// Whether to pause at the next node.
     must_pause: bool,
+    /// Whether to pause for a poll at each check of the limits.
     polls: bool,
-    /// Why the shift ends at this pause.
-    closing: Option<Halt>,
-    /// The position at which the recursion was paused.
-    paused: Option<F::Node>,
+    pause: Option<Pause<F::Node>>,
 }
 
 impl<G: GameState, F: Frame<G>> Walker<G, F> {
@@ -139,7 +151,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             memory: memory.clone(),
             stack: UndoStack::new(memory),
             worker: 0,
-            helpers: Stats::default(),
+            helper_stats: Stats::default(),
             slice: None,
             pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),
@@ -147,8 +159,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
             must_pause: false,
             polls: false,
-            closing: None,
-            paused: None,
+            pause: None,
         }
     }
 
@@ -157,7 +168,8 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         self.drive(game, &F::start, None)
     }
 
-    /// Runs `start`, and then the frames of the undo stack until it is empty.
+    /// Runs `start`, and then resumes the frames on the undo stack until it is empty. A search that
+    /// is never paused is just the call of `start`.
     pub(crate) fn drive(
         &mut self,
         game: &mut G,
@@ -168,17 +180,18 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         if self.next_heap_check == usize::MAX && game.heap_bytes_per_move(0).is_some() {
             self.next_heap_check = FIRST_HEAP_CHECK;
         }
+        // The depth at which the current recursion began.
         let mut base = self.stack.len();
         self.gauge.begin(base);
         let mut outcome = start(self, game);
         let mut may_be_cycle = F::HAS_KEYS;
         loop {
-            if let Some(node) = self.paused.take() {
+            if let Some(Pause { node, stop }) = self.pause.take() {
                 self.stack.reverse_from(base);
-                let settled = self.look_at_line(game, base, &mut on_poll).transpose();
+                let decided = self.handle_pause(game, base, stop, &mut on_poll).transpose();
                 base = self.stack.len();
                 self.gauge.begin(base);
-                outcome = settled.unwrap_or_else(|| F::enter(self, game, node));
+                outcome = decided.unwrap_or_else(|| F::enter(self, game, node));
                 continue;
             }
             // A cycle that fills the memory before it is due for a check is still a cycle.
@@ -186,7 +199,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
                 && std::mem::take(&mut may_be_cycle)
                 && F::is_in_cycle(self, game)
             {
-                outcome = Err(Halt::Fault(SearchFault::Cycle));
+                outcome = Err(SearchFault::Cycle.into());
             }
             let Some((mv, frame)) = self.stack.take_back(game) else { break };
             base = self.stack.len();
@@ -197,51 +210,43 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         outcome.map(drop)
     }
 
-    /// Does what the recursion was paused for. The frames from `base` on are new.
+    /// Does what the recursion was paused for. The frames from `base` on are new. Returns a value
+    /// only if [`Frame::poll_table`] does.
     #[cold]
-    fn look_at_line(
+    fn handle_pause(
         &mut self,
         game: &mut G,
         base: usize,
+        stop: Option<Halt>,
         on_poll: &mut Option<OnPoll<Self>>,
     ) -> Result<Option<F::Value>, Halt> {
-        let closing = self.closing.take();
-        if self.stack.len() > self.next_cycle_check {
+        let depth = self.stack.len();
+        if depth > self.next_cycle_check {
             if F::is_in_cycle(self, game) {
-                return Err(Halt::Fault(SearchFault::Cycle));
+                return Err(SearchFault::Cycle.into());
             }
             self.next_cycle_check *= 2;
         }
         if let Some((_, frame)) = self.stack.frames().last() {
             let heap = frame.heap_bytes(game, &self.memory);
             self.stack.charge_heap(game, heap)?;
-            self.next_heap_check =
-                self.next_heap_check.max(self.stack.len() + self.stack.len() / 4);
+            self.next_heap_check = self.next_heap_check.max(depth + depth / 4);
         }
-        match (closing, on_poll) {
+        let outcome = match (stop, on_poll) {
             (Some(halt), _) => Err(halt),
-            (None, Some(on_poll)) => on_poll(self).map(|()| F::meet_others(self, game, base)),
+            (None, Some(on_poll)) => on_poll(self).map(|()| F::poll_table(self, game, base)),
             (None, None) => Ok(None),
+        };
+        // Running out of memory can lose donated moves, and then the line is not all that is left.
+        if let (Some(slice), Err(halt)) = (&mut self.slice, &outcome)
+            && *halt != Limit::Memory.into()
+        {
+            slice.remainder = task_of(self.stack.frames(), &self.memory).ok();
         }
-        .inspect_err(|&halt| {
-            // Running out of memory can lose donated moves, and then the line does not name them.
-            if let Some(slice) = self.slice.as_mut().filter(|_| halt != Limit::Memory.into()) {
-                slice.remainder = task_of(self.stack.frames(), &self.memory).ok();
-            }
-        })
+        outcome
     }
 
-    /// Whether the walker has a time slice that was over when it last read the clock.
-    pub(crate) fn is_slice_over(&self) -> bool {
-        self.slice.as_ref().is_some_and(|slice| self.limiter.checked_at() >= slice.ends_at)
-    }
-
-    /// What the last walk of a time slice has not reached, if that is known.
-    pub(crate) fn take_remainder(&mut self) -> Option<Task<G::Move>> {
-        self.slice.as_mut()?.remainder.take()
-    }
-
-    /// Comes before each move from a position at `depth`.
+    /// Must be called before each move from a position at `depth`.
     #[inline(always)]
     pub(super) fn watch_depth(&mut self, depth: usize) {
         if self.gauge.is_due(depth) {
@@ -263,32 +268,33 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
     /// Counts the position after a move. This is the one place where a recursion is paused.
     #[inline(always)]
     pub(super) fn count_node(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
-        if self.limiter.try_spend() { Ok(()) } else { self.check_in(node, depth) }
+        if self.limiter.try_spend() { Ok(()) } else { self.refuel_or_pause(node, depth) }
     }
 
     #[cold]
     #[inline(never)]
-    fn check_in(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
+    fn refuel_or_pause(&mut self, node: F::Node, depth: usize) -> Result<(), Halt> {
         let is_new_stride = self.limiter.refuel();
-        let closing = match is_new_stride {
+        // A walker with a time slice pauses even at a limit, in order to report its remainder.
+        let stop = match is_new_stride {
             Err(limit) if self.slice.is_none() => return Err(limit.into()),
             Err(limit) => Some(limit.into()),
             Ok(_) => self.is_slice_over().then_some(Halt::SliceEnded),
         };
         let is_poll_due = is_new_stride == Ok(true) && self.polls;
-        if !std::mem::take(&mut self.must_pause) && !is_poll_due && closing.is_none() {
+        if !std::mem::take(&mut self.must_pause) && !is_poll_due && stop.is_none() {
             return Ok(());
         }
         self.stack.reserve(depth)?;
-        (self.paused, self.closing) = (Some(node), closing);
+        self.pause = Some(Pause { node, stop });
         Err(Halt::Paused)
     }
 
-    /// Ends a call whose move `mv` was halted. A pause leaves the move applied, and puts the call
-    /// on the undo stack.
+    /// Ends a call whose child has returned `halt`. A pause leaves `mv` applied, and puts the call's
+    /// `frame` on the undo stack. Anything else undoes `mv`, and is passed up through the frame.
     #[cold]
     #[inline(never)]
-    pub(super) fn halt(
+    pub(super) fn suspend_or_unwind(
         &mut self,
         halt: Halt,
         game: &mut G,
@@ -304,23 +310,31 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         frame.resume(self, game, mv, depth, Err(halt))
     }
 
-    /// What this worker and its helpers have cost so far.
+    /// Whether the walker has a time slice that was over when it last read the clock.
+    pub(crate) fn is_slice_over(&self) -> bool {
+        self.slice.as_ref().is_some_and(|slice| self.limiter.checked_at() >= slice.ends_at)
+    }
+
+    /// What the last walk of a time slice has not reached, if that is known.
+    pub(crate) fn take_remainder(&mut self) -> Option<Task<G::Move>> {
+        self.slice.as_mut()?.remainder.take()
+    }
+
+    /// What this worker and its helpers have cost so far. The search counts what it has `pruned`.
     #[inline]
     pub(crate) fn stats(&self, pruned: u64) -> Stats {
         let (depth, bytes) = (self.gauge.deepest, self.memory.peak());
         let mut stats = Stats { depth, pruned, bytes, ..self.limiter.stats() };
         self.memo.count_into(&mut stats);
-        stats.add_but_limiter(&self.helpers);
+        stats.add_except_nodes_and_time(&self.helper_stats);
         stats
     }
 
-    /// Ends its work, and adds its figures to `stats`, but for those of its own memo and limiter.
-    pub(crate) fn dissolve(mut self, stats: &mut Stats) -> (F::Search, F::Memo, Limiter) {
-        self.free_stacks();
-        stats.add_but_limiter(&Stats {
-            depth: self.gauge.deepest.max(self.helpers.depth),
-            ..self.helpers
-        });
+    /// Takes the walker apart. Its statistics go into `stats`, except those that the returned table
+    /// and limiter still hold.
+    pub(crate) fn into_parts(self, stats: &mut Stats) -> (F::Search, F::Memo, Limiter) {
+        let depth = self.gauge.deepest.max(self.helper_stats.depth);
+        stats.add_except_nodes_and_time(&Stats { depth, ..self.helper_stats });
         (self.search, self.memo, self.limiter)
     }
 

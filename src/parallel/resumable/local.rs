@@ -164,6 +164,6 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
     }
 
     fn add_stats(&mut self, stats: &Stats) {
-        self.dfs.helpers.add_but_limiter(stats);
+        self.dfs.helper_stats.add_except_nodes_and_time(stats);
     }
 }

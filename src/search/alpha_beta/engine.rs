@@ -276,7 +276,7 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         let mut stats = self.dropped_tables;
         self.pvs.count_into(&mut stats);
         self.solver.iter().for_each(|solver| solver.count_into(&mut stats));
-        stats.add_but_limiter(walks);
+        stats.add_except_nodes_and_time(walks);
         stats.add(&limiter.stats());
         Stats {
             depth: if status == Status::Proven { walks.depth } else { limiter.finished_depth },

@@ -83,7 +83,7 @@ impl<'a, G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Runner<'a, G, S, M> 
 
     /// Takes back what `start` has lent, and returns the search.
     pub(super) fn finish(&mut self, walker: CutoffDfs<G, S, M>, workspace: &mut Workspace) -> S {
-        let (search, table, limiter) = walker.dissolve(&mut workspace.stats);
+        let (search, table, limiter) = walker.into_parts(&mut workspace.stats);
         (self.table, workspace.limiter) = (Some(table), limiter);
         search
     }

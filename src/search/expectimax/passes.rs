@@ -57,7 +57,7 @@ impl<G: GeneralGame> Passes<G> {
         let value = walk.walk(game, depth);
         let mut stats = Stats { depth: walk.deepest, ..Stats::default() };
         walk.backup.count_into(&mut stats);
-        self.stats.add_but_limiter(&stats);
+        self.stats.add_except_nodes_and_time(&stats);
 
         let value = walk.backup.payoff(value?);
         self.advice = Some(match turns::mover(game)? {
@@ -83,7 +83,7 @@ impl<G: GeneralGame> Passes<G> {
         let advice = self.advice.map_or_else(|| turns::static_advice(game), Ok);
         let finished_depth = self.limiter.finished_depth;
         let mut stats = Stats { finished_depth, bytes: self.memory.peak(), ..self.limiter.stats() };
-        stats.add_but_limiter(&self.stats);
+        stats.add_except_nodes_and_time(&self.stats);
         Ok(Report::new(advice.map_err(Halt::into_error)?, status, stats))
     }
 }
