@@ -36,16 +36,26 @@ impl Charge {
     /// Pays for heap that is already allocated, such as by the user's code.
     #[inline(always)]
     pub(crate) fn add(&mut self, bytes: usize) -> Result<(), Limit> {
-        self.memory.charge(bytes).map(|()| self.bytes += bytes)
+        if bytes > 0 {
+            self.memory.take(bytes, &mut || true)?;
+            self.bytes += bytes;
+        }
+        Ok(())
     }
 
     /// Pays `bytes` for what `allocate` makes. `allocate` returns `None` if the system refuses.
     pub(crate) fn allocate<T>(
         &mut self,
         bytes: usize,
-        allocate: impl FnMut() -> Option<T>,
+        mut allocate: impl FnMut() -> Option<T>,
     ) -> Result<T, Limit> {
-        self.memory.allocate(bytes, allocate).inspect(|_| self.bytes += bytes)
+        let mut allocation = None;
+        self.memory.take(bytes, &mut || {
+            allocation = allocate();
+            allocation.is_some()
+        })?;
+        self.bytes += bytes;
+        allocation.ok_or(Limit::Memory)
     }
 
     /// Gives back `bytes`, or all that was paid if that is less.

@@ -1,13 +1,12 @@
 //! One memory budget for the table, stacks and frontier of a search.
 
-use std::collections::TryReserveError;
 use std::hash::Hash;
 use std::mem::needs_drop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::heap::{self, LIST_BYTES};
-use super::{FREE_BYTES, Limit, MOST_ITEMS};
+use super::{Limit, MOST_ITEMS};
 use crate::game::GameState;
 
 const DEFAULT_BUDGET: usize = 1 << 30;
@@ -97,24 +96,19 @@ impl Memory {
         }
     }
 
-    /// Pays for heap that the user's code has allocated.
-    #[inline(always)]
-    pub(crate) fn charge(&self, bytes: usize) -> Result<(), Limit> {
-        if bytes == 0 { Ok(()) } else { self.pay_for(bytes, &mut || true) }
-    }
-
     #[inline]
     pub(crate) fn peak(&self) -> usize {
         self.0.peak.load(Relaxed)
     }
 
-    /// The bytes that a table may still take. It can do without more and a stack cannot, so it
-    /// leaves a share.
+    /// The bytes that a table may still take. A full table can replace entries, but a full stack
+    /// stops the search, so a share is left for the stacks.
     pub(crate) fn room_for_table(&self) -> usize {
         self.room().saturating_sub(self.share_of_stacks())
     }
 
-    /// The same for a key that replaces another, which mostly gives as much back.
+    /// The bytes that a key may take when it replaces another. That mostly frees as much again, so
+    /// it may use half of the stacks' share.
     pub(crate) fn room_to_replace(&self) -> usize {
         self.room().saturating_sub(self.share_of_stacks() / 2)
     }
@@ -127,69 +121,12 @@ impl Memory {
         self.budget().saturating_sub(self.0.used.load(Relaxed))
     }
 
-    /// Makes room for `len` items in all. A charged list must grow in no other way.
-    #[inline]
-    pub(crate) fn reserve<T>(&self, list: &mut Vec<T>, len: usize) -> Result<(), Limit> {
-        if len <= list.capacity() {
-            return Ok(());
-        }
-        self.grow(size_of::<T>(), list.capacity(), len, &mut |capacity| {
-            list.try_reserve_exact(capacity - list.len())
-        })
-    }
-
-    /// A charged list of `len` copies of `item`.
-    pub(crate) fn filled<T: Clone>(&self, len: usize, item: T) -> Result<Vec<T>, Limit> {
-        let mut list = Vec::new();
-        self.reserve(&mut list, len)?;
-        list.resize(len, item);
-        Ok(list)
-    }
-
-    #[inline]
-    pub(crate) fn push<T>(&self, list: &mut Vec<T>, item: T) -> Result<(), Limit> {
-        self.reserve(list, list.len() + 1)?;
-        list.push(item);
-        Ok(())
-    }
-
-    /// Pays for a list with room for `old` items to hold `least`, and has `allocate` give it its
-    /// new capacity: twice the old or, near the end of the budget, half of what is left.
-    #[cold]
-    pub(crate) fn grow(
-        &self,
-        item_bytes: usize,
-        old: usize,
-        least: usize,
-        allocate: &mut dyn FnMut(usize) -> Result<(), TryReserveError>,
-    ) -> Result<(), Limit> {
-        let size = item_bytes.max(1);
-        let extra = match old {
-            0 => (2048 / size).min(32),
-            _ => old.min((self.room() / 2 + FREE_BYTES.saturating_sub(old * size)) / size),
-        };
-        let new = least.max(old + extra);
-        if new > MOST_ITEMS {
-            return Err(Limit::Memory);
-        }
-        self.pay_for(price(item_bytes, new) - price(item_bytes, old), &mut || allocate(new).is_ok())
-    }
-
-    /// Pays `bytes` for what `allocate` makes, unless the system has no memory to give.
-    pub(crate) fn allocate<T>(
+    /// Takes `bytes` from the budget, and keeps them if `allocate` succeeds.
+    pub(super) fn take(
         &self,
         bytes: usize,
-        mut allocate: impl FnMut() -> Option<T>,
-    ) -> Result<T, Limit> {
-        let mut allocation = None;
-        self.pay_for(bytes, &mut || {
-            allocation = allocate();
-            allocation.is_some()
-        })?;
-        allocation.ok_or(Limit::Memory)
-    }
-
-    fn pay_for(&self, bytes: usize, allocate: &mut dyn FnMut() -> bool) -> Result<(), Limit> {
+        allocate: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Limit> {
         if bytes == 0 {
             return allocate().then_some(()).ok_or(Limit::Memory);
         }
@@ -204,26 +141,9 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(crate) fn give_back(&self, bytes: usize) {
+    pub(super) fn give_back(&self, bytes: usize) {
         if bytes > 0 {
-            let _ =
-                self.0.used.fetch_update(Relaxed, Relaxed, |used| Some(used.saturating_sub(bytes)));
+            self.0.used.fetch_sub(bytes, Relaxed);
         }
     }
-
-    /// For a search that starts again, and has dropped all that it held.
-    pub(crate) fn give_back_all(&self) {
-        self.0.used.store(0, Relaxed);
-    }
-
-    /// Frees a charged list before the search ends.
-    pub(crate) fn free<T>(&self, list: Vec<T>) {
-        let bytes = price(size_of::<T>(), list.capacity());
-        drop(list);
-        self.give_back(bytes);
-    }
-}
-
-fn price(size: usize, capacity: usize) -> usize {
-    capacity.saturating_mul(size).saturating_sub(FREE_BYTES)
 }
