@@ -5,7 +5,8 @@
 //! [`task`]s, and with one they [`race`] through it. They exchange news only when they check their
 //! limits, which is called a *poll*, and never at each node.
 //!
-//! [`resumable`] hands the same tasks to a checkpoint or to other processes.
+//! [`resumable`] hands the same tasks to a checkpoint or to other processes. The Monte Carlo
+//! searches have no tasks, and use [`root_parallel()`].
 
 mod algorithm;
 mod executor;

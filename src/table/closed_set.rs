@@ -15,7 +15,7 @@ pub(crate) struct ClosedSet<K, V>(Table<K, V>);
 impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
     /// A set that keeps every position, and gives [`Limit::Memory`] when it is full.
     pub(crate) fn new(memory: &Memory) -> Self {
-        Self(Table::lasting(memory))
+        Self(Table::without_eviction(memory))
     }
 
     /// A set that forgets positions when it is full. Its numbers have no meaning.
@@ -34,9 +34,9 @@ impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
         improves: impl FnOnce(V) -> bool,
         limiter: &mut Limiter,
     ) -> Result<(u32, Option<V>), Limit> {
-        let (old, entry) = self.0.reserve_position(game, value, limiter)?;
+        let (old, entry) = self.0.probe_position(game, value, limiter)?;
         if old.is_some_and(improves) {
-            self.0.settle(entry, value);
+            self.0.overwrite(entry, value);
         }
         Ok((self.0.number(entry)?, old))
     }

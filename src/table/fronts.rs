@@ -24,7 +24,7 @@ pub(crate) struct ParetoFronts<G: Dominance> {
 impl<G: Dominance> ParetoFronts<G> {
     pub(crate) fn new(memory: &Memory) -> Self {
         let (fronts, heap) = (ChargedVec::new(memory), Charge::new(memory));
-        Self { classes: Table::lasting(memory), fronts, heap }
+        Self { classes: Table::without_eviction(memory), fronts, heap }
     }
 
     #[cold]
@@ -50,8 +50,8 @@ impl<G: Dominance> DuplicateDetector<G> for ParetoFronts<G> {
         limiter: &mut Limiter,
         mut supersede: impl FnMut(u32),
     ) -> Result<Admission, Limit> {
-        let (_, entry) = self.classes.reserve(game.class(), (), limiter)?;
-        let (class, resources) = (self.classes.number(entry)? as usize, game.resources());
+        let (class, _) = self.classes.intern(game.class(), limiter)?;
+        let (class, resources) = (class as usize, game.resources());
         let has_heap = self.heap.memory().counts_heap_of::<G::Resources>();
         let heap = if has_heap { game.heap_bytes().max(MIN_RESOURCES_HEAP) } else { 0 };
         let Some(front) = self.fronts.get_mut(class) else {

@@ -31,8 +31,8 @@ pub(super) fn local_hash<K: Hash>(key: &K) -> u64 {
     hasher.finish()
 }
 
-/// Keeps the last two integers of a key out of the mixing until `finish`. After inlining, only their
-/// shifts and masks are left.
+/// Keeps the last two integers of a key out of the mixing until `finish`. After inlining, only
+/// their shifts and masks are left.
 struct LocalHasher {
     earlier: AHasher,
     last: [Option<u64>; 2],

@@ -32,7 +32,7 @@ impl<K: Eq + Hash, V: Compact> PuzzleTable<K, V> {
         game: &G,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Halt> {
-        let (value, reservation) = self.hashed.reserve_position(game, V::BLANK, limiter)?;
+        let (value, reservation) = self.hashed.probe_position(game, V::BLANK, limiter)?;
         Ok((value.filter(|value| !value.is_blank()), reservation))
     }
 

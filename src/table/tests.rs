@@ -111,7 +111,7 @@ fn probes_per_key<K: Eq + Hash>(key: impl Fn(u64) -> K) -> f64 {
     let memory = Memory::new(Some(1 << 30));
     let mut table = Table::new(&memory);
     let limiter = &mut Limiter::new(&Limits::new());
-    let mut probe = |number| table.reserve(key(number), number, limiter).unwrap().0;
+    let mut probe = |number| table.probe(key(number), number, limiter).unwrap().0;
     assert!((0..KEYS).all(|number| probe(number).is_none()));
     assert!((0..KEYS).all(|number| probe(number) == Some(number)));
     (0..KEYS).map(|number| table.probe_length(&key(number))).sum::<usize>() as f64 / KEYS as f64

@@ -10,8 +10,8 @@ use crate::table::{KeySource, Reservation, Table, TableStats};
 use crate::walk::{Backup, Edge, Mover};
 
 pub(super) struct Acyclic<G: GeneralGame, N: KeySource<G>> {
-    /// A value with guesses depends on the depth left, so the depth is part of the key. The entry of
-    /// a position on the current line is NaN.
+    /// A value with guesses depends on the depth left, so the depth is part of the key. The entry
+    /// of a position on the current line is NaN.
     table: Table<(u32, N::Key), G::Payoff>,
 }
 
@@ -41,7 +41,7 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
         limiter: &mut Limiter,
     ) -> Result<ControlFlow<G::Payoff, Self::Partial>, Halt> {
         let (known, reservation) = match N::key(game) {
-            Some(key) => self.table.reserve((depth_left, key), Parts::splat(f64::NAN), limiter)?,
+            Some(key) => self.table.probe((depth_left, key), Parts::splat(f64::NAN), limiter)?,
             None => (None, Reservation::NONE),
         };
         let start = match mover {

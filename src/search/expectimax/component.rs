@@ -68,8 +68,9 @@ impl EquationStack {
         if self.numbers(first).any(|number| !bounds[number].width().is_finite()) {
             return Err(SearchFault::OpenRange.into());
         }
-        // Bounds cannot get closer than the bounds of the exits. Each component takes an ever smaller
-        // share of the tolerance that is left, so that a chain of any length stays within it.
+        // Bounds cannot get closer than the bounds of the exits. Each component takes an ever
+        // smaller share of the tolerance that is left, so that a chain of any length stays within
+        // it.
         let exit_widths = self.component(first).filter_map(|(equation, _)| equation.widest_exit);
         let inherited = exit_widths.fold(0.0, f64::max);
         let left = (tolerance - inherited).max(0.0);

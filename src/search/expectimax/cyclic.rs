@@ -60,7 +60,7 @@ impl<K: Eq + Hash> Tarjan<K> {
     ) -> Result<(), Halt> {
         let memory = &passes.memory;
         let solver = Self {
-            numbers: Table::lasting(memory),
+            numbers: Table::without_eviction(memory),
             bounds: ChargedVec::new(memory),
             is_solved: ChargedVec::new(memory),
             inner_edges: ChargedVec::new(memory),

@@ -24,7 +24,8 @@ use tree::TreeOf;
 /// without growing the tree. The tree also keeps proven bounds (MCTS-Solver), so the search stops
 /// early if it can prove the value and a move that attains it. A
 /// [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer is an estimate.
-/// The game's [`prior`](crate::GameState::prior) is the rollout policy, and also guides exploration.
+/// The game's [`prior`](crate::GameState::prior) is the rollout policy, and also guides
+/// exploration.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -64,8 +65,8 @@ impl<T> Mcts<T> {
     sampling_methods!(Mcts { tuning });
 
     /// How eagerly it tries moves that look worse; the default is 1. This is the exploration
-    /// constant of UCB1. Its unit is the standard deviation of the playouts' payoffs, so it does not
-    /// depend on the game's scale.
+    /// constant of UCB1. Its unit is the standard deviation of the playouts' payoffs, so it does
+    /// not depend on the game's scale.
     #[doc(alias = "UCB1", alias = "exploration constant")]
     pub fn exploration(mut self, exploration: f64) -> Self {
         self.tuning.exploration = exploration.max(0.0);

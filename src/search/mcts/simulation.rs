@@ -112,7 +112,7 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         let (mut parent, mut mover) = (ROOT, self.tree.root_mover);
         self.path.clear();
         loop {
-            // 1. Selection.
+            // Selection.
             let child = match mover {
                 Mover::Player(player) => {
                     self.tree.select(parent, exploration.parts()[G::Payoff::index_of(player)])
@@ -120,7 +120,8 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
                 Mover::Chance => self.tree.sample_outcome(parent, &mut self.sampler.playout.rng),
             };
             let node = &self.tree.nodes[child];
-            // The value of a solved node includes its reward, so it stands for the rest of the game.
+            // The value of a solved node includes its reward, so it stands for the rest of the
+            // game.
             let solved = node.bounds.value();
             let reward = solved.map_or_else(|| turns::reward(game, node.mv), Ok)?;
             self.path.push(PathEdge { mover, child, reward })?;
@@ -132,12 +133,12 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
                 Break(payoff) => return Ok((payoff, PayoffBounds::exact(payoff))),
                 Continue(mover) => mover,
             };
-            // 2. Rollout, on the first visit to a node.
+            // Rollout, on the first visit to a node.
             if node.visits == 0.0 {
                 let range = PayoffBounds::within(&game.payoff_range());
                 return Ok((range.value().map_or_else(|| self.rollout(game), Ok)?, range));
             }
-            // 3. Expansion, on the second visit. If the memory is full the node stays a leaf.
+            // Expansion, on the second visit. If the memory is full the node stays a leaf.
             if node.children().is_empty() {
                 self.list_edges(game, mover)?;
                 if !self.tree.expand(child, mover, &self.edges) {
@@ -206,8 +207,8 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         turns::list_edges(game, mover, &mut self.edges, limiter, |mv| turns::prior(game, mv))
     }
 
-    /// Records the payoff in every node of the path, from the leaf to the root. New bounds go up
-    /// for as long as they tighten the bounds of the parent.
+    /// Backpropagation: records the payoff in every node of the path, from the leaf to the root.
+    /// New bounds go up for as long as they tighten the bounds of the parent.
     #[inline(always)]
     fn backpropagate(
         &mut self,

@@ -155,7 +155,7 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
             + sample_index(self.nodes[children].iter().map(|child| child.weight), 1.0, rng)
     }
 
-    /// The child with the best UCB1 score. `constant` is the exploration constant, in units of payoff.
+    /// The child with the best UCB1 score. The exploration `constant` is in units of payoff.
     #[inline]
     pub(super) fn select(&self, parent: usize, constant: f64) -> usize {
         let children = self.nodes[parent].children();
@@ -181,8 +181,8 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         )
     }
 
-    /// Tightens a node's bounds with the bounds of its children, and closes the children that need no
-    /// more visits. Returns whether the bounds changed.
+    /// Tightens a node's bounds with the bounds of its children, and closes the children that need
+    /// no more visits. Returns whether the bounds changed.
     pub(super) fn tighten(&mut self, parent: usize, mover: Mover, reward: P) -> Result<bool, Halt> {
         let (old, children) = (self.nodes[parent].bounds, self.nodes[parent].children());
         let (children, mut has_solved_child) = (&mut self.nodes[children], false);

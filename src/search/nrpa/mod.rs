@@ -19,10 +19,10 @@ use nested::{BestRollout, NestedSearch};
 /// Finds a good play of a [`Puzzle`] that is too large to solve and has no good heuristic, by
 /// learning from random plays which moves to favour.
 ///
-/// It identifies a move by its `Hash`, so equal moves should mean the same in any position: "take item
-/// 7", not "the second option". Playouts start from the game's [`prior`](crate::GameState::prior),
-/// and must end. The answer is the best play found, and is proven only if it meets the
-/// [`bound`](Puzzle::bound) or the puzzle has no score.
+/// It identifies a move by its `Hash`, so equal moves should mean the same in any position: "take
+/// item 7", not "the second option". Playouts start from the game's
+/// [`prior`](crate::GameState::prior), and must end. The answer is the best play found, and is
+/// proven only if it meets the [`bound`](Puzzle::bound) or the puzzle has no score.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]

@@ -52,7 +52,7 @@ impl<'w, G: Puzzle<Move: Hash>> NestedSearch<'w, G> {
             sampler,
             ceiling: Bounds::Optional.ceiling(game),
             incumbent: (NO_PLAY, Vec::new()),
-            codes: Table::lasting(memory),
+            codes: Table::without_eviction(memory),
             gradient: ChargedVec::new(memory),
             edges: ChargedVec::new(memory),
         };
@@ -194,7 +194,8 @@ impl<'w, G: Puzzle<Move: Hash>> NestedSearch<'w, G> {
         }
     }
 
-    /// Samples a move from the policy, and adds the step to the rollout. `None` if there is no move.
+    /// Samples a move from the policy, and adds the step to the rollout. `None` if there is no
+    /// move.
     #[inline]
     fn choose(
         &mut self,

@@ -64,7 +64,12 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     fn largest_shape(&self) -> (usize, usize) {
         let budget = self.charge.bytes().saturating_add(self.spare_bytes());
         let entry_bytes = Self::ENTRY_BYTES + self.key_bytes / self.entries.len().max(1);
-        largest_shape(budget, entry_bytes)
+        let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
+            let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
+            (slots, most_entries_for(slots).min(left / entry_bytes))
+        });
+        let best = shapes.filter(|&(_, entries)| entries > 0).max_by_key(|&(_, entries)| entries);
+        best.unwrap_or((0, 0))
     }
 
     fn grow_index(&mut self, slots: usize, limiter: &mut Limiter) -> Result<(), Limit> {
@@ -137,14 +142,6 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
 /// An index that cannot grow has a load factor of at most 3/4. An index that can grow stays at 1/2.
 fn most_entries_for(slots: usize) -> usize {
     slots / 4 * 3
-}
-
-fn largest_shape(budget: usize, entry_bytes: usize) -> (usize, usize) {
-    let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
-        let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
-        (slots, most_entries_for(slots).min(left / entry_bytes))
-    });
-    shapes.filter(|&(_, entries)| entries > 0).max_by_key(|&(_, entries)| entries).unwrap_or((0, 0))
 }
 
 /// For each work class, the number of its entries that are in the cheapest half.

@@ -39,8 +39,9 @@ impl Index {
         self.slots.fill(0);
     }
 
-    /// Passes the entry numbers of the probe sequence to `accept`, until it accepts one. A slot with
-    /// another tag gives a number that is too large, so the bounds check in `accept` tests the tag.
+    /// Passes the entry numbers of the probe sequence to `accept`, until it accepts one. A slot
+    /// with another tag gives a number that is too large, so the bounds check in `accept` tests the
+    /// tag.
     #[inline(always)]
     pub(super) fn find<T>(
         &self,

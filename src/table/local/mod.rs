@@ -20,6 +20,7 @@ use index::{Index, Vacancy};
 /// Entries that take no more bytes than this mostly stay in the processor's caches.
 const CACHE_BYTES: usize = 4 << 20;
 
+/// A hash table that compares whole keys. Its capacity is whatever the memory budget allows.
 pub(crate) struct Table<K, V> {
     index: Index,
     entries: Vec<(K, V)>,
@@ -65,14 +66,14 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     }
 
     /// A table that never evicts, so that each key keeps its [`number`](Self::number).
-    pub(crate) fn lasting(memory: &Memory) -> Self {
+    pub(crate) fn without_eviction(memory: &Memory) -> Self {
         Self { evicts: false, ..Self::new(memory) }
     }
 
-    /// The number of an entry in a lasting table, counted from 0 in the order of insertion. It
-    /// fails if the table had no room for the key.
+    /// The number of an entry in a table without eviction, counted from 0 in the order of
+    /// insertion. It fails if the table had no room for the key.
     #[inline(always)]
-    pub(crate) fn number(&self, Reservation(reservation): Reservation) -> Result<u32, Limit> {
+    pub(super) fn number(&self, Reservation(reservation): Reservation) -> Result<u32, Limit> {
         match reservation.checked_sub(self.first_reservation) {
             None if !self.evicts => Err(Limit::Memory),
             number => Ok(number.unwrap_or(0) as u32),
@@ -80,17 +81,17 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     }
 
     #[inline(always)]
-    pub(crate) fn key_at(&self, number: u32) -> Option<&K> {
+    pub(super) fn key_at(&self, number: u32) -> Option<&K> {
         self.entries.get(number as usize).map(|(key, _)| key)
     }
 
     /// The keys, in the order of their numbers.
-    pub(crate) fn into_keys(self) -> impl Iterator<Item = K> {
+    pub(super) fn into_keys(self) -> impl Iterator<Item = K> {
         self.entries.into_iter().map(|(key, _)| key)
     }
 
     /// Removes every entry, and keeps the capacity.
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.first_reservation += self.entries.len() as u64;
         self.work[..self.entries.len()].fill(0);
         self.entries.clear();
@@ -142,31 +143,31 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     /// Probes for `key`, and returns its value and the place of its entry. A new key gets an entry
     /// with the value `blank`, so that [`store`](Self::store) needs no second lookup.
     #[inline(always)]
-    pub(crate) fn reserve(
+    pub(crate) fn probe(
         &mut self,
         key: K,
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        self.reserve_borrowed(key, |key| key, blank, limiter)
+        self.probe_borrowed(key, |key| key, blank, limiter)
     }
 
     /// Probes for the key of a position. A state that is its own key is copied only if it is new.
     #[inline(always)]
-    pub(crate) fn reserve_position<G: Keyed<Key = K>>(
+    pub(super) fn probe_position<G: Keyed<Key = K>>(
         &mut self,
         game: &G,
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
         match game.borrowed_key() {
-            Some(key) => self.reserve_borrowed(key, |_| game.key(), blank, limiter),
-            None => self.reserve(game.key(), blank, limiter),
+            Some(key) => self.probe_borrowed(key, |_| game.key(), blank, limiter),
+            None => self.probe(game.key(), blank, limiter),
         }
     }
 
     #[inline(always)]
-    fn reserve_borrowed<Q: Borrow<K>>(
+    fn probe_borrowed<Q: Borrow<K>>(
         &mut self,
         key: Q,
         to_owned: impl FnOnce(Q) -> K,
@@ -191,7 +192,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         key: impl FnOnce() -> Option<K>,
         limiter: &mut Limiter,
     ) -> Result<(), Halt> {
-        if !self.settle(reservation, value)
+        if !self.overwrite(reservation, value)
             && let Some(key) = key()
         {
             self.store_expired(key, reservation, value, limiter)?;
@@ -202,7 +203,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     /// Overwrites a reserved entry, and returns `false` if the reservation has expired. The entries
     /// that were added after this entry stand for the size of its subtree.
     #[inline(always)]
-    pub(crate) fn settle(&mut self, Reservation(reservation): Reservation, value: V) -> bool {
+    pub(super) fn overwrite(&mut self, Reservation(reservation): Reservation, value: V) -> bool {
         let number = reservation.wrapping_sub(self.first_reservation);
         let len = self.entries.len() as u64;
         if number < len {
@@ -274,10 +275,11 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
 }
 
 impl<K: Eq + Hash> Table<K, ()> {
-    /// The [`number`](Self::number) of `key` in a lasting table, and whether the key is new.
+    /// The [`number`](Self::number) of `key` in a table without eviction, and whether the key is
+    /// new.
     #[inline(always)]
     pub(crate) fn intern(&mut self, key: K, limiter: &mut Limiter) -> Result<(u32, bool), Limit> {
-        let (known, reservation) = self.reserve(key, (), limiter)?;
+        let (known, reservation) = self.probe(key, (), limiter)?;
         Ok((self.number(reservation)?, known.is_none()))
     }
 }

@@ -95,8 +95,8 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
         self.entries.push((key.key, value));
     }
 
-    /// The replacement scheme: replaces the entry that took the least work. Returns the evicted key,
-    /// which is the new key if the bucket is empty.
+    /// The replacement scheme: replaces the entry that took the least work. Returns the evicted
+    /// key, which is the new key if the bucket is empty.
     pub(super) fn evict(&mut self, key: HashedKey<K>, value: V, work: u8) -> K {
         // Starting at a way that the hash picks spreads ties over the bucket.
         let ways = (0..WAYS).map(|way| (way + key.hash as usize % WAYS) % WAYS);

@@ -45,6 +45,7 @@ fn aliases(hash: u64, local_depth: u32, slots: usize) -> impl Iterator<Item = us
     (slot(hash, 1 << local_depth)..slots).step_by(1 << local_depth)
 }
 
+/// The entries live until the table and all its handles are dropped.
 pub(crate) struct SharedTable<K, V> {
     memory: Memory,
     directory: Mutex<Directory<K, V>>,

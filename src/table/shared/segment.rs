@@ -11,7 +11,8 @@ use crate::run::{Charge, Memory};
 
 /// The most buckets that a key may try. Only keys that hash alike get this far.
 const LONGEST_PROBE: usize = 32;
-/// Segments of a greater local depth get no Bloom filters, because so many would not fit in a cache.
+/// Segments of a greater local depth get no Bloom filters, because so many would not fit in a
+/// cache.
 const DEEPEST_FILTERED: u32 = 6;
 
 /// What an insertion did.
@@ -157,8 +158,8 @@ impl<K: Eq + Hash, V: Copy> Segment<K, V> {
         }
     }
 
-    /// Stores a key that was not found. Two threads may both insert the same key, which does no harm
-    /// because both entries are correct.
+    /// Stores a key that was not found. Two threads may both insert the same key, which does no
+    /// harm because both entries are correct.
     #[inline(always)]
     pub(super) fn insert_new(
         &self,
