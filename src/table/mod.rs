@@ -1,7 +1,7 @@
 //! The transposition tables.
 //!
-//! A depth-first loop sees every table through one trait, [`Memo`]: it probes when it enters a
-//! position, and stores when it leaves the position.
+//! A depth-first loop sees every table through one trait, [`TranspositionTable`]: it probes when it
+//! enters a position, and stores when it leaves the position.
 //!
 //! | Table | Serves | Keeps its entries in |
 //! |---|---|---|
@@ -45,7 +45,7 @@ use crate::run::{Halt, Limiter, Memory, Stats};
 /// A transposition table, as a depth-first loop sees it.
 ///
 /// A probe or a store may have to rebuild the table. That takes long, so it watches the limiter.
-pub(crate) trait Memo<G, V>: TableStats {
+pub(crate) trait TranspositionTable<G, V>: TableStats {
     /// Whether other workers use the table too.
     const SHARED: bool = false;
     type Keys: KeySource<G>;
@@ -99,7 +99,7 @@ pub(crate) trait Memo<G, V>: TableStats {
     }
 
     /// The value that another worker has stored for a position since this worker flagged it.
-    fn overtaken(&mut self, _ticket: &Self::Ticket) -> Option<V> {
+    fn stored_by_others(&mut self, _ticket: &Self::Ticket) -> Option<V> {
         None
     }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::dense::{Compact, DenseTable};
 use super::hash::local_hash;
 use super::local::{Reservation, Table};
-use super::{Memo, TableStats};
+use super::{TableStats, TranspositionTable};
 use crate::game::Keyed;
 use crate::run::mode::Memoized;
 use crate::run::{Halt, Limiter, Memory, Stats};
@@ -62,7 +62,7 @@ impl<K: Eq + Hash, V: Compact> PuzzleTable<K, V> {
     }
 }
 
-impl<G: Keyed, V: Compact> Memo<G, V> for PuzzleTable<G::Key, V> {
+impl<G: Keyed, V: Compact> TranspositionTable<G, V> for PuzzleTable<G::Key, V> {
     type Keys = Memoized;
     type Ticket = Reservation;
 

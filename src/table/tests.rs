@@ -5,7 +5,9 @@ use std::hash::Hash;
 
 use fastrand::Rng;
 
-use super::{KeySource, Memo, SharedTable, Table, TableHandle, TableStats, TwoPlayerTable};
+use super::{
+    KeySource, SharedTable, Table, TableHandle, TableStats, TranspositionTable, TwoPlayerTable,
+};
 use crate::run::{Limiter, Limits, Memory, Stats};
 
 /// Makes a key its own game, so that the tests need no rules.
@@ -28,12 +30,17 @@ fn shared<K: Eq + Hash, V: Copy>(memory: &Memory) -> TableHandle<Identity, K, V>
     TableHandle::new(&SharedTable::new(memory))
 }
 
-fn get<K, V>(table: &mut impl Memo<K, V>, key: &K) -> Option<V> {
+fn get<K, V>(table: &mut impl TranspositionTable<K, V>, key: &K) -> Option<V> {
     table.probe(key, &mut Limiter::new(&Limits::new())).unwrap().0
 }
 
 /// Stores a value whose subtree has this many nodes, and returns the earlier value.
-fn put<K, V>(table: &mut impl Memo<K, V>, key: &K, value: V, nodes: u64) -> Option<V> {
+fn put<K, V>(
+    table: &mut impl TranspositionTable<K, V>,
+    key: &K,
+    value: V,
+    nodes: u64,
+) -> Option<V> {
     let limiter = &mut Limiter::new(&Limits::new());
     let (earlier, ticket) = table.probe(key, limiter).unwrap();
     (0..nodes).for_each(|_| limiter.tick().unwrap());
@@ -47,7 +54,7 @@ fn stats(table: &impl TableStats) -> Stats {
     stats
 }
 
-fn forgets_nothing(mut table: impl Memo<u64, u64>) {
+fn forgets_nothing(mut table: impl TranspositionTable<u64, u64>) {
     let (mut map, mut rng) = (HashMap::new(), Rng::with_seed(0));
     for value in 0..600_000 {
         let key = rng.u64(..400_000) << 40;
@@ -66,7 +73,7 @@ fn with_room_a_table_forgets_nothing_as_it_grows() {
     assert_eq!(memory.room(), 1 << 30, "a dropped table gives its memory back");
 }
 
-fn keeps_the_costly(mut table: impl Memo<String, u32>, memory: &Memory) {
+fn keeps_the_costly(mut table: impl TranspositionTable<String, u32>, memory: &Memory) {
     for value in 0..50_000 {
         put(&mut table, &value.to_string(), value, if value < 50 { 1000 } else { 1 });
     }
@@ -90,7 +97,7 @@ impl Hash for Weak {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
-fn never_confuses(mut table: impl Memo<Weak, u32>) {
+fn never_confuses(mut table: impl TranspositionTable<Weak, u32>) {
     assert!((0..2000).all(|value| put(&mut table, &Weak(value), value, 1).is_none()));
     assert!(
         (0..2000).all(|value| get(&mut table, &Weak(value)).is_none_or(|found| found == value))

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::front_cache::FrontCache;
 use super::hash::local_hash;
 use super::keys::ProbedKey;
-use super::{KeySource, Memo, Table, TableStats};
+use super::{KeySource, Table, TableStats, TranspositionTable};
 use crate::run::{Halt, Limiter, Memory, Stats};
 
 /// A hash table with keys from the [`KeySource`] `N`.
@@ -32,7 +32,7 @@ impl<N, K: Eq + Hash, V: Copy> TwoPlayerTable<N, K, V> {
     }
 }
 
-impl<G, N: KeySource<G>, V: Copy> Memo<G, V> for TwoPlayerTable<N, N::Key, V> {
+impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TwoPlayerTable<N, N::Key, V> {
     type Keys = N;
     type Ticket = Option<ProbedKey<N::Key>>;
 

@@ -13,7 +13,7 @@ use super::cycle::closes_cycle;
 use super::{Frame, Untried, Walker};
 use crate::game::TwoPlayer;
 use crate::run::{Halt, Memory, SearchFault};
-use crate::table::{KeySource, Memo};
+use crate::table::{KeySource, TranspositionTable};
 
 /// The number of positions, from the root down, for which a worker checks whether another worker
 /// has solved them. To check the whole line at each poll would make a very deep search quadratic.
@@ -115,7 +115,7 @@ pub(crate) trait Negamax<G: TwoPlayer> {
 
 pub(crate) type CutoffDfs<G, S, M> = Walker<G, CutoffFrame<G, S, M>>;
 
-impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
+impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<G, S, M> {
     const HAS_PENDING: bool = S::REORDERS || M::SHARED;
 
     /// Searches the current position, which is `depth` moves from the root. With `may_defer` it
@@ -258,7 +258,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> CutoffDfs<G, S, M> {
 }
 
 /// The local variables of a paused call of `search_moves`.
-pub(crate) struct CutoffFrame<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> {
+pub(crate) struct CutoffFrame<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> {
     untried: Untried<G>,
     node: S::Node,
     /// The points of the move that is applied.
@@ -267,7 +267,9 @@ pub(crate) struct CutoffFrame<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>>
     ticket: Option<M::Ticket>,
 }
 
-impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame<G, S, M> {
+impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Frame<G>
+    for CutoffFrame<G, S, M>
+{
     type Search = S;
     type Memo = M;
     type Node = S::Window;
@@ -323,7 +325,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Frame<G> for CutoffFrame
         }
         let (decided, value) =
             frames.iter().take(WATCHED_DEPTH).enumerate().find_map(|(depth, (_, frame))| {
-                let entry = dfs.memo.overtaken(frame.ticket.as_ref()?)?;
+                let entry = dfs.memo.stored_by_others(frame.ticket.as_ref()?)?;
                 Some((depth, S::decided_by(frame.node, entry)?))
             })?;
         while dfs.stack.len() > decided {

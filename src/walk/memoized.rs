@@ -9,7 +9,7 @@ use super::cycle::closes_cycle;
 use super::{Frame, Siblings, TaskFrame, Untried, Visitor, Walker};
 use crate::game::GameState;
 use crate::run::{Halt, Memory};
-use crate::table::Memo;
+use crate::table::TranspositionTable;
 
 /// How a position's value follows from the values of its children, as in dynamic programming. The
 /// value must not depend on the line that led to the position.
@@ -62,7 +62,7 @@ impl<G, R, M, const COUNTS_MOVES: bool> MemoizedDfs<G, R, M, COUNTS_MOVES>
 where
     G: GameState,
     R: Recurrence<G>,
-    M: Memo<G, R::Value>,
+    M: TranspositionTable<G, R::Value>,
 {
     /// The value of the current position, which is `depth` moves from the start.
     #[inline(always)]
@@ -194,7 +194,7 @@ pub(crate) struct MemoizedFrame<G, R, M, const COUNTS_MOVES: bool>
 where
     G: GameState,
     R: Recurrence<G>,
-    M: Memo<G, R::Value>,
+    M: TranspositionTable<G, R::Value>,
 {
     siblings: Siblings<G>,
     node: R::Node,
@@ -209,7 +209,7 @@ impl<G, R, M, const COUNTS_MOVES: bool> Frame<G> for MemoizedFrame<G, R, M, COUN
 where
     G: GameState,
     R: Recurrence<G>,
-    M: Memo<G, R::Value>,
+    M: TranspositionTable<G, R::Value>,
 {
     type Search = R;
     type Memo = M;
@@ -270,7 +270,7 @@ impl<G, R, M, const COUNTS_MOVES: bool> TaskFrame<G> for MemoizedFrame<G, R, M, 
 where
     G: GameState,
     R: Recurrence<G>,
-    M: Memo<G, R::Value>,
+    M: TranspositionTable<G, R::Value>,
 {
     fn on_task_line(siblings: Siblings<G>, node: R::Node, child: R::Node) -> Self {
         Self { siblings, node, value: R::DEAD_END, child, ticket: None }

@@ -12,7 +12,7 @@ use super::pvs::{Pvs, RootSearch};
 use crate::game::TwoPlayer;
 use crate::parallel::{Fork, race};
 use crate::run::{Halt, Limiter, Memory, Stats};
-use crate::table::{KeySource, Memo, SharedTable, TableStats};
+use crate::table::{KeySource, SharedTable, TableStats, TranspositionTable};
 use crate::walk::{CutoffDfs, Negamax, Walker};
 
 /// What an engine lends to each of its walks.
@@ -42,13 +42,13 @@ pub(super) type WalkFn<'a, G, S, M> =
     dyn Fn(&mut CutoffDfs<G, S, M>, &mut G) -> Result<(), Halt> + 'a;
 
 /// Runs searches of type `S` on one table, which it keeps from each search to the next.
-pub(super) struct Runner<'a, G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> {
+pub(super) struct Runner<'a, G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> {
     /// `None` while a walker has the table.
     table: Option<M>,
     pub(super) walk: Box<WalkFn<'a, G, S, M>>,
 }
 
-impl<'a, G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Runner<'a, G, S, M> {
+impl<'a, G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Runner<'a, G, S, M> {
     pub(super) fn one_thread(table: M) -> Self
     where
         Self: 'a,
@@ -89,7 +89,9 @@ impl<'a, G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> Runner<'a, G, S, M> 
     }
 }
 
-impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> TableStats for Runner<'_, G, S, M> {
+impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> TableStats
+    for Runner<'_, G, S, M>
+{
     fn count_into(&self, stats: &mut Stats) {
         self.table.iter().for_each(|table| table.count_into(stats));
     }
@@ -98,7 +100,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: Memo<G, S::Entry>> TableStats for Runner<'_
 impl<G, M> Run<G, RootSearch<G::Move>> for Runner<'_, G, Pvs<G::Move>, M>
 where
     G: TwoPlayer,
-    M: Memo<G, Entry<G::Move>>,
+    M: TranspositionTable<G, Entry<G::Move>>,
 {
     fn run(
         &mut self,

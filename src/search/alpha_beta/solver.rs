@@ -7,7 +7,7 @@ use super::range::{INFINITY, ValueRange, seen_by};
 use super::runner::{Run, Runner, WalkFn, Workspace};
 use crate::game::TwoPlayer;
 use crate::run::{Halt, SearchFault, try_collect};
-use crate::table::{Memo, TwoPlayerTable};
+use crate::table::{TranspositionTable, TwoPlayerTable};
 use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
 /// The bounds on the mover's value that the solver has proven. A stopped solver continues from them.
@@ -58,7 +58,7 @@ impl<M> Bracket<M> {
 impl<G, M> Run<G, Bracket<G::Move>> for Runner<'_, G, NullWindow<G::Move>, M>
 where
     G: TwoPlayer,
-    M: Memo<G, ValueRange>,
+    M: TranspositionTable<G, ValueRange>,
 {
     fn run(
         &mut self,
@@ -76,7 +76,7 @@ where
     }
 }
 
-struct Solver<'a, G: TwoPlayer, M: Memo<G, ValueRange>> {
+struct Solver<'a, G: TwoPlayer, M: TranspositionTable<G, ValueRange>> {
     walker: CutoffDfs<G, NullWindow<G::Move>, M>,
     walk: &'a WalkFn<'a, G, NullWindow<G::Move>, M>,
 }
@@ -85,7 +85,7 @@ struct Solver<'a, G: TwoPlayer, M: Memo<G, ValueRange>> {
 /// player's side, and the number of moves that have been tried there.
 type ProofLine<G> = UndoStack<G, (i64, usize)>;
 
-impl<G: TwoPlayer, M: Memo<G, ValueRange>> Solver<'_, G, M> {
+impl<G: TwoPlayer, M: TranspositionTable<G, ValueRange>> Solver<'_, G, M> {
     /// Narrows `bracket` to the mover's value. The game must not be over.
     fn find_value(&mut self, game: &mut G, bracket: &mut Bracket<G::Move>) -> Result<i64, Halt> {
         while bracket.low < bracket.high {

@@ -12,7 +12,7 @@ use crate::run::{Halt, Limiter, Stats};
 use crate::table::front_cache::FrontCache;
 use crate::table::hash::uniform_hash;
 use crate::table::keys::ProbedKey;
-use crate::table::{KeySource, Memo, ProbeCounts, TableStats, work_class};
+use crate::table::{KeySource, ProbeCounts, TableStats, TranspositionTable, work_class};
 
 /// One worker's access to a [`SharedTable`], with keys from the [`KeySource`] `N`.
 pub(crate) struct TableHandle<N, K, V> {
@@ -117,7 +117,7 @@ impl<N, K: Eq + Hash, V: Copy> TableHandle<N, K, V> {
     }
 }
 
-impl<G, N: KeySource<G>, V: Copy> Memo<G, V> for TableHandle<N, N::Key, V> {
+impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TableHandle<N, N::Key, V> {
     const SHARED: bool = true;
     type Keys = N;
     type Ticket = Option<ProbedKey<N::Key>>;
@@ -182,7 +182,7 @@ impl<G, N: KeySource<G>, V: Copy> Memo<G, V> for TableHandle<N, N::Key, V> {
         ticket.as_ref().is_some_and(|probed| self.table.busy.is_raised(probed.hash))
     }
 
-    fn overtaken(&mut self, ticket: &Self::Ticket) -> Option<V> {
+    fn stored_by_others(&mut self, ticket: &Self::Ticket) -> Option<V> {
         let probed = ticket.as_ref().filter(|probed| probed.is_flagged)?;
         // A worker that stores a position lowers its flag.
         if self.table.busy.is_raised(probed.hash) {
