@@ -10,7 +10,7 @@ use crate::grid::{self, BoardRow};
 /// What `draw` writes for a board with no cells.
 pub(super) const EMPTY_BOARD: &str = "the board is empty";
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Symbol {
     Empty,
     /// A colour or, at the start of a row of a diagram, the number of the row.
@@ -25,10 +25,6 @@ impl Symbol {
             '0'..='9' => Some(Self::Number(character as u8 - b'0')),
             _ => character.is_ascii_alphabetic().then_some(Self::Letter(character)),
         }
-    }
-
-    fn is_letter(self) -> bool {
-        matches!(self, Self::Letter(_))
     }
 }
 
@@ -50,8 +46,24 @@ fn symbols_of(row: Row) -> Result<Vec<Symbol>, InputError> {
     words.into_iter().enumerate().map(symbol).collect()
 }
 
-fn letters_in<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> BTreeSet<Symbol> {
-    symbols.into_iter().copied().filter(|symbol| symbol.is_letter()).collect()
+fn letters_in<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> BTreeSet<char> {
+    let letter =
+        |symbol: &Symbol| if let Symbol::Letter(letter) = *symbol { Some(letter) } else { None };
+    symbols.into_iter().filter_map(letter).collect()
+}
+
+fn has_both_cases<'a>(letters: impl IntoIterator<Item = &'a char>) -> bool {
+    letters.into_iter().map(char::is_ascii_uppercase).collect::<BTreeSet<_>>().len() == 2
+}
+
+/// Whether all letters of the first row occur in the second row, and both rows have one case. The
+/// first row is then a row of colours, even if it has a mistake.
+fn starts_with_colours(input: &mut Input) -> Result<bool, InputError> {
+    let letters_of = |row: Option<Row>| -> BTreeSet<char> {
+        row.map_or("", Row::text).chars().filter(char::is_ascii_alphabetic).collect()
+    };
+    let (first, second) = (letters_of(input.peek()?), letters_of(input.peek_second()?));
+    Ok(first.len() > 1 && first.is_subset(&second) && !has_both_cases(&second))
 }
 
 /// Refuses a first row that has letters, unless it starts a board of letters. The input then skips
@@ -63,17 +75,23 @@ fn refuse_title(input: &mut Input) -> Result<(), InputError> {
     if letters.is_empty() {
         return Ok(());
     }
-    let is_capitalized =
-        row.text().contains(char::is_uppercase) && row.text().contains(char::is_lowercase);
-    let second = input.peek_second()?.and_then(|row| symbols_of(row).ok()).unwrap_or_default();
-    let shared = letters.intersection(&letters_in(&second)).count();
-    let is_letters = |symbols: &[Symbol]| {
-        symbols.iter().all(|&symbol| symbol.is_letter() || symbol == Symbol::Empty)
-    };
-    // A row of the wrong length still belongs to the board if it has the colours of the next row.
-    let is_board = 2 * shared > letters.len() || first.len() == second.len();
-    if is_board && !is_capitalized && is_letters(&first) && is_letters(&second) {
-        return Ok(());
+    if let Some(row) = input.peek_second()?
+        && let Ok(second) = symbols_of(row)
+    {
+        let has_digit =
+            first.iter().chain(&second).any(|symbol| matches!(symbol, Symbol::Number(_)));
+        let next_letters = letters_in(&second);
+        // A row with a mistake in its length still has the colours of the next row.
+        let has_same_colours =
+            letters.is_subset(&next_letters) || letters.is_superset(&next_letters);
+        let lines_up = first.len() == second.len() && row.line() == line + 1;
+        if first.len() > 1
+            && !has_digit
+            && !has_both_cases(letters.union(&next_letters))
+            && (lines_up || has_same_colours)
+        {
+            return Ok(());
+        }
     }
     Err(InputError::new(
         line,
@@ -115,9 +133,7 @@ fn to_colours(rows: &[BoardRow<Symbol>]) -> Result<Vec<Vec<Option<u8>>>, InputEr
             }
         };
         let cells: Vec<_> = row.cells.iter().map(colour).collect();
-        let has_both_cases = letters.iter().any(char::is_ascii_uppercase)
-            && letters.iter().any(char::is_ascii_lowercase);
-        if has_digits && !letters.is_empty() || has_both_cases {
+        if has_digits && !letters.is_empty() || has_both_cases(&letters) {
             return Err(InputError::new(
                 row.line,
                 "from this row on, the board mixes digits, small letters or capitals; use one kind, and begin a title with `# `",
@@ -164,6 +180,9 @@ fn check_gravity(rows: &[BoardRow<Symbol>]) -> Result<(), InputError> {
 pub(super) fn read(input: &mut Input) -> Result<SameGame, InputError> {
     if input.peek()?.is_some_and(|row| row.words().eq(EMPTY_BOARD.split(' '))) {
         return input.row("a board").map(|_| SameGame::new(&[]));
+    }
+    if starts_with_colours(input)? {
+        input.rule_out_title();
     }
     refuse_title(input)?;
     let mut rows = grid::take_rows(input, MAX_SIDE + 1, symbols_of)?;

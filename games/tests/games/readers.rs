@@ -193,7 +193,9 @@ fn samegame_may_have_letters() {
     {
         assert_reads_as::<SameGame>(form.as_bytes(), board);
     }
-    assert_reads_as::<SameGame>(format!("A,B,C\n{board}").as_bytes(), board);
+    for titles in ["A,B,C", "start\nWhite", "LEVEL\nPUZZLE", "top\n\nrow\n", "S\nEASY"] {
+        assert_reads_as::<SameGame>(format!("{titles}\n{board}").as_bytes(), board);
+    }
 }
 
 #[test]
@@ -213,6 +215,7 @@ fn samegame_may_be_part_played() {
         ("RGG\nRBG\nB0R", "3: from this row on, the board mixes"),
         ("RGG\nRBG\nBbR", "3: from this row on, the board mixes"),
         ("RG\nRBG\nBBR", "2: this row has 3 cell(s), and the first has 2"),
+        ("RG?\nRBG\nBBR", "1: `RG?` is not a colour"),
         ("ABCDEF\nGHIJKA", "2: a colour in this row is out of range"),
         ("0 1\n12 1", "2: a colour in this row is out of range"),
         ("0 1\n1 -2", "2: `-2` is not a colour"),
