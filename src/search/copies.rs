@@ -14,7 +14,8 @@ pub(super) fn working_copy<G: Keyed + Clone>(game: &G) -> (G, bool) {
     (copy, !restores)
 }
 
-/// A copy of the game for each position that waits, unless the closed set can restore positions.
+/// A [`snapshot`] of the game for each position that waits, unless the closed set can restore
+/// positions.
 ///
 /// Either way a waiting position is named by a `u32`, its slot, so an open list moves no states.
 pub(super) struct Copies<G> {
@@ -44,11 +45,9 @@ impl<G: GameState + Clone> Copies<G> {
         if !self.are_needed {
             return Ok(number);
         }
-        let (memory, (copy, trails)) = (self.heap.memory(), snapshot::clone_and_measure(game));
-        let heap = memory.heap_of_state(&copy, || heap_of_key(game, memory).max(trails.cells));
-        // The descendants of a copy share its journal, so those bytes are never released.
-        let journal = if memory.counts_heap_of::<G>() { trails.journal } else { 0 };
-        self.heap.add(heap.saturating_add(journal))?;
+        let (memory, (copy, trails)) = (self.heap.memory(), snapshot::take(game));
+        let heap = memory.heap_of_state(&copy, || heap_of_key(game, memory).max(trails));
+        self.heap.add(heap)?;
         let slot = self.vacant.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(slot as usize) {
             Some(vacant) => *vacant = Some((copy, heap)),

@@ -5,14 +5,17 @@ use std::iter::FusedIterator;
 use std::mem::swap;
 
 use super::copies::{Copies, working_copy};
-use crate::game::Keyed;
-use crate::run::{ChargedVec, Error, Limit, Limiter, Memory, Settings, Stats, limit_methods};
+use crate::game::{Keyed, snapshot};
+use crate::run::{ChargedVec, Error, Limiter, Memory, Settings, Stats, limit_methods};
 use crate::table::{ClosedSet, TableStats};
 
 /// Lists each position that can be reached, once, nearest first, with its distance in moves.
 ///
 /// The first is `game` itself, at 0. Scores and ends are ignored. It keeps every key, and a limit
 /// ends the list with one [`Error::Stopped`].
+///
+/// A listed state cannot rewind its [`Trail`](crate::Trail)s to an earlier position. A game whose
+/// moves do so ends the list with [`Error::Inconsistent`].
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]
@@ -62,7 +65,7 @@ impl<G: Keyed + Clone> Iterator for Positions<G> {
             _ => return None,
         };
         self.has_ended = !matches!(next, Ok(Some(_)));
-        next.map_err(Error::Stopped).transpose()
+        next.transpose()
     }
 }
 
@@ -102,17 +105,17 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
         }
     }
 
-    fn begin(&mut self, start: G) -> Result<Option<(G, usize)>, Limit> {
+    fn begin(&mut self, start: G) -> Result<Option<(G, usize)>, Error> {
         self.closed.insert(&start, (), |()| false, &mut self.limiter)?;
         Ok(Some((start, 0)))
     }
 
     #[inline]
-    fn advance(&mut self) -> Result<Option<(G, usize)>, Limit> {
+    fn advance(&mut self) -> Result<Option<(G, usize)>, Error> {
         let game = &mut self.game;
         for mv in game.moves() {
             self.limiter.tick()?;
-            let undo = game.apply(mv);
+            let undo = snapshot::apply(game, mv).ok_or(Error::Inconsistent)?;
             if let (number, None) = self.closed.insert(game, (), |()| false, &mut self.limiter)? {
                 let heap_of_key = |game: &G, memory: &Memory| memory.heap_of_key(&game.key());
                 self.next_layer.push(self.copies.keep(game, number, heap_of_key)?)?;

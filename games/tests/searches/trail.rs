@@ -1,4 +1,4 @@
-//! Clones of a `Trail`, which share their journal.
+//! A `Trail` and its clones.
 
 use fastrand::Rng;
 use gametree::{Mark, Trail};
@@ -35,4 +35,13 @@ fn each_clone_rewinds_as_far_as_its_original() {
             assert!(trails.iter().all(|(trail, cells, _)| **trail == *cells), "seed {seed}");
         }
     }
+}
+
+#[test]
+fn trails_whose_cells_borrow_for_different_lifetimes_compare() {
+    fn are_equal(one: &Trail<&'static str>, other: &Trail<&str>) -> bool {
+        one == other
+    }
+    let text = String::from("cell");
+    assert!(are_equal(&vec!["cell"].into(), &vec![text.as_str()].into()));
 }

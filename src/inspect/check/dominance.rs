@@ -9,7 +9,7 @@ use super::fault::{FaultKind, RawFault, side_by_side};
 use super::graph::Graph;
 use super::size::STORE_BYTES;
 use super::value_to_go::ValueToGo;
-use crate::game::GameState;
+use crate::game::{GameState, snapshot};
 
 /// Once a class has this many members, a new member replaces a random one.
 const MAX_MEMBERS: usize = 12;
@@ -43,7 +43,7 @@ impl<G: Checkable> DominanceClasses<G> {
         if self.bytes > STORE_BYTES {
             (self.members, self.bytes) = (HashMap::new(), 0);
         }
-        let (state, line) = (explorer.game.clone(), explorer.line.clone());
+        let (state, line) = (snapshot::take(&explorer.game).0, explorer.line.clone());
         let new = Member { state, line, to_go };
         explorer.seen.dominance_is_strict |= !(explorer.rules.dominates)(&new.state, &new.state);
         let members = self.members.entry(explorer.view().class_hash).or_default();

@@ -8,7 +8,7 @@ use super::coverage::{Coverage, Observations};
 use super::fault::{FaultKind, RawFault, side_by_side};
 use super::general;
 use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, footprint, is_truncated};
-use crate::game::{GameState, Player};
+use crate::game::{GameState, Player, snapshot};
 use crate::inspect::rules::{GameInfo, Rules};
 use crate::inspect::view::View;
 
@@ -188,7 +188,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         while self.snapshot_bytes > STORE_BYTES && self.snapshots.len() > 1 {
             self.snapshot_bytes -= self.snapshots.pop_front().map_or(0, |oldest| oldest.bytes);
         }
-        self.snapshots.push_back(Snapshot { state: self.game.clone(), view, bytes });
+        self.snapshots.push_back(Snapshot { state: snapshot::take(&self.game).0, view, bytes });
     }
 
     /// The length of a cycle that the last move closes. Once a cycle without cost is known, the

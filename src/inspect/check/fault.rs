@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::size::{STORE_BYTES, footprint};
-use crate::game::GameState;
+use crate::game::{GameState, snapshot};
 use crate::inspect::rules::Rules;
 
 /// Cycles are not removed from longer lines, because that takes quadratic time.
@@ -169,7 +169,7 @@ where
             shorten &=
                 !(index + 1).is_power_of_two() || footprint(&game) * states.len() <= STORE_BYTES;
             steps.push((mv, (rules.move_name)(&game, mv)));
-            states.extend(shorten.then(|| game.clone()));
+            states.extend(shorten.then(|| snapshot::take(&game).0));
             game.apply(mv);
             if shorten && let Some(earlier) = states.iter().position(|state| *state == game) {
                 steps.truncate(earlier);

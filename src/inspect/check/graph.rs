@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::explorer::Checkable;
 use super::size::{MAX_CHECKED_MOVES, STORE_BYTES};
+use crate::game::snapshot;
 use crate::inspect::rules::Rules;
 use crate::inspect::view::Facts;
 
@@ -105,7 +106,7 @@ impl<M: Copy> Graph<M> {
                 if to == self.vertices.len() {
                     self.vertices.push(vertex(&facts, hash, Some(self.edges.len())));
                     let has_room = queue.len() < 2 * STORE_BYTES / state_bytes;
-                    queue.extend(has_room.then(|| (to, game.clone())));
+                    queue.extend(has_room.then(|| (to, snapshot::take(&game).0)));
                     is_whole &= has_room;
                 }
                 let bound = facts.bound.map(|bound| bound * sign);

@@ -10,7 +10,7 @@ use super::fault::{FaultKind, RawFault, side_by_side};
 use super::general::{GeneralSummary, describe};
 use super::size::{STORE_BYTES, is_truncated};
 use super::value_to_go::ValueToGo;
-use crate::game::{GameState, Player};
+use crate::game::{GameState, Player, snapshot};
 use crate::inspect::view::View;
 
 /// The table is cleared once it has this many positions, or this many moves that lead to them.
@@ -137,7 +137,7 @@ impl<G: Checkable> KeyTable<G> {
             self.bytes.1 += summary.scores.as_deref().map_or(0, size_of_val);
             self.bytes.1 += summary.general.as_ref().map_or(0, GeneralSummary::bytes);
         }
-        let state = has_state.then(|| explorer.game.clone());
+        let state = has_state.then(|| snapshot::take(&explorer.game).0);
         let link = self.link(explorer);
         self.by_key.insert(id, Representative { state, link, summary, to_go });
         Ok(())

@@ -32,11 +32,11 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
     type Answer = Option<BestPlays<G::Key, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (memory, (game, needs_copies)) = (&self.settings.memory(), working_copy(game));
+        let (memory, (copy, needs_copies)) = (&self.settings.memory(), working_copy(game));
         let (closed, limiter) = (ClosedSet::new(memory), self.settings.limiter());
         let mut search = BestFirst::new(closed, needs_copies, limiter, memory);
         search.ties = Some(TieLog::new(memory));
-        let mut status = status_of(search.run(game))?;
+        let mut status = status_of(search.run(game, copy))?;
 
         let (mut stats, gain) = (search.stats(), search.incumbent.gain);
         let (Some(best), Some(ties)) =

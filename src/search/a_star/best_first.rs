@@ -3,7 +3,7 @@
 use super::open_list::{OpenLine, OpenList};
 use super::parent_links::{ParentLinks, ROOT};
 use super::ties::TieLog;
-use crate::game::Puzzle;
+use crate::game::{Puzzle, snapshot};
 use crate::run::gain::{self, NO_PLAY};
 use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
 use crate::search::copies::Copies;
@@ -43,15 +43,15 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         }
     }
 
-    /// Searches from `game` until no open line can beat the incumbent.
-    pub(super) fn run(&mut self, game: G) -> Result<(), Halt> {
-        let outcome = self.expand_all(game);
+    /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play on.
+    pub(super) fn run(&mut self, start: &G, game: G) -> Result<(), Halt> {
+        let outcome = self.expand_all(start, game);
         // The search may have filled the machine's memory, and building the answer needs some.
         (self.open, self.copies) = (OpenList::new(&self.memory), Copies::new(false, &self.memory));
         outcome
     }
 
-    fn expand_all(&mut self, mut game: G) -> Result<(), Halt> {
+    fn expand_all(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
         self.generate(&game, gain::start::<G>(), None, 0)?;
         for step in 0.. {
             let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
@@ -64,22 +64,37 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
                 Some(copy) => game.assign_reusing_buffers(copy),
                 None => self.closed.restore(best.slot, &mut game),
             }
-            self.expand(&mut game, best)?;
+            self.expand(&mut game, best, start)?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn expand(&mut self, game: &mut G, parent: OpenLine) -> Result<(), Halt> {
+    fn expand(&mut self, game: &mut G, parent: OpenLine, start: &G) -> Result<(), Halt> {
         self.deepest = self.deepest.max(parent.depth);
         for mv in game.moves() {
             self.limiter.tick()?;
             let gain = gain::add::<G>(parent.gain, game.move_score(mv))?;
-            let undo = game.apply(mv);
+            let undo = if let Some(undo) = snapshot::apply(game, mv) {
+                undo
+            } else {
+                *game = self.replay(start, parent.line)?;
+                game.apply(mv)
+            };
             self.generate(game, gain, Some((mv, parent.line)), parent.depth + 1)?;
             game.undo(mv, undo);
         }
         Ok(())
+    }
+
+    /// The position at the end of `line`, with the whole journals that its snapshot lacks.
+    #[cold]
+    fn replay(&self, start: &G, line: u32) -> Result<G, Halt> {
+        let mut game = start.clone();
+        for mv in self.links.moves(line)? {
+            game.apply(mv);
+        }
+        Ok(game)
     }
 
     /// Adds the line that ends at `game` to the open list, unless it is pruned or a duplicate.

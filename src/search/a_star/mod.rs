@@ -80,11 +80,11 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (memory, (game, needs_copies)) = (&self.settings.memory(), working_copy(game));
+        let (memory, (copy, needs_copies)) = (&self.settings.memory(), working_copy(game));
         // With copies of the open positions, forgetting a key only repeats work.
         let closed =
             if needs_copies { ClosedSet::evicting(memory) } else { ClosedSet::new(memory) };
-        best_play(game, BestFirst::new(closed, needs_copies, self.settings.limiter(), memory))
+        best_play(game, copy, BestFirst::new(closed, needs_copies, self.settings.limiter(), memory))
     }
 }
 
@@ -93,15 +93,20 @@ impl<G: Puzzle + Dominance + Clone> Search<G> for AStar<Dominating> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let (memory, limiter) = (&self.settings.memory(), self.settings.limiter());
-        best_play(game.clone(), BestFirst::new(ParetoFronts::new(memory), true, limiter, memory))
+        best_play(
+            game,
+            game.clone(),
+            BestFirst::new(ParetoFronts::new(memory), true, limiter, memory),
+        )
     }
 }
 
 fn best_play<G: Puzzle + Clone>(
-    game: G,
+    start: &G,
+    copy: G,
     mut search: BestFirst<G, impl DuplicateDetector<G>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
-    let status = status_of(search.run(game))?;
+    let status = status_of(search.run(start, copy))?;
     let (best, stats) = (search.incumbent, search.stats());
     Ok(match search.links.moves(best.line) {
         Ok(moves) => Report::new(gain::solution::<G>(best.gain, moves, status)?, status, stats),

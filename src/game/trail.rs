@@ -1,22 +1,16 @@
 //! A slice that can take back its writes.
 
-mod journal;
-
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::{Mutex, PoisonError};
 
-use super::snapshot::TrailBytes;
-use journal::{Journal, Write};
+use super::snapshot;
 
 /// A slice that keeps a journal (an undo log) of its writes, so that a large state gets `undo` in
 /// one line.
 ///
 /// Return [`mark`](Self::mark) from `apply` and give it to [`rewind`](Self::rewind) in `undo`.
-/// Trails compare, hash and print as their cells: the journal is not part of a position. A clone
-/// can be rewound as far as the original. It copies the cells and shares the journal, so a long
-/// history does not make it slow.
+/// Trails compare, hash and print as their cells: the journal is not part of a position.
 ///
 /// ```
 /// use gametree::Trail;
@@ -28,18 +22,17 @@ use journal::{Journal, Write};
 /// cells.rewind(mark);
 /// assert_eq!(*cells, [0; 4]);
 /// ```
-#[doc(alias = "undo log", alias = "journal", alias = "reversible")]
+#[doc(alias("undo log", "journal", "reversible"))]
 pub struct Trail<T> {
     cells: Box<[T]>,
-    /// Only `clone` locks the mutex, because it must change the journal through `&self`.
-    journal: Mutex<Journal<T>>,
-    /// The number of writes in the journal.
-    writes: usize,
+    journal: Vec<(usize, T)>,
+    /// The writes before the journal begins, which a snapshot leaves out.
+    forgotten: usize,
 }
 
 /// A moment in the history of a [`Trail`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[doc(alias = "savepoint", alias = "choice point")]
+#[doc(alias("savepoint", "choice point"))]
 pub struct Mark(usize);
 
 impl<T> Trail<T> {
@@ -51,29 +44,25 @@ impl<T> Trail<T> {
     #[inline]
     pub fn set(&mut self, index: usize, value: T) {
         let old = std::mem::replace(&mut self.cells[index], value);
-        let journal = self.journal.get_mut().unwrap_or_else(PoisonError::into_inner);
-        journal.recent.push(Write { index, old });
-        self.writes += 1;
+        self.journal.push((index, old));
     }
 
     /// The present moment.
     #[inline]
     #[must_use]
     pub fn mark(&self) -> Mark {
-        Mark(self.writes)
+        Mark(self.forgotten + self.journal.len())
     }
 
     /// Takes back every write made since `mark`. Marks made after it lose their meaning.
     #[inline]
     pub fn rewind(&mut self, mark: Mark) {
-        let journal = self.journal.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let writes = self.writes;
-        self.writes = writes.min(mark.0);
-        for len in (mark.0..writes).rev() {
-            let Some(write) = journal.recent.pop() else {
-                return journal.rewind_shared(&mut self.cells, len + 1, mark.0);
-            };
-            self.cells[write.index] = write.old;
+        if mark.0 < self.forgotten {
+            snapshot::note_missed_history();
+        }
+        let start = mark.0.saturating_sub(self.forgotten).min(self.journal.len());
+        for (index, old) in self.journal.drain(start..).rev() {
+            self.cells[index] = old;
         }
     }
 }
@@ -81,16 +70,17 @@ impl<T> Trail<T> {
 impl<T: Clone> Clone for Trail<T> {
     fn clone(&self) -> Self {
         let cells = self.cells.clone();
-        let (journal, journal_bytes) =
-            self.journal.lock().unwrap_or_else(PoisonError::into_inner).share(self.writes);
-        TrailBytes { cells: size_of_val(&*cells), journal: journal_bytes }.record();
-        Self { cells, journal: Mutex::new(journal), writes: self.writes }
+        if snapshot::includes_trail(size_of_val(&*cells)) {
+            Self { cells, journal: Vec::new(), forgotten: self.mark().0 }
+        } else {
+            Self { cells, journal: self.journal.clone(), forgotten: self.forgotten }
+        }
     }
 }
 
 impl<T> From<Vec<T>> for Trail<T> {
     fn from(cells: Vec<T>) -> Self {
-        Self { cells: cells.into(), journal: Mutex::new(Journal::new()), writes: 0 }
+        Self { cells: cells.into(), journal: Vec::new(), forgotten: 0 }
     }
 }
 
