@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -105,25 +105,26 @@ fn try_in_parallel(jobs: &mut VecDeque<Job>, plan: &Plan, cancel: &Cancel) {
     let queue = jobs.iter_mut().map(|job| (job.instance.game.searcher(), &mut job.first_try));
     let (queue, is_over) =
         (Mutex::new(queue.collect::<Vec<_>>().into_iter()), AtomicBool::new(false));
-    let work = |_alive: &std::sync::mpsc::Sender<()>| {
+    let (caller, done) = (thread::current(), AtomicUsize::new(0));
+    let work = || {
         while !is_over.load(Relaxed) && start.elapsed() < ROUND / 2 {
             let next = queue.lock().ok().and_then(|mut queue| queue.next());
             let Some((mut search, first_try)) = next else { break };
             *first_try = Some(catch_unwind(AssertUnwindSafe(|| search(&plan))));
             is_over.fetch_or(!is_finished(first_try.as_ref()) || cancel.is_cancelled(), Relaxed);
         }
+        done.fetch_add(1, Relaxed);
+        caller.unpark();
     };
     thread::scope(|scope| {
-        let (alive, all_done) = std::sync::mpsc::channel();
-        for _ in 0..workers {
-            let alive = alive.clone();
-            // If the system refuses a thread, the others do its share, or the caller does.
-            let _ = thread::Builder::new()
-                .stack_size(8 << 20)
-                .spawn_scoped(scope, move || work(&alive));
+        // If the system refuses a thread, the other threads or the caller do its share.
+        let spawn = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
+        let started = (0..workers).filter_map(spawn).count();
+        while done.load(Relaxed) < started
+            && let Some(left) = ROUND.checked_sub(start.elapsed())
+        {
+            thread::park_timeout(left);
         }
-        drop(alive);
-        let _ = all_done.recv_timeout(ROUND);
         too_long.cancel();
     });
 }

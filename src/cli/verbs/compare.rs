@@ -1,16 +1,13 @@
 //! `compare`: the game's searches side by side, totalled over all instances.
 
-use serde::Serialize;
-
-use super::for_each;
-use super::output::{JsonAnswer, JsonStats, print_json};
+use super::{for_each, json};
 use crate::cli::failure::Failure;
 use crate::cli::found::{AnyAnswer, Outcome};
 use crate::cli::instance::Instance;
 use crate::cli::plan::Plan;
 use crate::cli::session::Session;
 use crate::inspect::{Comparison, ComparisonRow, DEFAULT_ROW_TIME};
-use crate::run::{Error, Stats};
+use crate::run::Error;
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let (mut totals, mut instances, mut is_aborted) = (Comparison::new(), 0, false);
@@ -86,43 +83,30 @@ fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<usize> {
     Ok(report)
 }
 
-#[derive(Serialize)]
-struct JsonTable<'a> {
-    instances: u64,
-    agree: bool,
-    verdict: String,
-    rows: Vec<JsonRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonRow<'a> {
-    search: &'a str,
-    answer: Option<JsonAnswer>,
-    proven: bool,
-    stopped: u64,
-    #[serde(with = "JsonStats")]
-    stats: Stats,
-}
-
-fn print<'a>(session: &Session, comparison: &'a Comparison, instances: u64) -> Result<(), Failure> {
+fn print(session: &Session, comparison: &Comparison, instances: u64) -> Result<(), Failure> {
     if !session.args.has("json") {
         return session.console.print(comparison);
     }
-    let json = |row: &'a ComparisonRow| JsonRow {
-        search: &row.name,
-        answer: (instances == 1 && row.answer != "none").then(|| {
-            let numbers: Option<_> = row.answer.split(' ').map(|word| word.parse().ok()).collect();
-            let payoffs =
-                numbers.filter(|_| session.program.info.is_general()).map(JsonAnswer::payoffs);
-            payoffs.unwrap_or_else(|| JsonAnswer::of(row.answer.clone()))
-        }),
-        proven: row.stopped == 0,
-        stopped: row.stopped,
-        stats: row.stats,
+    let json_row = |row: &ComparisonRow| {
+        let numbers: Option<Vec<_>> = row.answer.split(' ').map(|word| word.parse().ok()).collect();
+        let answer = match numbers {
+            _ if instances > 1 || row.answer == "none" => json::NULL.into(),
+            Some(numbers) if session.program.info.is_general() => json::payoffs(&numbers),
+            _ => json::integer_or_string(&row.answer),
+        };
+        json::object(&[
+            ("search", &json::encode(row.name.as_str())),
+            ("answer", &answer),
+            ("proven", &(row.stopped == 0)),
+            ("stopped", &row.stopped),
+            ("stats", &json::stats(&row.stats)),
+        ])
     };
-    let rows = comparison.rows().iter().map(json).collect();
-    print_json(
-        session,
-        &JsonTable { instances, agree: comparison.agree(), verdict: comparison.verdict(), rows },
-    )
+    let rows: Vec<_> = comparison.rows().iter().map(json_row).collect();
+    session.console.print(json::object(&[
+        ("instances", &instances),
+        ("agree", &comparison.agree()),
+        ("verdict", &json::encode(comparison.verdict().as_str())),
+        ("rows", &json::array(&rows)),
+    ]))
 }

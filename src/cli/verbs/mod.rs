@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod compare;
+mod json;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod output;

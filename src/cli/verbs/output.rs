@@ -1,14 +1,12 @@
 //! Prints an answer, bare or as JSON, and its statistics.
 
-use std::time::Duration;
+use std::fmt::Display;
 
-use serde::{Serialize, Serializer};
-
+use super::json;
 use crate::cli::dyn_game::BoxedGame;
 use crate::cli::failure::Failure;
 use crate::cli::found::{AnyAnswer, Outcome};
 use crate::cli::instance::Instance;
-
 use crate::cli::session::Session;
 use crate::inspect::{Answer, format_bytes};
 use crate::run::{Report, Stats, Status};
@@ -24,12 +22,7 @@ pub(super) fn print(
     instance.rewind_with(&mut answer);
     let (game, is_list) = (&instance.game, matches!(answer, AnyAnswer::Lines(_)));
     if session.args.has("json") {
-        let mut plays: Vec<_> =
-            split(answer).map(|part| JsonPlay::of(game, &part, status)).collect();
-        let best = plays.first().cloned().unwrap_or_default();
-        plays.retain(|play| play.answer.is_some());
-        let proven = status == Status::Proven;
-        print_json(session, &JsonLine { best, proven, stats, lines: is_list.then_some(plays) })?;
+        session.console.print(json_of(game, answer, status, &stats))?;
     } else if is_list {
         // A game that is over has a value, and no move to list.
         let is_over = |part: &AnyAnswer<usize>| {
@@ -100,83 +93,30 @@ fn stats_text(stats: &Stats) -> String {
     )
 }
 
-pub(super) fn print_json(session: &Session, value: &impl Serialize) -> Result<(), Failure> {
-    session.console.print(serde_json::to_string(value).map_err(std::io::Error::from)?)
-}
-
-#[derive(Serialize)]
-struct JsonLine {
-    #[serde(flatten)]
-    best: JsonPlay,
-    proven: bool,
-    #[serde(with = "JsonStats")]
-    stats: Stats,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lines: Option<Vec<JsonPlay>>,
-}
-
-#[derive(Clone, Default, Serialize)]
-struct JsonPlay {
-    answer: Option<JsonAnswer>,
-    moves: Vec<String>,
-}
-
-impl JsonPlay {
-    fn of(game: &BoxedGame, found: &AnyAnswer<usize>, status: Status) -> Self {
-        let answer = match found {
-            AnyAnswer::Line(None, _) => Some(JsonAnswer::Text(text_of(game, found, status))),
-            AnyAnswer::Line(..) => Some(JsonAnswer::of(text_of(game, found, status))),
-            AnyAnswer::Advice(value, _) => Some(JsonAnswer::payoffs(value.numbers().collect())),
-            AnyAnswer::Count(count) => Some(JsonAnswer::Count(*count)),
-            _ => None,
+fn json_of(game: &BoxedGame, answer: AnyAnswer<usize>, status: Status, stats: &Stats) -> String {
+    let is_list = matches!(answer, AnyAnswer::Lines(_));
+    let answer_and_moves = |part: AnyAnswer<usize>| {
+        let answer = match &part {
+            AnyAnswer::Line(None, _) => json::encode(text_of(game, &part, status).as_str()),
+            AnyAnswer::Line(..) => json::integer_or_string(&text_of(game, &part, status)),
+            AnyAnswer::Advice(value, _) => json::payoffs(&value.numbers().collect::<Vec<_>>()),
+            AnyAnswer::Count(count) => count.to_string(),
+            _ => json::NULL.into(),
         };
-        Self { answer, moves: game.line_names(found.line()) }
-    }
-}
-
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-pub(super) enum JsonAnswer {
-    Score(i128),
-    Count(u128),
-    Payoff(f64),
-    Payoffs(Vec<f64>),
-    Text(String),
-}
-
-impl JsonAnswer {
-    pub(super) fn payoffs(numbers: Vec<f64>) -> Self {
-        if let [only] = numbers[..] { Self::Payoff(only) } else { Self::Payoffs(numbers) }
-    }
-
-    /// A number, if the text is exactly one.
-    pub(super) fn of(text: String) -> Self {
-        match (text.parse::<i128>(), text.parse::<u128>()) {
-            (Ok(score), _) if score.to_string() == text => Self::Score(score),
-            (_, Ok(count)) if count.to_string() == text => Self::Count(count),
-            _ => Self::Text(text),
-        }
-    }
-}
-
-/// Serializes [`Stats`] without making serde a part of its API.
-#[derive(Serialize)]
-#[serde(remote = "Stats")]
-pub(super) struct JsonStats {
-    nodes: u64,
-    #[serde(rename = "seconds", serialize_with = "as_seconds")]
-    elapsed: Duration,
-    depth: usize,
-    finished_depth: usize,
-    simulations: u64,
-    pruned: u64,
-    table_probes: u64,
-    table_hits: u64,
-    table_evictions: u64,
-    table_bytes: usize,
-    bytes: usize,
-}
-
-fn as_seconds<S: Serializer>(elapsed: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_f64(elapsed.as_secs_f64())
+        (answer, json::encode(&game.line_names(part.line())))
+    };
+    let plays: Vec<_> = split(answer).map(answer_and_moves).collect();
+    let line =
+        |(answer, moves): &(String, String)| json::object(&[("answer", answer), ("moves", moves)]);
+    let lines: Vec<_> =
+        plays.iter().filter(|play| is_list && play.0 != json::NULL).map(line).collect();
+    let fields: [(_, &dyn Display); 5] = [
+        ("answer", &plays[0].0),
+        ("moves", &plays[0].1),
+        ("proven", &(status == Status::Proven)),
+        ("stats", &json::stats(stats)),
+        ("lines", &json::array(&lines)),
+    ];
+    // Only an answer with several lines has the last field.
+    json::object(&fields[..if is_list { 5 } else { 4 }])
 }

@@ -6,7 +6,6 @@ use super::for_each;
 use crate::cli::failure::Failure;
 use crate::cli::found::AnyAnswer;
 use crate::cli::instance::Instance;
-
 use crate::cli::session::Session;
 use crate::game::Turn;
 use crate::inspect::Answer;

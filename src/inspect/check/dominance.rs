@@ -106,17 +106,17 @@ pub(super) fn test_on_graph<G: Checkable>(
     if !explorer.info.has_dominance {
         return Ok(());
     }
-    let mut order: Vec<_> = (0..graph.vertices.len()).collect();
-    order.sort_by_key(|&at| graph.vertices[at].class_hash);
-    let mut classes: Vec<_> = order
-        .chunk_by_mut(|&a, &b| graph.vertices[a].class_hash == graph.vertices[b].class_hash)
-        .collect();
+    let hashes = graph.vertices.iter().map(|vertex| i128::from(vertex.class_hash));
+    let mut order: Vec<_> = hashes.zip(0_usize..).collect();
+    order.sort_unstable();
+    let mut classes: Vec<_> = order.chunk_by_mut(|a, b| a.0 == b.0).collect();
     let (rng, mut work) = (&mut Rng::with_seed(0), 0);
     rng.shuffle(&mut classes);
     for class in classes.into_iter().filter(|class| class.len() > 1) {
         rng.shuffle(class);
         let mut members = Vec::new();
-        for &at in class.iter().take((STORE_BYTES / explorer.state_bytes).min(4 * MAX_MEMBERS)) {
+        for &(_, at) in class.iter().take((STORE_BYTES / explorer.state_bytes).min(4 * MAX_MEMBERS))
+        {
             if work > moves {
                 return Ok(());
             }

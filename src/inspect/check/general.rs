@@ -133,7 +133,7 @@ impl GeneralSummary {
     pub(super) fn of(general: &GeneralView) -> Self {
         let mut edges: Vec<_> =
             general.rewards.iter().cloned().zip(general.probabilities()).collect();
-        edges.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        edges.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
         Self { turn: general.turn.clone(), edges }
     }
 

@@ -1,6 +1,5 @@
 //! Finds long lines, by random playouts and by a beam search for a goal.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
@@ -107,9 +106,9 @@ pub(super) fn beam_search<G: Checkable>(
 /// The indices of the highest estimates. They are sorted, because neighbouring lines share the most
 /// moves.
 fn best_indices(estimates: &[i128]) -> Vec<usize> {
-    let mut best: Vec<_> = (0..estimates.len()).collect();
-    best.sort_by_key(|&index| Reverse(estimates[index]));
-    best.truncate(BEAM_WIDTH);
+    let mut ranked: Vec<_> = estimates.iter().map(|estimate| -estimate).zip(0_usize..).collect();
+    ranked.sort_unstable();
+    let mut best: Vec<_> = ranked.iter().take(BEAM_WIDTH).map(|&(_, index)| index).collect();
     best.sort_unstable();
     best
 }

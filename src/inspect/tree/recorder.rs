@@ -1,4 +1,7 @@
 //! A wrapper around a game that records what a search does with it.
+//!
+//! Its larger methods are not inlined. A drawing does not need the speed, and every search that can
+//! be drawn is compiled again for this wrapper.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -72,6 +75,7 @@ impl<M: PartialEq> Log<M> {
         })
     }
 
+    #[inline(never)]
     fn child_if_room(&mut self, parent: usize, mv: M) -> Option<usize> {
         let room =
             if self.visits[parent].depth < SHALLOW_DEPTH { 2 * MAX_VISITS } else { MAX_VISITS };
@@ -113,6 +117,7 @@ impl<G: GameState, K> Recorder<G, K> {
         }
     }
 
+    #[inline(never)]
     fn record_move_score(&self, mv: G::Move, move_score: i128) {
         let mut log = self.log.borrow_mut();
         if let Some(child) = self.current.and_then(|current| log.child_if_room(current, mv)) {
@@ -126,17 +131,20 @@ impl<G: GameState, K> GameState for Recorder<G, K> {
     type Moves = G::Moves;
     type Undo = (Option<usize>, G::Undo);
 
+    #[inline(never)]
     fn moves(&self) -> G::Moves {
         self.record(|visit| (visit.expanded, visit.examined) = (true, true));
         self.game.moves()
     }
 
+    #[inline(never)]
     fn apply(&mut self, mv: G::Move) -> Self::Undo {
         let child =
             self.current.and_then(|current| self.log.borrow_mut().child_if_room(current, mv));
         (std::mem::replace(&mut self.current, child), self.game.apply(mv))
     }
 
+    #[inline(never)]
     fn undo(&mut self, mv: G::Move, (current, undo): Self::Undo) {
         self.current = current;
         self.game.undo(mv, undo);
@@ -176,11 +184,13 @@ impl<G: Dominance> Dominance for Recorder<G> {
 impl<G: Keyed, K> Keyed for Recorder<G, K> {
     type Key = G::Key;
 
+    #[inline(never)]
     fn key(&self) -> G::Key {
         self.record(|visit| visit.key = Some(stable_hash(self.game.key())));
         self.game.key()
     }
 
+    #[inline(never)]
     fn dense_key(&self) -> Option<(usize, usize)> {
         self.record(|visit| visit.key = Some(stable_hash(self.game.key())));
         self.game.dense_key()
@@ -197,12 +207,14 @@ impl<G: Puzzle> Puzzle for Recorder<G> {
         score
     }
 
+    #[inline(never)]
     fn end_score(&self) -> Option<G::Score> {
         let end = self.game.end_score();
         self.record(|visit| (visit.examined, visit.end) = (true, end.map(Widen::to_wide)));
         end
     }
 
+    #[inline(never)]
     fn bound(&self) -> Option<G::Score> {
         self.game.bound()
     }
@@ -223,6 +235,7 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
         points
     }
 
+    #[inline(never)]
     fn result(&self) -> Option<i32> {
         let result = self.game.result();
         if let Some(result) = result {
@@ -235,6 +248,7 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
         self.game.value_range()
     }
 
+    #[inline(never)]
     fn evaluate(&self) -> i32 {
         self.record(|visit| visit.examined = true);
         self.game.evaluate()
@@ -252,6 +266,7 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
 impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
     type Payoff = G::Payoff;
 
+    #[inline(never)]
     fn to_move(&self) -> Turn<G::Payoff> {
         let turn = self.game.to_move();
         if let Turn::Over(_) = turn {
