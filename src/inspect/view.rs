@@ -33,7 +33,8 @@ pub(crate) struct Facts {
     pub(crate) end: Option<i128>,
     /// The admissible heuristic of a puzzle. It is `None` for the value that means "no idea".
     pub(crate) bound: Option<i128>,
-    /// The estimate of a puzzle, or the static evaluation of a two-player game.
+    /// The estimate of a puzzle, or the static evaluation of a two-player game. It can be costly,
+    /// so a view that is asked for no moves leaves it at 0.
     pub(crate) estimate: i128,
     /// It is `None` unless the game is a two-player game.
     pub(crate) turn: Option<Player>,
@@ -104,12 +105,15 @@ impl<M: Copy + PartialEq + Debug> View<M> {
     }
 
     pub(crate) fn of_puzzle<G: Puzzle<Move = M>>(game: &G, max_moves: usize) -> Self {
-        let mut view = Self::of_moves(game, max_moves);
+        let mut view = Self::bare(first_moves(game, max_moves));
         let is_known = |&bound: &i128| !G::AIM.means_unbounded::<G::Score>(bound);
         view.facts.scores = view.for_each_move(|mv| game.move_score(mv).to_wide());
+        view.facts.priors = view.for_each_move(|mv| game.prior(mv));
         view.facts.end = game.end_score().map(Widen::to_wide);
         view.facts.bound = game.bound().map(Widen::to_wide).filter(is_known);
-        view.facts.estimate = game.estimate().to_wide();
+        if max_moves > 0 {
+            view.facts.estimate = game.estimate().to_wide();
+        }
         view
     }
 
@@ -118,7 +122,7 @@ impl<M: Copy + PartialEq + Debug> View<M> {
         view.facts.end = game.result().map(i128::from);
         view.facts.turn = Some(game.turn());
         view.facts.value_range = game.value_range();
-        if view.end.is_none() {
+        if view.end.is_none() && max_moves > 0 {
             view.facts.scores = view.for_each_move(|mv| game.points(mv).into());
             view.facts.priors = view.for_each_move(|mv| game.prior(mv));
             view.facts.slots = view.for_each_move(|mv| game.move_slot(mv));
