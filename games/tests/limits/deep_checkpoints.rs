@@ -62,7 +62,8 @@ fn a_saved_line_keeps_to_the_memory_limit() {
         let limits = Limits::new().memory(LIMIT).nodes(nodes);
         let mut count = Count::new().checkpoint(eager_checkpoint(&folder)).limits(limits);
         let peak = measure(|| assert_ne!(count.search(game).unwrap().status, Status::Proven));
-        assert!(peak.bytes_max as usize <= LIMIT * 3 / 2, "{nodes} nodes: {peak:?}");
+        // `Limits::memory` promises about twice the limit.
+        assert!(peak.bytes_max as usize <= LIMIT * 2, "{nodes} nodes: {peak:?}");
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Dispatcher<'a> {
             let nodes = match limiter.node_limit().saturating_sub(spoken_for) {
                 0 if self.assigned_nodes == 0 => return Err(Limit::Nodes),
                 0 => break,
-                left => left.div_ceil(self.idle.len() as u64),
+                left => left.div_ceil(self.idle.len().min(self.queue.len()) as u64),
             };
             let (time_limit, slice_time) = (limiter.time_left(), self.next_slice_time());
             let Reverse((_, tasks)) = self.queue.pop().unwrap_or_default();
