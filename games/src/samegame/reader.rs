@@ -56,13 +56,13 @@ fn has_both_cases<'a>(letters: impl IntoIterator<Item = &'a char>) -> bool {
     letters.into_iter().map(char::is_ascii_uppercase).collect::<BTreeSet<_>>().len() == 2
 }
 
-/// Whether all letters of the first row occur in the second row, and both rows have one case. The
-/// first row is then a row of colours, even if it has a mistake.
+/// Whether the second row is a row of letters in one case, and has every letter of the first row.
+/// The first row is then a row of colours, even if it has a mistake.
 fn starts_with_colours(input: &mut Input) -> Result<bool, InputError> {
-    let letters_of = |row: Option<Row>| -> BTreeSet<char> {
-        row.map_or("", Row::text).chars().filter(char::is_ascii_alphabetic).collect()
-    };
-    let (first, second) = (letters_of(input.peek()?), letters_of(input.peek_second()?));
+    let first = input.peek()?.map_or("", Row::text).chars().filter(char::is_ascii_alphabetic);
+    let first: BTreeSet<_> = first.collect();
+    let second = input.peek_second()?.and_then(|row| symbols_of(row).ok());
+    let second = letters_in(second.iter().flatten());
     Ok(first.len() > 1 && first.is_subset(&second) && !has_both_cases(&second))
 }
 
