@@ -49,7 +49,11 @@ impl<M> AnyAnswer<M> {
         list.clear();
         let mut store = |mut moves: Vec<M>| {
             let first = list.len();
-            list.append(&mut moves);
+            if first == 0 {
+                *list = moves;
+            } else {
+                list.append(&mut moves);
+            }
             (first..list.len()).collect()
         };
         match self {

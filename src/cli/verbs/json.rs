@@ -2,7 +2,7 @@
 //!
 //! A `serde_json::Value` cannot be used, because it sorts the fields and has no 128-bit integers.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use serde::Serialize;
 
@@ -17,8 +17,13 @@ pub(super) fn encode(value: &(impl Serialize + ?Sized)) -> String {
 
 /// An object with these fields in this order. Each value is JSON text already.
 pub(super) fn object(fields: &[(&str, &dyn Display)]) -> String {
-    let fields: Vec<_> = fields.iter().map(|(name, value)| format!("\"{name}\":{value}")).collect();
-    format!("{{{}}}", fields.join(","))
+    let mut text = String::with_capacity(256);
+    text.push('{');
+    for (index, (name, value)) in fields.iter().enumerate() {
+        text.extend([if index == 0 { "\"" } else { ",\"" }, name, "\":"]);
+        let _ = write!(text, "{value}");
+    }
+    text + "}"
 }
 
 pub(super) fn array(items: &[String]) -> String {

@@ -68,8 +68,9 @@ fn text_of(game: &BoxedGame, answer: &AnyAnswer<usize>, status: Status) -> Strin
         AnyAnswer::Nothing if status != Status::Proven => "unknown".into(),
         AnyAnswer::Line(score, line) => {
             game.answer(score.unwrap_or(0), line).unwrap_or_else(|| match score {
+                Some(score) => score.to_string(),
                 None if !line.is_empty() => game.line_names(line).join(" "),
-                _ => answer.summary(),
+                None => answer.summary(),
             })
         }
         _ => answer.summary(),
