@@ -29,7 +29,8 @@ pub(crate) struct Facts {
     /// It is empty at a chance node.
     pub(crate) priors: Vec<f32>,
     pub(crate) slots: Vec<Option<u16>>,
-    /// The end score of a puzzle, the result of a two-player game, or 0 for a finished general game.
+    /// The end score of a puzzle, the result of a two-player game, or 0 for a general game that is
+    /// over.
     pub(crate) end: Option<i128>,
     /// The admissible heuristic of a puzzle. It is `None` for the value that means "no idea".
     pub(crate) bound: Option<i128>,
