@@ -63,7 +63,8 @@ fn starts_with_colours(input: &mut Input) -> Result<bool, InputError> {
     let first: BTreeSet<_> = first.collect();
     let second = input.peek_second()?.and_then(|row| symbols_of(row).ok());
     let second = letters_in(second.iter().flatten());
-    Ok(first.len() > 1 && first.is_subset(&second) && !has_both_cases(&second))
+    let is_colour = |letter: &char| second.iter().any(|colour| colour.eq_ignore_ascii_case(letter));
+    Ok(first.len() > 1 && first.iter().all(is_colour) && !has_both_cases(&second))
 }
 
 /// Refuses a first row that has letters, unless it starts a board of letters. The input then skips

@@ -216,6 +216,7 @@ fn samegame_may_be_part_played() {
         ("RGG\nRBG\nBbR", "3: from this row on, the board mixes"),
         ("RG\nRBG\nBBR", "2: this row has 3 cell(s), and the first has 2"),
         ("RG?\nRBG\nBBR", "1: `RG?` is not a colour"),
+        ("rgg\nRBG\nBBR", "1: this row has letters, but starts no board"),
         ("ABCDEF\nGHIJKA", "2: a colour in this row is out of range"),
         ("0 1\n12 1", "2: a colour in this row is out of range"),
         ("0 1\n1 -2", "2: `-2` is not a colour"),
