@@ -21,7 +21,7 @@ pub(crate) struct OneBest<M> {
     /// The line to a position whose table entry promises a better play.
     ///
     /// Finding the rest of that play expands positions again. So it is done only once, for the last
-    /// such line, when the [`report`](super::report) is made.
+    /// such line, when the [`report`](fn@super::report) is made.
     pub(super) table_hit_prefix: BestLine<M>,
     /// Whether this walk is the one that finds the rest of that play.
     pub(super) follows_table_hit: bool,
