@@ -267,9 +267,9 @@ impl<const MAX: bool> GameState for Graph<MAX> {
 impl<const MAX: bool> Keyed for Graph<MAX> {
     type Key = u64;
 
-    /// Keys differ only in their high bits.
+    /// The first 65,536 keys differ only in their high bits, which a poor hash would ignore.
     fn key(&self) -> u64 {
-        (self.at as u64) << 48
+        (self.at as u64).rotate_right(16)
     }
 
     fn dense_key(&self) -> Option<(usize, usize)> {
