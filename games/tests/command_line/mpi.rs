@@ -11,9 +11,11 @@ use crate::checkpoints::{WorkDir, hard_knapsack};
 use crate::{Outcome, build, finish, spawn};
 
 static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    // These jobs are short, so optimizing their programs would take longer than running them.
     let cargo = escargot::CargoBuild::new()
         .features("mpi")
-        .args(["--config", "profile.dev.package.gametree.opt-level=0"]);
+        .args(["--config", "profile.dev.package.gametree.opt-level=0"])
+        .args(["--config", "profile.dev.package.gametree-games.opt-level=0"]);
     build(
         "mpi",
         ["queens", "knapsack", "stairs"].into_iter().fold(cargo, escargot::CargoBuild::example),

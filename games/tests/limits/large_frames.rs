@@ -1,4 +1,5 @@
-//! A long line of large undos fits a small stack. That is hardest without optimization.
+//! A long line of large undos fits a small stack. Frames are largest without optimization, so
+//! `.ci/run` also runs these tests unoptimized.
 
 use gametree::{Aim, AlphaBeta, Count, Dfs, GameState, Keyed, Player, Puzzle, Search, TwoPlayer};
 
