@@ -128,7 +128,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<
         depth: usize,
         may_defer: bool,
     ) -> Result<S::Value, Halt> {
-        // Step 1. Return if the game is over, or if its value range or standing pat causes a cutoff.
+        // Step 1. Return if the game is over, or on a cutoff by the value range or standing pat.
         let mut node = match self.search.enter(game, window) {
             Continue(node) => node,
             Break(value) => return Ok(value),

@@ -16,9 +16,9 @@ use crate::search::Search;
 ///
 /// A verdict's line starts with its move, and its value is from the first player's side, with that
 /// move's points. Moves of equal value keep their order or, with [`quickest`](Self::quickest), are
-/// ranked by the length of their lines. The report is proven if every value is. A game that is over has no
-/// verdicts. If the list of moves itself reaches the memory limit, the report is stopped and has only
-/// the moves that fit.
+/// ranked by the length of their lines. The report is proven if every value is. A game that is over
+/// has no verdicts. If the list of moves itself reaches the memory limit, the report is stopped and
+/// has only the moves that fit.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/nim.txt")]

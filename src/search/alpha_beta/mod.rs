@@ -116,7 +116,8 @@ macro_rules! option_methods {
         /// opponent: without it, a search may put off a win for ever, and give up when it is lost.
         ///
         /// The winner is the player whom the value of the searched position favours; at 0 the
-        /// length does not matter. A proof takes longer, and lines may have up to two million moves.
+        /// length does not matter. A proof takes longer, and lines may have up to two million
+        /// moves.
         #[doc(alias = "mate distance", alias = "shortest win")]
         pub fn quickest(mut self) -> Self {
             self.options.quickest = true;

@@ -129,7 +129,7 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
             self.pruned += 1;
             return Break(value);
         }
-        // In the quiescence search the mover may stand pat: take the static evaluation, and not move.
+        // In the quiescence search the mover may stand pat: keep the static evaluation.
         if window.depth_left == 0 {
             let eval = seen_by(turn, scale.of_eval(game.evaluate()));
             (node.best, node.is_guess) = (scale.clamp_eval(eval, node.range, turn), true);

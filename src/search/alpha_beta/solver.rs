@@ -10,7 +10,7 @@ use crate::run::{Halt, SearchFault, try_collect};
 use crate::table::{TranspositionTable, TwoPlayerTable};
 use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
-/// The bounds on the mover's value that the solver has proven. A stopped solver continues from them.
+/// The proven bounds on the mover's value. A stopped solver continues from them.
 #[derive(Clone, Copy)]
 pub(super) struct Bracket<M> {
     pub(super) low: i64,
