@@ -1,6 +1,7 @@
 //! What a user implements, and the helpers for doing so.
 
 mod bits;
+mod by_value;
 mod closures;
 mod dominance;
 mod general;
@@ -14,6 +15,8 @@ mod trail;
 mod two_player;
 
 pub use bits::Bits;
+pub(crate) use by_value::{ByValueWalk, StepList};
+pub(crate) use closures::NOTHING_TO_CUT;
 pub use closures::{FnPuzzle, FnRules, Steps, maximize, minimize};
 pub use dominance::Dominance;
 pub use general::{GeneralGame, Turn};

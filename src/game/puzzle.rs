@@ -1,6 +1,6 @@
 //! Games for one player.
 
-use super::{GameState, Score};
+use super::{ByValueWalk, GameState, Score};
 
 /// Whether a high or a low score is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,10 +86,41 @@ pub trait Puzzle: GameState {
         None
     }
 
+    /// The best that the rest of a play could add, if it starts with `mv` or with a later move of
+    /// [`moves`](GameState::moves). That includes the score of that move.
+    ///
+    /// [`Dfs`](crate::Dfs), [`Top`](crate::Top) and [`IdaStar`](crate::IdaStar) ask it before each
+    /// move, and skip the rest of the moves if it cannot beat their best play. So it takes the place
+    /// of `if so_far + this_move + rest >= best { break }`. As for [`bound`](Self::bound), `None` and
+    /// the best value of the type mean "no idea".
+    #[doc(alias("cut_off", "prune_siblings"))]
+    #[inline(always)]
+    fn bound_from(&self, mv: Self::Move) -> Option<Self::Score> {
+        let _ = mv;
+        None
+    }
+
     /// A heuristic that need not be admissible: a guess at the score that the rest of the best play
     /// adds. It ranks the lines of a [`Beam`](crate::Beam). The default is the bound, or 0.
     #[doc(alias = "heuristic")]
     fn estimate(&self) -> Self::Score {
         self.bound().unwrap_or(Score::ZERO)
+    }
+
+    /// Saves listing moves that `bound_from` would prune. If some moves cannot gain more than
+    /// `slack`, it may return the moves before them, and their bound.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn moves_within(&self, _slack: i128) -> Option<(Self::Moves, Self::Score)> {
+        None
+    }
+
+    /// Runs `walk` and restores the state, if the puzzle can be searched without `apply` and `undo`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn walk_by_value(&mut self, _walk: &mut impl ByValueWalk<Self>)
+    where
+        Self: Sized,
+    {
     }
 }

@@ -5,7 +5,7 @@ use super::resumable::{Distribution, Resumable};
 use crate::game::Puzzle;
 use crate::run::{Error, Halt, Memory, Report, Settings};
 use crate::table::Compact;
-use crate::walk::{Frame, Recurrence, Walker};
+use crate::walk::{Frame, Recurrence, ScoreVisitor, Walker};
 
 /// Makes one pass over the tree, on whatever workers the executor has.
 pub(crate) type Walk<'a, G, F> = &'a mut dyn FnMut(&mut Walker<G, F>, &mut G) -> Result<(), Halt>;
@@ -13,7 +13,10 @@ pub(crate) type Walk<'a, G, F> = &'a mut dyn FnMut(&mut Walker<G, F>, &mut G) ->
 /// `Dfs`, `IdaStar` or `Count`, apart from how it is run.
 pub(crate) trait Algorithm<G: Puzzle> {
     /// What the loop calls at each position. It also holds what has been found.
-    type Visitor: Recurrence<G, Value: Compact + Send + Sync> + Fork + Resumable<G>;
+    type Visitor: Recurrence<G, Value: Compact + Send + Sync>
+        + ScoreVisitor<G>
+        + Fork
+        + Resumable<G>;
     type Answer;
 
     fn settings(&self) -> &Settings;

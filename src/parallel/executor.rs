@@ -28,7 +28,7 @@ impl<G: Puzzle, A: Algorithm<G>> Executor<G, A> for (Plain, OneThread) {
     fn execute(algorithm: &A, game: &mut G) -> Result<Report<A::Answer>, Error> {
         let memory = &algorithm.settings().memory();
         let mut dfs: PlainDfs<G, _> = new_walker(algorithm, game, memory, ());
-        algorithm.solve(&mut dfs, game, &mut Walker::walk)
+        algorithm.solve(&mut dfs, game, &mut PlainDfs::walk_alone)
     }
 }
 
@@ -83,8 +83,8 @@ where
         let memory = &algorithm.settings().memory();
         let table = SharedTable::new(memory);
         let new_handle = || TableHandle::<Memoized, _, _>::new(&table);
-        // This loop counts its moves, so that the resumable executor needs no copy of its own.
-        // Beside a probe of the shared table, the count costs nothing.
+        // This is the walker type of `execute_memoized`, so that the loop is compiled only once.
+        // Beside a probe of the shared table, its move index costs nothing.
         let mut dfs: MemoizedDfs<G, _, _, true> = new_walker(algorithm, game, memory, new_handle());
         algorithm.solve(&mut dfs, game, &mut |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_handle)

@@ -25,27 +25,45 @@ pub(super) fn search<G: GameState, F: TaskFrame<G>>(
     task: &[Branch<G::Move>],
     on_poll: Option<OnPoll<Walker<G, F>>>,
 ) -> Result<(), Halt> {
-    // Only the last move of the line leads to a new position, so only that counts as a node.
-    let counted = if task.is_empty() { Ok(()) } else { dfs.limiter.tick() };
-    let node = counted.map_err(Halt::from).and_then(|()| replay(dfs, game, task));
+    let node = enter_line(dfs, game, task);
     if let (Err(_), Some(slice)) = (node, &mut dfs.slice) {
         let mut whole = Task::new(&dfs.memory);
         slice.remainder = task.iter().try_for_each(|&at| whole.push(at)).ok().and(Some(whole));
     }
-    dfs.drive(game, &|dfs, game| F::enter(dfs, game, node?), on_poll)
+    let start = &|dfs: &mut _, game: &mut _| match node? {
+        Some(node) => F::enter(dfs, game, node),
+        None => Ok(F::PRUNED),
+    };
+    dfs.drive(game, start, on_poll)
 }
 
-/// Plays a task's line onto the walker's undo stack, and returns the node at its end.
+/// Replays a task's line. Only its last move is new, so only that may be pruned, and counts as a node.
+fn enter_line<G: GameState, F: TaskFrame<G>>(
+    dfs: &mut Walker<G, F>,
+    game: &mut G,
+    task: &[Branch<G::Move>],
+) -> Result<Option<F::Node>, Halt> {
+    let root = dfs.search.root();
+    let Some((last, earlier)) = task.split_last() else { return Ok(Some(root)) };
+    let node = replay(dfs, game, root, earlier)?;
+    if dfs.search.prune_from(game, node, last.mv).is_some() {
+        return Ok(None);
+    }
+    dfs.limiter.tick()?;
+    replay(dfs, game, node, &[*last]).map(Some)
+}
+
+/// Plays `line` from `node` onto the walker's undo stack, and returns the node at its end.
 ///
 /// A position where the task has no other move is not asked for its moves. Threads donate only such
 /// lines, so they also serve a game whose moves come in no fixed order.
 pub(super) fn replay<G: GameState, F: TaskFrame<G>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,
-    task: &[Branch<G::Move>],
+    mut node: F::Node,
+    line: &[Branch<G::Move>],
 ) -> Result<F::Node, Halt> {
-    let mut node = dfs.search.root();
-    for &Branch { mv, index, next } in task {
+    for &Branch { mv, index, next } in line {
         dfs.limiter.watch(dfs.stack.len())?;
         let mut siblings = Siblings { untried: None, index, donated: 0 };
         if let Some(next) = next {

@@ -83,9 +83,14 @@ pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
 /// The most that a play through this position can gain, if the game has a bound.
 #[inline]
 pub(crate) fn upper_bound<G: Puzzle>(game: &G, gain: i64) -> Option<i64> {
-    let bound = game.bound()?;
+    game.bound().map(|bound| add_bound::<G>(gain, bound))
+}
+
+/// Adds a bound, which may be the value that means "no idea".
+#[inline]
+pub(crate) fn add_bound<G: Puzzle>(gain: i64, bound: G::Score) -> i64 {
     let is_unbounded = G::AIM.means_unbounded::<G::Score>(bound.to_wide());
-    Some(if is_unbounded { UNBOUNDED } else { add_loosely::<G>(gain, bound) })
+    if is_unbounded { UNBOUNDED } else { add_loosely::<G>(gain, bound) }
 }
 
 /// Ends the search if a play reaches the `ceiling`. A play above it shows that the bound is wrong.

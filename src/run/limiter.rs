@@ -133,6 +133,11 @@ impl Limiter {
         !empty
     }
 
+    /// Takes back the count of the last node.
+    pub(crate) fn refund(&mut self) {
+        self.fuel += 1;
+    }
+
     /// Makes the next [`try_spend`](Self::try_spend) fail, at no cost in nodes.
     pub(crate) fn interrupt(&mut self) {
         self.reserve += std::mem::take(&mut self.fuel);

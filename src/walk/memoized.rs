@@ -48,17 +48,23 @@ pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
         child: (Self::Node, Self::Value),
     ) -> Result<Self::Value, Halt>;
 
+    /// The position's `value` so far, updated for moves that were pruned with this upper bound.
+    #[inline(always)]
+    fn with_pruned_moves(_node: Self::Node, value: Self::Value, _bound: i64) -> Self::Value {
+        value
+    }
+
     /// Whether a line that repeats a position will go round for ever, given the nodes of both visits.
     fn is_endless(&self, _game: &G, _earlier: Self::Node, _now: Self::Node) -> bool {
         true
     }
 }
 
-/// A walker that runs the memoized loop. `COUNTS_MOVES` is as for [`PlainDfs`](super::PlainDfs).
-pub(crate) type MemoizedDfs<G, R, M, const COUNTS_MOVES: bool = false> =
-    Walker<G, MemoizedFrame<G, R, M, COUNTS_MOVES>>;
+/// A walker that runs the memoized loop. `TRACKS_INDEX` is as for [`PlainDfs`](super::PlainDfs).
+pub(crate) type MemoizedDfs<G, R, M, const TRACKS_INDEX: bool = false> =
+    Walker<G, MemoizedFrame<G, R, M, TRACKS_INDEX>>;
 
-impl<G, R, M, const COUNTS_MOVES: bool> MemoizedDfs<G, R, M, COUNTS_MOVES>
+impl<G, R, M, const TRACKS_INDEX: bool> MemoizedDfs<G, R, M, TRACKS_INDEX>
 where
     G: GameState,
     R: Recurrence<G>,
@@ -76,7 +82,11 @@ where
         if let Some(value) = self.search.prune(game, node)? {
             return Ok(value);
         }
-        match self.memo.probe(game, &mut self.limiter)? {
+        let probed = match self.memo.probe(game, &mut self.limiter) {
+            Err(halt) if TRACKS_INDEX => return Err(self.stop_before(node, depth, halt)),
+            probed => probed?,
+        };
+        match probed {
             (Some(value), _) if self.search.table_hit(node, value, depth)? => Ok(value),
             // A walker with a time slice keeps to the order of the moves, so that its count of them
             // is an index.
@@ -107,11 +117,17 @@ where
         ticket: M::Ticket,
         depth: usize,
     ) -> Result<R::Value, Halt> {
-        let value = match self.search.open(game, node, depth)? {
+        let mut value = match self.search.open(game, node, depth)? {
             Continue(value) => value,
             Break(value) => return Ok(value),
         };
-        let mut untried = game.moves().into_iter();
+        let mut untried = match self.search.cut_moves(game, node) {
+            Some((moves, bound)) => {
+                value = R::with_pruned_moves(node, value, bound);
+                moves.into_iter()
+            }
+            None => game.moves().into_iter(),
+        };
         let has_pending = self.memo.wants_prefetch(game);
         if has_pending {
             self.prefetch_children(game, &mut untried, depth)?;
@@ -135,6 +151,15 @@ where
         while let Some((mv, may_defer)) =
             self.pending.next(M::SHARED || has_pending, depth, &mut untried)
         {
+            if let Some(bound) = self.search.prune_from(game, node, mv) {
+                value = R::with_pruned_moves(node, value, bound);
+                index = index.wrapping_add(TRACKS_INDEX.into());
+                // Pending moves may be in another order, so each must be pruned by its own bound.
+                if self.pending.has_move_at(depth) {
+                    continue;
+                }
+                break;
+            }
             self.watch_depth(depth);
             let child = self.search.child(game, node, mv)?;
             let undo = game.apply(mv);
@@ -148,7 +173,7 @@ where
                     game.undo(mv, undo);
                     self.search.leave(mv, depth);
                     value = self.search.combine((node, value), (child, child_value))?;
-                    index = index.wrapping_add(COUNTS_MOVES.into());
+                    index = index.wrapping_add(TRACKS_INDEX.into());
                 }
                 Err(Halt::Busy) if M::SHARED => {
                     game.undo(mv, undo);
@@ -162,7 +187,10 @@ where
             }
         }
         if let Some(ticket) = ticket {
-            self.memo.store(game, ticket, value, &mut self.limiter)?;
+            match self.memo.store(game, ticket, value, &mut self.limiter) {
+                Err(halt) if TRACKS_INDEX => self.stop_at_next_node(halt)?,
+                stored => stored?,
+            }
         }
         Ok(value)
     }
@@ -190,7 +218,7 @@ where
 }
 
 /// The locals of a paused call of `try_moves`.
-pub(crate) struct MemoizedFrame<G, R, M, const COUNTS_MOVES: bool>
+pub(crate) struct MemoizedFrame<G, R, M, const TRACKS_INDEX: bool>
 where
     G: GameState,
     R: Recurrence<G>,
@@ -205,7 +233,7 @@ where
     ticket: Option<M::Ticket>,
 }
 
-impl<G, R, M, const COUNTS_MOVES: bool> Frame<G> for MemoizedFrame<G, R, M, COUNTS_MOVES>
+impl<G, R, M, const TRACKS_INDEX: bool> Frame<G> for MemoizedFrame<G, R, M, TRACKS_INDEX>
 where
     G: GameState,
     R: Recurrence<G>,
@@ -266,12 +294,14 @@ where
     }
 }
 
-impl<G, R, M, const COUNTS_MOVES: bool> TaskFrame<G> for MemoizedFrame<G, R, M, COUNTS_MOVES>
+impl<G, R, M, const TRACKS_INDEX: bool> TaskFrame<G> for MemoizedFrame<G, R, M, TRACKS_INDEX>
 where
     G: GameState,
     R: Recurrence<G>,
     M: TranspositionTable<G, R::Value>,
 {
+    const PRUNED: R::Value = R::DEAD_END;
+
     fn on_task_line(siblings: Siblings<G>, node: R::Node, child: R::Node) -> Self {
         Self { siblings, node, value: R::DEAD_END, child, ticket: None }
     }

@@ -9,10 +9,13 @@
 //! Each loop is a recursive method of [`Walker`], which holds what all of them need. A *walk* is one
 //! run of a loop over a tree, and a *line* is the list of moves from the root to a position.
 //!
+//! A puzzle from closures gets a faster form of the plain loop, in [`by_value`].
+//!
 //! Iterators, which must return in the middle of a walk, use [`LazyWalk`]. `Expectimax` uses
 //! [`GeneralWalk`], and the Monte Carlo searches use [`Playout`].
 
 mod best_line;
+mod by_value;
 mod cutoff;
 mod cycle;
 mod gauge;
@@ -29,6 +32,7 @@ pub(crate) mod turns;
 mod walker;
 
 pub(crate) use best_line::BestLine;
+pub(crate) use by_value::ScoreVisitor;
 pub(crate) use cutoff::{AfterMove, CutoffDfs, Negamax, Played};
 pub(crate) use cycle::{closes_cycle, is_cycle_check_due};
 pub(crate) use general::{Backup, Edge, GeneralWalk, NO_HORIZON};

@@ -48,6 +48,12 @@ impl<M: Copy> PendingMoves<M> {
         }
     }
 
+    /// Whether anything is pending for the position at `depth`.
+    #[inline(always)]
+    pub(super) fn has_move_at(&self, depth: usize) -> bool {
+        self.stack.last().is_some_and(|(at, _)| *at as usize == depth)
+    }
+
     /// Forgets the moves of every position from `depth` on.
     #[inline(always)]
     pub(super) fn forget(&mut self, depth: usize) {
@@ -136,7 +142,7 @@ impl<M: Copy> PendingMoves<M> {
         mv: M,
         untried: &mut impl Iterator<Item = M>,
     ) -> Result<(), Limit> {
-        if self.stack.last().is_none_or(|(at, _)| *at as usize != depth) {
+        if !self.has_move_at(depth) {
             self.buffer(depth, untried, |_| ())?;
         }
         let len = self.stack.len();

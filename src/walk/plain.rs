@@ -21,6 +21,19 @@ pub(crate) trait Visitor<G: GameState> {
     /// Looks at a position, and says whether to try its moves.
     fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
 
+    /// The first moves of a position and an upper bound of the others, if the game has found that the
+    /// others are pruned. Otherwise the loop lists all moves.
+    #[inline(always)]
+    fn cut_moves(&mut self, _game: &G, _node: Self::Node) -> Option<(G::Moves, i64)> {
+        None
+    }
+
+    /// The upper bound of `mv` and all later moves, if that prunes them.
+    #[inline(always)]
+    fn prune_from(&mut self, _game: &G, _node: Self::Node, _mv: G::Move) -> Option<i64> {
+        None
+    }
+
     /// Called after `mv` was undone, back in the position at `depth`.
     #[inline(always)]
     fn leave(&mut self, _mv: G::Move, _depth: usize) {}
@@ -30,18 +43,21 @@ pub(crate) trait Visitor<G: GameState> {
 pub(crate) trait TaskFrame<G: GameState>:
     Frame<G, Search: Visitor<G, Node = <Self as Frame<G>>::Node>>
 {
+    /// What the call for a pruned position on that line returns.
+    const PRUNED: Self::Value;
+
     /// The frame of a position on that line. `child` is the node after the line's move.
     fn on_task_line(siblings: Siblings<G>, node: Self::Node, child: Self::Node) -> Self;
 }
 
 /// A walker that runs the plain loop.
 ///
-/// `COUNTS_MOVES` makes the loop keep the index of each applied move, by which a resumable search
+/// `TRACKS_INDEX` makes the loop keep the index of each applied move, by which a resumable search
 /// names it. That costs a light game up to a tenth more instructions, so other searches leave it off.
-pub(crate) type PlainDfs<G, V, const COUNTS_MOVES: bool = false> =
-    Walker<G, PlainFrame<G, V, COUNTS_MOVES>>;
+pub(crate) type PlainDfs<G, V, const TRACKS_INDEX: bool = false> =
+    Walker<G, PlainFrame<G, V, TRACKS_INDEX>>;
 
-impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNTS_MOVES> {
+impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> PlainDfs<G, V, TRACKS_INDEX> {
     /// Searches the current position, which is `depth` moves from the start.
     ///
     /// All three branches that go on end in `try_moves`, and differ only in speed. `INLINE` makes
@@ -56,10 +72,11 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNT
         if !self.search.enter(game, node, depth)? {
             Ok(())
         } else if const { INLINE && unrolls::<G>() } {
-            self.try_moves::<false>(game, (game.moves().into_iter(), 0), node, depth)
+            let untried = self.list_moves(game, node);
+            self.try_moves::<false>(game, (untried, 0), node, depth)
         } else if const { size_of::<Untried<G>>() <= 16 && !needs_drop::<Untried<G>>() } {
             // Moves that fit in registers are listed before the call, so a leaf makes no call.
-            match game.moves().into_iter() {
+            match self.list_moves(game, node) {
                 untried if untried.size_hint().1 != Some(0) => {
                     self.expand_listed(game, untried, node, depth)
                 }
@@ -71,9 +88,18 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNT
         }
     }
 
+    #[inline(always)]
+    fn list_moves(&mut self, game: &G, node: V::Node) -> Untried<G> {
+        match self.search.cut_moves(game, node) {
+            Some((moves, _)) => moves.into_iter(),
+            None => game.moves().into_iter(),
+        }
+    }
+
     #[inline(never)]
     fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        self.try_moves::<true>(game, (game.moves().into_iter(), 0), node, depth)
+        let untried = self.list_moves(game, node);
+        self.try_moves::<true>(game, (untried, 0), node, depth)
     }
 
     #[inline(never)]
@@ -97,6 +123,9 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNT
         depth: usize,
     ) -> Result<(), Halt> {
         while let Some(mv) = untried.next() {
+            if self.search.prune_from(game, node, mv).is_some() {
+                break;
+            }
             self.watch_depth(depth);
             let child = self.search.child(game, node, mv)?;
             let undo = game.apply(mv);
@@ -110,20 +139,20 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> PlainDfs<G, V, COUNT
             }
             game.undo(mv, undo);
             self.search.leave(mv, depth);
-            index = index.wrapping_add(COUNTS_MOVES.into());
+            index = index.wrapping_add(TRACKS_INDEX.into());
         }
         Ok(())
     }
 }
 
 /// The locals of a paused call of `try_moves`.
-pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> {
+pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> {
     siblings: Siblings<G>,
     node: V::Node,
 }
 
-impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> Frame<G>
-    for PlainFrame<G, V, COUNTS_MOVES>
+impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> Frame<G>
+    for PlainFrame<G, V, TRACKS_INDEX>
 {
     type Search = V;
     type Memo = ();
@@ -136,7 +165,7 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> Frame<G>
     }
 
     fn enter(dfs: &mut Walker<G, Self>, game: &mut G, node: V::Node) -> Result<(), Halt> {
-        dfs.visit::<false>(game, node, dfs.stack.len())
+        dfs.visit::<false>(game, node, dfs.depth())
     }
 
     #[inline(never)]
@@ -164,9 +193,11 @@ impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> Frame<G>
     }
 }
 
-impl<G: GameState, V: Visitor<G>, const COUNTS_MOVES: bool> TaskFrame<G>
-    for PlainFrame<G, V, COUNTS_MOVES>
+impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> TaskFrame<G>
+    for PlainFrame<G, V, TRACKS_INDEX>
 {
+    const PRUNED: () = ();
+
     fn on_task_line(siblings: Siblings<G>, node: V::Node, _child: V::Node) -> Self {
         Self { siblings, node }
     }

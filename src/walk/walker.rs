@@ -129,7 +129,9 @@ pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     /// `Some` while the walker is part of a resumable search.
     pub(crate) slice: Option<TimeSlice<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
-    gauge: DepthGauge,
+    pub(super) gauge: DepthGauge,
+    /// The depth of the position below the undo stack. Only [`by_value`](super::by_value) sets it.
+    pub(super) root_depth: usize,
     /// The depths at which the line is next checked for a cycle, and next charged for its heap.
     next_cycle_check: usize,
     next_heap_check: usize,
@@ -155,12 +157,19 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             slice: None,
             pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),
+            root_depth: 0,
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
             next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
             must_pause: false,
             polls: false,
             pause: None,
         }
+    }
+
+    /// The depth of the position after the moves on the undo stack.
+    #[inline]
+    pub(super) fn depth(&self) -> usize {
+        self.root_depth + self.stack.len()
     }
 
     /// Searches the whole tree, and restores the game however that ends.
@@ -180,9 +189,9 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         if self.next_heap_check == usize::MAX && game.heap_bytes_per_move(0).is_some() {
             self.next_heap_check = FIRST_HEAP_CHECK;
         }
-        // The depth at which the current recursion began.
+        // The frames that were on the undo stack when the current recursion began.
         let mut base = self.stack.len();
-        self.gauge.begin(base);
+        self.gauge.begin(self.depth());
         let mut outcome = start(self, game);
         let mut may_be_cycle = F::HAS_KEYS;
         loop {
@@ -190,7 +199,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
                 self.stack.reverse_from(base);
                 let decided = self.handle_pause(game, base, stop, &mut on_poll).transpose();
                 base = self.stack.len();
-                self.gauge.begin(base);
+                self.gauge.begin(self.depth());
                 outcome = decided.unwrap_or_else(|| F::enter(self, game, node));
                 continue;
             }
@@ -203,8 +212,8 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             }
             let Some((mv, frame)) = self.stack.take_back(game) else { break };
             base = self.stack.len();
-            self.gauge.begin(base);
-            outcome = frame.resume(self, game, mv, base, outcome);
+            self.gauge.begin(self.depth());
+            outcome = frame.resume(self, game, mv, self.depth(), outcome);
         }
         self.pending.forget(0);
         outcome.map(drop)
@@ -220,7 +229,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         stop: Option<Halt>,
         on_poll: &mut Option<OnPoll<Self>>,
     ) -> Result<Option<F::Value>, Halt> {
-        let depth = self.stack.len();
+        let depth = self.depth();
         if depth > self.next_cycle_check {
             if F::is_in_cycle(self, game) {
                 return Err(SearchFault::Cycle.into());
@@ -285,9 +294,38 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         if !std::mem::take(&mut self.must_pause) && !is_poll_due && stop.is_none() {
             return Ok(());
         }
-        self.stack.reserve(depth)?;
+        self.stack.reserve(depth - self.root_depth)?;
+        if stop == Some(Halt::SliceEnded) {
+            // The next slice counts this node.
+            self.limiter.refund();
+        }
         self.pause = Some(Pause { node, stop });
         Err(Halt::Paused)
+    }
+
+    /// For a limit that a table has met while it grew, before the search of `node` began. A walker with
+    /// a time slice pauses there, so that the work of the slice is not lost.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn stop_before(&mut self, node: F::Node, depth: usize, halt: Halt) -> Halt {
+        if !self.can_save_after(halt) || self.stack.reserve(depth).is_err() {
+            return halt;
+        }
+        self.pause = Some(Pause { node, stop: Some(halt) });
+        Halt::Paused
+    }
+
+    /// For a limit that a table has met while it stored a value. A walker with a time slice does
+    /// without that entry, and meets the limit again at its next node.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn stop_at_next_node(&mut self, halt: Halt) -> Result<(), Halt> {
+        self.limiter.interrupt();
+        if self.can_save_after(halt) { Ok(()) } else { Err(halt) }
+    }
+
+    fn can_save_after(&self, halt: Halt) -> bool {
+        self.slice.is_some() && matches!(halt, Halt::Limit(Limit::Time | Limit::Cancelled))
     }
 
     /// Ends a call whose child has returned `halt`. A pause leaves `mv` applied, and puts the call's

@@ -3,6 +3,7 @@
 mod overrides;
 mod puzzle;
 mod rules;
+mod steps;
 mod successors;
 
 use std::cell::RefCell;
@@ -11,7 +12,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub use rules::FnRules;
-pub use successors::Steps;
+pub(crate) use steps::NOTHING_TO_CUT;
+pub use steps::Steps;
 
 use super::{GameState, Score};
 use overrides::{DenseKey, Overrides};
@@ -96,7 +98,7 @@ pub struct FnPuzzle<S, C, R> {
 impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     #[inline]
     fn new(state: S, rules: Arc<R>) -> Self {
-        Self { state, successors: RefCell::new(SuccessorStack::new()), rules }
+        Self { state, successors: RefCell::new(SuccessorStack::new(R::AIM)), rules }
     }
 
     /// The current state.

@@ -4,8 +4,10 @@ use std::hash::Hash;
 use std::mem::replace;
 use std::ops::Range;
 
+use super::steps::{Step, Steps};
+use super::successors::SuccessorStack;
 use super::{FnPuzzle, FnRules};
-use crate::game::{Aim, Dominance, GameState, Keyed, Puzzle, Score};
+use crate::game::{Aim, ByValueWalk, Dominance, GameState, Keyed, Puzzle, Score, StepList};
 
 /// The fewest bytes that a state is assumed to own, if it owns any heap.
 const MIN_STATE_HEAP: usize = 32;
@@ -17,6 +19,28 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     fn expand_late(&self) {
         self.moves();
     }
+
+    /// The score and the `bound_from` of a step.
+    #[inline(always)]
+    fn scores(&self, step: usize) -> (C, Option<C>) {
+        loop {
+            let scores =
+                self.successors.borrow().get(step).map(|step| (step.score, step.bound_from));
+            match scores {
+                Some(scores) => return scores,
+                None => self.expand_late(),
+            }
+        }
+    }
+
+    /// The bytes of one step with the heap of its state, given an estimate of a key's heap.
+    fn step_bytes(&self, key_bytes: usize) -> usize {
+        let heap = match self.heap_bytes() {
+            0 if std::mem::needs_drop::<S>() => key_bytes.max(MIN_STATE_HEAP),
+            declared => declared,
+        };
+        heap.saturating_add(size_of::<Step<S, C>>())
+    }
 }
 
 impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
@@ -26,7 +50,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
 
     #[inline(always)]
     fn moves(&self) -> Range<usize> {
-        0..self.successors.borrow_mut().expand(|steps| self.rules.next(&self.state, steps))
+        self.successors.borrow_mut().expand(|steps| self.rules.next(&self.state, steps))
     }
 
     #[inline(always)]
@@ -51,11 +75,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
 
     #[inline]
     fn heap_bytes_per_move(&self, key_bytes: usize) -> Option<usize> {
-        let heap = match self.heap_bytes() {
-            0 if std::mem::needs_drop::<S>() => key_bytes.max(MIN_STATE_HEAP),
-            declared => declared,
-        };
-        Some(self.successors.borrow().bytes_per_level(heap))
+        Some(self.successors.borrow().bytes_per_level(self.step_bytes(key_bytes)))
     }
 
     #[inline]
@@ -71,13 +91,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
 
     #[inline(always)]
     fn move_score(&self, step: usize) -> C {
-        loop {
-            let score = self.successors.borrow().score(step);
-            match score {
-                Some(score) => return score,
-                None => self.expand_late(),
-            }
-        }
+        self.scores(step).0
     }
 
     #[inline(always)]
@@ -88,6 +102,67 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     #[inline(always)]
     fn bound(&self) -> Option<C> {
         self.rules.bound(&self.state)
+    }
+
+    #[inline(always)]
+    fn bound_from(&self, step: usize) -> Option<C> {
+        self.scores(step).1
+    }
+
+    #[inline(always)]
+    fn moves_within(&self, slack: i128) -> Option<(Range<usize>, C)> {
+        let generate = |steps: &mut _| self.rules.next(&self.state, steps);
+        let (moves, cut_bound) = self.successors.borrow_mut().expand_within(slack, generate);
+        Some((moves, cut_bound?))
+    }
+
+    #[inline]
+    fn walk_by_value(&mut self, walk: &mut impl ByValueWalk<Self>) {
+        let root = (self.state.clone(), self.successors.replace(SuccessorStack::new(R::AIM)));
+        walk.run(self, Steps::new(R::AIM));
+        (self.state, *self.successors.get_mut()) = root;
+    }
+}
+
+impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps<S, C> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    #[inline(always)]
+    fn truncate(&mut self, len: usize) {
+        self.list.truncate(len);
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, game: &FnPuzzle<S, C, R>, slack: i128) -> Option<C> {
+        self.generate(slack, |steps| game.rules.next(&game.state, steps))
+    }
+
+    #[inline(always)]
+    fn scores(&self, index: usize) -> (C, Option<C>) {
+        (self.list[index].score, self.list[index].bound_from)
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, index: usize, game: &mut FnPuzzle<S, C, R>) {
+        if let Some(state) = self.list[index].state.take() {
+            game.state = state;
+        }
+    }
+
+    #[inline(always)]
+    fn move_at(nth: usize) -> usize {
+        nth
+    }
+
+    fn settle(game: &mut FnPuzzle<S, C, R>) {
+        game.successors.get_mut().clear();
+    }
+
+    fn bytes(&self, game: &FnPuzzle<S, C, R>) -> usize {
+        self.list.len().saturating_mul(game.step_bytes(0))
     }
 }
 

@@ -1,39 +1,29 @@
 //! The successors of each state on the current line, in one list. They let a puzzle whose closure
 //! copies states be played in place.
 
-/// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the
-/// steps from a state: its successors, with their scores. A move is the index of a step, in the
-/// order in which they were pushed.
-#[derive(Debug)]
-#[doc(alias = "successors", alias = "neighbors")]
-pub struct Steps<S, C> {
-    /// The state of a step is `None` while that step is applied.
-    list: Vec<(Option<S>, C)>,
-}
+use std::ops::Range;
 
-impl<S, C> Steps<S, C> {
-    /// Adds a step that leads to `state`, and adds `score` to the play.
-    #[inline]
-    pub fn push(&mut self, state: S, score: C) {
-        self.list.push((Some(state), score));
-    }
-}
-
-impl<S, C> Extend<(S, C)> for Steps<S, C> {
-    #[inline]
-    fn extend<I: IntoIterator<Item = (S, C)>>(&mut self, steps: I) {
-        steps.into_iter().for_each(|(state, score)| self.push(state, score));
-    }
-}
+use super::steps::{NOTHING_TO_CUT, Step, Steps};
+use crate::game::{Aim, Score};
 
 /// Where the steps from one state lie in the list.
 #[derive(Clone, Copy)]
 struct Level {
     first: usize,
     end: usize,
+    /// Whether [`Steps::cut_off`] has left out the later steps.
+    is_cut: bool,
     /// The step to which the next level belongs. That level is kept until another step is applied,
     /// so that going back along a line and forward again generates nothing twice.
     last_applied: usize,
+}
+
+impl Level {
+    /// Where `step` lies in the list, unless it was cut off.
+    #[inline(always)]
+    fn index_of(&self, step: usize) -> Option<usize> {
+        Some(self.first + step).filter(|&index| index < self.end || !self.is_cut)
+    }
 }
 
 /// The steps from the states of the current line, with one level for each state.
@@ -44,10 +34,10 @@ pub(super) struct SuccessorStack<S, C> {
     depth: usize,
 }
 
-impl<S, C: Copy> SuccessorStack<S, C> {
+impl<S, C: Score> SuccessorStack<S, C> {
     #[inline]
-    pub(super) const fn new() -> Self {
-        Self { steps: Steps { list: Vec::new() }, levels: Vec::new(), depth: 0 }
+    pub(super) const fn new(aim: Aim) -> Self {
+        Self { steps: Steps::new(aim), levels: Vec::new(), depth: 0 }
     }
 
     #[inline]
@@ -57,36 +47,51 @@ impl<S, C: Copy> SuccessorStack<S, C> {
         self.depth = 0;
     }
 
-    /// Returns how many steps the current state has. `generate` pushes them the first time.
+    /// Returns all the moves of the current state. `generate` pushes its steps the first time.
     #[inline(always)]
-    pub(super) fn expand(&mut self, generate: impl FnOnce(&mut Steps<S, C>)) -> usize {
-        if let Some(level) = self.levels.get(self.depth) {
-            return level.end - level.first;
+    pub(super) fn expand(&mut self, generate: impl FnOnce(&mut Steps<S, C>)) -> Range<usize> {
+        self.expand_within(NOTHING_TO_CUT, generate).0
+    }
+
+    /// The same with a `slack` as for [`Steps::generate`]. It also returns the bound of the steps
+    /// that were cut off, if any were.
+    #[inline(always)]
+    pub(super) fn expand_within(
+        &mut self,
+        slack: i128,
+        generate: impl FnOnce(&mut Steps<S, C>),
+    ) -> (Range<usize>, Option<C>) {
+        if let Some(&Level { first, end, is_cut, .. }) = self.levels.get(self.depth) {
+            if !is_cut {
+                return (0..end - first, None);
+            }
+            self.levels.truncate(self.depth);
+            self.steps.list.truncate(first);
         }
         let first = self.steps.list.len();
-        generate(&mut self.steps);
-        let end = self.steps.list.len();
-        self.levels.push(Level { first, end, last_applied: usize::MAX });
-        end - first
+        let cut_bound = self.steps.generate(slack, generate);
+        let (end, is_cut) = (self.steps.list.len(), cut_bound.is_some());
+        self.levels.push(Level { first, end, is_cut, last_applied: usize::MAX });
+        (0..end - first, cut_bound)
     }
 
-    /// The score of a step, if the current state is expanded.
+    /// A step from the current state, if it has been generated.
     #[inline(always)]
-    pub(super) fn score(&self, step: usize) -> Option<C> {
-        Some(self.steps.list[self.levels.get(self.depth)?.first + step].1)
+    pub(super) fn get(&self, step: usize) -> Option<&Step<S, C>> {
+        Some(&self.steps.list[self.levels.get(self.depth)?.index_of(step)?])
     }
 
-    /// Takes the state of a step out of the list, if the current state is expanded.
+    /// Takes the state of a step out of the list, if the step has been generated.
     #[inline(always)]
     pub(super) fn apply(&mut self, step: usize) -> Option<S> {
         let level = self.levels.get_mut(self.depth)?;
-        let (index, end) = (level.first + step, level.end);
+        let (index, end) = (level.index_of(step)?, level.end);
         self.depth += 1;
         if std::mem::replace(&mut level.last_applied, step) != step {
             self.levels.truncate(self.depth);
             self.steps.list.truncate(end);
         }
-        self.steps.list[index].0.take()
+        self.steps.list[index].state.take()
     }
 
     /// Puts the state of the last step back into the list.
@@ -94,7 +99,7 @@ impl<S, C: Copy> SuccessorStack<S, C> {
     pub(super) fn undo(&mut self, step: usize, state: S) {
         match self.levels.get(self.depth.wrapping_sub(1)) {
             Some(level) => {
-                self.steps.list[level.first + step].0 = Some(state);
+                self.steps.list[level.first + step].state = Some(state);
                 self.depth -= 1;
             }
             // A clone starts with no levels, and may be taken back past its start.
@@ -102,13 +107,12 @@ impl<S, C: Copy> SuccessorStack<S, C> {
         }
     }
 
-    /// The mean bytes of the levels whose step is applied, if each state owns `state_heap` bytes.
+    /// The mean bytes of the levels whose step is applied, if each step takes `step_bytes`.
     ///
     /// Deeper levels do not count. They are left from an earlier line, or from an earlier search.
-    pub(super) fn bytes_per_level(&self, state_heap: usize) -> usize {
+    pub(super) fn bytes_per_level(&self, step_bytes: usize) -> usize {
         let steps =
             self.levels[..self.depth].last().map_or(0, |last| last.end.div_ceil(self.depth));
-        let step_bytes = state_heap.saturating_add(size_of::<(Option<S>, C)>());
         steps.saturating_mul(step_bytes).saturating_add(size_of::<Level>())
     }
 }

@@ -9,7 +9,7 @@ use crate::game::GameState;
 use crate::parallel::Fork;
 use crate::parallel::task::{self, TaskOutcome};
 use crate::run::{Halt, Limit, Limiter, Stats};
-use crate::walk::{Task, TaskFrame, TimeSlice, Walker, task_of};
+use crate::walk::{Task, TaskFrame, TimeSlice, Visitor, Walker, task_of};
 
 /// A slice searches for at least this many times its overhead: the save before it, and reading its
 /// tasks. The overhead grows with the length of the line, so a fixed time would make a deep search
@@ -116,7 +116,7 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
         let task = self.tracer().task_at(path)?;
         let Self { dfs, game, .. } = self;
         let (mut donated_tasks, mut depth) = (Vec::new(), 0);
-        let kept = task::replay(dfs, game, &task).and_then(|_| {
+        let kept = task::replay(dfs, game, dfs.search.root(), &task).and_then(|_| {
             while donated_tasks.len() < LEAST_DONATED && depth < task.len() {
                 donated_tasks.extend(task::donate(dfs.stack.frames(), &mut depth, &dfs.memory)?);
             }

@@ -17,10 +17,10 @@ pub(super) use one_best::{FindBest, OneBest};
 pub(super) use report::{grace, play_line, report};
 use value_to_go::ValueToGo;
 
-use crate::game::Puzzle;
+use crate::game::{NOTHING_TO_CUT, Puzzle};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, SearchFault};
-use crate::walk::{Recurrence, Visitor};
+use crate::walk::{Recurrence, ScoreVisitor, Visitor};
 
 /// The best plays that a search has found so far: [one](OneBest), or the best k.
 pub(crate) trait Incumbent<M> {
@@ -137,8 +137,43 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Visitor<G> for BranchAndBound<I> {
     }
 
     #[inline(always)]
+    fn cut_moves(&mut self, game: &G, score_so_far: i64) -> Option<(G::Moves, i64)> {
+        let (moves, bound) = game.moves_within(ScoreVisitor::<G>::slack(self, score_so_far))?;
+        Some((moves, ScoreVisitor::<G>::prune_by(self, score_so_far, bound)?))
+    }
+
+    #[inline(always)]
+    fn prune_from(&mut self, game: &G, score_so_far: i64, mv: G::Move) -> Option<i64> {
+        if self.pruner.bounds == Bounds::Ignored {
+            return None;
+        }
+        ScoreVisitor::<G>::prune_by(self, score_so_far, game.bound_from(mv)?)
+    }
+
+    #[inline(always)]
     fn leave(&mut self, mv: G::Move, depth: usize) {
         self.incumbent.leave(mv, depth);
+    }
+}
+
+impl<G: Puzzle, I: Incumbent<G::Move>> ScoreVisitor<G> for BranchAndBound<I> {
+    #[inline(always)]
+    fn after_score(&self, score_so_far: i64, score: G::Score) -> Result<i64, Halt> {
+        gain::add::<G>(score_so_far, score)
+    }
+
+    #[inline(always)]
+    fn slack(&self, score_so_far: i64) -> i128 {
+        if self.pruner.threshold == NO_PLAY || self.pruner.bounds == Bounds::Ignored {
+            return NOTHING_TO_CUT;
+        }
+        i128::from(self.pruner.threshold) - i128::from(score_so_far)
+    }
+
+    #[inline(always)]
+    fn prune_by(&mut self, score_so_far: i64, bound: G::Score) -> Option<i64> {
+        Some(gain::add_bound::<G>(score_so_far, bound))
+            .filter(|&total| self.pruner.bounds != Bounds::Ignored && self.pruner.prunes(total))
     }
 }
 
@@ -200,6 +235,11 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Recurrence<G> for BranchAndBound<I> {
         child: (i64, ValueToGo),
     ) -> Result<ValueToGo, Halt> {
         ValueToGo::best_of::<G>(parent, child)
+    }
+
+    #[inline(always)]
+    fn with_pruned_moves(score_so_far: i64, value: ValueToGo, bound: i64) -> ValueToGo {
+        value.max(ValueToGo::at_most::<G>(score_so_far, bound))
     }
 
     /// A cycle that loses score ends by itself, once the bound prunes it.

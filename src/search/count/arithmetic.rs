@@ -28,12 +28,11 @@ pub(crate) trait Arithmetic {
 
     const EMPTY_LINE: Self::Weights;
 
-    /// The weights of `line` followed by `mv`.
+    /// The weights of `line` followed by a move. Only a weighted count asks for its `score`.
     fn extend<G: Puzzle>(
         options: CountOptions,
         line: Self::Weights,
-        game: &G,
-        mv: G::Move,
+        score: impl FnOnce() -> G::Score,
     ) -> Result<Self::Weights, Halt>;
 
     fn end_weight<G: Puzzle>(options: CountOptions, end: G::Score) -> Result<u128, Halt>;
@@ -56,7 +55,11 @@ impl Arithmetic for Plain {
     const EMPTY_LINE: () = ();
 
     #[inline(always)]
-    fn extend<G: Puzzle>(_: CountOptions, (): (), _: &G, _: G::Move) -> Result<(), Halt> {
+    fn extend<G: Puzzle>(
+        _: CountOptions,
+        (): (),
+        _: impl FnOnce() -> G::Score,
+    ) -> Result<(), Halt> {
         Ok(())
     }
 
@@ -93,10 +96,9 @@ impl Arithmetic for Weighted {
     fn extend<G: Puzzle>(
         options: CountOptions,
         line: LineWeights,
-        game: &G,
-        mv: G::Move,
+        score: impl FnOnce() -> G::Score,
     ) -> Result<LineWeights, Halt> {
-        let last_move = options.weight::<G>(game.move_score(mv))?;
+        let last_move = options.weight::<G>(score())?;
         Ok(LineWeights {
             product: Plays(options.times(line.product.0, last_move.into())),
             last_move,

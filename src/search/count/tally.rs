@@ -11,7 +11,7 @@ use crate::parallel::{Fork, Part};
 use crate::run::Halt;
 #[cfg(feature = "checkpoint")]
 use crate::walk::{Frame, Walker};
-use crate::walk::{Recurrence, Visitor};
+use crate::walk::{Recurrence, ScoreVisitor, Visitor};
 
 /// Adds each play to a running total as soon as the walk meets it. So a stopped count has a total
 /// too, and the totals of separate tasks simply add up.
@@ -51,12 +51,19 @@ impl<G: Puzzle, A: Arithmetic> Visitor<G> for Tally<A> {
 
     #[inline(always)]
     fn child(&self, game: &G, line: A::Weights, mv: G::Move) -> Result<A::Weights, Halt> {
-        A::extend(self.options, line, game, mv)
+        A::extend::<G>(self.options, line, || game.move_score(mv))
     }
 
     #[inline(always)]
     fn enter(&mut self, game: &G, line: A::Weights, _: usize) -> Result<bool, Halt> {
         self.count_end(game, line).map(|_| true)
+    }
+}
+
+impl<G: Puzzle, A: Arithmetic> ScoreVisitor<G> for Tally<A> {
+    #[inline(always)]
+    fn after_score(&self, line: A::Weights, score: G::Score) -> Result<A::Weights, Halt> {
+        A::extend::<G>(self.options, line, || score)
     }
 }
 

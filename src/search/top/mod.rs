@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 use super::Search;
 use super::branch_and_bound::{Bounds, BranchAndBound, Pruner, grace, play_line};
 use crate::game::{GameState, Keyed, Puzzle};
+use crate::parallel::Walk;
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{
     Error, Limit, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
@@ -81,8 +82,9 @@ impl<M> Top<M> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
+        walk: Walk<'_, G, F>,
     ) -> Result<Report<BestK<G>>, Error> {
-        let mut status = status_of(if self.k == 0 { Ok(()) } else { dfs.walk(game) })?;
+        let mut status = status_of(if self.k == 0 { Ok(()) } else { walk(dfs, game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
         while let Some(entry) = dfs.search.incumbent.take_best() {
             if plays.try_reserve(1).is_err() {
@@ -164,7 +166,7 @@ impl<G: Puzzle> Search<G> for Top {
     fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
         let mut dfs: PlainDfs<G, _> = self.new_walker(game, &memory, ());
-        self.solve(&mut dfs, game)
+        self.solve(&mut dfs, game, &mut PlainDfs::walk_alone)
     }
 }
 
@@ -175,6 +177,6 @@ impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
         let memory = self.settings.memory();
         let mut dfs: MemoizedDfs<G, _, _> =
             self.new_walker(game, &memory, PuzzleTable::new(&memory));
-        self.solve(&mut dfs, game)
+        self.solve(&mut dfs, game, &mut Walker::walk)
     }
 }
