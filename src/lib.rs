@@ -35,8 +35,8 @@ mod walk;
 
 pub use game::{
     Aim, Bits, Dominance, FnPuzzle, FnRules, GameState, GeneralGame, Keyed, Mark, MoveList,
-    MoveListIter, Payoff, Player, Puzzle, Score, Steps, Trail, Turn, TwoPlayer, ZeroSum, maximize,
-    minimize,
+    MoveListIter, Payoff, Player, Puzzle, Score, Steps, Trail, Turn, TwoPlayer, ZeroSum,
+    cheapest_path, fewest_moves, maximize, minimize,
 };
 pub use inspect::{
     Answer, Check, Comparison, ComparisonRow, Coverage, Fault, FaultKind, Recorder, Tree, compare,
@@ -50,7 +50,7 @@ pub use run::{
 };
 pub use search::{
     AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, EachMove, Expectimax, IdaStar, Mcts,
-    Nrpa, Positions, Search, Solutions, Top, positions, solutions,
+    Nrpa, Play, Positions, Search, Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the

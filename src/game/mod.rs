@@ -17,7 +17,7 @@ mod two_player;
 pub use bits::Bits;
 pub(crate) use by_value::{ByValueWalk, StepList};
 pub(crate) use closures::NOTHING_TO_CUT;
-pub use closures::{FnPuzzle, FnRules, Steps, maximize, minimize};
+pub use closures::{FnPuzzle, FnRules, Steps, cheapest_path, fewest_moves, maximize, minimize};
 pub use dominance::Dominance;
 pub use general::{GeneralGame, Turn};
 pub use move_list::{MoveList, MoveListIter};

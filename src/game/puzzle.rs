@@ -63,6 +63,10 @@ pub trait Puzzle: GameState {
     /// Whether a high or a low score is better.
     const AIM: Aim;
 
+    /// Whether a negative score is an error, because the bound assumes that there is none.
+    #[doc(hidden)]
+    const REFUSES_NEGATIVE_COSTS: bool = false;
+
     /// What `mv` adds to the score: its cost or its reward. A search asks before it applies `mv`.
     #[doc(alias = "cost", alias = "edge weight")]
     fn move_score(&self, mv: Self::Move) -> Self::Score;

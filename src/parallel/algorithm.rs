@@ -31,7 +31,7 @@ pub(crate) trait Algorithm<G: Puzzle> {
     fn new_visitor(&self, game: &G, memory: &Memory) -> Self::Visitor;
 
     /// Calls `walk` for each pass that the search needs, and makes the report.
-    fn solve<F: Frame<G, Search = Self::Visitor>>(
+    fn search_with<F: Frame<G, Search = Self::Visitor>>(
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,

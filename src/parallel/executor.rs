@@ -28,7 +28,7 @@ impl<G: Puzzle, A: Algorithm<G>> Executor<G, A> for (Plain, OneThread) {
     fn execute(algorithm: &A, game: &mut G) -> Result<Report<A::Answer>, Error> {
         let memory = &algorithm.settings().memory();
         let mut dfs: PlainDfs<G, _> = new_walker(algorithm, game, memory, ());
-        algorithm.solve(&mut dfs, game, &mut PlainDfs::walk_alone)
+        algorithm.search_with(&mut dfs, game, &mut PlainDfs::walk_alone)
     }
 }
 
@@ -37,7 +37,7 @@ impl<G: Puzzle + Keyed, A: Algorithm<G>> Executor<G, A> for (Memoized, OneThread
         let memory = &algorithm.settings().memory();
         let table = PuzzleTable::new(memory);
         let mut dfs: MemoizedDfs<G, _, _> = new_walker(algorithm, game, memory, table);
-        algorithm.solve(&mut dfs, game, &mut Walker::walk)
+        algorithm.search_with(&mut dfs, game, &mut Walker::walk)
     }
 }
 
@@ -58,7 +58,7 @@ where
         }
         let memory = &algorithm.settings().memory();
         let mut dfs: PlainDfs<G, _> = new_walker(algorithm, game, memory, ());
-        algorithm.solve(&mut dfs, game, &mut |dfs, game| {
+        algorithm.search_with(&mut dfs, game, &mut |dfs, game| {
             split(dfs, game, threads, vec![Task::new(memory)]).ending
         })
     }
@@ -86,7 +86,7 @@ where
         // This is the walker type of `execute_memoized`, so that the loop is compiled only once.
         // Beside a probe of the shared table, its move index costs nothing.
         let mut dfs: MemoizedDfs<G, _, _, true> = new_walker(algorithm, game, memory, new_handle());
-        algorithm.solve(&mut dfs, game, &mut |dfs, game| {
+        algorithm.search_with(&mut dfs, game, &mut |dfs, game| {
             race(dfs, game, threads, &table.busy, &new_handle)
         })
     }

@@ -70,6 +70,8 @@ pub enum Error {
         /// The file, the cause and what to do.
         message: String,
     },
+    /// A move of a [`cheapest_path`](crate::cheapest_path) has a negative cost.
+    NegativeCost,
 }
 
 impl fmt::Display for Error {
@@ -107,6 +109,9 @@ impl fmt::Display for Error {
             }
             Self::NegativeWeight => f.write_str(
                 "a weighted count met a negative score; each score is a number of ways, 0 or more",
+            ),
+            Self::NegativeCost => f.write_str(
+                "`cheapest_path` met a negative cost; for scores of both signs use `minimize`",
             ),
             Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
             Self::NoOutcome => f.write_str(
@@ -164,6 +169,7 @@ impl fmt::Debug for Error {
             Self::Unfinished => "Unfinished",
             Self::DenseKey => "DenseKey",
             Self::NegativeWeight => "NegativeWeight",
+            Self::NegativeCost => "NegativeCost",
             Self::ZeroModulus => "ZeroModulus",
             Self::NoOutcome => "NoOutcome",
             Self::NotFinite => "NotFinite",

@@ -62,8 +62,16 @@ pub(crate) fn exact(wide: i128) -> Result<i64, Halt> {
     }
 }
 
+/// Fails if `score` is negative, in a puzzle that refuses such costs.
+#[inline]
+pub(crate) fn check_sign<G: Puzzle>(score: G::Score) -> Result<(), Halt> {
+    let is_refused = G::REFUSES_NEGATIVE_COSTS && score.to_wide() < 0;
+    if is_refused { Err(SearchFault::NegativeCost.into()) } else { Ok(()) }
+}
+
 #[inline]
 pub(crate) fn add<G: Puzzle>(gain: i64, score: G::Score) -> Result<i64, Halt> {
+    check_sign::<G>(score)?;
     let step = orient::<G>(score.to_wide());
     if is_narrow::<G>() { Ok(gain + step as i64) } else { exact(i128::from(gain) + step) }
 }

@@ -44,6 +44,7 @@ pub(crate) enum SearchFault {
     OpenRange,
     NoConvergence,
     MoveOrder,
+    NegativeCost,
     /// The checkpoint cannot be written. The run that tried keeps the cause, and reports that.
     #[cfg(feature = "checkpoint")]
     NotSaved,
@@ -95,6 +96,7 @@ impl SearchFault {
             Self::OpenRange => Error::OpenRange,
             Self::NoConvergence => Error::NoConvergence,
             Self::MoveOrder => Error::MoveOrder,
+            Self::NegativeCost => Error::NegativeCost,
             #[cfg(feature = "checkpoint")]
             Self::NotSaved => Error::Checkpoint { message: "the checkpoint was not saved".into() },
         }

@@ -120,7 +120,7 @@ impl<G: Puzzle, M, T> Algorithm<G> for Dfs<M, T> {
     }
 
     #[inline]
-    fn solve<F: Frame<G, Search = FindBest<G>>>(
+    fn search_with<F: Frame<G, Search = FindBest<G>>>(
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,

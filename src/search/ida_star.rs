@@ -95,7 +95,7 @@ impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
         BranchAndBound::new::<G>(Pruner::new(Bounds::Required, UNBOUNDED), OneBest::new(memory))
     }
 
-    fn solve<F: Frame<G, Search = FindBest<G>>>(
+    fn search_with<F: Frame<G, Search = FindBest<G>>>(
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,

@@ -3,6 +3,7 @@
 mod a_star;
 mod alpha_beta;
 mod beam;
+mod best;
 mod branch_and_bound;
 mod copies;
 mod count;
@@ -18,6 +19,7 @@ mod top;
 pub use a_star::{AStar, AllBest, BestPlays};
 pub use alpha_beta::{AlphaBeta, EachMove};
 pub use beam::Beam;
+pub use best::Play;
 pub use count::Count;
 pub use dfs::Dfs;
 pub use expectimax::Expectimax;
@@ -76,6 +78,23 @@ pub trait Search<G: GameState> {
     ///
     /// A fault that leaves no answer to trust. Reaching a limit is none: see [`Report::status`].
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error>;
+
+    /// The proven answer: [`search`](Self::search), and then [`Report::proven`].
+    ///
+    /// ```
+    #[doc = include_str!("../doc_games/stairs.txt")]
+    /// use gametree::{Count, Search};
+    ///
+    /// assert_eq!(Count::new().solve(&mut Stairs { left: 4 })?, 5);
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// What `search` gives, or [`Error::Stopped`] if a limit stopped it.
+    fn solve(&mut self, game: &mut G) -> Result<Self::Answer, Error> {
+        self.search(game)?.proven()
+    }
 }
 
 impl<G: GameState, S: Search<G> + ?Sized> Search<G> for &mut S {

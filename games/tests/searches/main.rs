@@ -3,6 +3,7 @@
 mod all_best;
 mod best_play;
 mod boxed;
+mod builders;
 mod closures;
 mod counting;
 mod cycles;
@@ -15,6 +16,7 @@ mod pinned;
 mod player;
 mod positions;
 mod resumable;
+mod short_forms;
 mod threads;
 mod top;
 mod trail;

@@ -1,4 +1,4 @@
-//! What the `with_` methods of a puzzle make: its rules, with one closure replaced.
+//! What the builder methods of a puzzle make: its rules, with one part replaced.
 
 use std::sync::Arc;
 
@@ -7,18 +7,23 @@ use super::{FnRules, Steps};
 use crate::game::Aim;
 
 /// The rules `R`, with a [`Slot`] for each closure that may be replaced. An empty slot is `()`.
+/// If `STOPS` is set, a state where a play may end has no steps.
 ///
 /// It wraps the earlier rules and does not take them apart, because the clones of a puzzle share
 /// them, and because `R` may be an `impl FnRules` whose closures have no names.
 #[derive(Debug)]
-pub struct Overrides<R, B = (), K = (), I = (), D = (), H = ()> {
+pub struct Overrides<R, B = (), K = (), I = (), D = (), H = (), E = (), const STOPS: bool = false> {
     pub(super) base: Arc<R>,
     pub(super) bound: B,
     pub(super) key: K,
     pub(super) dense_key: I,
     pub(super) dominance: D,
     pub(super) heap: H,
+    pub(super) estimate: E,
 }
+
+pub(super) type WithEstimate<R, E> = Overrides<R, (), (), (), (), (), E>;
+pub(super) type StopAtEnd<R> = Overrides<R, (), (), (), (), (), (), true>;
 
 /// A closure on states `S`, or `()` to inherit the `T` that the base rules give.
 pub trait Slot<S, T> {
@@ -72,23 +77,28 @@ impl<S, T, F: Fn(&S) -> usize> Slot<S, T> for DenseKey<F> {
     }
 }
 
-impl<R, B, K, I, D, H> Sealed for Overrides<R, B, K, I, D, H> {}
+impl<R, B, K, I, D, H, E, const STOPS: bool> Sealed for Overrides<R, B, K, I, D, H, E, STOPS> {}
 
-impl<S, C, R: FnRules<S, C>, B, K, I, D, H> FnRules<S, C> for Overrides<R, B, K, I, D, H>
+impl<S, C, R: FnRules<S, C>, B, K, I, D, H, E, const STOPS: bool> FnRules<S, C>
+    for Overrides<R, B, K, I, D, H, E, STOPS>
 where
     B: Slot<S, Option<C>, Output: Into<Option<C>>>,
     K: Slot<S, R::Key>,
     I: Slot<S, Option<(usize, usize)>, Output = Option<(usize, usize)>>,
     D: Slot<S, R::ClassAndResources>,
     H: Slot<S, usize, Output = usize>,
+    E: Slot<S, Option<C>, Output: Into<Option<C>>>,
 {
     type Key = K::Output;
     type ClassAndResources = D::Output;
     const AIM: Aim = R::AIM;
+    const IS_SHORTEST_PATH: bool = R::IS_SHORTEST_PATH;
 
     #[inline(always)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {
-        self.base.next(state, steps);
+        if !STOPS || self.base.end(state).is_none() {
+            self.base.next(state, steps);
+        }
     }
 
     #[inline(always)]
@@ -124,5 +134,10 @@ where
     #[inline(always)]
     fn heap_bytes(&self, state: &S) -> usize {
         self.heap.call(state, || self.base.heap_bytes(state))
+    }
+
+    #[inline(always)]
+    fn estimate(&self, state: &S) -> Option<C> {
+        self.estimate.call(state, || self.base.estimate(state)).into()
     }
 }

@@ -88,6 +88,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> GameState for FnPuzzle<S, C, R> {
 impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     type Score = C;
     const AIM: Aim = R::AIM;
+    const REFUSES_NEGATIVE_COSTS: bool = R::IS_SHORTEST_PATH && C::LEAST < 0;
 
     #[inline(always)]
     fn move_score(&self, step: usize) -> C {
@@ -102,6 +103,11 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     #[inline(always)]
     fn bound(&self) -> Option<C> {
         self.rules.bound(&self.state)
+    }
+
+    #[inline(always)]
+    fn estimate(&self) -> C {
+        self.rules.estimate(&self.state).or_else(|| self.bound()).unwrap_or(C::ZERO)
     }
 
     #[inline(always)]

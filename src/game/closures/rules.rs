@@ -22,6 +22,9 @@ pub trait FnRules<S, C>: Sealed {
     type ClassAndResources;
     #[doc(hidden)]
     const AIM: Aim;
+    /// Whether the rules come from `fewest_moves` or `cheapest_path`.
+    #[doc(hidden)]
+    const IS_SHORTEST_PATH: bool = false;
 
     #[doc(hidden)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>);
@@ -34,11 +37,25 @@ pub trait FnRules<S, C>: Sealed {
     #[doc(hidden)]
     fn key_is_state() -> Option<SameType<S, Self::Key>>;
     #[doc(hidden)]
-    fn dense_key(&self, state: &S) -> Option<(usize, usize)>;
-    #[doc(hidden)]
     fn dominance(&self, state: &S) -> Self::ClassAndResources;
+
     #[doc(hidden)]
-    fn heap_bytes(&self, state: &S) -> usize;
+    #[inline(always)]
+    fn dense_key(&self, _: &S) -> Option<(usize, usize)> {
+        None
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn heap_bytes(&self, _: &S) -> usize {
+        0
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn estimate(&self, _: &S) -> Option<C> {
+        None
+    }
 }
 
 pub trait Sealed {}
@@ -46,7 +63,7 @@ pub trait Sealed {}
 /// A proof that `A` and `B` are one type: the identity function in both directions.
 pub type SameType<A, B> = (fn(&A) -> &B, fn(&B) -> &A);
 
-/// The two closures that every puzzle has.
+/// The closures of `minimize` or `maximize`.
 #[derive(Debug)]
 pub struct Closures<N, E, const MAXIMIZES: bool> {
     pub(super) next: N,
@@ -90,15 +107,5 @@ where
     }
 
     #[inline(always)]
-    fn dense_key(&self, _: &S) -> Option<(usize, usize)> {
-        None
-    }
-
-    #[inline(always)]
     fn dominance(&self, _: &S) {}
-
-    #[inline(always)]
-    fn heap_bytes(&self, _: &S) -> usize {
-        0
-    }
 }

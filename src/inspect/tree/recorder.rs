@@ -200,6 +200,7 @@ impl<G: Keyed, K> Keyed for Recorder<G, K> {
 impl<G: Puzzle> Puzzle for Recorder<G> {
     type Score = G::Score;
     const AIM: Aim = G::AIM;
+    const REFUSES_NEGATIVE_COSTS: bool = G::REFUSES_NEGATIVE_COSTS;
 
     fn move_score(&self, mv: G::Move) -> G::Score {
         let score = self.game.move_score(mv);

@@ -72,7 +72,7 @@ fn solve_in_slices<G: Puzzle, A: Algorithm<G>, F: TaskFrame<G, Search = A::Visit
 ) -> Result<Report<A::Answer>, Error> {
     let mut run = ResumableRun::open(algorithm.distribution(), algorithm.checkpoint_name(), game)?;
     dfs.search.set_cutoffs(Cutoffs { pass: run.stored_pass(), ..dfs.search.cutoffs() });
-    let outcome = algorithm.solve(&mut dfs, game, &mut |dfs, game| {
+    let outcome = algorithm.search_with(&mut dfs, game, &mut |dfs, game| {
         run.walk(&mut TypedWorkers { dfs, game, search_tasks })
     });
     run.finish(outcome.as_ref().ok().map(|report| report.status)).and(outcome)

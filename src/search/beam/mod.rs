@@ -83,7 +83,7 @@ impl<M, D> Beam<M, D> {
         self
     }
 
-    fn solve<G: Puzzle>(
+    fn search_with<G: Puzzle>(
         &self,
         game: &mut G,
         memory: &Memory,
@@ -145,7 +145,7 @@ impl<G: Puzzle> Search<G> for Beam<Plain> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        self.solve(game, &self.settings.memory(), ())
+        self.search_with(game, &self.settings.memory(), ())
     }
 }
 
@@ -154,7 +154,7 @@ impl<G: Puzzle + Keyed> Search<G> for Beam<Memoized> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        self.solve(game, &memory, ClosedSet::evicting(&memory))
+        self.search_with(game, &memory, ClosedSet::evicting(&memory))
     }
 }
 
@@ -163,6 +163,6 @@ impl<G: Puzzle + Dominance, M> Search<G> for Beam<M, Dominating> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let memory = self.settings.memory();
-        self.solve(game, &memory, ParetoFronts::new(&memory))
+        self.search_with(game, &memory, ParetoFronts::new(&memory))
     }
 }

@@ -58,9 +58,9 @@ impl Arithmetic for Plain {
     fn extend<G: Puzzle>(
         _: CountOptions,
         (): (),
-        _: impl FnOnce() -> G::Score,
+        score: impl FnOnce() -> G::Score,
     ) -> Result<(), Halt> {
-        Ok(())
+        if G::REFUSES_NEGATIVE_COSTS { gain::check_sign::<G>(score()) } else { Ok(()) }
     }
 
     #[inline(always)]

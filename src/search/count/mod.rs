@@ -141,7 +141,7 @@ impl<G: Puzzle, M, T, W: Arithmetic> Algorithm<G> for Count<M, T, W> {
     }
 
     #[inline]
-    fn solve<F: Frame<G, Search = Tally<W>>>(
+    fn search_with<F: Frame<G, Search = Tally<W>>>(
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,

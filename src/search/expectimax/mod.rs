@@ -153,7 +153,7 @@ impl<M> Expectimax<M> {
     }
 
     /// `pass` searches to one depth, as [`Passes::search`] does.
-    fn solve<G: GeneralGame>(
+    fn search_with<G: GeneralGame>(
         &self,
         game: &mut G,
         pass: impl Fn(&mut Passes<G>, &mut G, u32) -> Result<(), Halt>,
@@ -190,7 +190,7 @@ impl<G: GeneralGame> Search<G> for Expectimax {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, Acyclic::<G, Plain>::search)
+        self.search_with(game, Acyclic::<G, Plain>::search)
     }
 }
 
@@ -198,7 +198,7 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<Memoized> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, Acyclic::<G, Memoized>::search)
+        self.search_with(game, Acyclic::<G, Memoized>::search)
     }
 }
 
@@ -206,7 +206,9 @@ impl<G: GeneralGame<Payoff: Scalar> + Keyed> Search<G> for Expectimax<Cyclic> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.solve(game, |passes, game, depth| Tarjan::search(passes, game, depth, self.tolerance))
+        self.search_with(game, |passes, game, depth| {
+            Tarjan::search(passes, game, depth, self.tolerance)
+        })
     }
 }
 
@@ -220,7 +222,7 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
         use crate::{game::Parts, run::SearchFault};
-        self.solve(game, |passes, game, depth| {
+        self.search_with(game, |passes, game, depth| {
             match Acyclic::<G, Memoized>::search(passes, game, depth) {
                 Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
                     Tarjan::search(passes, game, depth, self.tolerance)

@@ -78,7 +78,7 @@ impl<M> Top<M> {
         Walker::new(search, table, self.settings.limiter(), memory)
     }
 
-    fn solve<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
+    fn search_with<G: Puzzle, F: Frame<G, Search = FindTop<G>>>(
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
@@ -166,7 +166,7 @@ impl<G: Puzzle> Search<G> for Top {
     fn search(&mut self, game: &mut G) -> Result<Report<BestK<G>>, Error> {
         let memory = self.settings.memory();
         let mut dfs: PlainDfs<G, _> = self.new_walker(game, &memory, ());
-        self.solve(&mut dfs, game, &mut PlainDfs::walk_alone)
+        self.search_with(&mut dfs, game, &mut PlainDfs::walk_alone)
     }
 }
 
@@ -177,6 +177,6 @@ impl<G: Puzzle + Keyed> Search<G> for Top<Memoized> {
         let memory = self.settings.memory();
         let mut dfs: MemoizedDfs<G, _, _> =
             self.new_walker(game, &memory, PuzzleTable::new(&memory));
-        self.solve(&mut dfs, game, &mut Walker::walk)
+        self.search_with(&mut dfs, game, &mut Walker::walk)
     }
 }
