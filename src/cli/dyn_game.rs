@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use arrayvec::ArrayString;
 
-use super::found::Outcome;
+use super::found::{AnyAnswer, Outcome};
 use super::input::{Input, InputError};
 use super::plan::Plan;
 use super::playable::Playable;
@@ -266,10 +266,10 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
     fn searcher(&mut self) -> Searcher<'_> {
         let (runners, game, list) = (&self.source.runners, &mut self.game, &mut self.list);
         Box::new(move |plan| {
-            let Report { answer, status, stats } = (Runner::find(runners, plan)?.run)(plan, game)?;
+            let report = (Runner::find(runners, plan)?.run)(plan, game)?;
             // Only a plan that asks for several lines has a way to show them.
-            let answer = if plan.lists_lines() { answer } else { answer.into_best() };
-            Ok(Report::new(answer.move_into(list), status, stats))
+            let report = if plan.lists_lines() { report } else { report.map(AnyAnswer::into_best) };
+            Ok(report.map(|answer| answer.move_into(list)))
         })
     }
 

@@ -6,7 +6,7 @@ pub(super) enum Failure {
     /// Bad input, a failed check, searches that disagree, or output that cannot be written.
     Error(String),
     Usage(String),
-    /// A limit or Ctrl-C. The best so far is printed.
+    /// A limit, Ctrl-C or a wrong bound. The best so far is printed.
     Stopped,
     /// The reader of the output has closed the pipe, as `head` does.
     ClosedPipe,

@@ -9,7 +9,7 @@ use super::found::{AnyAnswer, Outcome};
 use super::plan::Plan;
 use crate::game::Turn;
 use crate::inspect::general_view::Reward;
-use crate::run::Error;
+use crate::run::{Error, Report};
 use crate::walk::{Mover, sample_index};
 
 /// The most outcomes of a chance node that are listed.
@@ -84,14 +84,18 @@ impl<'a> Instance<'a> {
         (self.game.rewind(), std::mem::take(&mut self.earned))
     }
 
-    /// Goes back to the position that was read, and puts the played moves in front of `answer`.
-    pub(super) fn rewind_with(&mut self, answer: &mut AnyAnswer<usize>) {
+    /// Goes back to the position that was read, and puts the played moves in front of the answer.
+    pub(super) fn rewind_with(&mut self, report: &mut Report<AnyAnswer<usize>>) {
         let (played, earned) = self.rewind();
+        report.stats.bound = report.stats.bound.map(|bound| bound + earned.score);
+        if let Some(Error::WrongBound { index, .. }) = report.fault.as_deref_mut() {
+            *index += played.len();
+        }
         let extend = |score: &mut Option<i128>, moves: &mut Vec<usize>| {
             *score = score.map(|score| score + earned.score);
             moves.splice(..0, played.clone());
         };
-        match answer {
+        match &mut report.answer {
             AnyAnswer::Line(score, moves) => extend(score, moves),
             AnyAnswer::Lines(lines) => {
                 for (score, moves) in lines {

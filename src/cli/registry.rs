@@ -118,7 +118,7 @@ impl<G: Playable> Cli<G> {
         })
         .add(mcts, PLAIN, |plan, game| {
             // A two-player game has whole values, so the estimate is rounded.
-            let Report { answer, status, stats } =
+            let Report { answer, status, stats, .. } =
                 plan.mcts().threads(plan.threads()).search(game)?;
             let verdict = Verdict::new(answer.value.0.round() as i32, Vec::from_iter(answer.best));
             Ok(Report::new(verdict, status, stats))

@@ -27,10 +27,8 @@ impl<G: GameState> Runner<G> {
         mode: Mode,
         run: impl Fn(&Plan, &mut G) -> Result<Report<A>, Error> + Send + Sync + 'static,
     ) -> Self {
-        let run: Run<G> = Box::new(move |plan, game| {
-            let Report { answer, status, stats } = run(plan, game)?;
-            Ok(Report::new(answer.into().0, status, stats))
-        });
+        let run: Run<G> =
+            Box::new(move |plan, game| Ok(run(plan, game)?.map(|answer| answer.into().0)));
         Self { search, mode, run, record: None }
     }
 

@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::planning::plans;
 
 use super::program::Program;
-use crate::run::{Error, Status};
+use crate::run::{Error, Limit, Report, Stats};
 
 pub(super) struct Session<'a> {
     pub(super) program: &'a Program,
@@ -27,7 +27,7 @@ pub(super) struct Session<'a> {
     pub(super) console: &'a Arc<Console>,
     /// One for each search that the verb runs.
     pub(super) plans: Vec<Plan>,
-    /// Whether a limit stopped some search.
+    /// Whether some answer is not proven.
     stopped: AtomicBool,
 }
 
@@ -105,13 +105,34 @@ impl Session<'_> {
     }
 
     /// Prints a note if the answer for the instance at `line` is not proven.
-    pub(super) fn note_status(&self, line: u64, status: Status) {
-        if let Status::Stopped(limit) = status {
-            self.stopped.store(true, Relaxed);
-            self.console.note(format_args!(
-                "{}:{line}: not proven: stopped by {limit}",
-                self.source_name()
-            ));
-        }
+    pub(super) fn note_unproven<A>(&self, line: u64, report: Report<A>) {
+        let is_cycle_likely = self.program.info.is_puzzle() && is_one_endless_line(&report.stats);
+        let note = match report.proven() {
+            Ok(_) => return,
+            Err(Error::Stopped(Limit::Memory)) if is_cycle_likely => {
+                let search = self.program.offered().find(|spec| spec.handles_cycles);
+                let remedy = search.map_or("`Cli::offer` can add".into(), |spec| {
+                    format!("is --search {}", spec.name)
+                });
+                format!(
+                    "not proven: stopped by the memory limit, which one very long line has filled; a \
+                     cycle is likely, so try `AStar`, which {remedy}"
+                )
+            }
+            Err(Error::Stopped(limit)) => format!("not proven: stopped by {limit}"),
+            Err(error) => error.to_string(),
+        };
+        self.stopped.store(true, Relaxed);
+        self.console.note(format_args!("{}:{line}: {note}", self.source_name()));
     }
+}
+
+/// Whether the memory of a search went into the depth of one line. A wide frontier takes far more
+/// bytes for each level, and a search with a table would have recognized a cycle.
+fn is_one_endless_line(stats: &Stats) -> bool {
+    const LEAST_DEPTH: usize = 256;
+    const MOST_BYTES_PER_MOVE: usize = 16 << 10;
+    stats.table_probes == 0
+        && stats.depth >= LEAST_DEPTH
+        && stats.bytes / stats.depth <= MOST_BYTES_PER_MOVE
 }

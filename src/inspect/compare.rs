@@ -130,6 +130,7 @@ impl Comparison {
                 match report.status {
                     Status::Proven => new.stopped = 0,
                     Status::Stopped(limit) => new.limit = Some(limit),
+                    Status::WrongBound => return report.proven().map(drop),
                 }
             }
             // A cycle means that the search does not suit the game, which a comparison should show.

@@ -39,6 +39,21 @@ pub enum Error {
         /// What its moves score.
         replayed: i128,
     },
+    /// A proven answer was asked for, and the status is [`WrongBound`](crate::Status::WrongBound).
+    #[non_exhaustive]
+    WrongBound {
+        /// The number of moves before the first position whose bound the play beats.
+        index: usize,
+        /// The play's move from that position, as `Debug` prints it, or `None` if it stops there.
+        name: Option<String>,
+        /// The move whose [`bound_from`](crate::Puzzle::bound_from) is wrong, or `None` if
+        /// [`bound`](crate::Puzzle::bound) is.
+        bound_from: Option<String>,
+        /// What the bound says.
+        bound: i128,
+        /// What the rest of the play scores.
+        rest: i128,
+    },
     /// [`Keyed::dense_key`](crate::Keyed::dense_key) gave an index that is not below its `len`, or
     /// two different `len`s.
     DenseKey,
@@ -77,6 +92,12 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            // Programs match on this value, so it cannot say how deep the search was.
+            Self::Stopped(limit @ Limit::Memory) => write!(
+                f,
+                "not proven: stopped by {limit}; if `stats.depth` is far more than a play needs, a \
+                 cycle is likely, and `AStar` can search a puzzle with cycles"
+            ),
             Self::Stopped(limit) => write!(f, "not proven: stopped by {limit}"),
             Self::Overflow => f.write_str(
                 "overflow: a sum passed 64 bits, a count passed 128, or the answer does not fit \
@@ -106,6 +127,22 @@ impl fmt::Display for Error {
             Self::Unfinished => f.write_str("the line stops where the game is not over"),
             Self::WrongScore { claimed, replayed } => {
                 write!(f, "the line claims {claimed} but scores {replayed}")
+            }
+            Self::WrongBound { index, name, bound_from, bound, rest } => {
+                f.write_str("not proven: the bound is wrong: ")?;
+                match name {
+                    Some(name) => write!(f, "before move {} of the line, {name}, ", index + 1)?,
+                    None => write!(f, "at the end of the line, after move {index}, ")?,
+                }
+                match bound_from {
+                    Some(mv) => write!(f, "`bound_from({mv})` or `cut_off`")?,
+                    None => f.write_str("`bound`")?,
+                }
+                write!(
+                    f,
+                    " is {bound}, but the rest of the play scores {rest}; no play may beat a bound, \
+                     so make it more optimistic"
+                )
             }
             Self::NegativeWeight => f.write_str(
                 "a weighted count met a negative score; each score is a number of ways, 0 or more",
@@ -154,6 +191,7 @@ impl fmt::Display for Error {
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let variant = match self {
+            Self::Stopped(Limit::Memory) => "Stopped(Memory)",
             Self::Stopped(limit) => return write!(f, "Stopped({limit:?})"),
             Self::IllegalMove { index, name } => {
                 return write!(f, "IllegalMove {{ index: {index}, name: {name:?} }}");
@@ -161,6 +199,7 @@ impl fmt::Debug for Error {
             Self::WrongScore { claimed, replayed } => {
                 return write!(f, "WrongScore {{ claimed: {claimed}, replayed: {replayed} }}");
             }
+            Self::WrongBound { .. } => "WrongBound",
             Self::Overflow => "Overflow",
             Self::Cycle => "Cycle",
             Self::MissingBound => "MissingBound",

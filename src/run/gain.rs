@@ -101,6 +101,19 @@ pub(crate) fn add_bound<G: Puzzle>(gain: i64, bound: G::Score) -> i64 {
     if is_unbounded { UNBOUNDED } else { add_loosely::<G>(gain, bound) }
 }
 
+/// Whether a play could beat the upper `bound` of a position that was reached with `gain`. No play
+/// beats a bound of 0 on costs that cannot be negative.
+#[inline(always)]
+pub(crate) fn is_fallible<G: Puzzle>(gain: i64, bound: i64) -> bool {
+    !(G::AIM == Aim::Minimize && G::Score::LEAST == 0 && bound == gain)
+}
+
+/// Converts an upper bound on whole plays to a score, if it says anything.
+pub(crate) fn score_of_bound<G: Puzzle>(bound: i64) -> Option<i128> {
+    let is_known = bound != UNBOUNDED && bound != NO_PLAY && !is_unscored::<G>();
+    is_known.then(|| orient::<G>(i128::from(bound) - i128::from(start::<G>())))
+}
+
 /// Ends the search if a play reaches the `ceiling`. A play above it shows that the bound is wrong.
 #[inline]
 pub(crate) fn against_ceiling(gain: i64, ceiling: i64) -> Result<(), Halt> {

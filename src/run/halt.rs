@@ -122,7 +122,7 @@ impl Halt {
     pub(crate) fn into_error(self) -> Error {
         match status_of(Err(self)) {
             Ok(Status::Stopped(limit)) => Error::Stopped(limit),
-            Ok(Status::Proven) => Error::Inconsistent,
+            Ok(_) => Error::Inconsistent,
             Err(error) => error,
         }
     }

@@ -15,23 +15,34 @@ pub struct Report<A> {
     pub status: Status,
     /// What the search cost.
     pub stats: Stats,
+    /// The details of [`Status::WrongBound`], which a `Copy` type cannot hold.
+    pub(crate) fault: Option<Box<Error>>,
 }
 
 impl<A> Report<A> {
     /// A report, for a [`Search`](crate::Search) of your own.
     pub fn new(answer: A, status: Status, stats: Stats) -> Self {
-        Self { answer, status, stats }
+        Self { answer, status, stats, fault: None }
+    }
+
+    /// The same report, with its answer converted.
+    #[inline]
+    pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Report<B> {
+        let Self { answer, status, stats, fault } = self;
+        Report { answer: convert(answer), status, stats, fault }
     }
 
     /// The answer, if it is proven.
     ///
     /// # Errors
     ///
-    /// [`Error::Stopped`] if a limit stopped the search.
+    /// [`Error::Stopped`] if a limit stopped the search, and [`Error::WrongBound`] if the answer
+    /// beats the puzzle's bound.
     pub fn proven(self) -> Result<A, Error> {
         match self.status {
             Status::Proven => Ok(self.answer),
             Status::Stopped(limit) => Err(Error::Stopped(limit)),
+            Status::WrongBound => Err(self.fault.map_or(Error::Inconsistent, |fault| *fault)),
         }
     }
 }
@@ -44,6 +55,27 @@ pub enum Status {
     Proven,
     /// A limit stopped the search, and the answer is the best so far.
     Stopped(Limit),
+    /// The answer is a real play, but it beats the puzzle's [`bound`](crate::Puzzle::bound) or
+    /// [`bound_from`](crate::Puzzle::bound_from). So the bound is not admissible, and may have pruned
+    /// a better play. [`Report::proven`] says where.
+    ///
+    /// ```
+    /// use gametree::{AStar, Search, Status, minimize};
+    ///
+    /// // The bound forgets that a stride can take two stairs.
+    /// let mut stairs = minimize(
+    ///     4u32,
+    ///     |&left, steps| for up in 1..=left.min(2) { steps.push(left - up, 1) },
+    ///     |&left| (left == 0).then_some(0),
+    /// ).with_bound(|&left| left);
+    /// let report = AStar::new().search(&mut stairs)?;
+    /// assert_eq!(report.status, Status::WrongBound);
+    /// let message = report.proven().unwrap_err().to_string();
+    /// assert!(message.contains("`bound` is 4, but the rest of the play scores 2"));
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    #[doc(alias = "inadmissible")]
+    WrongBound,
 }
 
 /// What a search cost, over all its threads.
@@ -75,11 +107,28 @@ pub struct Stats {
     pub table_bytes: usize,
     /// The peak of everything that [`Limits::memory`](crate::Limits::memory) counts.
     pub bytes: usize,
+    /// If a limit stopped a search for the best play of a puzzle: a score that no play beats, given
+    /// an admissible [`bound`](crate::Puzzle::bound). The best score lies between this and the
+    /// answer's. It is `None` if the search knows no such score, and for any other search or status.
+    ///
+    /// ```
+    #[doc = include_str!("../doc_games/stairs.txt")]
+    /// use gametree::{Dfs, Limits, Search};
+    ///
+    /// let report = Dfs::new().limits(Limits::new().nodes(100)).search(&mut Stairs { left: 60 })?;
+    /// assert_eq!(report.stats.bound, Some(30));
+    /// assert!(report.answer.is_some_and(|play| play.score > 30));
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    #[doc(alias("dual_bound", "best_bound", "optimality_gap"))]
+    pub bound: Option<i128>,
 }
 
 impl Stats {
-    /// Adds the counts and times of another run, and keeps the greater depth and sizes.
+    /// Adds the counts and times of another run, and keeps the greater depth and sizes. A bound
+    /// belongs to one run, so the sum has none.
     pub(crate) fn add(&mut self, other: &Self) {
+        self.bound = None;
         self.nodes += other.nodes;
         self.elapsed += other.elapsed;
         self.add_except_nodes_and_time(other);

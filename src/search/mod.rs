@@ -1,6 +1,7 @@
 //! The searches: one file or folder each.
 
 mod a_star;
+mod admissibility;
 mod alpha_beta;
 mod beam;
 mod best;

@@ -75,7 +75,7 @@ fn compare(
 fn as_solved(instance: &Instance, plan: &Plan) -> Outcome<usize> {
     let mut instance = instance.duplicate();
     let mut report = instance.search(plan)?;
-    instance.rewind_with(&mut report.answer);
+    instance.rewind_with(&mut report);
     if let AnyAnswer::Line(Some(score), line) = &mut report.answer {
         *score =
             instance.game.answer(*score, line).and_then(|text| text.parse().ok()).unwrap_or(*score);

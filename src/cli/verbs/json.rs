@@ -43,7 +43,7 @@ pub(super) fn integer_or_string(text: &str) -> String {
 }
 
 pub(super) fn stats(stats: &Stats) -> String {
-    object(&[
+    let fields: [(_, &dyn Display); 12] = [
         ("nodes", &stats.nodes),
         ("seconds", &encode(&stats.elapsed.as_secs_f64())),
         ("depth", &stats.depth),
@@ -55,5 +55,8 @@ pub(super) fn stats(stats: &Stats) -> String {
         ("table_evictions", &stats.table_evictions),
         ("table_bytes", &stats.table_bytes),
         ("bytes", &stats.bytes),
-    ])
+        ("bound", &stats.bound.unwrap_or(0)),
+    ];
+    // Only a search that knows a bound has the last field.
+    object(&fields[..if stats.bound.is_some() { 12 } else { 11 }])
 }

@@ -18,6 +18,7 @@ use super::failure::Failure;
 use super::instance::Instance;
 use super::instances;
 use super::session::Session;
+use crate::run::{Report, Stats};
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     match session.verb {
@@ -55,6 +56,6 @@ fn draw_tree(session: &Session, instance: &Instance) -> Result<(), Failure> {
     let tree = instance.game.tree(&session.plans[0], style);
     let (dot, status) = tree.map_err(|error| session.search_error(instance.line, &error))?;
     session.console.print(dot)?;
-    session.note_status(instance.line, status);
+    session.note_unproven(instance.line, Report::new((), status, Stats::default()));
     Ok(())
 }

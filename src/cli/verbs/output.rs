@@ -17,9 +17,10 @@ pub(super) fn print(
     outcome: Outcome<usize>,
 ) -> Result<(), Failure> {
     let line = instance.line;
-    let Report { mut answer, status, stats } =
-        outcome.map_err(|error| session.search_error(line, &error))?;
-    instance.rewind_with(&mut answer);
+    let mut report = outcome.map_err(|error| session.search_error(line, &error))?;
+    instance.rewind_with(&mut report);
+    let answer = std::mem::replace(&mut report.answer, AnyAnswer::Nothing);
+    let Report { status, stats, .. } = report;
     let (game, is_list) = (&instance.game, matches!(answer, AnyAnswer::Lines(_)));
     if session.args.has("json") {
         session.console.print(json_of(game, answer, status, &stats))?;
@@ -48,7 +49,7 @@ pub(super) fn print(
     if stats.elapsed.as_millis() > 0 {
         session.console.flush()?;
     }
-    session.note_status(line, status);
+    session.note_unproven(line, report);
     Ok(())
 }
 
@@ -84,6 +85,10 @@ fn stats_text(stats: &Stats) -> String {
     let search = match stats.simulations {
         0 => search,
         simulations => format!("{search}, {simulations} simulations"),
+    };
+    let search = match stats.bound {
+        None => search,
+        Some(bound) => format!("{search}, no play beats {bound}"),
     };
     if *table_probes == 0 {
         return search;

@@ -18,7 +18,7 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
 
 fn count(session: &Session, mut instance: Instance) -> Result<(), Failure> {
     let plan = &session.plans[0];
-    let Report { answer: counts, status, stats } = match plan.depth {
+    let Report { answer: counts, status, stats, .. } = match plan.depth {
         Some(depth @ 1..) => instance
             .game
             .perft(plan, depth)

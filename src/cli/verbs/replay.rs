@@ -9,7 +9,7 @@ use crate::cli::instance::Instance;
 use crate::cli::session::Session;
 use crate::game::Turn;
 use crate::inspect::Answer;
-use crate::run::Status;
+use crate::run::{Report, Stats, Status};
 use crate::walk::Mover;
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
@@ -29,12 +29,14 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         let report = instance.search(plan);
         let line = instance.line;
         let report = report.map_err(|error| session.search_error(line, &error))?;
-        match report.answer {
-            AnyAnswer::Line(_, moves) => Replay::start(session, instance)?.show_line(moves)?,
+        match &report.answer {
+            AnyAnswer::Line(_, moves) => {
+                Replay::start(session, instance)?.show_line(moves.iter().copied())?;
+            }
             _ if report.status == Status::Proven => session.console.print("no play ends")?,
             _ => session.console.print("no play was found")?,
         }
-        session.note_status(line, report.status);
+        session.note_unproven(line, report);
         Ok(())
     })
 }
@@ -60,7 +62,7 @@ fn play_out(session: &Session, instance: Instance) -> Result<(), Failure> {
         replay.show(best)?;
     }
     replay.finish()?;
-    session.note_status(line, status);
+    session.note_unproven(line, Report::new((), status, Stats::default()));
     Ok(())
 }
 

@@ -180,6 +180,12 @@ impl<'a> ResumableRun<'a> {
                 (self.record.is_finished, self.record.open) = (true, Vec::new());
                 self.store_record(!is_in_batch)
             }
+            // What the wrong bound has pruned is lost, so a later run must search the whole tree.
+            (None, Some(Status::WrongBound)) => {
+                (self.record.is_finished, self.record.open) = (false, vec![TaskPath::root()]);
+                self.record.found.pass = None;
+                self.store_record(true)
+            }
             (None, Some(Status::Proven)) if is_in_batch => Ok(()),
             (None, Some(_)) => {
                 self.distribution.checkpoint.as_ref().map_or(Ok(()), Checkpoint::save)

@@ -36,13 +36,10 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
         let (closed, limiter) = (ClosedSet::new(memory), self.settings.limiter());
         let mut search = BestFirst::new(closed, needs_copies, limiter, memory);
         search.ties = Some(TieLog::new(memory));
-        let mut status = status_of(search.run(game, copy))?;
-
-        let (mut stats, gain) = (search.stats(), search.incumbent.gain);
-        let (Some(best), Some(ties)) =
-            (gain::solution::<G>(gain, Vec::new(), status)?, search.ties)
-        else {
-            return Ok(Report::new(None, status, stats));
+        let status = status_of(search.run(game, copy))?;
+        let (mut report, gain) = (search.report(game, status)?, search.incumbent.gain);
+        let (Some(best), Some(ties)) = (report.answer.take(), search.ties) else {
+            return Ok(report.map(|_| None));
         };
         let traced = ties.trace_back(&search.links, &search.limiter.grace(0));
         let plays = traced.and_then(|(mut waypoints, count)| {
@@ -50,11 +47,12 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
             let is_acyclic = status == Status::Proven && count != Err(Error::Cycle);
             Ok(BestPlays { score: best.score, gain, count, is_acyclic, keys, waypoints })
         });
-        if let (Err(limit), Status::Proven) = (&plays, status) {
-            status = Status::Stopped(*limit);
+        if let (Err(limit), Status::Proven) = (&plays, report.status) {
+            report.status = Status::Stopped(*limit);
+            report.stats.bound = gain::score_of_bound::<G>(gain);
         }
-        stats.elapsed = search.limiter.stats().elapsed;
-        Ok(Report::new(plays.ok(), status, stats))
+        report.stats.elapsed = search.limiter.stats().elapsed;
+        Ok(report.map(|_| plays.ok()))
     }
 }
 

@@ -4,8 +4,9 @@ use super::open_list::{OpenLine, OpenList};
 use super::parent_links::{ParentLinks, ROOT};
 use super::ties::TieLog;
 use crate::game::{Puzzle, snapshot};
-use crate::run::gain::{self, NO_PLAY};
-use crate::run::{Halt, Limiter, Memory, SearchFault, Stats};
+use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
+use crate::run::{Error, Halt, Limiter, Memory, Report, SearchFault, Stats, Status};
+use crate::search::admissibility::checked_report;
 use crate::search::copies::Copies;
 use crate::table::{Admission, DuplicateDetector, Label};
 
@@ -20,6 +21,9 @@ pub(super) struct BestFirst<G: Puzzle, D> {
     pub(super) incumbent: Label,
     /// A line is pruned unless its bound is more than this.
     prune_threshold: i64,
+    /// After the search, the lowest bound of any expanded line. Each was the best open line in its
+    /// turn, so only an inadmissible heuristic lets a play gain more.
+    ceiling: i64,
     pruned: u64,
     deepest: u32,
     pub(super) limiter: Limiter,
@@ -36,6 +40,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             ties: None,
             incumbent: Label { gain: NO_PLAY, line: ROOT },
             prune_threshold: NO_PLAY,
+            ceiling: UNBOUNDED,
             pruned: 0,
             deepest: 0,
             limiter,
@@ -46,6 +51,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
     /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play on.
     pub(super) fn run(&mut self, start: &G, game: G) -> Result<(), Halt> {
         let outcome = self.expand_all(start, game);
+        self.ceiling = self.open.current_bound;
         // The search may have filled the machine's memory, and building the answer needs some.
         (self.open, self.copies) = (OpenList::new(&self.memory), Copies::new(false, &self.memory));
         outcome
@@ -156,7 +162,24 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         Ok(())
     }
 
-    pub(super) fn stats(&self) -> Stats {
+    /// The report of a search that has ended with `status`. `start` is restored.
+    pub(super) fn report(
+        &self,
+        start: &mut G,
+        status: Status,
+    ) -> Result<Report<BestPlay<G>>, Error> {
+        let (best, status) = match self.links.moves(self.incumbent.line) {
+            Ok(moves) => (gain::solution::<G>(self.incumbent.gain, moves, status)?, status),
+            Err(limit) => (None, Status::Stopped(limit)),
+        };
+        // A play beats a bound on its line only if it is above the ceiling. So a search with an
+        // admissible heuristic replays nothing.
+        let plays = if self.incumbent.gain > self.ceiling { best.as_slice() } else { &[] };
+        let ending = (status, self.stats());
+        Ok(checked_report(start, plays, self.ceiling, &self.limiter, ending).map(|()| best))
+    }
+
+    fn stats(&self) -> Stats {
         let (depth, bytes) = (self.deepest as usize, self.memory.peak());
         let mut stats = Stats { depth, bytes, pruned: self.pruned, ..self.limiter.stats() };
         self.closed.count_into(&mut stats);

@@ -15,9 +15,9 @@ pub use best_plays::BestPlays;
 use super::Search;
 use super::copies::working_copy;
 use crate::game::{Dominance, Keyed, Puzzle};
-use crate::run::gain::{self, BestPlay};
+use crate::run::gain::BestPlay;
 use crate::run::mode::{Dominating, Plain};
-use crate::run::{Error, Report, Settings, Solution, Status, limit_methods, status_of};
+use crate::run::{Error, Report, Settings, Solution, limit_methods, status_of};
 use crate::table::{ClosedSet, DuplicateDetector, ParetoFronts};
 use best_first::BestFirst;
 
@@ -93,23 +93,16 @@ impl<G: Puzzle + Dominance + Clone> Search<G> for AStar<Dominating> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let (memory, limiter) = (&self.settings.memory(), self.settings.limiter());
-        best_play(
-            game,
-            game.clone(),
-            BestFirst::new(ParetoFronts::new(memory), true, limiter, memory),
-        )
+        let copy = game.clone();
+        best_play(game, copy, BestFirst::new(ParetoFronts::new(memory), true, limiter, memory))
     }
 }
 
 fn best_play<G: Puzzle + Clone>(
-    start: &G,
+    start: &mut G,
     copy: G,
     mut search: BestFirst<G, impl DuplicateDetector<G>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
     let status = status_of(search.run(start, copy))?;
-    let (best, stats) = (search.incumbent, search.stats());
-    Ok(match search.links.moves(best.line) {
-        Ok(moves) => Report::new(gain::solution::<G>(best.gain, moves, status)?, status, stats),
-        Err(limit) => Report::new(None, Status::Stopped(limit), stats),
-    })
+    search.report(start, status)
 }

@@ -30,7 +30,8 @@ pub(super) struct OpenLine {
 }
 
 pub(super) struct OpenList {
-    current_bound: i64,
+    /// The lowest bound of any line that was the best in the list.
+    pub(super) current_bound: i64,
     /// The lines with the current bound. The last is the deepest.
     current: ChargedVec<OpenLine>,
     /// The lines with a lower bound. A bucket is made on first use, so a tiny search starts fast.

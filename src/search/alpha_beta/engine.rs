@@ -266,7 +266,7 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         game: &mut G,
         outcome: Result<(), Halt>,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
-        let Report { mut answer, status, stats } = self.report(game, outcome)?;
+        let Report { mut answer, status, stats, .. } = self.report(game, outcome)?;
         let game_over = || Verdict::new(game.result().unwrap_or(0), Vec::new());
         Ok(Report::new(answer.pop().unwrap_or_else(game_over), status, stats))
     }

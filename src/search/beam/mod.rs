@@ -5,6 +5,7 @@ mod pass;
 use std::marker::PhantomData;
 
 use super::Search;
+use super::admissibility::checked_report;
 use crate::game::{Dominance, Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay};
 use crate::run::mode::{Dominating, Memoized, Plain};
@@ -99,8 +100,11 @@ impl<M, D> Beam<M, D> {
             }
             None => widen(&mut tree, game),
         })?;
+        tree.free_stack();
         let (stats, best) = (tree.stats(), tree.incumbent);
-        Ok(Report::new(gain::solution::<G>(best.gain, best.into_moves(), status)?, status, stats))
+        let best = gain::solution::<G>(best.gain, best.into_moves(), status)?;
+        let plays = if tree.has_met_bound { best.as_slice() } else { &[] };
+        Ok(checked_report(game, plays, tree.ceiling, &tree.limiter, (status, stats)).map(|()| best))
     }
 }
 

@@ -58,11 +58,15 @@ pub(super) struct BeamTree<G: Puzzle, D> {
     first_line: u32,
     /// The most that any play can gain.
     root_bound: i64,
+    /// The same, as far as the finished passes have lowered it.
+    pub(super) ceiling: i64,
+    /// Whether the search has met a bound that could be wrong. If not, its line needs no replay.
+    pub(super) has_met_bound: bool,
     pruned: u64,
     deepest: usize,
     /// The moves applied to walk the tree, which are not counted as nodes.
     walked: u64,
-    limiter: Limiter,
+    pub(super) limiter: Limiter,
 }
 
 impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
@@ -78,6 +82,8 @@ impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
             closed,
             first_line: 1,
             root_bound: UNBOUNDED,
+            ceiling: UNBOUNDED,
+            has_met_bound: false,
             pruned: 0,
             deepest: 0,
             walked: 0,
@@ -124,6 +130,7 @@ impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
     ) -> Result<PassOutcome, Halt> {
         let start = gain::start::<G>();
         self.root_bound = Bounds::Optional.ceiling(game);
+        self.ceiling = self.ceiling.min(self.root_bound);
         self.tree.clear();
         self.successors.clear();
         self.closed.clear();
@@ -139,6 +146,7 @@ impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
             self.advance_line_numbers();
             best_cut = best_cut.max(self.select(if level < depth_limit { width } else { 0 })?);
             if self.successors.is_empty() {
+                self.ceiling = self.ceiling.min(best_cut.max(self.incumbent.gain));
                 return Ok(match (best_cut > self.incumbent.gain, level == depth_limit) {
                     (false, _) => PassOutcome::Proven,
                     (true, true) => PassOutcome::CutByDepth,
@@ -209,6 +217,7 @@ impl<G: Puzzle, D: DuplicateDetector<G>> BeamTree<G, D> {
     #[inline]
     fn generate(&mut self, game: &G, mv: G::Move, leaf: u32, gain: i64) -> Result<(), Halt> {
         let bound = gain::upper_bound(game, gain).unwrap_or(UNBOUNDED);
+        self.has_met_bound |= bound != UNBOUNDED && gain::is_fallible::<G>(gain, bound);
         if bound <= self.incumbent.gain {
             self.pruned += 1;
         } else if self.admit(game, gain)? {

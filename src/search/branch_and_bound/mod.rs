@@ -14,7 +14,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(super) use bounds::Bounds;
 pub(super) use one_best::{FindBest, OneBest};
-pub(super) use report::{grace, play_line, report};
+pub(super) use report::{grace, play_line, plays_to_replay, report};
 use value_to_go::ValueToGo;
 
 use crate::game::{NOTHING_TO_CUT, Puzzle};
@@ -59,12 +59,21 @@ pub(crate) struct Pruner {
     /// The best upper bound that this pass has pruned.
     pub(super) best_pruned: i64,
     pub(super) pruned: u64,
+    /// Whether the search has met a bound that could be wrong. If not, its line needs no replay.
+    pub(super) has_met_bound: bool,
 }
 
 impl Pruner {
     #[inline]
     pub(super) fn new(bounds: Bounds, ceiling: i64) -> Self {
-        Self { bounds, threshold: NO_PLAY, ceiling, best_pruned: NO_PLAY, pruned: 0 }
+        Self {
+            bounds,
+            threshold: NO_PLAY,
+            ceiling,
+            best_pruned: NO_PLAY,
+            pruned: 0,
+            has_met_bound: false,
+        }
     }
 
     /// The position's upper bound, if that prunes it.
@@ -75,7 +84,10 @@ impl Pruner {
         score_so_far: i64,
     ) -> Result<Option<i64>, Halt> {
         match self.bounds.upper_bound(game, score_so_far) {
-            Some(bound) => Ok(self.prunes(bound).then_some(bound)),
+            Some(bound) => {
+                self.has_met_bound |= gain::is_fallible::<G>(score_so_far, bound);
+                Ok(self.prunes(bound).then_some(bound))
+            }
             None if self.bounds == Bounds::Required => Err(SearchFault::MissingBound.into()),
             None => Ok(None),
         }
@@ -172,8 +184,11 @@ impl<G: Puzzle, I: Incumbent<G::Move>> ScoreVisitor<G> for BranchAndBound<I> {
 
     #[inline(always)]
     fn prune_by(&mut self, score_so_far: i64, bound: G::Score) -> Option<i64> {
-        Some(gain::add_bound::<G>(score_so_far, bound))
-            .filter(|&total| self.pruner.bounds != Bounds::Ignored && self.pruner.prunes(total))
+        if self.pruner.bounds == Bounds::Ignored {
+            return None;
+        }
+        self.pruner.has_met_bound = true;
+        Some(gain::add_bound::<G>(score_so_far, bound)).filter(|&total| self.pruner.prunes(total))
     }
 }
 

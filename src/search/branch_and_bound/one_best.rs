@@ -145,6 +145,7 @@ impl<M: Copy> Fork for BranchAndBound<OneBest<M>> {
         pruner.threshold = pruner.threshold.max(incumbent.best);
         pruner.best_pruned = pruner.best_pruned.max(other.pruner.best_pruned);
         pruner.pruned += other.pruner.pruned;
+        pruner.has_met_bound |= other.pruner.has_met_bound;
         Ok(())
     }
 }

@@ -2,11 +2,12 @@
 
 use std::mem::replace;
 
-use super::Pruner;
 use super::one_best::{FindBest, OneBest};
+use super::{BranchAndBound, Pruner};
 use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay};
 use crate::run::{Error, Halt, Limit, Limiter, Report, SearchFault, Stats, Status, status_of};
+use crate::search::admissibility::checked_report;
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
 
 /// The nodes that completing a line may take after a limit: about a millisecond.
@@ -21,6 +22,11 @@ pub(in crate::search) fn report<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
 ) -> Result<Report<BestPlay<G>>, Error> {
     let mut status = status_of(outcome)?;
     let mut stats = dfs.stats(dfs.search.pruner.pruned);
+    let ceiling = if status == Status::Proven {
+        dfs.search.incumbent.best
+    } else {
+        dfs.search.pruner.ceiling
+    };
     if F::HAS_KEYS && dfs.search.incumbent.has_unfollowed_hit() {
         let completed = status_of(complete_line(dfs, game, status, &mut stats))?;
         if status == Status::Proven {
@@ -28,7 +34,29 @@ pub(in crate::search) fn report<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
         }
     }
     let play = replace(&mut dfs.search.incumbent.play, BestLine::new(&dfs.memory));
-    Ok(Report::new(gain::solution::<G>(play.gain, play.into_moves(), status)?, status, stats))
+    let best = gain::solution::<G>(play.gain, play.into_moves(), status)?;
+    let plays = plays_to_replay(dfs, best.as_slice());
+    Ok(checked_report(game, plays, ceiling, &dfs.limiter, (status, stats)).map(|()| best))
+}
+
+/// The `plays` if a bound may have misled the search, and otherwise none. The memory of the stacks is
+/// given back for the replay.
+#[inline]
+pub(in crate::search) fn plays_to_replay<'p, G, I, F, P>(
+    dfs: &mut Walker<G, F>,
+    plays: &'p [P],
+) -> &'p [P]
+where
+    G: Puzzle,
+    F: Frame<G, Search = BranchAndBound<I>>,
+{
+    if !dfs.search.pruner.has_met_bound {
+        return &[];
+    }
+    if dfs.memory.peak() > 0 {
+        dfs.free_stacks();
+    }
+    plays
 }
 
 /// The limiter for completing a line, after a search that cost `stats`.
@@ -94,7 +122,9 @@ fn follow_table_hit<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     });
     prefix.unwind(game, 0);
 
-    let mut found = replace(&mut dfs.search, own).incumbent.play;
+    let follower = replace(&mut dfs.search, own);
+    dfs.search.pruner.has_met_bound = follower.pruner.has_met_bound;
+    let mut found = follower.incumbent.play;
     found.prepend(dfs.search.incumbent.table_hit_prefix.moves())?;
     dfs.search.incumbent.play.merge(found);
     // A walk that ends without the play shows that equal keys had different values.

@@ -1,5 +1,6 @@
 //! How a search for one best play is saved and resumed.
 
+use super::Bounds;
 use super::one_best::FindBest;
 use super::report::{complete_line, play_line};
 use crate::game::Puzzle;
@@ -57,6 +58,8 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
         play.gain = gain::add::<G>(score_so_far?, end?)?;
         play.prepend(moves)?;
 
+        // The run that found the line may have met bounds that this run never meets.
+        pruner.has_met_bound = pruner.bounds != Bounds::Ignored;
         let best = incumbent.best.max(play.gain);
         incumbent.play.merge(play);
         incumbent.improve(best, 0, pruner)

@@ -7,6 +7,8 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::Search;
+use super::admissibility::checked_report;
+use super::branch_and_bound::Bounds;
 use crate::game::Puzzle;
 use crate::parallel::{Sampled, root_parallel, sample_alone};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
@@ -67,23 +69,30 @@ impl<T> Nrpa<T> {
     }
 }
 
-/// Reports the best play of all workers.
-fn conclude<G: Puzzle>(
-    Sampled { found, stats, ending }: Sampled<Vec<BestRollout<G::Move>>>,
+/// Runs the workers with `sample`, and reports their best play.
+fn solve<G: Puzzle>(
+    game: &mut G,
+    settings: &Settings,
+    sample: impl FnOnce(&mut G) -> Sampled<Vec<BestRollout<G::Move>>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
+    let (limiter, ceiling) = (settings.limiter(), Bounds::Optional.ceiling(game));
+    let Sampled { found, stats, ending } = sample(game);
     let status = status_of(ending.and(Err(Limit::Simulations.into())))?;
     let best = found.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best });
     let (gain, moves) = best.unwrap_or((NO_PLAY, Vec::new()));
-    Ok(Report::new(gain::solution::<G>(gain, moves, status)?, status, stats))
+    let best = gain::solution::<G>(gain, moves, status)?;
+    Ok(checked_report(game, best.as_slice(), ceiling, &limiter, (status, stats)).map(|()| best))
 }
 
 impl<G: Puzzle<Move: Hash>> Search<G> for Nrpa {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        conclude::<G>(sample_alone(game, &self.settings, |sampler, game| {
-            NestedSearch::run(&self.settings, self.level, sampler, game)
-        }))
+        solve(game, &self.settings, |game| {
+            sample_alone(game, &self.settings, |sampler, game| {
+                NestedSearch::run(&self.settings, self.level, sampler, game)
+            })
+        })
     }
 }
 
@@ -91,8 +100,10 @@ impl<G: Puzzle<Move: Hash + Send> + Clone + Send> Search<G> for Nrpa<Threads> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        conclude::<G>(root_parallel(game, &self.settings, |sampler, game| {
-            NestedSearch::run(&self.settings, self.level, sampler, game)
-        }))
+        solve(game, &self.settings, |game| {
+            root_parallel(game, &self.settings, |sampler, game| {
+                NestedSearch::run(&self.settings, self.level, sampler, game)
+            })
+        })
     }
 }

@@ -11,9 +11,11 @@ mod shortlist;
 use std::marker::PhantomData;
 
 use super::Search;
-use super::branch_and_bound::{Bounds, BranchAndBound, Pruner, grace, play_line};
+use super::admissibility::checked_report;
+use super::branch_and_bound::{Bounds, BranchAndBound, Pruner, grace, play_line, plays_to_replay};
 use crate::game::{GameState, Keyed, Puzzle};
 use crate::parallel::Walk;
+use crate::run::gain::NO_PLAY;
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{
     Error, Limit, Memory, Report, Settings, Solution, Status, gain, limit_methods, status_of,
@@ -86,7 +88,10 @@ impl<M> Top<M> {
     ) -> Result<Report<BestK<G>>, Error> {
         let mut status = status_of(if self.k == 0 { Ok(()) } else { walk(dfs, game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);
+        let mut ceiling = (status != Status::Proven).then_some(dfs.search.pruner.ceiling);
         while let Some(entry) = dfs.search.incumbent.take_best() {
+            // After a whole walk, the first entry is the best play.
+            ceiling.get_or_insert(entry.total);
             if plays.try_reserve(1).is_err() {
                 status = Status::Stopped(Limit::Memory);
                 break;
@@ -114,7 +119,8 @@ impl<M> Top<M> {
             }
         }
         let stats = stats_when_stopped.unwrap_or_else(|| dfs.stats(dfs.search.pruner.pruned));
-        Ok(Report::new(plays, status, stats))
+        let (replayed, ceiling) = (plays_to_replay(dfs, &plays), ceiling.unwrap_or(NO_PLAY));
+        Ok(checked_report(game, replayed, ceiling, &dfs.limiter, (status, stats)).map(|()| plays))
     }
 }
 
