@@ -28,7 +28,7 @@ pub(crate) struct Branch<M> {
 pub(crate) struct Siblings<G: GameState> {
     /// `None` if all the other moves belong to other tasks.
     pub(crate) untried: Option<Untried<G>>,
-    /// Index of the applied move. It is right only in a loop that counts its moves.
+    /// Index of the applied move. It is right only in a loop with `TRACKS_INDEX`.
     pub(crate) index: usize,
     /// Number of later moves donated to other workers. They come before the untried ones.
     pub(crate) donated: usize,

@@ -4,6 +4,7 @@
 mod address_space;
 mod declared_heap;
 mod deep_checkpoints;
+mod deep_closures;
 mod extremes;
 mod large_frames;
 mod memory;

@@ -6,6 +6,7 @@ mod boxed;
 mod builders;
 mod closures;
 mod counting;
+mod cut_off;
 mod cycles;
 mod dense;
 mod dominance;

@@ -7,8 +7,8 @@ use gametree::{
     Status, minimize, positions,
 };
 
-#[derive(Clone)]
-struct Newtype<G>(G);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Newtype<G>(pub G);
 
 impl<G: GameState> GameState for Newtype<G> {
     type Move = G::Move;
@@ -70,6 +70,10 @@ impl<G: Puzzle> Puzzle for Newtype<G> {
 
     fn bound(&self) -> Option<G::Score> {
         self.0.bound()
+    }
+
+    fn bound_from(&self, mv: G::Move) -> Option<G::Score> {
+        self.0.bound_from(mv)
     }
 
     fn estimate(&self) -> G::Score {

@@ -22,28 +22,31 @@ fn folder() -> TempDir {
 }
 
 /// How one run of a search is set up. With no ranks it runs in this process alone.
-struct RunSetup {
-    checkpoint: Checkpoint,
-    limits: Limits,
-    threads: usize,
-    memoized: bool,
-    ranks: usize,
+pub struct RunSetup {
+    pub checkpoint: Checkpoint,
+    pub limits: Limits,
+    pub threads: usize,
+    pub memoized: bool,
+    pub ranks: usize,
 }
 
 macro_rules! run_with {
     ($search:expr, $setup:expr, $game:expr) => {{
-        let RunSetup { checkpoint, limits, threads, memoized, ranks } = $setup;
+        let $crate::resumable::RunSetup { checkpoint, limits, threads, memoized, ranks } = $setup;
         let mut search = $search.checkpoint(checkpoint).limits(limits).threads(threads);
         if ranks > 0 {
-            search = search.simulated(Arc::new(Simulation::new(ranks, Duration::ZERO)));
+            let ranks = gametree::__private::Simulation::new(ranks, std::time::Duration::ZERO);
+            search = search.simulated(Arc::new(ranks));
         }
         if memoized { search.memoized().search($game) } else { search.search($game) }
     }};
 }
 
+pub(crate) use run_with;
+
 /// Resumes a search in runs of up to `nodes` nodes until the answer is proven, and then once more with none. A
 /// `varied` run has any number of threads and ranks, and perhaps a table.
-fn resume_until_proven<A: PartialEq + std::fmt::Debug>(
+pub fn resume_until_proven<A: PartialEq + std::fmt::Debug>(
     (seed, nodes, varied): (u64, u64, bool),
     mut run: impl FnMut(RunSetup) -> Result<Report<A>, Error>,
 ) -> A {

@@ -1,4 +1,4 @@
-//! The resumable executor. It runs the loops that count their moves, one time slice after another.
+//! The resumable executor. It runs the loops that track the index of each move, one time slice after another.
 
 use std::mem::replace;
 

@@ -28,11 +28,11 @@ where
         root: &mut RootSearch<G::Move>,
         workspace: &mut Workspace,
     ) -> Result<RootLine<G::Move>, Halt> {
-        let RootSearch { depth, scale, goal, pv_move, is_only_move, .. } = *root;
+        let RootSearch { depth, scale, goal, pv_move, is_given_move, .. } = *root;
         // A move that the game does not list gets an index too large for a path.
         let index = game.moves().into_iter().position(|mv| mv == pv_move).unwrap_or(usize::MAX);
         let pv_move = (index, pv_move);
-        let mut indexed = RootSearch { depth, scale, goal, pv_move, is_only_move, new_best: None };
+        let mut indexed = RootSearch { depth, scale, goal, pv_move, is_given_move, new_best: None };
         let line =
             self.0.run(&mut PathGame { game: game.clone(), path: 1 }, &mut indexed, workspace);
         root.new_best = indexed.new_best.map(|(value, (_, mv))| (value, mv));

@@ -67,14 +67,14 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
                 memory,
                 limiter: settings.limiter(),
                 history: History::default(),
-                shallowest_reply: 0,
+                shallowest_backup: 0,
                 stats: Stats::default(),
             },
         }
     }
 
     /// Asks for one verdict, on the best of all the moves.
-    pub(super) fn add_all_moves(&mut self, game: &G) -> Result<(), Halt> {
+    pub(super) fn ask_for_best_move(&mut self, game: &G) -> Result<(), Halt> {
         let first = std::iter::once_with(|| game.moves().into_iter().next()).flatten();
         self.add_root_moves(game, first, false)
     }
@@ -84,13 +84,13 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         &mut self,
         game: &G,
         moves: impl IntoIterator<Item = G::Move>,
-        is_only_move: bool,
+        is_given_move: bool,
     ) -> Result<(), Halt> {
         if game.result().is_some() {
             return Ok(());
         }
         for mv in moves {
-            self.root_moves.push(RootMove::new(mv, is_only_move, self.scale))?;
+            self.root_moves.push(RootMove::new(mv, is_given_move, self.scale))?;
         }
         if self.root_moves.is_empty() { Err(Halt::Fault(SearchFault::Stuck)) } else { Ok(()) }
     }
@@ -194,10 +194,10 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         depth: u32,
         goal: Goal,
     ) -> Result<RootLine<G::Move>, Halt> {
-        let RootMove { ref mut line, is_only_move, scale, is_value_proven, .. } =
+        let RootMove { ref mut line, is_given_move, scale, is_value_proven, .. } =
             self.root_moves[index];
         let pv_move = line.moves[0];
-        let mut root = RootSearch { depth, scale, goal, pv_move, is_only_move, new_best: None };
+        let mut root = RootSearch { depth, scale, goal, pv_move, is_given_move, new_best: None };
         let found = self.pvs.run(game, &mut root, &mut self.workspace);
         let is_iteration = depth != NO_HORIZON && goal == Goal::ValueAndLine;
         if let Some((value, mv)) = root.new_best
@@ -215,13 +215,13 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         let Some(solver) = &mut self.solver else {
             return self.search_root_move(game, index, NO_HORIZON);
         };
-        let RootMove { line, is_only_move, bracket, .. } = &mut self.root_moves[index];
+        let RootMove { line, is_given_move, bracket, .. } = &mut self.root_moves[index];
         let mut solve = |game: &mut G| {
             let bracket = bracket.get_or_insert_with(|| Bracket::new(ValueRange::of(game)));
             bracket.asks_who_wins = self.asks_who_wins;
             solver.run(game, bracket, &mut self.workspace)
         };
-        if !*is_only_move {
+        if !*is_given_move {
             return solve(game);
         }
         // For a given move, solve the position after it.
@@ -248,7 +248,7 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
             let verdict = root_move.verdict(game)?;
             // A wrong key or range often shows as a proven line that does not lead to its value.
             if !root_move.line.is_guess {
-                match verdict.replay_from(game, root_move.is_only_move.into()) {
+                match verdict.replay_from(game, root_move.is_given_move.into()) {
                     Ok(()) => {}
                     Err(Error::Stopped(limit)) => status = Status::Stopped(limit),
                     Err(_) => return Err(Error::Inconsistent),
@@ -259,7 +259,7 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         Ok(Report::new(verdicts, status, self.stats(status)))
     }
 
-    /// The report after [`add_all_moves`](Self::add_all_moves). A game that is over has no root
+    /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no root
     /// move, and its verdict is its result.
     pub(super) fn report_best(
         &self,

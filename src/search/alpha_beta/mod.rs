@@ -155,7 +155,7 @@ impl<M, T> AlphaBeta<M, T> {
         let max_depth = self.options.depth.unwrap_or(NO_HORIZON - 1);
         let mut engine = Engine::new::<(M, T)>(&self.settings, self.options.quickest, None);
         // `None` after the last item.
-        let mut ready = Some(engine.add_all_moves(game));
+        let mut ready = Some(engine.ask_for_best_move(game));
         std::iter::from_fn(move || {
             let outcome = ready.take()?.and_then(|()| {
                 if !engine.is_proven() && max_depth > 0 {
@@ -184,7 +184,7 @@ where
         let schedule = Schedule::new(options.depth, &settings.limits);
         let mut engine = Engine::new::<(M, T)>(settings, options.quickest, schedule.memory_parts());
         let outcome = engine
-            .add_all_moves(game)
+            .ask_for_best_move(game)
             .and_then(|()| engine.think(game, schedule, &settings.limits));
         engine.report_best(game, outcome)
     }

@@ -50,12 +50,12 @@ pub(super) struct NullWindow<M> {
     pub(super) answer: Option<(i64, M)>,
     pub(super) pruned: u64,
     /// The least depth to which the latest walk has backed up a value.
-    pub(super) shallowest_reply: usize,
+    pub(super) shallowest_backup: usize,
 }
 
 impl<M> NullWindow<M> {
     pub(super) fn new(target: i64) -> Self {
-        Self { target, last_move: None, answer: None, pruned: 0, shallowest_reply: usize::MAX }
+        Self { target, last_move: None, answer: None, pruned: 0, shallowest_backup: usize::MAX }
     }
 }
 
@@ -69,7 +69,7 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
     const REORDERS: bool = false;
 
     fn root(&mut self, game: &G) -> Self::Node {
-        self.shallowest_reply = usize::MAX;
+        self.shallowest_backup = usize::MAX;
         let (turn, proven) = (game.turn(), ValueRange::of(game));
         NullWindowNode { target: self.target, best: -INFINITY, proven, turn }
     }
@@ -121,7 +121,7 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
     ) -> Result<AfterMove, Halt> {
         node.best = node.best.max(seen_by(node.turn, i64::from(points) + child));
         self.last_move = Some(mv);
-        self.shallowest_reply = self.shallowest_reply.min(depth);
+        self.shallowest_backup = self.shallowest_backup.min(depth);
         Ok(AfterMove::NextMove)
     }
 

@@ -36,7 +36,7 @@ pub(super) struct RootSearch<M> {
     /// The best move of the search before, which is tried first.
     pub(super) pv_move: M,
     /// Whether the other moves of the root are left out.
-    pub(super) is_only_move: bool,
+    pub(super) is_given_move: bool,
     /// Set by the search: a move that has beaten `pv_move`, and its value in points. It is of use
     /// when the search is stopped.
     pub(super) new_best: Option<(i64, M)>,
@@ -54,7 +54,7 @@ pub(super) struct Pvs<M> {
     pub(super) line: Option<RootLine<M>>,
     pub(super) pruned: u64,
     /// The least depth to which a value has been backed up.
-    pub(super) shallowest_reply: usize,
+    pub(super) shallowest_backup: usize,
 }
 
 impl<M: Copy + PartialEq> Pvs<M> {
@@ -72,7 +72,7 @@ impl<M: Copy + PartialEq> Pvs<M> {
             history,
             line: None,
             pruned: 0,
-            shallowest_reply: usize::MAX,
+            shallowest_backup: usize::MAX,
         }
     }
 
@@ -97,11 +97,11 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
     const REORDERS: bool = true;
 
     fn root(&mut self, game: &G) -> Self::Node {
-        let RootSearch { depth, scale, goal, pv_move, is_only_move, .. } = self.root;
+        let RootSearch { depth, scale, goal, pv_move, is_given_move, .. } = self.root;
         // The lower bound of the rules holds for the best move. One given move may be worth less,
         // and guesses that were all raised to the bound would leave no best move.
         let range = ValueRange::of(game);
-        let low = if depth == NO_HORIZON && !is_only_move { range.low() } else { -INFINITY };
+        let low = if depth == NO_HORIZON && !is_given_move { range.low() } else { -INFINITY };
         let (alpha, beta) = match goal {
             Goal::LineOf(value) => (value - 1, value + 1),
             Goal::ValueAndLine | Goal::Value => (-INFINITY, INFINITY),
@@ -112,7 +112,7 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
     }
 
     fn only_root_move(&self) -> Option<G::Move> {
-        self.root.is_only_move.then_some(self.root.pv_move)
+        self.root.is_given_move.then_some(self.root.pv_move)
     }
 
     /// Step 1.
@@ -224,7 +224,7 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
         } else if child.is_guess {
             value = scale.clamp_eval(value, node.range, node.turn);
         }
-        self.shallowest_reply = self.shallowest_reply.min(depth);
+        self.shallowest_backup = self.shallowest_backup.min(depth);
         if depth == 0 {
             self.note_root_move(mv, value, node.best, node.best_move);
         }

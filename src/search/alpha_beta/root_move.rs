@@ -15,7 +15,7 @@ pub(super) struct RootMove<M> {
     /// The best line so far. It always has a first move.
     pub(super) line: RootLine<M>,
     /// Whether the first move of the line is given. If not, any better move replaces it.
-    pub(super) is_only_move: bool,
+    pub(super) is_given_move: bool,
     pub(super) scale: Scale,
     /// Whether the value of the line is proven while its length is not. No guess replaces it then.
     pub(super) is_value_proven: bool,
@@ -24,9 +24,9 @@ pub(super) struct RootMove<M> {
 }
 
 impl<M: Copy> RootMove<M> {
-    pub(super) fn new(mv: M, is_only_move: bool, scale: Scale) -> Self {
+    pub(super) fn new(mv: M, is_given_move: bool, scale: Scale) -> Self {
         let line = RootLine::guess(UNSEARCHED, mv);
-        Self { line, is_only_move, scale, is_value_proven: false, bracket: None }
+        Self { line, is_given_move, scale, is_value_proven: false, bracket: None }
     }
 
     /// If `found` shows a new winner, changes the scale so that the winner prefers a shorter game,
@@ -42,7 +42,7 @@ impl<M: Copy> RootMove<M> {
         }
         self.scale = scale;
         // The line is kept in case the repeated search is stopped.
-        if !found.is_guess || !self.is_value_proven && !self.is_only_move {
+        if !found.is_guess || !self.is_value_proven && !self.is_given_move {
             // If every move loses, a later guess knows better which move lasts longest.
             self.is_value_proven = !found.is_guess && found.value > ValueRange::of(game).low();
             self.line = RootLine { is_guess: true, ..found.clone() };
@@ -57,13 +57,13 @@ impl<M: Copy> RootMove<M> {
                 value = seen_by(game.turn(), game.evaluate().into());
             }
             // A guess must agree with what the rules and the solver prove.
-            let bracket = self.bracket.filter(|_| !self.is_only_move);
+            let bracket = self.bracket.filter(|_| !self.is_given_move);
             let Bracket { low, high, best_move, .. } =
                 bracket.unwrap_or_else(|| Bracket::new(ValueRange::of(game)));
             if let Some(best_move) = best_move.filter(|_| low >= value || low > 0 || low == high) {
                 moves = vec![best_move];
             }
-            let low = if self.is_only_move { i64::MIN } else { low };
+            let low = if self.is_given_move { i64::MIN } else { low };
             value = value.max(low).min(high).clamp((-i32::MAX).into(), i32::MAX.into());
         }
         let value = i32::try_from(seen_by(game.turn(), value)).or(Err(Error::Overflow))?;

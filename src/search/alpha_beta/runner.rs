@@ -21,7 +21,7 @@ pub(super) struct Workspace {
     pub(super) limiter: Limiter,
     pub(super) history: History,
     /// The least depth to which the latest walk has backed up a value.
-    pub(super) shallowest_reply: usize,
+    pub(super) shallowest_backup: usize,
     /// The statistics so far, except those that the limiter and the runners' tables keep.
     pub(super) stats: Stats,
 }
@@ -115,7 +115,7 @@ where
         let pvs = self.finish(walker, workspace);
         root.new_best = pvs.root.new_best;
         workspace.history = pvs.history;
-        workspace.shallowest_reply = pvs.shallowest_reply;
+        workspace.shallowest_backup = pvs.shallowest_backup;
         workspace.stats.pruned += pvs.pruned;
         outcome.and(pvs.line.ok_or(Halt::Aborted))
     }

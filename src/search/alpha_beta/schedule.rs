@@ -193,7 +193,7 @@ impl SolverTurns {
         self.nodes += after.nodes - before.nodes;
         self.time += after.elapsed.saturating_sub(before.elapsed);
         let length = workspace.stats.depth + 1;
-        let solved = length.saturating_sub(workspace.shallowest_reply);
+        let solved = length.saturating_sub(workspace.shallowest_backup);
         self.estimated_nodes = (self.nodes as f64).powf(length as f64 / solved as f64);
     }
 }

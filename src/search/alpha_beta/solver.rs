@@ -70,7 +70,7 @@ where
         let mut solver = Solver { walker, walk: &self.walk };
         let line = solver.find_value(game, bracket).and_then(|value| solver.find_line(game, value));
         let search = self.finish(solver.walker, workspace);
-        workspace.shallowest_reply = search.shallowest_reply;
+        workspace.shallowest_backup = search.shallowest_backup;
         workspace.stats.pruned += search.pruned;
         line
     }
