@@ -34,5 +34,5 @@ fn long_lists_of_steps_keep_to_the_memory_limit() {
     let mut dfs = Dfs::new().limits(Limits::new().memory(LIMIT));
     let peak =
         measure(|| assert_eq!(dfs.search(game).unwrap().status, Status::Stopped(Limit::Memory)));
-    assert!(peak.bytes_max as usize <= 3 * LIMIT, "{peak:?}");
+    assert!(peak.bytes_max as usize <= 2 * LIMIT, "{peak:?}");
 }
