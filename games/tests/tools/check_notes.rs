@@ -1,7 +1,7 @@
 //! What `check` says of a game in which it finds no fault.
 
 use fastrand::Rng;
-use gametree::{Aim, Check, GameState, Keyed, Puzzle, check};
+use gametree::{Aim, Check, FaultKind, GameState, Keyed, Puzzle, check};
 
 use crate::check::{check_puzzle, check_two_player};
 use crate::graph::Graph;
@@ -123,4 +123,25 @@ fn a_long_line_is_abridged_in_the_message_and_whole_in_the_fault() {
     .with_bound(|&at| u32::from(at == 899));
     let fault = check!(&mut corridor).unwrap_err();
     assert!(fault.moves.len() == 899 && fault.to_string().contains("… 699 more …"), "{fault}");
+}
+
+#[test]
+fn a_strict_check_fails_on_whatever_is_untested() {
+    let (lenient, strict) = (|| Check::new().nodes(999), || Check::new().nodes(999).strict());
+    let chain = Chain::<i64, false> { bound: Some(0), ..Chain::new(40, 2, 1) };
+    assert_eq!(check!(chain, strict()).unwrap(), check!(chain, lenient()).unwrap());
+
+    for (game, untested) in [
+        (Chain { wrap: true, ..chain }, "the bound"),
+        (Chain { wrap: true, bound: None, ..chain }, "the end of a play"),
+        (Chain { length: 9000, stops_anywhere: true, ..chain }, "the bound against best play"),
+        (Chain { width: 1, ..chain }, "that equal keys have equal futures"),
+    ] {
+        assert!(says(&check!(game, lenient()).unwrap().untested, untested), "{game:?}");
+        let fault = check!(game, strict()).unwrap_err();
+        assert_eq!((fault.kind, &fault.moves[..]), (FaultKind::Untested, &[][..]));
+        assert!(fault.to_string().contains(&format!("not tested: {untested}")), "{fault}");
+    }
+    let wrong = Chain { bound: Some(1), ..chain };
+    assert_eq!(check!(wrong, strict()).unwrap_err().kind, FaultKind::Bound);
 }

@@ -179,6 +179,7 @@ impl Observations {
     pub(super) fn untested(&self, info: GameInfo, whole: bool) -> Vec<String> {
         texts_where_true([
             (self.bound && !self.plays_end, "the bound"),
+            (info.players > 0 && !self.plays_end && !whole, "the end of a play"),
             (
                 self.bound && self.plays_end && !whole && !self.bound_is_verified,
                 "the bound against best play; the plays that were found may be poor ones",

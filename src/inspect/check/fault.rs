@@ -3,6 +3,7 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::coverage::Coverage;
 use super::size::{STORE_BYTES, footprint};
 use crate::game::{GameState, snapshot};
 use crate::inspect::rules::Rules;
@@ -40,6 +41,8 @@ pub enum FaultKind {
     Payoff,
     /// A prior is negative, NaN or infinite.
     Prior,
+    /// Something could not be tested, and the check is [`strict`](crate::Check::strict).
+    Untested,
 }
 
 impl FaultKind {
@@ -90,6 +93,10 @@ impl FaultKind {
                 "count players from 0, give the `Payoff` a number for each, and look for a division by 0",
             ),
             Self::Prior => ("a `prior` cannot be used", "give each move a finite one of 0 or more"),
+            Self::Untested => (
+                "a strict check could not test everything",
+                "check a smaller instance that uses every rule, or give the `Check` more `nodes`",
+            ),
         }
     }
 }
@@ -204,6 +211,14 @@ pub struct Fault<M> {
     /// The moves from the start that lead to it.
     pub moves: Vec<M>,
     message: String,
+}
+
+impl<M> Fault<M> {
+    pub(super) fn untested(coverage: &Coverage) -> Self {
+        let (problem, remedy) = FaultKind::Untested.advice();
+        let message = format!("{problem}\n  {coverage}\n  to mend: {remedy}");
+        Self { kind: FaultKind::Untested, moves: Vec::new(), message }
+    }
 }
 
 impl<M> fmt::Display for Fault<M> {

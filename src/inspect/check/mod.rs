@@ -69,7 +69,7 @@ macro_rules! check {
     }};
 }
 
-/// The budget and seed of a [`check!`](crate::check!).
+/// The budget, seed and strictness of a [`check!`](crate::check!).
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -83,12 +83,13 @@ macro_rules! check {
 pub struct Check {
     nodes: u64,
     seed: u64,
+    is_strict: bool,
 }
 
 impl Check {
     /// A budget of 100,000 nodes, and seed 0.
     pub const fn new() -> Self {
-        Self { nodes: 100_000, seed: 0 }
+        Self { nodes: 100_000, seed: 0, is_strict: false }
     }
 
     /// Tests about this many moves. To find the best plays for a bound, it applies up to twice as
@@ -101,6 +102,30 @@ impl Check {
     /// Plays other random games.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Makes whatever could not be tested a fault, of the kind [`FaultKind::Untested`]. That is
+    /// everything in [`Coverage::untested`]. The [`notes`](Coverage::notes) stay notes, because
+    /// correct rules may have them.
+    ///
+    /// A bound counts as tested only if it was compared with the best play of every position. So
+    /// give a strict check a small instance.
+    ///
+    /// ```
+    /// use gametree::{Check, FaultKind, check, minimize};
+    ///
+    /// let ring = |goal| {
+    ///     minimize(0, |&n, steps| steps.push((n + 1) % 9, 1u32), move |&n| (n == goal).then_some(0))
+    /// };
+    /// assert!(check!(ring(5), Check::new().nodes(999).strict()).is_ok());
+    /// // No play reaches 10, so there is no play to test the bound against.
+    /// let fault = check!(ring(10), Check::new().nodes(999).strict()).unwrap_err();
+    /// assert_eq!(fault.kind, FaultKind::Untested);
+    /// ```
+    #[doc(alias = "deny warnings", alias = "pedantic")]
+    pub fn strict(mut self) -> Self {
+        self.is_strict = true;
         self
     }
 }
@@ -124,6 +149,9 @@ where
     let mut coverage = check_rules(&check, game, &traits.0[0])?;
     for rules in &traits.0[1..] {
         coverage.add(check_rules(&check, game, rules)?);
+    }
+    if check.is_strict && !coverage.untested.is_empty() {
+        return Err(Fault::untested(&coverage));
     }
     Ok(coverage)
 }
