@@ -5,29 +5,51 @@
 //! the list itself, through [`Puzzle::walk_by_value`]. The answer, the line and the node count stay
 //! the same.
 
-use crate::game::Puzzle;
+use crate::game::{Aim, Puzzle, Score};
+
+/// Tells a puzzle which of its moves a search would prune, so that it need not list them.
+#[derive(Clone, Copy, Debug)]
+pub struct Cutoff {
+    /// What the line has gained so far. A gain is a score, negated if the aim is to minimize.
+    pub(crate) gain_so_far: i64,
+    /// The search needs only plays that gain more than this. At `i64::MIN` it needs all.
+    pub(crate) threshold: i64,
+}
+
+impl Cutoff {
+    pub(crate) const NONE: Self = Self { gain_so_far: 0, threshold: i64::MIN };
+
+    /// Whether the search needs no play whose rest scores `bound` at best.
+    #[inline(always)]
+    pub(super) fn prunes<C: Score>(self, aim: Aim, bound: C) -> bool {
+        let wide = bound.to_wide();
+        let total = i128::from(self.gain_so_far) + if aim == Aim::Maximize { wide } else { -wide };
+        total <= self.threshold.into()
+            && self.threshold != i64::MIN
+            && !aim.means_unbounded::<C>(wide)
+    }
+}
 
 /// The steps from all the states of the current line, in one list. Users cannot name this trait.
 pub trait StepList<G: Puzzle> {
+    fn new() -> Self;
+
     fn len(&self) -> usize;
 
     fn truncate(&mut self, len: usize);
 
-    /// Appends the steps from the game's state, except those that cannot gain more than `slack`.
-    /// Returns the bound of the steps that were left out, if any were.
-    fn expand(&mut self, game: &G, slack: i128) -> Option<G::Score>;
+    /// Appends the steps from the game's state. If it leaves some out for the `cutoff`, it returns
+    /// their bound.
+    fn expand(&mut self, game: &G, cutoff: Cutoff) -> Option<G::Score>;
 
-    /// The `move_score` and the `bound_from` of the step at `index` in the list.
-    fn scores(&self, index: usize) -> (G::Score, Option<G::Score>);
+    /// What [`Puzzle::bound_from`] says of the step at `index` in the list.
+    fn bound_from(&self, index: usize) -> Option<G::Score>;
 
-    /// Overwrites the game's state with the state of that step. Nothing undoes this.
-    fn jump(&mut self, index: usize, game: &mut G);
+    /// Overwrites the game's state with the state of that step, and returns the step's score.
+    fn jump(&mut self, index: usize, game: &mut G) -> G::Score;
 
     /// The move that is the `nth` step from its state.
     fn move_at(nth: usize) -> G::Move;
-
-    /// Makes the game ready for `moves`, `apply` and `undo` after a jump.
-    fn settle(game: &mut G);
 
     /// The memory that the list takes, with the heap of its states.
     fn bytes(&self, game: &G) -> usize;
@@ -35,5 +57,5 @@ pub trait StepList<G: Puzzle> {
 
 /// A search that can use a [`StepList`]. It may leave the game in any state.
 pub trait ByValueWalk<G: Puzzle> {
-    fn run(&mut self, game: &mut G, steps: impl StepList<G>);
+    fn run<L: StepList<G>>(&mut self, game: &mut G);
 }

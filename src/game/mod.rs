@@ -15,8 +15,7 @@ mod trail;
 mod two_player;
 
 pub use bits::Bits;
-pub(crate) use by_value::{ByValueWalk, StepList};
-pub(crate) use closures::NOTHING_TO_CUT;
+pub(crate) use by_value::{ByValueWalk, Cutoff, StepList};
 pub use closures::{FnPuzzle, FnRules, Steps, cheapest_path, fewest_moves, maximize, minimize};
 pub use dominance::Dominance;
 pub use general::{GeneralGame, Turn};

@@ -1,6 +1,6 @@
 //! Games for one player.
 
-use super::{ByValueWalk, GameState, Score};
+use super::{ByValueWalk, Cutoff, GameState, Score};
 
 /// Whether a high or a low score is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,11 +111,11 @@ pub trait Puzzle: GameState {
         self.bound().unwrap_or(Score::ZERO)
     }
 
-    /// Saves listing moves that `bound_from` would prune. If some moves cannot gain more than
-    /// `slack`, it may return the moves before them, and their bound.
+    /// Saves listing moves that `bound_from` would prune. If the `cutoff` prunes the last
+    /// moves, it may return the moves before them, and their bound.
     #[doc(hidden)]
     #[inline(always)]
-    fn moves_within(&self, _slack: i128) -> Option<(Self::Moves, Self::Score)> {
+    fn moves_within(&self, _cutoff: Cutoff) -> Option<(Self::Moves, Self::Score)> {
         None
     }
 

@@ -1,24 +1,21 @@
 //! The plain loop for a puzzle from closures, which jumps from state to state and needs no undo.
 //!
-//! It cannot pause, so it serves only a walker that works alone. When it has used its budget of call
-//! stack, the ordinary [`plain`](super::plain) loop searches the subtrees below.
+//! The list of steps already is a stack of all that is left to search, so this loop does not recurse.
+//! It cannot hand its line to other workers, and serves only a walker that works alone.
 
-use std::mem::replace;
-
-use super::gauge::DepthGauge;
-use super::{Frame, PlainDfs, Visitor};
-use crate::game::{ByValueWalk, NOTHING_TO_CUT, Puzzle, StepList};
-use crate::run::{Charge, FREE_BYTES, Halt, Limit};
+use super::{PlainDfs, Visitor};
+use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList};
+use crate::run::{Charge, ChargedVec, FREE_BYTES, Halt, Limit};
 
 /// A visitor that can be given the scores of a move in place of the move.
 pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
     /// The node after a move that scores `score`.
     fn after_score(&self, node: Self::Node, score: G::Score) -> Result<Self::Node, Halt>;
 
-    /// Moves are pruned unless the rest of a play through them could gain more than this.
+    /// Which moves from this node the visitor would prune.
     #[inline(always)]
-    fn slack(&self, _node: Self::Node) -> i128 {
-        NOTHING_TO_CUT
+    fn cutoff(&self, _node: Self::Node) -> Cutoff {
+        Cutoff::NONE
     }
 
     /// Prunes the moves that `bound` covers, if it allows that, and then returns their upper bound.
@@ -28,9 +25,44 @@ pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
     }
 }
 
-struct ChargedSteps<L> {
-    list: L,
-    charge: Charge,
+/// A position on the current line. Its steps start at index `first` of the list.
+#[derive(Clone, Copy)]
+struct Level<N> {
+    node: N,
+    first: usize,
+    /// Index of the first untried step.
+    next: usize,
+}
+
+/// The positions above the current one, the root first.
+struct Ancestors<N> {
+    /// It never shrinks, so that a push is mostly just a write.
+    levels: ChargedVec<Level<N>>,
+    depth: usize,
+    /// Pays for the list of steps, whenever the line gets deeper than before.
+    steps_charge: Charge,
+}
+
+impl<N: Copy> Ancestors<N> {
+    #[inline(always)]
+    fn push(&mut self, level: Level<N>, steps_bytes: impl FnOnce() -> usize) -> Result<(), Limit> {
+        if let Some(slot) = self.levels.get_mut(self.depth) {
+            *slot = level;
+        } else {
+            let bytes = steps_bytes().saturating_sub(FREE_BYTES);
+            self.steps_charge.add(bytes.saturating_sub(self.steps_charge.bytes()))?;
+            self.levels.push(level)?;
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<Level<N>> {
+        let level = *self.levels.get(self.depth.wrapping_sub(1))?;
+        self.depth -= 1;
+        Some(level)
+    }
 }
 
 /// Carries the outcome out of [`Puzzle::walk_by_value`].
@@ -41,11 +73,8 @@ struct WalkWith<'a, W> {
 
 impl<G: Puzzle, V: ScoreVisitor<G>> ByValueWalk<G> for WalkWith<'_, PlainDfs<G, V>> {
     #[inline]
-    fn run(&mut self, game: &mut G, list: impl StepList<G>) {
-        let walker = &mut *self.walker;
-        let steps = &mut ChargedSteps { list, charge: Charge::new(&walker.memory) };
-        walker.gauge.begin(0);
-        self.outcome = Some(walker.visit_state(game, steps, walker.search.root(), 0));
+    fn run<L: StepList<G>>(&mut self, game: &mut G) {
+        self.outcome = Some(self.walker.walk_steps::<L>(game));
     }
 }
 
@@ -58,100 +87,51 @@ impl<G: Puzzle, V: ScoreVisitor<G>> PlainDfs<G, V> {
         by_value.outcome.unwrap_or_else(|| self.walk(game))
     }
 
-    /// Searches the game's state, which is `depth` moves from the start.
-    #[inline(always)]
-    fn visit_state<L: StepList<G>>(
-        &mut self,
-        game: &mut G,
-        steps: &mut ChargedSteps<L>,
-        node: V::Node,
-        depth: usize,
-    ) -> Result<(), Halt> {
-        if !self.search.enter(game, node, depth)? {
-            return Ok(());
-        }
-        let first = steps.list.len();
-        if let Some(bound) = steps.list.expand(game, self.search.slack(node)) {
-            self.search.prune_by(node, bound);
-        }
-        if steps.list.len() == first {
-            Ok(())
-        } else {
-            self.descend(game, steps, first, node, depth)
-        }
-    }
-
-    /// Searches the steps from index `first` to the end of the list.
     #[inline(never)]
-    fn descend<L: StepList<G>>(
-        &mut self,
-        game: &mut G,
-        steps: &mut ChargedSteps<L>,
-        first: usize,
-        node: V::Node,
-        depth: usize,
-    ) -> Result<(), Halt> {
-        if self.gauge.is_due(depth) && !self.measure_steps(game, steps, depth)? {
-            return self.try_steps::<L, false>(game, steps, first, node, depth);
+    fn walk_steps<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
+        let (levels, steps_charge) = (ChargedVec::new(&self.memory), Charge::new(&self.memory));
+        let mut ancestors = Ancestors { levels, depth: 0, steps_charge };
+        let outcome = self.search_steps(game, &mut L::new(), &mut ancestors);
+        // After a halt, the visitor must still hear of each move that leads to where it happened.
+        while let Some(level) = ancestors.pop() {
+            self.search.leave(L::move_at(level.next - 1 - level.first), ancestors.depth);
         }
-        self.try_steps::<L, true>(game, steps, first, node, depth)
-    }
-
-    /// The loop itself. `RECURSES` says whether the call stack has room for another level.
-    #[inline(always)]
-    fn try_steps<L: StepList<G>, const RECURSES: bool>(
-        &mut self,
-        game: &mut G,
-        steps: &mut ChargedSteps<L>,
-        first: usize,
-        node: V::Node,
-        depth: usize,
-    ) -> Result<(), Halt> {
-        for index in first..steps.list.len() {
-            let (score, bound_from) = steps.list.scores(index);
-            if bound_from.is_some_and(|bound| self.search.prune_by(node, bound).is_some()) {
-                break;
-            }
-            let child = self.search.after_score(node, score)?;
-            steps.list.jump(index, game);
-            self.limiter.tick()?;
-            let outcome = if RECURSES {
-                self.visit_state(game, steps, child, depth + 1)
-            } else {
-                L::settle(game);
-                self.walk_subtree(game, child, depth + 1)
-            };
-            self.search.leave(L::move_at(index - first), depth);
-            outcome?;
-        }
-        steps.list.truncate(first);
-        Ok(())
-    }
-
-    /// Charges the list, and says whether the call stack has room for another level.
-    #[cold]
-    #[inline(never)]
-    fn measure_steps<L: StepList<G>>(
-        &mut self,
-        game: &G,
-        steps: &mut ChargedSteps<L>,
-        depth: usize,
-    ) -> Result<bool, Limit> {
-        let bytes = steps.list.bytes(game).saturating_sub(FREE_BYTES);
-        steps.charge.add(bytes.saturating_sub(steps.charge.bytes()))?;
-        Ok(self.gauge.measure(depth, &self.memory))
-    }
-
-    /// Runs the plain loop from the game's state, with a budget of call stack of its own.
-    #[cold]
-    #[inline(never)]
-    fn walk_subtree(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        let own_gauge = replace(&mut self.gauge, DepthGauge::new());
-        self.root_depth = depth;
-        let outcome = self.drive(game, &|walker, game| Frame::enter(walker, game, node), None);
-        self.root_depth = 0;
-        let deepest = replace(&mut self.gauge, own_gauge).deepest;
-        self.gauge.deepest = self.gauge.deepest.max(deepest);
+        self.gauge.deepest = self.gauge.deepest.max(ancestors.levels.len().saturating_sub(1));
         outcome
+    }
+
+    #[inline(always)]
+    fn search_steps<L: StepList<G>>(
+        &mut self,
+        game: &mut G,
+        steps: &mut L,
+        ancestors: &mut Ancestors<V::Node>,
+    ) -> Result<(), Halt> {
+        let mut here = Level { node: self.search.root(), first: 0, next: 0 };
+        loop {
+            // 1. Visit the game's state, and list its steps.
+            if self.search.enter(game, here.node, ancestors.depth)?
+                && let Some(bound) = steps.expand(game, self.search.cutoff(here.node))
+            {
+                self.search.prune_by(here.node, bound);
+            }
+
+            // 2. Go back up to the nearest position with a step that is neither tried nor pruned.
+            while here.next >= steps.len()
+                || (steps.bound_from(here.next))
+                    .is_some_and(|bound| self.search.prune_by(here.node, bound).is_some())
+            {
+                steps.truncate(here.first);
+                let Some(parent) = ancestors.pop() else { return Ok(()) };
+                here = parent;
+                self.search.leave(L::move_at(here.next - 1 - here.first), ancestors.depth);
+            }
+
+            // 3. Take that step.
+            let node = self.search.after_score(here.node, steps.jump(here.next, game))?;
+            self.limiter.tick()?;
+            ancestors.push(Level { next: here.next + 1, ..here }, || steps.bytes(game))?;
+            here = Level { node, first: steps.len(), next: steps.len() };
+        }
     }
 }

@@ -165,7 +165,7 @@ impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> Frame<G>
     }
 
     fn enter(dfs: &mut Walker<G, Self>, game: &mut G, node: V::Node) -> Result<(), Halt> {
-        dfs.visit::<false>(game, node, dfs.depth())
+        dfs.visit::<false>(game, node, dfs.stack.len())
     }
 
     #[inline(never)]

@@ -130,8 +130,6 @@ pub(crate) struct Walker<G: GameState, F: Frame<G>> {
     pub(crate) slice: Option<TimeSlice<G::Move>>,
     pub(super) pending: PendingMoves<G::Move>,
     pub(super) gauge: DepthGauge,
-    /// The depth of the position below the undo stack. Only [`by_value`](super::by_value) sets it.
-    pub(super) root_depth: usize,
     /// The depths at which the line is next checked for a cycle, and next charged for its heap.
     next_cycle_check: usize,
     next_heap_check: usize,
@@ -157,19 +155,12 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             slice: None,
             pending: PendingMoves::new(memory),
             gauge: DepthGauge::new(),
-            root_depth: 0,
             next_cycle_check: if F::HAS_KEYS { FIRST_CYCLE_CHECK } else { usize::MAX },
             next_heap_check: if has_heap { FIRST_HEAP_CHECK } else { usize::MAX },
             must_pause: false,
             polls: false,
             pause: None,
         }
-    }
-
-    /// The depth of the position after the moves on the undo stack.
-    #[inline]
-    pub(super) fn depth(&self) -> usize {
-        self.root_depth + self.stack.len()
     }
 
     /// Searches the whole tree, and restores the game however that ends.
@@ -189,9 +180,9 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         if self.next_heap_check == usize::MAX && game.heap_bytes_per_move(0).is_some() {
             self.next_heap_check = FIRST_HEAP_CHECK;
         }
-        // The frames that were on the undo stack when the current recursion began.
+        // The depth at which the current recursion began.
         let mut base = self.stack.len();
-        self.gauge.begin(self.depth());
+        self.gauge.begin(base);
         let mut outcome = start(self, game);
         let mut may_be_cycle = F::HAS_KEYS;
         loop {
@@ -199,7 +190,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
                 self.stack.reverse_from(base);
                 let decided = self.handle_pause(game, base, stop, &mut on_poll).transpose();
                 base = self.stack.len();
-                self.gauge.begin(self.depth());
+                self.gauge.begin(base);
                 outcome = decided.unwrap_or_else(|| F::enter(self, game, node));
                 continue;
             }
@@ -212,8 +203,8 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
             }
             let Some((mv, frame)) = self.stack.take_back(game) else { break };
             base = self.stack.len();
-            self.gauge.begin(self.depth());
-            outcome = frame.resume(self, game, mv, self.depth(), outcome);
+            self.gauge.begin(base);
+            outcome = frame.resume(self, game, mv, base, outcome);
         }
         self.pending.forget(0);
         outcome.map(drop)
@@ -229,7 +220,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         stop: Option<Halt>,
         on_poll: &mut Option<OnPoll<Self>>,
     ) -> Result<Option<F::Value>, Halt> {
-        let depth = self.depth();
+        let depth = self.stack.len();
         if depth > self.next_cycle_check {
             if F::is_in_cycle(self, game) {
                 return Err(SearchFault::Cycle.into());
@@ -294,7 +285,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         if !std::mem::take(&mut self.must_pause) && !is_poll_due && stop.is_none() {
             return Ok(());
         }
-        self.stack.reserve(depth - self.root_depth)?;
+        self.stack.reserve(depth)?;
         if stop == Some(Halt::SliceEnded) {
             // The next slice counts this node.
             self.limiter.refund();

@@ -14,7 +14,6 @@ use std::sync::Arc;
 
 pub use paths::{cheapest_path, fewest_moves};
 pub use rules::FnRules;
-pub(crate) use steps::NOTHING_TO_CUT;
 pub use steps::Steps;
 
 use super::{GameState, Score};

@@ -5,9 +5,8 @@ use std::mem::replace;
 use std::ops::Range;
 
 use super::steps::{Step, Steps};
-use super::successors::SuccessorStack;
 use super::{FnPuzzle, FnRules};
-use crate::game::{Aim, ByValueWalk, Dominance, GameState, Keyed, Puzzle, Score, StepList};
+use crate::game::{Aim, ByValueWalk, Cutoff, Dominance, GameState, Keyed, Puzzle, Score, StepList};
 
 /// The fewest bytes that a state is assumed to own, if it owns any heap.
 const MIN_STATE_HEAP: usize = 32;
@@ -24,8 +23,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     #[inline(always)]
     fn scores(&self, step: usize) -> (C, Option<C>) {
         loop {
-            let scores =
-                self.successors.borrow().get(step).map(|step| (step.score, step.bound_from));
+            let scores = self.successors.borrow().scores(step);
             match scores {
                 Some(scores) => return scores,
                 None => self.expand_late(),
@@ -116,21 +114,26 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     }
 
     #[inline(always)]
-    fn moves_within(&self, slack: i128) -> Option<(Range<usize>, C)> {
+    fn moves_within(&self, cutoff: Cutoff) -> Option<(Range<usize>, C)> {
         let generate = |steps: &mut _| self.rules.next(&self.state, steps);
-        let (moves, cut_bound) = self.successors.borrow_mut().expand_within(slack, generate);
+        let (moves, cut_bound) = self.successors.borrow_mut().expand_within(cutoff, generate);
         Some((moves, cut_bound?))
     }
 
     #[inline]
     fn walk_by_value(&mut self, walk: &mut impl ByValueWalk<Self>) {
-        let root = (self.state.clone(), self.successors.replace(SuccessorStack::new(R::AIM)));
-        walk.run(self, Steps::new(R::AIM));
-        (self.state, *self.successors.get_mut()) = root;
+        let root = self.state.clone();
+        walk.run::<Steps<S, C>>(self);
+        self.state = root;
     }
 }
 
 impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps<S, C> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self::new(R::AIM)
+    }
+
     #[inline(always)]
     fn len(&self) -> usize {
         self.list.len()
@@ -138,24 +141,26 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps
 
     #[inline(always)]
     fn truncate(&mut self, len: usize) {
-        self.list.truncate(len);
+        self.keep_first(len);
     }
 
     #[inline(always)]
-    fn expand(&mut self, game: &FnPuzzle<S, C, R>, slack: i128) -> Option<C> {
-        self.generate(slack, |steps| game.rules.next(&game.state, steps))
+    fn expand(&mut self, game: &FnPuzzle<S, C, R>, cutoff: Cutoff) -> Option<C> {
+        self.generate(cutoff, |steps| game.rules.next(&game.state, steps))
     }
 
     #[inline(always)]
-    fn scores(&self, index: usize) -> (C, Option<C>) {
-        (self.list[index].score, self.list[index].bound_from)
+    fn bound_from(&self, index: usize) -> Option<C> {
+        self.bound_at(index)
     }
 
     #[inline(always)]
-    fn jump(&mut self, index: usize, game: &mut FnPuzzle<S, C, R>) {
-        if let Some(state) = self.list[index].state.take() {
+    fn jump(&mut self, index: usize, game: &mut FnPuzzle<S, C, R>) -> C {
+        let (state, score) = &mut self.list[index];
+        if let Some(state) = state.take() {
             game.state = state;
         }
+        *score
     }
 
     #[inline(always)]
@@ -163,10 +168,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps
         nth
     }
 
-    fn settle(game: &mut FnPuzzle<S, C, R>) {
-        game.successors.get_mut().clear();
-    }
-
+    #[inline]
     fn bytes(&self, game: &FnPuzzle<S, C, R>) -> usize {
         // The list grows by doubling, so each step may take twice its size.
         self.list.len().saturating_mul(game.step_bytes(0).saturating_add(size_of::<Step<S, C>>()))

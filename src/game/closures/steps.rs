@@ -1,9 +1,6 @@
 //! The list into which a closure pushes its steps.
 
-use crate::game::{Aim, Score};
-
-/// A slack at which [`Steps::cut_off`] is always `false`.
-pub(crate) const NOTHING_TO_CUT: i128 = i128::MIN;
+use crate::game::{Aim, Cutoff, Score};
 
 /// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the
 /// steps from a state: its successors, with their scores. A move is the index of a step, in the
@@ -12,32 +9,25 @@ pub(crate) const NOTHING_TO_CUT: i128 = i128::MIN;
 #[doc(alias = "successors", alias = "neighbors")]
 pub struct Steps<S, C> {
     pub(super) list: Vec<Step<S, C>>,
-    aim: Aim,
-    /// The search needs only steps from which the rest of a play could gain more than this.
-    slack: i128,
-    /// The bound that `cut_off` was given since the last push.
-    rest_bound: Option<C>,
-    /// Whether `cut_off` was called for the current state, and whether it has returned `true`.
-    has_bounds: bool,
+    /// The bound from each step on. It is only as long as the list up to the last call of `cut_off`,
+    /// so a puzzle without such calls pays nothing for it.
+    bounds: Vec<Option<C>>,
+    /// The last bound that `cut_off` was given for the state that is being expanded.
+    last_bound: Option<C>,
+    /// Whether `cut_off` has returned `true` for that state.
     is_cut: bool,
+    cutoff: Cutoff,
+    aim: Aim,
 }
 
-#[derive(Debug)]
-pub(super) struct Step<S, C> {
-    /// `None` while the step is applied.
-    pub(super) state: Option<S>,
-    pub(super) score: C,
-    /// What [`bound_from`](crate::Puzzle::bound_from) returns for the step.
-    pub(super) bound_from: Option<C>,
-}
+/// A state and the score of the step to it. The state is `None` while the step is applied.
+pub(super) type Step<S, C> = (Option<S>, C);
 
 impl<S, C> Steps<S, C> {
     /// Adds a step that leads to `state`, and adds `score` to the play.
     #[inline]
     pub fn push(&mut self, state: S, score: C) {
-        if !self.is_cut {
-            self.list.push(Step { state: Some(state), score, bound_from: self.rest_bound.take() });
-        }
+        self.list.push((Some(state), score));
     }
 }
 
@@ -69,47 +59,55 @@ impl<S, C: Score> Steps<S, C> {
     #[inline]
     pub fn cut_off(&mut self, bound: C) -> bool {
         if !self.is_cut {
-            let wide = bound.to_wide();
-            let gain = if self.aim == Aim::Maximize { wide } else { -wide };
-            self.is_cut = gain <= self.slack && !self.aim.means_unbounded::<C>(wide);
-            (self.rest_bound, self.has_bounds) = (Some(bound), true);
+            self.bound_new_steps();
+            (self.last_bound, self.is_cut) = (Some(bound), self.cutoff.prunes(self.aim, bound));
         }
         self.is_cut
     }
 
-    #[inline]
-    pub(super) const fn new(aim: Aim) -> Self {
-        Self {
-            list: Vec::new(),
-            aim,
-            slack: NOTHING_TO_CUT,
-            rest_bound: None,
-            has_bounds: false,
-            is_cut: false,
+    /// Gives the last bound to the steps that were pushed after it.
+    #[inline(always)]
+    fn bound_new_steps(&mut self) {
+        while self.bounds.len() < self.list.len() {
+            self.bounds.push(self.last_bound);
         }
     }
 
-    /// Lets `push_steps` add the steps from one state, of which the search needs only those that
-    /// could gain more than `slack`. Returns the bound of the steps that were cut off, if any were.
+    #[inline]
+    pub(super) fn new(aim: Aim) -> Self {
+        let (list, bounds) = (Vec::new(), Vec::new());
+        Self { list, bounds, last_bound: None, is_cut: false, cutoff: Cutoff::NONE, aim }
+    }
+
+    /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`, this
+    /// returns their bound.
     #[inline(always)]
     pub(super) fn generate(
         &mut self,
-        slack: i128,
+        cutoff: Cutoff,
         push_steps: impl FnOnce(&mut Self),
     ) -> Option<C> {
-        let first = self.list.len();
-        (self.slack, self.rest_bound, self.has_bounds, self.is_cut) = (slack, None, false, false);
+        self.cutoff = cutoff;
         push_steps(self);
-        if !self.has_bounds {
-            return None;
+        self.last_bound?;
+        if std::mem::take(&mut self.is_cut) {
+            self.list.truncate(self.bounds.len());
+            return self.last_bound.take();
         }
-        // A bound holds for all later steps too.
-        let mut last_bound = None;
-        for step in &mut self.list[first..] {
-            last_bound = step.bound_from.or(last_bound);
-            step.bound_from = last_bound;
-        }
-        self.rest_bound.filter(|_| self.is_cut)
+        self.bound_new_steps();
+        self.last_bound = None;
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn bound_at(&self, index: usize) -> Option<C> {
+        *self.bounds.get(index)?
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_first(&mut self, len: usize) {
+        self.list.truncate(len);
+        self.bounds.truncate(len);
     }
 }
 

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::steps::{NOTHING_TO_CUT, Step, Steps};
-use crate::game::{Aim, Score};
+use super::steps::Steps;
+use crate::game::{Aim, Cutoff, Score};
 
 /// Where the steps from one state lie in the list.
 #[derive(Clone, Copy)]
@@ -36,13 +36,13 @@ pub(super) struct SuccessorStack<S, C> {
 
 impl<S, C: Score> SuccessorStack<S, C> {
     #[inline]
-    pub(super) const fn new(aim: Aim) -> Self {
+    pub(super) fn new(aim: Aim) -> Self {
         Self { steps: Steps::new(aim), levels: Vec::new(), depth: 0 }
     }
 
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.steps.list.clear();
+        self.steps.keep_first(0);
         self.levels.clear();
         self.depth = 0;
     }
@@ -50,15 +50,15 @@ impl<S, C: Score> SuccessorStack<S, C> {
     /// Returns all the moves of the current state. `generate` pushes its steps the first time.
     #[inline(always)]
     pub(super) fn expand(&mut self, generate: impl FnOnce(&mut Steps<S, C>)) -> Range<usize> {
-        self.expand_within(NOTHING_TO_CUT, generate).0
+        self.expand_within(Cutoff::NONE, generate).0
     }
 
-    /// The same with a `slack` as for [`Steps::generate`]. It also returns the bound of the steps
+    /// The same with a `cutoff`, as for [`Steps::generate`]. It also returns the bound of the steps
     /// that were cut off, if any were.
     #[inline(always)]
     pub(super) fn expand_within(
         &mut self,
-        slack: i128,
+        cutoff: Cutoff,
         generate: impl FnOnce(&mut Steps<S, C>),
     ) -> (Range<usize>, Option<C>) {
         if let Some(&Level { first, end, is_cut, .. }) = self.levels.get(self.depth) {
@@ -66,19 +66,20 @@ impl<S, C: Score> SuccessorStack<S, C> {
                 return (0..end - first, None);
             }
             self.levels.truncate(self.depth);
-            self.steps.list.truncate(first);
+            self.steps.keep_first(first);
         }
         let first = self.steps.list.len();
-        let cut_bound = self.steps.generate(slack, generate);
+        let cut_bound = self.steps.generate(cutoff, generate);
         let (end, is_cut) = (self.steps.list.len(), cut_bound.is_some());
         self.levels.push(Level { first, end, is_cut, last_applied: usize::MAX });
         (0..end - first, cut_bound)
     }
 
-    /// A step from the current state, if it has been generated.
+    /// The score and the bound of a step from the current state, if the step has been generated.
     #[inline(always)]
-    pub(super) fn get(&self, step: usize) -> Option<&Step<S, C>> {
-        Some(&self.steps.list[self.levels.get(self.depth)?.index_of(step)?])
+    pub(super) fn scores(&self, step: usize) -> Option<(C, Option<C>)> {
+        let index = self.levels.get(self.depth)?.index_of(step)?;
+        Some((self.steps.list[index].1, self.steps.bound_at(index)))
     }
 
     /// Takes the state of a step out of the list, if the step has been generated.
@@ -89,9 +90,9 @@ impl<S, C: Score> SuccessorStack<S, C> {
         self.depth += 1;
         if std::mem::replace(&mut level.last_applied, step) != step {
             self.levels.truncate(self.depth);
-            self.steps.list.truncate(end);
+            self.steps.keep_first(end);
         }
-        self.steps.list[index].state.take()
+        self.steps.list[index].0.take()
     }
 
     /// Puts the state of the last step back into the list.
@@ -99,7 +100,7 @@ impl<S, C: Score> SuccessorStack<S, C> {
     pub(super) fn undo(&mut self, step: usize, state: S) {
         match self.levels.get(self.depth.wrapping_sub(1)) {
             Some(level) => {
-                self.steps.list[level.first + step].state = Some(state);
+                self.steps.list[level.first + step].0 = Some(state);
                 self.depth -= 1;
             }
             // A clone starts with no levels, and may be taken back past its start.

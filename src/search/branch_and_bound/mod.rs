@@ -17,7 +17,7 @@ pub(super) use one_best::{FindBest, OneBest};
 pub(super) use report::{grace, play_line, plays_to_replay, report};
 use value_to_go::ValueToGo;
 
-use crate::game::{NOTHING_TO_CUT, Puzzle};
+use crate::game::{Cutoff, Puzzle};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, SearchFault};
 use crate::walk::{Recurrence, ScoreVisitor, Visitor};
@@ -150,7 +150,7 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Visitor<G> for BranchAndBound<I> {
 
     #[inline(always)]
     fn cut_moves(&mut self, game: &G, score_so_far: i64) -> Option<(G::Moves, i64)> {
-        let (moves, bound) = game.moves_within(ScoreVisitor::<G>::slack(self, score_so_far))?;
+        let (moves, bound) = game.moves_within(ScoreVisitor::<G>::cutoff(self, score_so_far))?;
         Some((moves, ScoreVisitor::<G>::prune_by(self, score_so_far, bound)?))
     }
 
@@ -175,11 +175,10 @@ impl<G: Puzzle, I: Incumbent<G::Move>> ScoreVisitor<G> for BranchAndBound<I> {
     }
 
     #[inline(always)]
-    fn slack(&self, score_so_far: i64) -> i128 {
-        if self.pruner.threshold == NO_PLAY || self.pruner.bounds == Bounds::Ignored {
-            return NOTHING_TO_CUT;
-        }
-        i128::from(self.pruner.threshold) - i128::from(score_so_far)
+    fn cutoff(&self, score_so_far: i64) -> Cutoff {
+        let is_used = self.pruner.bounds != Bounds::Ignored;
+        let threshold = if is_used { self.pruner.threshold } else { NO_PLAY };
+        Cutoff { gain_so_far: score_so_far, threshold }
     }
 
     #[inline(always)]
