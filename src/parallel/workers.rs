@@ -127,7 +127,7 @@ pub(super) fn merge_outcomes(
         Err(Halt::Aborted) => -1,
         Err(Halt::SliceEnded) => 0,
         Ok(()) if !overlap => 1,
-        Err(Halt::Limit(_)) => 2,
+        Err(halt) if halt.limit().is_some() => 2,
         // A worker that tries the moves in another order may never meet the cycle.
         Err(Halt::Fault(SearchFault::Cycle)) => 3,
         Ok(()) | Err(Halt::Solved) => 4,

@@ -1,7 +1,7 @@
 //! The step size of iterative deepening, chosen so that the passes grow geometrically.
 
+use super::Limiter;
 use super::halt::Halt;
-use super::{Limit, Limiter};
 
 /// A pass with fewer nodes than this is too cheap to need a larger step.
 const SHORT_PASS: u64 = 256;
@@ -96,7 +96,7 @@ impl DeepeningSchedule {
         let resumed_nodes = std::mem::take(&mut self.resumed_nodes);
         if let Some(nodes) = self.user_node_limit.take() {
             limiter.set_node_limit(nodes);
-            if outcome == Err(Halt::Limit(Limit::Nodes)) {
+            if outcome == Err(Halt::NodeLimit) {
                 self.slack /= 4;
                 return Ok(false);
             }

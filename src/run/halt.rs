@@ -2,8 +2,8 @@
 
 use super::{Error, Limit, Status};
 
-/// What the loops return in place of a value. It is small and `Copy`, so that passing it up a
-/// recursion costs next to nothing.
+/// What the loops return in place of a value. It must be one word, as wide as a score: only then
+/// does a `Result<i64, Halt>` come back in registers. So only one variant may have a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Halt {
@@ -19,15 +19,24 @@ pub(crate) enum Halt {
     /// Another worker is inside this position, so the move should wait. The parent position catches
     /// it.
     Busy,
-    /// The search is stopped, and its answer is the best so far.
-    Limit(#[cfg_attr(feature = "checkpoint", serde(with = "SerdeLimit"))] Limit),
+    // The search is stopped by the `Limit` of the same name, and its answer is the best so far.
+    TimeLimit,
+    NodeLimit,
+    MemoryLimit,
+    Cancelled,
+    DepthLimit,
+    WidthLimit,
+    SimulationLimit,
     /// The search has no answer to trust.
     Fault(SearchFault),
 }
 
+const _: () = assert!(size_of::<Halt>() == size_of::<i64>());
+
 /// An [`Error`] that a running search can meet. Each is documented at the variant of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+#[repr(u64)]
 pub(crate) enum SearchFault {
     Overflow,
     Cycle,
@@ -50,24 +59,18 @@ pub(crate) enum SearchFault {
     NotSaved,
 }
 
-/// Lets ranks send a [`Limit`] without making serde a part of its API.
-#[cfg(feature = "checkpoint")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(remote = "Limit")]
-enum SerdeLimit {
-    Time,
-    Nodes,
-    Memory,
-    Cancelled,
-    Depth,
-    Width,
-    Simulations,
-}
-
 impl From<Limit> for Halt {
     #[inline(always)]
     fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
+        match limit {
+            Limit::Time => Self::TimeLimit,
+            Limit::Nodes => Self::NodeLimit,
+            Limit::Memory => Self::MemoryLimit,
+            Limit::Cancelled => Self::Cancelled,
+            Limit::Depth => Self::DepthLimit,
+            Limit::Width => Self::WidthLimit,
+            Limit::Simulations => Self::SimulationLimit,
+        }
     }
 }
 
@@ -108,16 +111,27 @@ impl SearchFault {
 pub(crate) fn status_of(outcome: Result<(), Halt>) -> Result<Status, Error> {
     match outcome {
         Ok(()) | Err(Halt::Solved) => Ok(Status::Proven),
-        Err(Halt::Limit(limit)) => Ok(Status::Stopped(limit)),
         Err(Halt::Fault(fault)) => Err(fault.into_error()),
         // Only an MPI worker ends a whole search with a signal, and its report is not used.
-        Err(Halt::Aborted | Halt::SliceEnded | Halt::Paused | Halt::Busy) => {
-            Ok(Status::Stopped(Limit::Cancelled))
-        }
+        Err(halt) => Ok(Status::Stopped(halt.limit().unwrap_or(Limit::Cancelled))),
     }
 }
 
 impl Halt {
+    /// The limit that has stopped the search, if that is what happened.
+    pub(crate) fn limit(self) -> Option<Limit> {
+        match self {
+            Self::TimeLimit => Some(Limit::Time),
+            Self::NodeLimit => Some(Limit::Nodes),
+            Self::MemoryLimit => Some(Limit::Memory),
+            Self::Cancelled => Some(Limit::Cancelled),
+            Self::DepthLimit => Some(Limit::Depth),
+            Self::WidthLimit => Some(Limit::Width),
+            Self::SimulationLimit => Some(Limit::Simulations),
+            _ => None,
+        }
+    }
+
     /// For a step outside the search proper, which has no partial answer to give.
     pub(crate) fn into_error(self) -> Error {
         match status_of(Err(self)) {

@@ -10,7 +10,7 @@ use super::cycle::{closes_cycle, is_cycle_check_due};
 use super::stack::UndoStack;
 use super::turns::{self, Mover};
 use crate::game::GeneralGame;
-use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
+use crate::run::{ChargedVec, Halt, Limiter, Memory, SearchFault};
 use crate::table::KeySource;
 
 /// The depth left in a search that goes to the end of the game. Depth counts only players' moves.
@@ -103,9 +103,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     pub(crate) fn walk(&mut self, game: &mut G, depth: u32) -> Result<B::Value, Halt> {
         let outcome = match self.search(game, depth) {
             // A cycle can fill the memory before the next check for one is due.
-            Err(Halt::Limit(Limit::Memory)) if self.is_in_cycle(game) => {
-                Err(SearchFault::Cycle.into())
-            }
+            Err(Halt::MemoryLimit) if self.is_in_cycle(game) => Err(SearchFault::Cycle.into()),
             outcome => outcome,
         };
         self.stack.unwind(game, 0);

@@ -195,7 +195,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
                 continue;
             }
             // A cycle that fills the memory before it is due for a check is still a cycle.
-            if matches!(outcome, Err(Halt::Limit(Limit::Memory)))
+            if matches!(outcome, Err(Halt::MemoryLimit))
                 && std::mem::take(&mut may_be_cycle)
                 && F::is_in_cycle(self, game)
             {
@@ -316,7 +316,7 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
     }
 
     fn can_save_after(&self, halt: Halt) -> bool {
-        self.slice.is_some() && matches!(halt, Halt::Limit(Limit::Time | Limit::Cancelled))
+        self.slice.is_some() && matches!(halt, Halt::TimeLimit | Halt::Cancelled)
     }
 
     /// Ends a call whose child has returned `halt`. A pause leaves `mv` applied, and puts the call's

@@ -91,7 +91,7 @@ impl<G: GameState, F: TaskFrame<G>> TypedWorkers<'_, G, F> {
         // 3. Turn the tasks that are left back into indices.
         let open = match (ending, open) {
             (Ok(()) | Err(Halt::Solved), _) => Vec::new(),
-            (Err(Halt::SliceEnded | Halt::Limit(_)), Some(open)) => open,
+            (Err(halt), Some(open)) if halt == Halt::SliceEnded || halt.limit().is_some() => open,
             // At the end of a slice, only a lack of memory can lose a task.
             (Err(Halt::SliceEnded), None) => return Err(Limit::Memory.into()),
             (Err(halt), _) => return Err(halt),

@@ -140,7 +140,9 @@ impl<'a> ResumableRun<'a> {
         });
         match ending {
             Ok(()) | Err(Halt::Solved) => self.update_record(local, Vec::new()).and(ending),
-            Err(Halt::Limit(_)) => self.update_record(local, dispatcher.open_tasks()).and(ending),
+            Err(halt) if halt.limit().is_some() => {
+                self.update_record(local, dispatcher.open_tasks()).and(ending)
+            }
             Err(_) => ending,
         }
     }

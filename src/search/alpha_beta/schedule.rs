@@ -70,18 +70,18 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         let mut steps = DeepeningSchedule::new();
         while schedule != Schedule::Solve && !self.is_proven() {
             match self.next_iteration(game, &mut steps, max_depth) {
-                Err(Halt::Limit(Limit::Memory)) if does_both => break,
+                Err(Halt::MemoryLimit) if does_both => break,
                 outcome => outcome?,
             }
             let Some(solver_turns) = &mut turns else { continue };
             match self.give_solver_turns(game, solver_turns, schedule, limits) {
                 // A player still needs a move if the game cannot be solved.
-                Err(Halt::Fault(SearchFault::Cycle) | Halt::Limit(Limit::Memory))
+                Err(Halt::Fault(SearchFault::Cycle) | Halt::MemoryLimit)
                     if schedule == Schedule::Play =>
                 {
                     turns = None;
                 }
-                Err(Halt::Limit(Limit::Memory)) => break,
+                Err(Halt::MemoryLimit) => break,
                 outcome => outcome?,
             }
         }
@@ -130,7 +130,7 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
             self.workspace.limiter.set_limits(turn);
             let outcome = self.solve(game);
             self.workspace.limiter.set_limits(limits.clone());
-            if !matches!(outcome, Err(Halt::Limit(Limit::Nodes | Limit::Time))) {
+            if !matches!(outcome, Err(Halt::NodeLimit | Halt::TimeLimit)) {
                 return outcome;
             }
             turns.record(&self.workspace, &before);

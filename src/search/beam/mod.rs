@@ -121,7 +121,7 @@ fn widen<G: Puzzle>(
         let greedy_is_unfinished = match tree.pass(game, 1, greedy_limit, u64::MAX) {
             Ok(PassOutcome::Proven) => return Ok(()),
             // The greedy line may be endless, while a wider pass finds a short play.
-            Err(Halt::Limit(Limit::Memory)) if greedy_limit > FIRST_DEPTH_LIMIT => {
+            Err(Halt::MemoryLimit) if greedy_limit > FIRST_DEPTH_LIMIT => {
                 tree.free_stack();
                 false
             }

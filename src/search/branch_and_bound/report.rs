@@ -77,7 +77,7 @@ pub(super) fn complete_line<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     let limiter = replace(&mut dfs.limiter, grace);
     let mut followed = follow_table_hit(dfs, game);
     dfs.limiter = limiter;
-    if matches!(followed, Err(Halt::Limit(_))) && status == Status::Proven {
+    if matches!(followed, Err(halt) if halt.limit().is_some()) && status == Status::Proven {
         followed = follow_table_hit(dfs, game);
         *stats = dfs.stats(dfs.search.pruner.pruned);
     }

@@ -21,7 +21,7 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
         if F::HAS_KEYS && dfs.search.incumbent.has_unfollowed_hit() {
             match complete_line(dfs, game, Status::Proven, &mut dfs.stats(0)) {
                 Ok(()) | Err(Halt::Solved) => {}
-                Err(Halt::Limit(limit)) => stopped_by = Some(limit),
+                Err(halt) if halt.limit().is_some() => stopped_by = halt.limit(),
                 Err(fault) => return Err(fault),
             }
         }

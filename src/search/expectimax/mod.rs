@@ -179,7 +179,9 @@ impl<M> Expectimax<M> {
         // The full depth gets half of the budget. If it fails, iterative deepening gets the rest.
         let (time, nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
         match pass(self.depth, &Limits { time, nodes, ..limits.clone() }) {
-            Err(Halt::Limit(_)) => (2..=self.depth).try_for_each(|depth| pass(depth, limits))?,
+            Err(halt) if halt.limit().is_some() => {
+                (2..=self.depth).try_for_each(|depth| pass(depth, limits))?;
+            }
             ending => ending?,
         }
         Err(Limit::Depth.into())

@@ -78,7 +78,7 @@ impl<'w, G: Puzzle<Move: Hash>> NestedSearch<'w, G> {
             });
             levels[level as usize].policy.odds.clear();
             match self.search(game, &mut levels[..=level as usize], iterations) {
-                Err(Halt::Limit(Limit::Simulations)) => break,
+                Err(Halt::SimulationLimit) => break,
                 ending => ending?,
             }
         }
