@@ -1,6 +1,7 @@
 //! The example binaries, run as a user runs them.
 
 mod after;
+mod bounds;
 mod chance;
 mod checkpoints;
 mod mpi;

@@ -1,6 +1,8 @@
 //! A program for the tests of the command line. It panics on a staircase of 13, and its `undo` is
 //! wrong on one of 99.
 
+mod ring;
+
 use gametree::cli::{Algorithm, Cli, Input, InputError, Playable};
 use gametree::{Aim, Error, GameState, Limit, Puzzle, Report, Search, Solution, Stats, Status};
 
@@ -66,6 +68,9 @@ impl Search<Stairs> for Even {
 }
 
 fn main() -> std::process::ExitCode {
+    if std::env::args().any(|word| word == "--ring") {
+        return ring::run();
+    }
     Cli::<Stairs>::puzzle("stairs")
         .offer(Algorithm::Dfs)
         .offer_search("first", |plan| Even(if plan.option("stride") == Some("2") { 2 } else { 1 }))

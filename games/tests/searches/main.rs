@@ -18,12 +18,14 @@ mod player;
 mod positions;
 mod resumable;
 mod short_forms;
+mod stopped_bound;
 mod threads;
 mod top;
 mod trail;
 mod two_player_extremes;
 mod two_players;
 mod weights;
+mod wrong_bounds;
 
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/graph.rs"]
