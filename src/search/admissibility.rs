@@ -1,7 +1,7 @@
 //! Holds the answer of a search against the bound on which it rests.
 //!
 //! An inadmissible bound prunes plays that matter, and the search cannot see what it has pruned. But
-//! such a bound is mostly too strict on the play that the search finds, too, which a replay shows.
+//! such a bound is often wrong along the play that the search finds, too, and a replay shows that.
 
 use crate::game::{Puzzle, Widen};
 use crate::run::{Error, Limit, Limiter, Report, Solution, Stats, Status, gain};
@@ -54,7 +54,9 @@ impl ReplayClock<'_> {
         if !self.moves.is_multiple_of(128) {
             return Ok(());
         }
-        self.grace.get_or_insert_with(|| self.search.grace(0)).check_limits()
+        // Once the moment has passed, the search's own limiter names the limit.
+        let grace = self.grace.get_or_insert_with(|| self.search.grace(0));
+        grace.check_limits().or_else(|_| self.search.check_limits())
     }
 }
 

@@ -117,6 +117,8 @@ fn random_bounds_are_caught<const MAX: bool>() {
                     assert_eq!(fault_of(report), expected, "seed {seed}, search {number}");
                     caught[number] += usize::from(expected.is_some());
                 }
+                // A short `IdaStar` meets the contradiction before it has a line.
+                Err(Error::Inconsistent) if (4..7).contains(&number) => caught[number] += 1,
                 Err(error) => assert!(matches!(error, Error::Inconsistent | Error::MissingBound)),
             }
             assert!(*game == start, "seed {seed}, search {number}");
@@ -154,11 +156,14 @@ fn random_wrong_bounds_are_caught_when_minimizing() {
 #[test]
 fn a_checkpoint_never_turns_a_wrong_bound_into_a_proof() {
     let folder = tempfile::tempdir().unwrap();
-    let open = |name: &str| Checkpoint::open(folder.path().join(name), "two roads").unwrap();
-    let game = &mut two_roads();
-    for nodes in [100, 100, 0] {
+    let open = |name: &str| Checkpoint::open(folder.path().join(name), "graph").unwrap();
+    // On a long line the passes of `IdaStar` take large steps, and the last one steps over the fault.
+    let mut bounds = (0..).map(|at| if at == 299 { 2 } else { 0 });
+    let game =
+        &mut Graph::<false>::chain(300, 1, 1).edited(|position| position.bound = bounds.next());
+    for nodes in [1 << 20, 1 << 20, 0] {
         let search = IdaStar::new().checkpoint(open("ida")).limits(Limits::new().nodes(nodes));
-        assert_eq!(fault_of(search.clone().search(game).unwrap()), Some((1, 7, 4)));
+        assert_eq!(fault_of(search.clone().search(game).unwrap()), Some((299, 2, 1)));
     }
 
     // The dearer road comes first, so that `Dfs` prunes the cheaper one.
