@@ -19,14 +19,17 @@ pub struct Cutoff {
 impl Cutoff {
     pub(crate) const NONE: Self = Self { gain_so_far: 0, threshold: i64::MIN };
 
-    /// Whether the search needs no play whose rest scores `bound` at best.
+    /// Whether a play whose rest scores `rest` would gain more than the threshold.
     #[inline(always)]
-    pub(super) fn prunes<C: Score>(self, aim: Aim, bound: C) -> bool {
-        let wide = bound.to_wide();
-        let total = i128::from(self.gain_so_far) + if aim == Aim::Maximize { wide } else { -wide };
-        total <= self.threshold.into()
-            && self.threshold != i64::MIN
-            && !aim.means_unbounded::<C>(wide)
+    pub(super) fn needs<C: Score>(self, aim: Aim, rest: C) -> bool {
+        let gain = if aim == Aim::Maximize { rest.to_wide() } else { -rest.to_wide() };
+        if C::GREATEST <= u32::MAX.into() {
+            // Sums of such scores are far from the ends of `i64`.
+            self.gain_so_far + gain as i64 > self.threshold
+        } else {
+            let total = i128::from(self.gain_so_far) + gain;
+            total.clamp((i64::MIN + 1).into(), i64::MAX.into()) > self.threshold.into()
+        }
     }
 }
 

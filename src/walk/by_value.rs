@@ -5,7 +5,7 @@
 
 use super::{PlainDfs, Visitor};
 use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList};
-use crate::run::{Charge, ChargedVec, FREE_BYTES, Halt, Limit};
+use crate::run::{Charge, ChargedVec, FREE_BYTES, Halt};
 
 /// A visitor that can be given the scores of a move in place of the move.
 pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
@@ -30,39 +30,8 @@ pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
 struct Level<N> {
     node: N,
     first: usize,
-    /// Index of the first untried step.
+    /// Index of the first untried step. The step before it is the one that is being searched.
     next: usize,
-}
-
-/// The positions above the current one, the root first.
-struct Ancestors<N> {
-    /// It never shrinks, so that a push is mostly just a write.
-    levels: ChargedVec<Level<N>>,
-    depth: usize,
-    /// Pays for the list of steps, whenever the line gets deeper than before.
-    steps_charge: Charge,
-}
-
-impl<N: Copy> Ancestors<N> {
-    #[inline(always)]
-    fn push(&mut self, level: Level<N>, steps_bytes: impl FnOnce() -> usize) -> Result<(), Limit> {
-        if let Some(slot) = self.levels.get_mut(self.depth) {
-            *slot = level;
-        } else {
-            let bytes = steps_bytes().saturating_sub(FREE_BYTES);
-            self.steps_charge.add(bytes.saturating_sub(self.steps_charge.bytes()))?;
-            self.levels.push(level)?;
-        }
-        self.depth += 1;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Level<N>> {
-        let level = *self.levels.get(self.depth.wrapping_sub(1))?;
-        self.depth -= 1;
-        Some(level)
-    }
 }
 
 /// Carries the outcome out of [`Puzzle::walk_by_value`].
@@ -89,49 +58,66 @@ impl<G: Puzzle, V: ScoreVisitor<G>> PlainDfs<G, V> {
 
     #[inline(never)]
     fn walk_steps<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
-        let (levels, steps_charge) = (ChargedVec::new(&self.memory), Charge::new(&self.memory));
-        let mut ancestors = Ancestors { levels, depth: 0, steps_charge };
-        let outcome = self.search_steps(game, &mut L::new(), &mut ancestors);
-        // After a halt, the visitor must still hear of each move that leads to where it happened.
-        while let Some(level) = ancestors.pop() {
-            self.search.leave(L::move_at(level.next - 1 - level.first), ancestors.depth);
-        }
-        self.gauge.deepest = self.gauge.deepest.max(ancestors.levels.len().saturating_sub(1));
-        outcome
-    }
+        let (mut steps, mut steps_charge) = (L::new(), Charge::new(&self.memory));
+        // `levels[d]` is the position at depth `d` of the current line, for each `d` below `depth`.
+        let mut levels = ChargedVec::<Level<V::Node>>::new(&self.memory);
+        let (mut node, mut depth) = (self.search.root(), 0);
+        let current_move = |level: &Level<V::Node>| L::move_at(level.next - 1 - level.first);
 
-    #[inline(always)]
-    fn search_steps<L: StepList<G>>(
-        &mut self,
-        game: &mut G,
-        steps: &mut L,
-        ancestors: &mut Ancestors<V::Node>,
-    ) -> Result<(), Halt> {
-        let mut here = Level { node: self.search.root(), first: 0, next: 0 };
-        loop {
+        let outcome = (|| loop {
             // 1. Visit the game's state, and list its steps.
-            if self.search.enter(game, here.node, ancestors.depth)?
-                && let Some(bound) = steps.expand(game, self.search.cutoff(here.node))
+            let first = steps.len();
+            if self.search.enter(game, node, depth)?
+                && let Some(bound) = steps.expand(game, self.search.cutoff(node))
             {
-                self.search.prune_by(here.node, bound);
+                self.search.prune_by(node, bound);
             }
 
-            // 2. Go back up to the nearest position with a step that is neither tried nor pruned.
-            while here.next >= steps.len()
-                || (steps.bound_from(here.next))
-                    .is_some_and(|bound| self.search.prune_by(here.node, bound).is_some())
-            {
-                steps.truncate(here.first);
-                let Some(parent) = ancestors.pop() else { return Ok(()) };
-                here = parent;
-                self.search.leave(L::move_at(here.next - 1 - here.first), ancestors.depth);
+            // 2. Find the next step: the first of those, or else the nearest untried one above.
+            let mut index = first;
+            if steps.len() > first && !self.prunes_step(&steps, first, node) {
+                let level = Level { node, first, next: first + 1 };
+                if let Some(slot) = levels.get_mut(depth) {
+                    *slot = level;
+                } else {
+                    // The line is deeper than ever before, so the list is charged again.
+                    let bytes = steps.bytes(game).saturating_sub(FREE_BYTES);
+                    steps_charge.add(bytes.saturating_sub(steps_charge.bytes()))?;
+                    levels.push(level)?;
+                }
+                depth += 1;
+            } else {
+                // The steps of each level end where those of the level below begin.
+                let mut end = first;
+                loop {
+                    let Some(level) = levels.get_mut(depth.wrapping_sub(1)) else { return Ok(()) };
+                    self.search.leave(current_move(level), depth - 1);
+                    if level.next < end && !self.prunes_step(&steps, level.next, level.node) {
+                        (index, node) = (level.next, level.node);
+                        level.next += 1;
+                        break;
+                    }
+                    (end, depth) = (level.first, depth - 1);
+                }
+                steps.truncate(end);
             }
 
             // 3. Take that step.
-            let node = self.search.after_score(here.node, steps.jump(here.next, game))?;
+            node = self.search.after_score(node, steps.jump(index, game))?;
             self.limiter.tick()?;
-            ancestors.push(Level { next: here.next + 1, ..here }, || steps.bytes(game))?;
-            here = Level { node, first: steps.len(), next: steps.len() };
+        })();
+
+        // After a halt, the visitor must still be told of each move on the line to it.
+        for (depth, level) in levels[..depth].iter().enumerate().rev() {
+            self.search.leave(current_move(level), depth);
         }
+        self.gauge.deepest = self.gauge.deepest.max(levels.len().saturating_sub(1));
+        outcome
+    }
+
+    /// Whether the step at `index` is pruned, and with it all later steps from the same position.
+    #[inline(always)]
+    fn prunes_step(&mut self, steps: &impl StepList<G>, index: usize, node: V::Node) -> bool {
+        steps.bound_from(index).is_some_and(|bound| self.search.prune_by(node, bound).is_some())
     }
 }

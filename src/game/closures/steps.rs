@@ -9,13 +9,13 @@ use crate::game::{Aim, Cutoff, Score};
 #[doc(alias = "successors", alias = "neighbors")]
 pub struct Steps<S, C> {
     pub(super) list: Vec<Step<S, C>>,
-    /// The bound from each step on. It is only as long as the list up to the last call of `cut_off`,
-    /// so a puzzle without such calls pays nothing for it.
+    /// The bound from each step on. It ends at the last step that has one, so a puzzle that never
+    /// calls `cut_off` pays nothing for it.
     bounds: Vec<Option<C>>,
-    /// The last bound that `cut_off` was given for the state that is being expanded.
-    last_bound: Option<C>,
-    /// Whether `cut_off` has returned `true` for that state.
-    is_cut: bool,
+    /// The bound that `cut_off` was given since the last push.
+    new_bound: Option<C>,
+    /// Once `cut_off` has returned `true`: the length of the list then, and the bound.
+    cut: Option<(usize, C)>,
     cutoff: Cutoff,
     aim: Aim,
 }
@@ -27,6 +27,10 @@ impl<S, C> Steps<S, C> {
     /// Adds a step that leads to `state`, and adds `score` to the play.
     #[inline]
     pub fn push(&mut self, state: S, score: C) {
+        if self.new_bound.is_some() {
+            self.bounds.resize_with(self.list.len(), || None);
+            self.bounds.push(self.new_bound.take());
+        }
         self.list.push((Some(state), score));
     }
 }
@@ -58,25 +62,24 @@ impl<S, C: Score> Steps<S, C> {
     #[doc(alias("prune", "break"))]
     #[inline]
     pub fn cut_off(&mut self, bound: C) -> bool {
-        if !self.is_cut {
-            self.bound_new_steps();
-            (self.last_bound, self.is_cut) = (Some(bound), self.cutoff.prunes(self.aim, bound));
-        }
-        self.is_cut
+        self.new_bound = Some(bound);
+        !self.cutoff.needs(self.aim, bound) && self.cut_here(bound)
     }
 
-    /// Gives the last bound to the steps that were pushed after it.
-    #[inline(always)]
-    fn bound_new_steps(&mut self) {
-        while self.bounds.len() < self.list.len() {
-            self.bounds.push(self.last_bound);
+    #[cold]
+    fn cut_here(&mut self, bound: C) -> bool {
+        if self.cut.is_none() && !self.aim.means_unbounded::<C>(bound.to_wide()) {
+            self.cut = Some((self.list.len(), bound));
+            // Nothing beats this threshold, so later calls for the same state return `true` too.
+            self.cutoff.threshold = i64::MAX;
         }
+        self.cut.is_some()
     }
 
     #[inline]
     pub(super) fn new(aim: Aim) -> Self {
         let (list, bounds) = (Vec::new(), Vec::new());
-        Self { list, bounds, last_bound: None, is_cut: false, cutoff: Cutoff::NONE, aim }
+        Self { list, bounds, new_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
     }
 
     /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`, this
@@ -87,16 +90,28 @@ impl<S, C: Score> Steps<S, C> {
         cutoff: Cutoff,
         push_steps: impl FnOnce(&mut Self),
     ) -> Option<C> {
-        self.cutoff = cutoff;
+        let first = self.list.len();
+        (self.cutoff, self.new_bound) = (cutoff, None);
         push_steps(self);
-        self.last_bound?;
-        if std::mem::take(&mut self.is_cut) {
-            self.list.truncate(self.bounds.len());
-            return self.last_bound.take();
+        if self.bounds.len() <= first && self.cut.is_none() {
+            None
+        } else {
+            self.apply_bounds(first)
         }
-        self.bound_new_steps();
-        self.last_bound = None;
-        None
+    }
+
+    /// Passes each bound on to the later steps from the same state, and drops those after a cut.
+    #[inline]
+    fn apply_bounds(&mut self, first: usize) -> Option<C> {
+        self.bounds.resize(self.list.len(), None);
+        let mut last_bound = None;
+        for bound in &mut self.bounds[first..] {
+            last_bound = bound.or(last_bound);
+            *bound = last_bound;
+        }
+        let (len, bound) = self.cut.take()?;
+        self.keep_first(len);
+        Some(bound)
     }
 
     #[inline(always)]
