@@ -54,8 +54,8 @@ pub trait StepList<G: Puzzle> {
     /// The move that is the `nth` step from its state.
     fn move_at(nth: usize) -> G::Move;
 
-    /// The memory that the list takes, with the heap of its states.
-    fn bytes(&self, game: &G) -> usize;
+    /// The memory that one step takes, with the heap of its state.
+    fn step_bytes(game: &G) -> usize;
 }
 
 /// A search that can use a [`StepList`]. It may leave the game in any state.

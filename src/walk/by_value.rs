@@ -80,8 +80,9 @@ impl<G: Puzzle, V: ScoreVisitor<G>> PlainDfs<G, V> {
                 if let Some(slot) = levels.get_mut(depth) {
                     *slot = level;
                 } else {
-                    // The line is deeper than ever before, so the list is charged again.
-                    let bytes = steps.bytes(game).saturating_sub(FREE_BYTES);
+                    // The line is deeper than ever before, so the levels above are charged again.
+                    let bytes =
+                        first.saturating_mul(L::step_bytes(game)).saturating_sub(FREE_BYTES);
                     steps_charge.add(bytes.saturating_sub(steps_charge.bytes()))?;
                     levels.push(level)?;
                 }

@@ -169,9 +169,9 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps
     }
 
     #[inline]
-    fn bytes(&self, game: &FnPuzzle<S, C, R>) -> usize {
+    fn step_bytes(game: &FnPuzzle<S, C, R>) -> usize {
         // The list grows by doubling, so each step may take twice its size.
-        self.list.len().saturating_mul(game.step_bytes(0).saturating_add(size_of::<Step<S, C>>()))
+        game.step_bytes(0).saturating_add(size_of::<Step<S, C>>())
     }
 }
 
