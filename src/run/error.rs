@@ -177,7 +177,8 @@ impl fmt::Display for Error {
             ),
             Self::MoveOrder => f.write_str(
                 "a position gave its moves in another order than before; checkpoints and MPI name a move by \
-                 its index, so sort moves that come from a hash set, and let `undo` restore their order",
+                 its index, so sort moves that come from a hash set, and let `undo` restore their order; a \
+                 checkpoint also holds a digest of their `Debug` text, which may change with the version of Rust",
             ),
             Self::Checkpoint { message } => f.write_str(message),
             Self::DenseKey => f.write_str(

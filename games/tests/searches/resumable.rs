@@ -214,6 +214,25 @@ fn an_opened_file_serves_one_search() {
     assert!(count.search(game).unwrap_err().to_string().contains("serves one search"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_checkpoints_of_one_process_share_the_lock() {
+    let folder = folder();
+    let path = &folder.path().join("file");
+    let is_locked = || std::fs::File::open(path).unwrap().try_lock().is_err();
+    let first = Checkpoint::open(folder.path().join("./file"), "steps").unwrap();
+    assert!(is_locked());
+    assert_ne!(count_some(path, 99).unwrap().status, Status::Proven);
+    assert!(is_locked());
+
+    std::fs::remove_file(path).unwrap();
+    let second = Checkpoint::open(path, "other steps").unwrap();
+    drop(first);
+    assert!(is_locked());
+    drop(second);
+    assert!(!is_locked());
+}
+
 #[test]
 fn a_file_for_anything_else_is_refused_and_kept() {
     let folder = folder();
@@ -233,10 +252,8 @@ fn a_file_for_anything_else_is_refused_and_kept() {
         cause(Count::new().modulo(7).checkpoint(checkpoint()).search(game).unwrap_err())
             .contains("modulo 7")
     );
-    assert!(
-        cause(Count::new().checkpoint(checkpoint()).search(game).unwrap_err())
-            .contains("other rules")
-    );
+    let other_rules = cause(Count::new().checkpoint(checkpoint()).search(game).unwrap_err());
+    assert!(other_rules.contains("other rules") && other_rules.contains("version of Rust"));
     assert_eq!(std::fs::read(path).unwrap(), text);
 
     // The last byte is a line end.

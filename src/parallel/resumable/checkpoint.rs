@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::digest::Digest;
+use super::locked_file::LockedFile;
 use super::partial_result::PartialResult;
 use super::task_path::TaskPath;
 use crate::run::Error;
@@ -55,7 +56,11 @@ pub(super) struct Record {
 }
 
 struct OpenFile {
+    /// The path as the user gave it, for messages.
     path: PathBuf,
+    storage: Arc<LockedFile>,
+    /// Why no save can succeed, if that was clear when the file was opened.
+    unwritable: Option<Error>,
     contents: Contents,
     saved_at: Instant,
     is_dirty: bool,
@@ -68,7 +73,12 @@ struct OpenFile {
 ///
 /// A search that is given it goes on where the last one stopped, also one that was killed or had
 /// other threads. The table is not kept. A position must always give its moves in the same order,
-/// with the same `Debug` text, or the search ends in [`Error::MoveOrder`].
+/// with the same `Debug` text, or the search ends in [`Error::MoveOrder`]. Rust does not
+/// promise to keep the `Debug` text of derived impls or of its own types, so a program that was
+/// built with another version of Rust may refuse the file.
+///
+/// On Unix the file is locked against other processes until the last `Checkpoint` of its path is
+/// dropped. Saving keeps the file's mode, and writes through a symbolic link.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -98,7 +108,28 @@ fn refusal(path: &Path, cause: impl Display) -> Error {
     }
 }
 
-fn read(mut file: File) -> Result<Contents, String> {
+fn in_use(path: &Path) -> Error {
+    let path = path.display();
+    Error::Checkpoint {
+        message: format!(
+            "{path}: another process is using the checkpoint; wait for it to end, or name another file"
+        ),
+    }
+}
+
+fn write_failure(path: &Path, error: &io::Error) -> Error {
+    if error.kind() == io::ErrorKind::WouldBlock {
+        return in_use(path);
+    }
+    let path = path.display();
+    Error::Checkpoint {
+        message: format!(
+            "{path}: the checkpoint cannot be written: {error}; any earlier one is kept"
+        ),
+    }
+}
+
+fn read(mut file: &File) -> Result<Contents, String> {
     let (opening, mut text) = (format!(r#"{{"format":"{FORMAT}""#), Vec::new());
     let unreadable = |error| format!("it cannot be read: {error}");
     (&mut file).take(opening.len() as u64).read_to_end(&mut text).map_err(unreadable)?;
@@ -137,17 +168,10 @@ impl OpenFile {
         let checksum = &checksum.to_string();
         let envelope =
             Envelope { format: FORMAT, version: VERSION, checksum, contents: &self.contents };
-        let folder =
-            self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().prefix(".gametree-").tempfile_in(folder)?;
-        let mut text = BufWriter::new(&mut file);
-        serde_json::to_writer(&mut text, &envelope)?;
-        text.write_all(b"\n")?;
-        text.into_inner()?;
-        file.as_file().sync_all()?;
-        file.persist(&self.path)?;
-        // The new name lasts only once its folder is synced.
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        self.storage.replace(|file| {
+            serde_json::to_writer(&mut *file, &envelope)?;
+            file.write_all(b"\n")
+        })
     }
 }
 
@@ -162,7 +186,8 @@ impl Checkpoint {
     /// # Errors
     ///
     /// [`Error::Checkpoint`] if the file is for another instance, is damaged, is no checkpoint, or
-    /// cannot be created.
+    /// is in use by another process. Also if its folder cannot be written, unless its search is
+    /// finished.
     pub fn open(path: impl AsRef<Path>, instance: &str) -> Result<Self, Error> {
         Self::open_for(path.as_ref(), &[("instance", instance)])
     }
@@ -175,9 +200,10 @@ impl Checkpoint {
 
     /// `about` must match the file. The first difference is named.
     pub(crate) fn open_for(path: &Path, about: &[(&str, &str)]) -> Result<Self, Error> {
-        let stored = match File::open(path) {
-            Ok(file) => Some(read(file).map_err(|cause| refusal(path, cause))?),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        let storage = LockedFile::shared(path);
+        let stored = match storage.read(read) {
+            Ok(stored) => stored.transpose().map_err(|cause| refusal(path, cause))?,
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Err(in_use(path)),
             Err(error) => return Err(refusal(path, format_args!("it cannot be read: {error}"))),
         };
         let is_dirty = stored.is_none();
@@ -199,8 +225,17 @@ impl Checkpoint {
                 None => return Err(refusal(path, "the checkpoint is from another program")),
             }
         }
+        // A finished search needs no save, so its answer can be read from any folder.
+        let mut records = contents.searches.values();
+        let is_finished = records.len() > 0 && records.all(|record| record.is_finished);
+        let unwritable = match storage.check_writable() {
+            Err(error) if !is_finished => return Err(write_failure(path, &error)),
+            checked => checked.err().map(|error| write_failure(path, &error)),
+        };
         let file = OpenFile {
             path: path.into(),
+            storage,
+            unwritable,
             contents,
             saved_at: Instant::now(),
             is_dirty,
@@ -235,9 +270,11 @@ impl Checkpoint {
             )),
             Some(Record { rules, .. }) if *rules != fresh.rules => Err(refusal(
                 &file.path,
-                "the checkpoint is for other rules, another instance, or another order of moves",
+                "the checkpoint is for other rules, another instance, or another order of moves, or \
+                 the `Debug` text of the moves has changed, as it may with the version of Rust",
             )),
-            record => Ok(record.cloned()),
+            Some(record) => Ok(Some(record.clone())),
+            None => file.unwritable.clone().map_or(Ok(None), Err),
         }
     }
 
@@ -256,12 +293,7 @@ impl Checkpoint {
     pub(crate) fn save(&self) -> Result<(), Error> {
         let mut file = self.file();
         if file.is_dirty {
-            file.write().map_err(|error| Error::Checkpoint {
-                message: format!(
-                    "{}: the checkpoint cannot be written: {error}; any earlier one is kept",
-                    file.path.display()
-                ),
-            })?;
+            file.write().map_err(|error| write_failure(&file.path, &error))?;
         }
         (file.is_dirty, file.saved_at) = (false, Instant::now());
         Ok(())

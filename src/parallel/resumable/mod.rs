@@ -9,13 +9,15 @@
 //! | [`run`] | the loop over slices, which saves after each |
 //! | [`local`] | one slice in this process |
 //! | [`task_path`] | a task in the form that is saved or sent |
-//! | [`checkpoint`] | the file |
+//! | [`checkpoint`] | the contents of the file |
+//! | [`locked_file`] | locking and replacing the file |
 //! | [`ranks`] | slices in other processes |
 
 mod checkpoint;
 mod digest;
 mod executor;
 mod local;
+mod locked_file;
 mod partial_result;
 mod ranks;
 mod run;
