@@ -10,6 +10,7 @@ use anstream::AutoStream;
 
 use super::failure::Failure;
 use super::signals;
+use crate::run::system::SignalHandlers;
 use crate::run::{Cancel, Progress};
 
 /// A shorter search shows no progress line.
@@ -28,7 +29,6 @@ impl Console {
     pub(super) fn open() -> Arc<Self> {
         let (is_terminal, interruptible, cancel) =
             (io::stdout().is_terminal(), Arc::default(), Cancel::new());
-        signals::listen(&cancel, &interruptible);
         // `AutoStream` enables colour on terminals that need that, and strips it under `NO_COLOR`.
         let out: Box<dyn Write + Send> = if is_terminal {
             Box::new(AutoStream::auto(io::stdout()))
@@ -43,6 +43,11 @@ impl Console {
             interruptible,
             cancel,
         })
+    }
+
+    /// Lets signals stop the run, until the result is dropped.
+    pub(super) fn catch_signals(&self) -> Option<SignalHandlers> {
+        signals::listen(&self.cancel, &self.interruptible)
     }
 
     /// Flushes all answers, and then does work during which a signal ends the program at once.

@@ -27,13 +27,21 @@ impl CustomFlag {
             Some(value) => arg.value_name(value).allow_negative_numbers(true),
             None => arg.action(ArgAction::Set).num_args(0).default_missing_value(""),
         };
+        let mut new_name = format!("gametree-{}", self.name);
+        while command.get_arguments().any(|other| other.get_long() == Some(&new_name)) {
+            new_name.insert_str(0, "gametree-");
+        }
         let rename = |other: Arg| match other.get_long() {
-            Some(long) if long == self.name => {
-                other.long(format!("gametree-{}", self.name)).hide(true)
-            }
+            Some(long) if long == self.name => other.long(&new_name).hide(true),
             _ => other,
         };
-        command.mut_args(rename).arg(arg)
+        let command = command.mut_args(rename).arg(arg);
+        if self.name != "help" {
+            return command;
+        }
+        // Clap adds its `--help` too late for the renaming, so only `-h` is kept.
+        let short_help = Arg::new("help").short('h').action(ArgAction::Help).help("Print help");
+        command.disable_help_flag(true).arg(short_help)
     }
 }
 

@@ -202,6 +202,7 @@ impl<G: Playable> Cli<G> {
     /// Declares `--NAME`, which [`Input::flag`] and [`Plan::flag`] then report.
     ///
     /// It hides a built-in option of that name, so a later release cannot take the name from you.
+    /// If the name is `help`, only `-h` prints the help.
     pub fn flag(mut self, name: &str, help: &str) -> Self {
         self.program.declare(CustomFlag::new(name, None, help));
         self
@@ -216,6 +217,8 @@ impl<G: Playable> Cli<G> {
 
     /// Does what the program's arguments say. The exit status is 0 if done and proven; 1 for bad
     /// input, a failed check or searches that disagree; 2 for bad usage; 3 if stopped.
+    ///
+    /// It catches Ctrl-C and SIGTERM only until it returns.
     #[must_use = "return it from `main`"]
     pub fn run(mut self) -> ExitCode {
         self.program.info = self.rules.info;

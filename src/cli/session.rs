@@ -52,6 +52,7 @@ pub(super) fn run(
         Err(error) => return exit_with(&error),
     };
     let console = &Console::open();
+    let _handlers = console.catch_signals();
     let _flush = FlushOnDrop(console);
     let outcome = (|| {
         let (verb, file) = args.verb_and_file().map_err(Failure::Usage)?;
@@ -62,8 +63,7 @@ pub(super) fn run(
         let (file, stopped) = (file.filter(|file| *file != "-"), AtomicBool::new(false));
         let session =
             Session { program, source, args: &args, flags, verb, file, console, plans, stopped };
-        verbs(&session)?;
-        if session.stopped.into_inner() { Err(Failure::Stopped) } else { Ok(()) }
+        verbs(&session).and_then(|()| session.check_proven())
     })();
     match (outcome, console.flush()) {
         (Ok(()), Ok(())) => ExitCode::SUCCESS,
@@ -104,6 +104,11 @@ impl Session<'_> {
         }
     }
 
+    /// Fails if a limit has stopped some search.
+    pub(super) fn check_proven(&self) -> Result<(), Failure> {
+        if self.stopped.load(Relaxed) { Err(Failure::Stopped) } else { Ok(()) }
+    }
+
     /// Prints a note if the answer for the instance at `line` is not proven.
     pub(super) fn note_unproven<A>(&self, line: u64, report: Report<A>) {
         let is_cycle_likely = self.program.info.is_puzzle() && is_one_endless_line(&report.stats);
@@ -122,8 +127,13 @@ impl Session<'_> {
             Err(Error::Stopped(limit)) => format!("not proven: stopped by {limit}"),
             Err(error) => error.to_string(),
         };
+        self.note_unfinished(line, note);
+    }
+
+    /// Tells why the instance at `line` was not finished, and makes the exit status 3.
+    pub(super) fn note_unfinished(&self, line: u64, cause: impl Display) {
         self.stopped.store(true, Relaxed);
-        self.console.note(format_args!("{}:{line}: {note}", self.source_name()));
+        self.console.note(format_args!("{}:{line}: {cause}", self.source_name()));
     }
 }
 

@@ -71,3 +71,14 @@ fn a_tree_shows_the_odds() {
 fn empty_cells_beside_a_board_get_a_note() {
     assert!(run("twenty48", "2,4,,\n4,8,,\n,,,\n,,,").err.contains(":1: note: empty cells"));
 }
+
+#[test]
+fn a_replay_ends_even_if_the_moves_of_the_search_never_end_the_game() {
+    let outcome = run("pig replay --nodes 1", "999");
+    assert!(
+        outcome.status == 3 && outcome.out.ends_with("\nthe game goes on\n"),
+        "{}",
+        outcome.err
+    );
+    assert!(outcome.err.contains("has not ended after 300000 moves"), "{}", outcome.err);
+}

@@ -1,7 +1,7 @@
 //! `--checkpoint`, with real processes that are stopped and killed.
 
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -19,6 +19,21 @@ pub fn hard_knapsack(items: u32) -> String {
     format!("{items} {}\n{}\n", items * 600 + 1, rows.join("\n"))
 }
 
+#[cfg(unix)]
+pub fn send_signal(signal: &str, process: u32) {
+    let kill = format!("kill -{signal} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(30), "the wait is in vain");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
 impl WorkDir {
     pub fn with(input: &str) -> Self {
         let dir = Self(tempfile::tempdir().unwrap());
@@ -26,7 +41,7 @@ impl WorkDir {
         dir
     }
 
-    fn write(&self, file: &str, text: &str) {
+    pub fn write(&self, file: &str, text: &str) {
         std::fs::write(self.0.path().join(file), text).unwrap();
     }
 
@@ -34,7 +49,17 @@ impl WorkDir {
         std::fs::read_to_string(self.0.path().join(file)).unwrap_or_default()
     }
 
-    fn start(&self, line: &str) -> std::process::Child {
+    /// The record of the first instance in the checkpoint `file`, or null.
+    pub fn stored_record(&self) -> Value {
+        let file: Value = serde_json::from_str(&self.read("file")).unwrap_or_default();
+        file["contents"]["searches"]["0"].clone()
+    }
+
+    pub fn stored_count(&self) -> Option<u64> {
+        self.stored_record()["found"]["count"].as_u64()
+    }
+
+    pub fn start(&self, line: &str) -> std::process::Child {
         let mut command = Command::new(&EXAMPLES[line.split(' ').next().unwrap()]);
         command.current_dir(&self.0);
         spawn(command, line)
@@ -57,13 +82,7 @@ impl WorkDir {
             std::thread::sleep(Duration::from_millis(rng.u64(..30 + kills)));
             match rng.choice(["INT", "TERM", "KILL", "KILL"]).unwrap() {
                 "KILL" => child.kill().unwrap(),
-                signal => assert!(
-                    Command::new("sh")
-                        .args(["-c", &format!("kill -{signal} {}", child.id())])
-                        .status()
-                        .unwrap()
-                        .success()
-                ),
+                signal => send_signal(signal, child.id()),
             }
             let output = child.wait_with_output().unwrap();
             if output.status.success() {

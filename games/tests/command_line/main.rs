@@ -3,11 +3,17 @@
 mod after;
 mod bounds;
 mod chance;
+#[cfg(unix)]
+mod checkpoint_files;
 mod checkpoints;
 mod mpi;
+#[cfg(target_os = "linux")]
+mod mpi_failures;
 mod notes;
 mod options;
 mod own_program;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod streams;
 mod verbs;
 

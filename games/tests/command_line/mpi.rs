@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use crate::checkpoints::{WorkDir, hard_knapsack};
 use crate::{Outcome, build, finish, spawn};
@@ -22,14 +21,19 @@ static WITH_MPI: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     )
 });
 
-fn start(dir: &WorkDir, ranks: usize, line: &str) -> Child {
+pub fn start(dir: &WorkDir, ranks: usize, line: &str) -> Child {
+    start_with(dir, &[], ranks, line)
+}
+
+/// `options` are for `mpirun`.
+pub fn start_with(dir: &WorkDir, options: &[&str], ranks: usize, line: &str) -> Child {
     let mut mpirun = Command::new("mpirun");
     mpirun
         .current_dir(&dir.0)
         .envs([("OMPI_MCA_btl", "self,vader"), ("OMPI_MCA_oob_tcp_if_include", "lo")]);
     // Jobs that start together race to make a shared folder of Open MPI's.
     mpirun.env("TMPDIR", dir.0.path());
-    mpirun.args([
+    mpirun.args(options).args([
         "--oversubscribe",
         "--allow-run-as-root",
         "--timeout",
@@ -41,7 +45,7 @@ fn start(dir: &WorkDir, ranks: usize, line: &str) -> Child {
     spawn(mpirun, &format!("{line} --mpi"))
 }
 
-fn mpirun(dir: &WorkDir, ranks: usize, line: &str) -> Outcome {
+pub fn mpirun(dir: &WorkDir, ranks: usize, line: &str) -> Outcome {
     let mut child = start(dir, ranks, line);
     let _ = child.stdin.take().unwrap().write_all(dir.read("input").as_bytes());
     finish(child)
@@ -112,29 +116,36 @@ fn limits_errors_and_panics_end_every_rank() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 #[ignore = "it needs MPI"]
-fn killing_a_rank_loses_only_the_work_since_the_last_checkpoint() {
-    let (dir, line) =
-        (WorkDir::with("14"), "queens count input --checkpoint file --checkpoint-every 20ms");
-    let stored = || {
-        let file: serde_json::Value = serde_json::from_str(&dir.read("file")).unwrap_or_default();
-        file["contents"]["searches"]["0"]["found"]["count"].as_u64().unwrap_or(0)
-    };
-    for (ranks, victim) in [(4, 2), (3, 0)] {
-        let (before, job, begun) = (stored(), start(&dir, ranks, line), Instant::now());
-        while stored() < before + 5000 {
-            assert!(begun.elapsed() < Duration::from_secs(30), "no checkpoint comes");
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let ranks =
-            std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", job.id())).unwrap();
-        let kill = format!("kill -KILL {}", ranks.split_whitespace().nth(victim).unwrap());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert_ne!(finish(job).status, 0);
-        let so_far = mpirun(&dir, 1, &format!("{line} --nodes 0")).out;
-        assert!(so_far.trim().parse::<u64>().unwrap() >= before + 5000, "{so_far}");
+fn a_panic_keeps_the_earlier_answers() {
+    for ranks in [1, 2] {
+        let outcome = mpirun(&WorkDir::with("2\n4\n13\n"), ranks, "stairs");
+        // When a worker aborts the job, rank 0 may still print its best answer to the last instance.
+        assert!(outcome.status == 101 && outcome.out.starts_with("1\n2\n"), "{outcome:?}");
     }
-    assert_eq!(mpirun(&dir, 2, line).out, "365596\n");
+}
+
+#[test]
+#[ignore = "it needs MPI"]
+fn a_rank_that_is_alone_in_a_job_of_several_is_refused() {
+    let dir = WorkDir::with("8");
+    for (variables, is_refused) in [
+        (&[("SLURM_NTASKS", "4")][..], true),
+        (&[("SLURM_NTASKS", "4"), ("SLURM_STEP_NUM_TASKS", "2")], true),
+        (&[("PMI_SIZE", "4")], true),
+        (&[("SLURM_NTASKS", "4"), ("SLURM_STEP_NUM_TASKS", "1")], false),
+        (&[("SLURM_NTASKS", "1")], false),
+        (&[], false),
+    ] {
+        let mut command = Command::new(&WITH_MPI["queens"]);
+        command.current_dir(&dir.0).envs(variables.iter().copied()).env("TMPDIR", dir.0.path());
+        command.envs([("OMPI_MCA_btl", "self"), ("OMPI_MCA_ess_singleton_isolated", "1")]);
+        let outcome = finish(spawn(command, "queens count input --mpi"));
+        let expected = if is_refused { (1, "") } else { (0, "92\n") };
+        assert_eq!((outcome.status, outcome.out.as_str()), expected, "{variables:?}: {outcome:?}");
+        assert_eq!(outcome.err.contains("MPI sees only this process"), is_refused);
+    }
+    let one_of_four = start_with(&dir, &["-x", "SLURM_NTASKS=4"], 1, "queens count input");
+    assert_eq!(finish(one_of_four).out, "92\n");
 }

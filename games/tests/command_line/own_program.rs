@@ -1,6 +1,9 @@
 //! A program with a search and flags of its own: `tests/programs/stairs.rs`.
 
-use crate::{out, run};
+use std::process::Command;
+
+use crate::checkpoints::WorkDir;
+use crate::{EXAMPLES, finish, out, run, spawn};
 
 #[test]
 fn a_program_offers_its_own_search() {
@@ -41,4 +44,45 @@ fn check_names_the_moves_to_a_fault() {
             "{outcome:?}"
         );
     }
+}
+
+#[test]
+fn no_name_of_a_flag_clashes() {
+    let dir = WorkDir::with("6");
+    for flags in [
+        "help",
+        "--help,help,gametree-help",
+        "gametree-time,time",
+        "time,gametree-time,gametree-gametree-time",
+        "version,h,WORDS,,-,a=b",
+        "checkpoint,no-memo,search,threads",
+    ] {
+        let run = |line: &str| {
+            let mut command = Command::new(&EXAMPLES["stairs"]);
+            command.current_dir(&dir.0).env("STAIRS_FLAGS", flags);
+            finish(spawn(command, line))
+        };
+        let first = flags.split(',').next().unwrap().trim_start_matches('-');
+        let outcome = run(&format!("stairs input --{first}"));
+        assert_eq!((outcome.status, outcome.out.as_str()), (0, "3\n"), "{flags}: {outcome:?}");
+        assert!(run("stairs -h").out.contains("A further flag"), "{flags}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn signals_are_caught_only_while_the_command_line_runs() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
+
+    use crate::checkpoints::send_signal;
+
+    let dir = WorkDir::with("2\n12\n");
+    let mut command = Command::new(&EXAMPLES["stairs"]);
+    command.current_dir(&dir.0).env("STAIRS_RUNS", "2");
+    let mut child = spawn(command, "stairs count input");
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.take(6).collect::<Vec<_>>(), ["2", "233", "done"].repeat(2));
+    send_signal("TERM", child.id());
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
 }

@@ -1,7 +1,13 @@
 //! A program for the tests of the command line. It panics on a staircase of 13, and its `undo` is
 //! wrong on one of 99.
+//!
+//! It declares the flags that `STAIRS_FLAGS` lists. With `STAIRS_RUNS` it runs the command line that
+//! many times, and then goes on until its input ends.
 
 mod ring;
+
+use std::process::ExitCode;
+use std::{env, io};
 
 use gametree::cli::{Algorithm, Cli, Input, InputError, Playable};
 use gametree::{Aim, Error, GameState, Limit, Puzzle, Report, Search, Solution, Stats, Status};
@@ -67,14 +73,23 @@ impl Search<Stairs> for Even {
     }
 }
 
-fn main() -> std::process::ExitCode {
-    if std::env::args().any(|word| word == "--ring") {
-        return ring::run();
-    }
-    Cli::<Stairs>::puzzle("stairs")
+fn run() -> ExitCode {
+    let cli = Cli::<Stairs>::puzzle("stairs")
         .offer(Algorithm::Dfs)
         .offer_search("first", |plan| Even(if plan.option("stride") == Some("2") { 2 } else { 1 }))
         .flag("steps", "Read double steps")
-        .option("stride", "N", "The stride of `first`")
-        .run()
+        .option("stride", "N", "The stride of `first`");
+    let flags = env::var("STAIRS_FLAGS").unwrap_or_default();
+    flags.split_terminator(',').fold(cli, |cli, name| cli.flag(name, "A further flag")).run()
+}
+
+fn main() -> ExitCode {
+    if env::args().any(|word| word == "--ring") {
+        return ring::run();
+    }
+    let Ok(runs) = env::var("STAIRS_RUNS") else { return run() };
+    for _ in 0..runs.parse().unwrap() {
+        println!("{}", if run() == ExitCode::SUCCESS { "done" } else { "stopped" });
+    }
+    io::read_to_string(io::stdin()).map_or(ExitCode::FAILURE, |_| ExitCode::SUCCESS)
 }

@@ -7,8 +7,14 @@ use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
 use crate::parallel::Distribution;
-use crate::parallel::resumable::World;
+use crate::parallel::resumable::{Ranks, World};
 use crate::run::{Halt, Limit, SearchFault};
+
+/// The variables in which launchers give the number of processes: Open MPI's `mpirun`, MPICH's,
+/// `srun`, and a Slurm allocation. An earlier launcher may run inside a later one, so the first
+/// variable that is set counts.
+const PROCESS_COUNTS: [&str; 4] =
+    ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"];
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let taken = || Failure::Error("--mpi starts MPI, which this program has done already".into());
@@ -16,13 +22,46 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
     if world.is_worker() {
         work(session, &world, &world.share(Vec::new()));
         return Ok(());
+    } else if world.workers() == 0 {
+        check_started_alone()?;
     }
+    // Once a rank has ended, `mpirun` may end the others, so the output is flushed first.
+    let outcome = coordinate(session, &world).and(session.console.flush());
+    let silent_ranks = world.dismiss_workers();
+    if silent_ranks.is_empty() {
+        return outcome;
+    }
+    let failure = outcome.and_then(|()| session.check_proven()).err();
+    if let Some(Failure::Error(message)) = &failure {
+        session.console.note(message);
+    }
+    let ranks: Vec<_> = silent_ranks.iter().map(ToString::to_string).collect();
+    session
+        .console
+        .note(format_args!("no answer from rank {}, so the job is aborted", ranks.join(", ")));
+    world.abort(failure.map_or(0, |failure| failure.status().into()))
+}
+
+/// If MPI cannot talk to the launcher, each process becomes rank 0 of 1 and does the whole search.
+fn check_started_alone() -> Result<(), Failure> {
+    let count = |name| Some((name, std::env::var(name).ok()?.parse::<u64>().ok()?));
+    match PROCESS_COUNTS.into_iter().find_map(count) {
+        Some((name, count @ 2..)) => Err(Failure::Error(format!(
+            "MPI sees only this process, but {name} is {count}; start the job with \
+             `srun --mpi=pmix` or with the `mpirun` of the MPI that it was built with, or leave out \
+             --mpi to search in one process"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Reads the input, shares it, and prints the answers.
+fn coordinate(session: &Session, world: &Arc<World>) -> Result<(), Failure> {
     let (text, read) = resumable::input(session)
         .map_or_else(|failure| (Vec::new(), Err(failure)), |text| (text, Ok(())));
-    let text = world.share(text);
-    let outcome = read.and_then(|()| resumable::run(session, &text, Some(world.clone())));
-    // Once a rank has ended, `mpirun` may end the others.
-    outcome.and(session.console.flush())
+    // The broadcast never ends if a worker has died, so a signal must be able to end the program.
+    let text = session.console.interruptibly(|| world.share(text))?;
+    read.and_then(|()| resumable::run(session, &text, Some(world.clone())))
 }
 
 /// Searches each instance that rank 0 sends tasks for. Rank 0 reports any error.

@@ -12,6 +12,10 @@ use crate::inspect::Answer;
 use crate::run::{Report, Stats, Status};
 use crate::walk::Mover;
 
+/// A game is cut off after this many moves and outcomes, because the searches' moves may never end
+/// it: in Pig, a player who never holds never scores. The longest game of 2048 is shorter.
+const LONGEST_GAME: usize = 300_000;
+
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
     let (mut first, plan) = (true, &session.plans[0]);
     for_each(session, &mut |mut instance| {
@@ -48,7 +52,7 @@ fn play_out(session: &Session, instance: Instance) -> Result<(), Failure> {
     let (mut replay, mut status) = (Replay::start(session, instance)?, Status::Proven);
     // The search uses the same seed, and must not foresee the outcomes. So the generator is forked.
     let rng = &mut Rng::with_seed(plan.settings.seed).fork();
-    while replay.instance.end().is_none() {
+    while replay.instance.end().is_none() && replay.shown < LONGEST_GAME {
         if session.console.cancel.is_cancelled() {
             return Err(Failure::Stopped);
         } else if replay.instance.mover() == Some(Mover::Chance) {
@@ -61,8 +65,15 @@ fn play_out(session: &Session, instance: Instance) -> Result<(), Failure> {
         let Some(&best) = report.answer.line().first() else { break };
         replay.show(best)?;
     }
+    let is_cut_off = replay.shown == LONGEST_GAME && replay.instance.end().is_none();
     replay.finish()?;
     session.note_unproven(line, Report::new((), status, Stats::default()));
+    if is_cut_off {
+        session.note_unfinished(
+            line,
+            format_args!("the game has not ended after {LONGEST_GAME} moves"),
+        );
+    }
     Ok(())
 }
 

@@ -58,6 +58,10 @@ pub(super) fn run(
         plan.distribution.instance = numbers.next();
         match instance.search(&plan) {
             Err(error @ Error::Checkpoint { .. }) => Err(failure(error)),
+            // Any rank can abort an MPI job at any moment, which would lose a buffered answer.
+            outcome if plan.distribution.ranks.is_some() => {
+                print(session, instance, outcome).and_then(|()| session.console.flush())
+            }
             outcome => print(session, instance, outcome),
         }
     });

@@ -138,13 +138,20 @@ impl<'a> ResumableRun<'a> {
             }
             Ok(())
         });
-        match ending {
-            Ok(()) | Err(Halt::Solved) => self.update_record(local, Vec::new()).and(ending),
-            Err(halt) if halt.limit().is_some() => {
-                self.update_record(local, dispatcher.open_tasks()).and(ending)
-            }
-            Err(_) => ending,
+        let open = match ending {
+            Ok(()) | Err(Halt::Solved) => Vec::new(),
+            Err(halt) if halt.limit().is_some() => dispatcher.open_tasks(),
+            Err(_) => return ending,
+        };
+        if !dispatcher.has_given_up() {
+            return self.update_record(local, open).and(ending);
         }
+        // The wait for a silent worker has used up the time that the limit leaves for saving.
+        let unlimited = local.limiter().restarted(None);
+        let limiter = std::mem::replace(local.limiter(), unlimited);
+        let updated = self.update_record(local, open);
+        *local.limiter() = limiter;
+        updated.and(ending)
     }
 
     /// Writes the state between two slices into the record, and saves it if that is due.

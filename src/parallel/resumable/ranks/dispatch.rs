@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Ranks;
 use super::message::{Reply, Request};
@@ -26,9 +26,15 @@ const LONGEST_SLICE: Duration = Duration::from_millis(200);
 const LEAST_QUEUED: usize = 32;
 /// How long the dispatcher waits for a reply before it looks at its limits again.
 const REPLY_TIMEOUT: Duration = Duration::from_millis(10);
+/// How long the dispatcher waits for its workers after a signal. It outlasts [`LONGEST_SLICE`], and
+/// leaves time to save in the second that `mpirun` gives between SIGTERM and SIGKILL.
+const STOP_TIMEOUT: Duration = Duration::from_millis(500);
+/// After the time limit, a worker may also take a quarter of that limit to save a long line. The
+/// dispatcher waits for at most this much of it.
+const LONGEST_OVERTIME: Duration = Duration::from_secs(10);
 
 /// What a busy worker is searching.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Assignment {
     tasks: Vec<TaskPath>,
     /// Its share of the node limit.
@@ -42,7 +48,10 @@ pub(in crate::parallel::resumable) struct Dispatcher<'a> {
     queue: BinaryHeap<Reverse<(u64, Vec<TaskPath>)>>,
     last_round: u64,
     /// By worker. A checkpoint holds these tasks as open.
-    assignments: Vec<Assignment>,
+    assignments: Vec<Option<Assignment>>,
+    /// The number of workers that have an assignment.
+    assigned: usize,
+    /// A worker that an earlier search gave up on is neither idle nor assigned.
     idle: Vec<usize>,
     /// The sum of the assignments' nodes.
     assigned_nodes: u64,
@@ -52,6 +61,14 @@ pub(in crate::parallel::resumable) struct Dispatcher<'a> {
 
 /// Called between replies, when the open tasks and the merged results agree.
 type OnProgress<'a> = &'a mut dyn FnMut(&Dispatcher, &mut dyn LocalWorkers) -> Result<(), Halt>;
+
+/// How long to wait for replies once `limit` has stopped a search that has run for `elapsed`.
+fn stop_timeout(limit: Limit, elapsed: Duration) -> Duration {
+    match limit {
+        Limit::Time => STOP_TIMEOUT + (elapsed / 4).min(LONGEST_OVERTIME),
+        _ => STOP_TIMEOUT,
+    }
+}
 
 impl<'a> Dispatcher<'a> {
     pub(in crate::parallel::resumable) fn new(
@@ -64,39 +81,51 @@ impl<'a> Dispatcher<'a> {
             instance,
             queue: tasks.into_iter().map(|task| Reverse((0, vec![task]))).collect(),
             last_round: 0,
-            assignments: vec![Assignment::default(); ranks.workers()],
-            idle: (0..ranks.workers()).collect(),
+            assignments: vec![None; ranks.workers()],
+            assigned: 0,
+            idle: (0..ranks.workers()).filter(|&worker| !ranks.is_busy(worker)).collect(),
             assigned_nodes: 0,
             worked: Duration::ZERO,
         }
     }
 
     /// Has the workers search the tasks, and merges their results into `local`. However the search
-    /// ends, it first waits for every reply.
+    /// ends, it first waits for every reply. Only the time limit or a cancellation ends that wait,
+    /// because a worker that has died looks the same as one whose slice is long.
     pub(in crate::parallel::resumable) fn run(
         &mut self,
         local: &mut dyn LocalWorkers,
         on_progress: OnProgress,
     ) -> Result<(), Halt> {
-        let mut ending = Ok(());
+        let (mut ending, mut stopped_at) = (Ok(()), None);
         loop {
             if ending.is_ok() && !self.queue.is_empty() {
                 ending = self.assign_tasks(local).map_err(Halt::from);
             }
-            if self.idle.len() == self.assignments.len() {
+            if self.assigned == 0 && (ending.is_err() || self.queue.is_empty()) {
                 return ending;
             }
             if let Some((worker, reply)) = self.ranks.receive(REPLY_TIMEOUT) {
                 ending = merge_outcomes(ending, self.merge_reply(worker, reply, local), false);
+            } else if let Err(limit) = local.limiter().check_limits() {
+                let timeout = stop_timeout(limit, local.limiter().stats().elapsed);
+                if stopped_at.get_or_insert_with(Instant::now).elapsed() >= timeout {
+                    return merge_outcomes(ending, Err(limit.into()), false);
+                }
             }
             local.limiter().report_while_idle();
             ending = ending.and_then(|()| on_progress(self, local));
         }
     }
 
+    /// Whether [`run`](Self::run) has ended without the reply of some worker.
+    pub(in crate::parallel::resumable) fn has_given_up(&self) -> bool {
+        self.assigned > 0
+    }
+
     pub(in crate::parallel::resumable) fn open_tasks(&self) -> Vec<TaskPath> {
         let queued = self.queue.iter().flat_map(|Reverse((_, batch))| batch);
-        let assigned = self.assignments.iter().flat_map(|assignment| &assignment.tasks);
+        let assigned = self.assignments.iter().flatten().flat_map(|assignment| &assignment.tasks);
         let mut open: Vec<_> = queued.chain(assigned).cloned().collect();
         open.sort_unstable();
         open
@@ -107,9 +136,9 @@ impl<'a> Dispatcher<'a> {
     }
 
     fn next_slice_time(&self) -> Duration {
-        let (workers, idle) = (self.assignments.len() as u32, self.idle.len() as u32);
+        let workers = self.assignments.len() as u32;
         let divisor = if self.queue.len() > 1 { SLICE_DIVISOR } else { SLICE_DIVISOR_WHEN_STARVED };
-        let shortest = SHORTEST_SLICE * (workers - idle + 1);
+        let shortest = SHORTEST_SLICE * (self.assigned as u32 + 1);
         (self.worked / divisor / workers).max(shortest).min(LONGEST_SLICE)
     }
 
@@ -136,7 +165,8 @@ impl<'a> Dispatcher<'a> {
                 divide: self.needs_more_tasks(),
             };
             self.ranks.send(worker, &request, local);
-            self.assignments[worker] = Assignment { tasks: request.tasks, nodes };
+            self.assignments[worker] = Some(Assignment { tasks: request.tasks, nodes });
+            self.assigned += 1;
             self.assigned_nodes += nodes;
             self.idle.pop();
         }
@@ -154,10 +184,14 @@ impl<'a> Dispatcher<'a> {
         reply: Reply,
         local: &mut dyn LocalWorkers,
     ) -> Result<(), Halt> {
-        let Assignment { tasks: mut left, nodes } = std::mem::take(&mut self.assignments[worker]);
+        self.idle.push(worker);
+        let Some(Assignment { tasks: mut left, nodes }) = self.assignments[worker].take() else {
+            // The reply is for an earlier search, which has saved these tasks as open.
+            return Ok(());
+        };
+        self.assigned -= 1;
         self.assigned_nodes -= nodes;
         self.worked += reply.cost.time;
-        self.idle.push(worker);
         local.limiter().join(reply.cost.nodes);
         local.add_stats(&reply.cost.stats());
         let merged = reply

@@ -2,6 +2,8 @@
 //! each with a time slice. A worker hands back what it found and what it did not reach.
 
 mod dispatch;
+#[cfg(feature = "mpi")]
+mod mailbox;
 mod message;
 #[cfg(feature = "mpi")]
 mod mpi;
@@ -29,6 +31,11 @@ pub(crate) trait Ranks: Debug + Send + Sync + RefUnwindSafe {
 
     /// `local` are the workers of the sender, which a simulation borrows.
     fn send(&self, worker: usize, request: &Request, local: &mut dyn LocalWorkers);
+
+    /// Whether a worker still owes the reply to a request.
+    fn is_busy(&self, _worker: usize) -> bool {
+        false
+    }
 
     /// The next reply and its worker, unless `timeout` passes first.
     fn receive(&self, timeout: Duration) -> Option<(usize, Reply)>;

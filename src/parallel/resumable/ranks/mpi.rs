@@ -1,24 +1,33 @@
 //! The ranks of an MPI job. Rank 0 dispatches, and worker `n` is rank `n + 1`.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
-use mpi::Threading;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root, Source};
+use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root};
+use mpi::{Rank, Threading};
 
 use super::Ranks;
+use super::mailbox::{Mailbox, poll, probe};
 use super::message::{Reply, Request, decode, encode};
 use crate::parallel::resumable::local::LocalWorkers;
 use crate::run::Halt;
 
 /// The exit status of a Rust program that panics.
 const PANIC: i32 = 101;
-/// MPI waits by spinning, so a rank looks for messages and sleeps in between: a fraction of the
-/// time that it has waited, and at most this.
-const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+/// How long rank 0 waits for the workers to confirm that the job is over.
+const DISMISSAL_TIMEOUT: Duration = Duration::from_secs(3);
+/// A worker's confirmation that the job is over. No reply is empty.
+const CONFIRMATION: &[u8] = &[];
+
+thread_local! {
+    /// It is not a field of [`World`], because MPI's handles cannot be shared among threads.
+    static MAILBOX: RefCell<Mailbox> = RefCell::default();
+}
 
 /// This process's part in the job. All calls must come from the thread that joined.
 pub(crate) struct World {
@@ -32,19 +41,9 @@ fn world() -> SimpleCommunicator {
     SimpleCommunicator::world()
 }
 
-fn poll(timeout: Duration) -> Option<(i32, Vec<u8>)> {
-    let start = Instant::now();
-    loop {
-        // A probe makes progress only after it has looked, so it takes two to see a new message.
-        if let Some(message) = (0..2).find_map(|_| world().any_process().immediate_matched_probe())
-        {
-            let (bytes, status) = message.matched_receive_vec();
-            return Some((status.source_rank(), bytes));
-        } else if start.elapsed() >= timeout {
-            return None;
-        }
-        thread::sleep((start.elapsed() / 8).clamp(Duration::from_micros(10), LONGEST_SLEEP));
-    }
+/// On a worker: waits for the next message of rank 0.
+fn next_message() -> Option<Vec<u8>> {
+    poll(Duration::MAX, probe).map(|message| message.matched_receive_vec().0)
 }
 
 impl World {
@@ -64,7 +63,7 @@ impl World {
         let (world, mut length) = (world(), bytes.len() as u64);
         // Rank 0 may take long to read them, and a broadcast would spin until then.
         if self.is_worker() {
-            poll(Duration::MAX);
+            next_message();
         } else {
             (1..world.size()).for_each(|rank| world.process_at_rank(rank).send(&[0_u8][..]));
         }
@@ -80,7 +79,7 @@ impl World {
     /// On a worker: waits for the next request, and tells its instance. `None` once the job is over.
     pub(crate) fn next_instance(&self) -> Option<u64> {
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let request = waiting.get_or_insert_with(|| decode(&poll(Duration::MAX)?.1).ok()?);
+        let request = waiting.get_or_insert_with(|| decode(&next_message()?).ok()?);
         request.as_ref().map(|request| request.instance)
     }
 
@@ -92,11 +91,42 @@ impl World {
         }
     }
 
-    /// On a worker that can do no more: refuses every request until the job is over.
+    /// On a worker that can do no more: refuses every request until the job is over, and then
+    /// confirms that to rank 0. Every worker must end with this call.
     pub(crate) fn refuse_all(&self, halt: Halt) {
         while self.next_instance().is_some() {
             self.answer(|_| Reply::failure(halt));
         }
+        world().process_at_rank(0).send(CONFIRMATION);
+    }
+
+    /// On rank 0: tells the workers that the job is over, and returns the ranks that do not confirm
+    /// it. If there are any, the job must [`abort`](Self::abort), because `MPI_Finalize` would wait
+    /// for them.
+    #[expect(clippy::unused_self, reason = "it may be called only within a job")]
+    pub(crate) fn dismiss_workers(&self) -> BTreeSet<Rank> {
+        let mut silent: BTreeSet<_> = (1..world().size()).collect();
+        MAILBOX.with_borrow_mut(|mailbox| {
+            for &rank in &silent {
+                mailbox.send(rank, encode(&None::<Request>));
+            }
+            let start = Instant::now();
+            while !silent.is_empty()
+                && let Some((rank, message)) =
+                    mailbox.receive(DISMISSAL_TIMEOUT.saturating_sub(start.elapsed()))
+            {
+                if message == CONFIRMATION {
+                    silent.remove(&rank);
+                }
+            }
+        });
+        silent
+    }
+
+    /// Ends every rank at once.
+    #[expect(clippy::unused_self, reason = "it may be called only within a job")]
+    pub(crate) fn abort(&self, status: i32) -> ! {
+        world().abort(status)
     }
 }
 
@@ -113,23 +143,24 @@ impl Ranks for World {
     }
 
     fn send(&self, worker: usize, request: &Request, _: &mut dyn LocalWorkers) {
-        world().process_at_rank(worker as i32 + 1).send(&encode(&Some(request))[..]);
+        MAILBOX.with_borrow_mut(|mailbox| mailbox.send(worker as Rank + 1, encode(&Some(request))));
+    }
+
+    fn is_busy(&self, worker: usize) -> bool {
+        MAILBOX.with_borrow(|mailbox| mailbox.awaited.contains(&(worker as Rank + 1)))
     }
 
     fn receive(&self, timeout: Duration) -> Option<(usize, Reply)> {
-        let (rank, message) = poll(timeout)?;
+        let (rank, message) = MAILBOX.with_borrow_mut(|mailbox| mailbox.receive(timeout))?;
         Some((rank as usize - 1, decode(&message).unwrap_or_else(Reply::failure)))
     }
 }
 
 impl Drop for World {
-    /// Ends the job: at once after a panic, as the others may wait for this rank.
+    /// Aborts the job after a panic, as the others may wait for this rank.
     fn drop(&mut self) {
         if thread::panicking() {
-            world().abort(PANIC);
-        } else if !self.is_worker() {
-            (1..world().size())
-                .for_each(|rank| world().process_at_rank(rank).send(&encode(&None::<Request>)[..]));
+            self.abort(PANIC);
         }
     }
 }
