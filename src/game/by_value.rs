@@ -35,6 +35,9 @@ impl Cutoff {
 
 /// The steps from all the states of the current line, in one list. Users cannot name this trait.
 pub trait StepList<G: Puzzle> {
+    /// Whether every move costs 1, and the end of a play costs nothing.
+    const HAS_UNIT_COSTS: bool;
+
     fn new() -> Self;
 
     fn len(&self) -> usize;

@@ -56,6 +56,13 @@ impl<G: GameState + Clone> Copies<G> {
         Ok(slot)
     }
 
+    /// Drops all the copies, and gives back their memory.
+    pub(super) fn free(&mut self) {
+        if self.are_needed {
+            *self = Self::new(false, self.heap.memory());
+        }
+    }
+
     /// Takes the copy out of a slot. `None` means that the closed set must restore the position.
     #[inline(always)]
     pub(super) fn take(&mut self, slot: u32) -> Result<Option<G>, Limit> {

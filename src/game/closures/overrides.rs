@@ -93,6 +93,7 @@ where
     type ClassAndResources = D::Output;
     const AIM: Aim = R::AIM;
     const IS_SHORTEST_PATH: bool = R::IS_SHORTEST_PATH;
+    const HAS_UNIT_COSTS: bool = R::HAS_UNIT_COSTS;
 
     #[inline(always)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {

@@ -76,6 +76,7 @@ pub struct Paths<N, G, W> {
 /// How an item that `next` returns becomes a state and a cost.
 pub trait Costs<S, C> {
     type Item;
+    const ARE_UNIT: bool = false;
 
     fn step(item: Self::Item) -> (S, C);
 }
@@ -86,6 +87,7 @@ pub struct UnitCost;
 
 impl<S> Costs<S, u32> for UnitCost {
     type Item = S;
+    const ARE_UNIT: bool = true;
 
     #[inline(always)]
     fn step(state: S) -> (S, u32) {
@@ -118,6 +120,7 @@ where
     type ClassAndResources = ();
     const AIM: Aim = Aim::Minimize;
     const IS_SHORTEST_PATH: bool = true;
+    const HAS_UNIT_COSTS: bool = W::ARE_UNIT;
 
     #[inline(always)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {

@@ -25,6 +25,9 @@ pub trait FnRules<S, C>: Sealed {
     /// Whether the rules come from `fewest_moves` or `cheapest_path`.
     #[doc(hidden)]
     const IS_SHORTEST_PATH: bool = false;
+    /// Whether they come from `fewest_moves`.
+    #[doc(hidden)]
+    const HAS_UNIT_COSTS: bool = false;
 
     #[doc(hidden)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>);

@@ -3,7 +3,7 @@
 use super::open_list::{OpenLine, OpenList};
 use super::parent_links::{ParentLinks, ROOT};
 use super::ties::TieLog;
-use crate::game::{Puzzle, snapshot};
+use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList, snapshot};
 use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use crate::run::{Error, Halt, Limiter, Memory, Report, SearchFault, Stats, Status};
 use crate::search::admissibility::checked_report;
@@ -27,7 +27,23 @@ pub(super) struct BestFirst<G: Puzzle, D> {
     pruned: u64,
     deepest: u32,
     pub(super) limiter: Limiter,
-    memory: Memory,
+}
+
+/// Carries the outcome out of [`Puzzle::walk_by_value`].
+struct ByValue<'a, S> {
+    search: &'a mut S,
+    outcome: Option<Result<(), Halt>>,
+}
+
+impl<G: Puzzle + Clone, D: DuplicateDetector<G>> ByValueWalk<G> for ByValue<'_, BestFirst<G, D>> {
+    #[inline(always)]
+    fn run<L: StepList<G>>(&mut self, game: &mut G) {
+        let mut steps = L::new();
+        let expand = |search: &mut BestFirst<G, D>, game: &mut G, line| {
+            search.expand_by_value(game, line, &mut steps)
+        };
+        self.outcome = Some(self.search.expand_all(game, expand));
+    }
 }
 
 impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
@@ -44,21 +60,30 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             pruned: 0,
             deepest: 0,
             limiter,
-            memory: memory.clone(),
         }
     }
 
     /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play on.
-    pub(super) fn run(&mut self, start: &G, game: G) -> Result<(), Halt> {
-        let outcome = self.expand_all(start, game);
+    pub(super) fn run(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
+        let mut by_value = ByValue { search: self, outcome: None };
+        game.walk_by_value(&mut by_value);
+        let outcome = by_value.outcome.unwrap_or_else(|| {
+            self.expand_all(&mut game, |search, game, line| search.expand(game, line, start))
+        });
         self.ceiling = self.open.current_bound;
         // The search may have filled the machine's memory, and building the answer needs some.
-        (self.open, self.copies) = (OpenList::new(&self.memory), Copies::new(false, &self.memory));
+        self.open = OpenList::new(self.open.memory());
+        self.copies.free();
         outcome
     }
 
-    fn expand_all(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
-        self.generate(&game, gain::start::<G>(), None, 0)?;
+    #[inline(always)]
+    fn expand_all(
+        &mut self,
+        game: &mut G,
+        mut expand: impl FnMut(&mut Self, &mut G, OpenLine) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        self.generate(game, gain::start::<G>(), None, 0)?;
         for step in 0.. {
             let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
             self.limiter.watch(step)?;
@@ -68,16 +93,16 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             }
             match copy {
                 Some(copy) => game.assign_reusing_buffers(copy),
-                None => self.closed.restore(best.slot, &mut game),
+                None => self.closed.restore(best.slot, game),
             }
-            self.expand(&mut game, best, start)?;
+            self.deepest = self.deepest.max(best.depth);
+            expand(self, game, best)?;
         }
         Ok(())
     }
 
     #[inline(always)]
     fn expand(&mut self, game: &mut G, parent: OpenLine, start: &G) -> Result<(), Halt> {
-        self.deepest = self.deepest.max(parent.depth);
         for mv in game.moves() {
             self.limiter.tick()?;
             let gain = gain::add::<G>(parent.gain, game.move_score(mv))?;
@@ -89,6 +114,29 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             };
             self.generate(game, gain, Some((mv, parent.line)), parent.depth + 1)?;
             game.undo(mv, undo);
+        }
+        Ok(())
+    }
+
+    /// Like [`expand`](Self::expand), for a puzzle that lists the states after its moves.
+    #[inline(always)]
+    fn expand_by_value<L: StepList<G>>(
+        &mut self,
+        game: &mut G,
+        parent: OpenLine,
+        steps: &mut L,
+    ) -> Result<(), Halt> {
+        // Breadth-first search is over at its first goal, as the rest of that layer can only tie.
+        if L::HAS_UNIT_COSTS && parent.gain - 1 <= self.prune_threshold {
+            self.pruned += 1;
+            return Ok(());
+        }
+        steps.truncate(0);
+        steps.expand(game, Cutoff::NONE);
+        for index in 0..steps.len() {
+            self.limiter.tick()?;
+            let gain = gain::add::<G>(parent.gain, steps.jump(index, game))?;
+            self.generate(game, gain, Some((L::move_at(index), parent.line)), parent.depth + 1)?;
         }
         Ok(())
     }
@@ -180,7 +228,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
     }
 
     fn stats(&self) -> Stats {
-        let (depth, bytes) = (self.deepest as usize, self.memory.peak());
+        let (depth, bytes) = (self.deepest as usize, self.open.memory().peak());
         let mut stats = Stats { depth, bytes, pruned: self.pruned, ..self.limiter.stats() };
         self.closed.count_into(&mut stats);
         stats

@@ -11,7 +11,7 @@ use std::mem::swap;
 use crate::run::gain::{NO_PLAY, UNBOUNDED};
 use crate::run::{Charge, ChargedVec, Limit, Limiter, Memory};
 
-/// An empty bucket with a larger capacity is freed.
+/// An empty list with a larger capacity is freed.
 const MAX_IDLE_CAPACITY: usize = 4096;
 
 /// A line that waits. The greatest is expanded first: the line with the best bound and, among
@@ -34,10 +34,14 @@ pub(super) struct OpenList {
     pub(super) current_bound: i64,
     /// The lines with the current bound. The last is the deepest.
     current: ChargedVec<OpenLine>,
-    /// The lines with a lower bound. A bucket is made on first use, so a tiny search starts fast.
-    buckets: [Option<ChargedVec<OpenLine>>; 64],
-    /// A bit for each bucket that holds a line.
+    /// The lines with a lower bound, in one list for each occupied bucket. A list that has been
+    /// emptied serves the next bucket, so breadth-first search allocates only one.
+    lists: Vec<ChargedVec<OpenLine>>,
+    /// The index in `lists` of each occupied bucket.
+    list_of: [u8; 64],
+    /// A bit for each bucket that holds a line, and a bit for each list that does.
     occupied: u64,
+    lists_in_use: u64,
     /// The lines with a higher bound, which only an inconsistent heuristic gives.
     above: BinaryHeap<OpenLine>,
     above_charge: Charge,
@@ -48,11 +52,17 @@ impl OpenList {
         Self {
             current_bound: UNBOUNDED,
             current: ChargedVec::new(memory),
-            buckets: [const { None }; 64],
+            lists: Vec::new(),
+            list_of: [0; 64],
             occupied: 0,
+            lists_in_use: 0,
             above: BinaryHeap::new(),
             above_charge: Charge::new(memory),
         }
+    }
+
+    pub(super) fn memory(&self) -> &Memory {
+        self.current.memory()
     }
 
     #[inline(always)]
@@ -60,9 +70,10 @@ impl OpenList {
         let bucket = match (line.bound ^ self.current_bound).cast_unsigned().checked_ilog2() {
             None => &mut self.current,
             Some(bit) if line.bound < self.current_bound => {
-                self.occupied |= 1 << bit;
-                let new_bucket = || ChargedVec::new(self.current.memory());
-                self.buckets[bit as usize].get_or_insert_with(new_bucket)
+                if self.occupied >> bit & 1 == 0 {
+                    self.occupy(bit as usize);
+                }
+                &mut self.lists[usize::from(self.list_of[bit as usize])]
             }
             Some(_) => {
                 self.reserve_above()?;
@@ -71,6 +82,18 @@ impl OpenList {
             }
         };
         bucket.push(line)
+    }
+
+    /// Gives an empty bucket the first list that is not in use.
+    #[inline]
+    fn occupy(&mut self, bucket: usize) {
+        let list = self.lists_in_use.trailing_ones() as usize;
+        if list == self.lists.len() {
+            self.lists.push(ChargedVec::new(self.memory()));
+        }
+        self.list_of[bucket] = list as u8;
+        self.occupied |= 1 << bucket;
+        self.lists_in_use |= 1 << list;
     }
 
     #[inline(never)]
@@ -98,32 +121,35 @@ impl OpenList {
     }
 
     /// Lowers the current bound to the best bound in the nearest bucket, and spreads the lines of
-    /// that bucket. If that bound is no more than `threshold`, the search is over, and the bucket is
-    /// dropped.
+    /// that bucket. If that bound is no more than `threshold`, the search is over.
     #[inline(never)]
     fn redistribute(&mut self, threshold: i64, limiter: &Limiter) -> Result<(), Limit> {
-        let nearest = self.occupied.trailing_zeros() as usize;
-        self.occupied &= self.occupied - 1;
-        let Some(mut bucket) = self.buckets[nearest].take() else { return Ok(()) };
-        let (worst, best) = bucket.iter().fold((UNBOUNDED, NO_PLAY), |(worst, best), line| {
-            (worst.min(line.bound), best.max(line.bound))
-        });
+        let nearest = usize::from(self.list_of[self.occupied.trailing_zeros() as usize]);
+        let (worst, best) =
+            self.lists[nearest].iter().fold((UNBOUNDED, NO_PLAY), |(worst, best), line| {
+                (worst.min(line.bound), best.max(line.bound))
+            });
         if best <= threshold {
             return Ok(());
         }
         self.current_bound = best;
         if worst == best {
-            swap(&mut self.current, &mut bucket);
+            swap(&mut self.current, &mut self.lists[nearest]);
         }
-        for (index, line) in bucket.drain(..).enumerate() {
+        self.occupied &= self.occupied - 1;
+        for index in 0..self.lists[nearest].len() {
             limiter.watch(index)?;
-            self.push(line)?;
+            self.push(self.lists[nearest][index])?;
+        }
+        self.lists_in_use &= !(1 << nearest);
+        self.lists[nearest].clear();
+        if self.lists[nearest].capacity() > MAX_IDLE_CAPACITY {
+            self.lists[nearest] = ChargedVec::new(self.memory());
         }
         // Lines with equal gains have equal heuristics, so none of them looks nearer to a goal.
         if self.current.iter().any(|line| line.gain != self.current[0].gain) {
             self.current.sort_unstable_by_key(|line| line.depth);
         }
-        self.buckets[nearest] = Some(bucket).filter(|empty| empty.capacity() <= MAX_IDLE_CAPACITY);
         Ok(())
     }
 }

@@ -64,7 +64,10 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     fn largest_shape(&self) -> (usize, usize) {
         let budget = self.charge.bytes().saturating_add(self.spare_bytes());
         let entry_bytes = Self::ENTRY_BYTES + self.key_bytes / self.entries.len().max(1);
-        let shapes = (2..=MOST_ITEMS.ilog2()).map(|power| 1_usize << power).map(|slots| {
+        // The best index has about as many slots as the budget has room for entries.
+        let least = (budget / (entry_bytes + Index::SLOT_BYTES)).clamp(4, MOST_ITEMS);
+        let powers = least.ilog2()..=MOST_ITEMS.ilog2();
+        let shapes = powers.take(3).map(|power| 1_usize << power).map(|slots| {
             let left = budget.saturating_sub(slots.saturating_mul(Index::SLOT_BYTES));
             (slots, most_entries_for(slots).min(left / entry_bytes))
         });
