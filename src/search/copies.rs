@@ -63,16 +63,18 @@ impl<G: GameState + Clone> Copies<G> {
         }
     }
 
-    /// Takes the copy out of a slot. `None` means that the closed set must restore the position.
+    /// Moves the copy in a slot into `game`. `false` means that the closed set must restore the
+    /// position.
     #[inline(always)]
-    pub(super) fn take(&mut self, slot: u32) -> Result<Option<G>, Limit> {
+    pub(super) fn restore(&mut self, slot: u32, game: &mut G) -> Result<bool, Limit> {
         if !self.are_needed {
-            return Ok(None);
+            return Ok(false);
         }
         self.vacant.push(slot)?;
-        Ok(self.slots[slot as usize].take().map(|(copy, heap)| {
+        if let Some((copy, heap)) = self.slots[slot as usize].take() {
             self.heap.release(heap);
-            copy
-        }))
+            game.assign_reusing_buffers(copy);
+        }
+        Ok(true)
     }
 }

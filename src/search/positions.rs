@@ -129,9 +129,8 @@ impl<G: Keyed + Clone> BreadthFirst<G> {
         }
         let Some(slot) = self.layer.pop() else { return Ok(None) };
         self.limiter.watch(self.layer.len())?;
-        match self.copies.take(slot)? {
-            Some(copy) => game.assign_reusing_buffers(copy),
-            None => self.closed.restore(slot, game),
+        if !self.copies.restore(slot, game)? {
+            self.closed.restore(slot, game);
         }
         Ok(Some((game.clone(), self.distance)))
     }

@@ -6,13 +6,14 @@ use crate::run::{Limit, Limiter, Memory};
 
 /// The end of a line, as duplicate detection sees it.
 ///
-/// It is packed so that it adds no padding to a table entry with a small key.
+/// It is packed so that it adds no padding to a table entry with a small key. The gain comes last,
+/// so that it is aligned in an `Option<Label>`, and the compiler does not copy it in pieces.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub(crate) struct Label {
-    pub(crate) gain: i64,
     /// The number by which the search knows the line.
     pub(crate) line: u32,
+    pub(crate) gain: i64,
 }
 
 /// How a new line compares with the earlier lines.

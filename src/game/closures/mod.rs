@@ -16,7 +16,7 @@ pub use paths::{cheapest_path, fewest_moves};
 pub use rules::FnRules;
 pub use steps::Steps;
 
-use super::{GameState, Score};
+use super::{Cutoff, Score};
 use overrides::{DenseKey, Overrides, StopAtEnd, WithEstimate};
 use rules::Closures;
 use successors::SuccessorStack;
@@ -143,14 +143,13 @@ impl<S, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
     where
         S: Clone,
     {
-        let (mut game, mut states) = (self.clone(), vec![self.state.clone()]);
-        for mv in moves {
-            if !game.moves().contains(mv) {
-                break;
-            }
-            game.apply(*mv);
-            game.successors.get_mut().clear();
-            states.push(game.state.clone());
+        let (mut steps, mut states) = (Steps::new(R::AIM), Vec::with_capacity(moves.len() + 1));
+        states.push(self.state.clone());
+        for (index, &mv) in moves.iter().enumerate() {
+            steps.keep_first(0);
+            steps.generate(Cutoff::NONE, |steps| self.rules.next(&states[index], steps));
+            let Some(after) = steps.list.get_mut(mv).and_then(|step| step.0.take()) else { break };
+            states.push(after);
         }
         states
     }

@@ -122,7 +122,8 @@ where
     const IS_SHORTEST_PATH: bool = true;
     const HAS_UNIT_COSTS: bool = W::ARE_UNIT;
 
-    #[inline(always)]
+    // With one copy of this method, the compiler inlines the user's iterator into it.
+    #[inline]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {
         if !(self.is_goal)(state) {
             steps.extend((self.next)(state).into_iter().map(W::step));

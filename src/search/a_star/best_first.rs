@@ -87,13 +87,12 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         for step in 0.. {
             let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
             self.limiter.watch(step)?;
-            let copy = self.copies.take(best.slot)?;
+            let is_copied = self.copies.restore(best.slot, game)?;
             if self.links.is_superseded(best.line) {
                 continue;
             }
-            match copy {
-                Some(copy) => game.assign_reusing_buffers(copy),
-                None => self.closed.restore(best.slot, game),
+            if !is_copied {
+                self.closed.restore(best.slot, game);
             }
             self.deepest = self.deepest.max(best.depth);
             expand(self, game, best)?;

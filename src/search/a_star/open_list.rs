@@ -77,7 +77,8 @@ impl OpenList {
             }
             Some(_) => {
                 self.reserve_above()?;
-                self.above.push(line);
+                // A new value here keeps `line` in registers on the other paths.
+                self.above.push(OpenLine { ..line });
                 return Ok(());
             }
         };

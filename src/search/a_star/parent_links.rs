@@ -13,8 +13,8 @@ pub(super) const ROOT: u32 = 0;
 pub(super) struct ParentLinks<M> {
     /// For each line after the root, its last move and the line before that move.
     links: ChargedVec<(M, u32)>,
-    /// A bit for each of `links`, set once a better line makes that line needless. The root needs no
-    /// bit, because it leaves the open list before any other line exists.
+    /// A bit for each line that a better line has made needless. The list ends at the last such
+    /// line, so it stays empty in breadth-first search.
     superseded: ChargedVec<u64>,
 }
 
@@ -31,9 +31,6 @@ impl<M: Copy> ParentLinks<M> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, mv: M, parent: u32) -> Result<(), Limit> {
-        if self.links.len().is_multiple_of(64) {
-            self.superseded.push(0)?;
-        }
         self.links.push((mv, parent))
     }
 
@@ -43,17 +40,21 @@ impl<M: Copy> ParentLinks<M> {
         self.links.get(line.checked_sub(1)? as usize).copied()
     }
 
+    /// Marks a line as needless, if there is memory for that. Expanding it would only waste time.
     #[inline(always)]
     pub(super) fn supersede(&mut self, line: u32) {
-        if let Some(index) = line.checked_sub(1) {
-            self.superseded[index as usize / 64] |= 1 << (index % 64);
+        let word = line as usize / 64;
+        if word >= self.superseded.len() && self.superseded.reserve(word + 1).is_ok() {
+            self.superseded.resize(word + 1, 0);
+        }
+        if let Some(bits) = self.superseded.get_mut(word) {
+            *bits |= 1 << (line % 64);
         }
     }
 
     #[inline(always)]
     pub(super) fn is_superseded(&self, line: u32) -> bool {
-        let is_set = |index| self.superseded[index as usize / 64] >> (index % 64) & 1 == 1;
-        line.checked_sub(1).is_some_and(is_set)
+        self.superseded.get(line as usize / 64).is_some_and(|bits| bits >> (line % 64) & 1 == 1)
     }
 
     pub(super) fn moves(&self, line: u32) -> Result<Vec<M>, Limit> {

@@ -80,7 +80,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         // The new index takes no memory before it is written, and by then the old one is gone.
         let Ok(index) = self.charge.allocate(extra, || Index::new(slots)) else { return Ok(()) };
         self.index = index;
-        self.rehash(limiter)
+        if self.entries.is_empty() { Ok(()) } else { self.rehash(limiter) }
     }
 
     fn grow_entries(&mut self, capacity: usize) {

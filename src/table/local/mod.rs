@@ -125,18 +125,18 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         &mut self,
         hash: u64,
         mut vacancy: Vacancy,
-        entry: (K, V),
+        (key, value): (K, V),
         limiter: &mut Limiter,
     ) -> Result<Option<usize>, Limit> {
         if self.entries.len() >= self.capacity || self.charge.memory().counts_heap_of::<K>() {
-            if !self.make_room_for(&entry.0, limiter)? {
+            if !self.make_room_for(&key, limiter)? {
                 return Ok(None);
             }
             vacancy = self.index.vacancy(hash);
         }
         let number = self.entries.len();
         self.index.fill(vacancy, number);
-        self.entries.push(entry);
+        self.entries.push((key, value));
         Ok(Some(number))
     }
 
