@@ -35,8 +35,8 @@ impl Cutoff {
 
 /// The steps from all the states of the current line, in one list. Users cannot name this trait.
 pub trait StepList<G: Puzzle> {
-    /// Whether every move costs 1, and the end of a play costs nothing.
-    const HAS_UNIT_COSTS: bool;
+    /// Whether the aim is to minimize, every move costs 1, and the end score and the bound are 0.
+    const IS_UNWEIGHTED: bool;
 
     fn new() -> Self;
 

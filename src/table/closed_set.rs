@@ -44,9 +44,14 @@ impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
     /// Puts a game that has [`Keyed::restore_from_key`] in the position with this number.
     #[inline(always)]
     pub(crate) fn restore<G: Keyed<Key = K>>(&self, number: u32, game: &mut G) {
-        if let Some(key) = self.0.key_at(number) {
+        if let Some((key, _)) = self.0.entry_at(number) {
             game.restore_from_key(key);
         }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, number: u32) -> Option<V> {
+        self.0.entry_at(number).map(|&(_, value)| value)
     }
 
     pub(crate) fn clear(&mut self) {

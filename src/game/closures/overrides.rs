@@ -28,6 +28,7 @@ pub(super) type StopAtEnd<R> = Overrides<R, (), (), (), (), (), (), true>;
 /// A closure on states `S`, or `()` to inherit the `T` that the base rules give.
 pub trait Slot<S, T> {
     type Output;
+    const IS_EMPTY: bool = false;
 
     fn call(&self, state: &S, inherited: impl FnOnce() -> T) -> Self::Output;
 
@@ -40,6 +41,7 @@ pub trait Slot<S, T> {
 
 impl<S, T> Slot<S, T> for () {
     type Output = T;
+    const IS_EMPTY: bool = true;
 
     #[inline(always)]
     fn call(&self, _: &S, inherited: impl FnOnce() -> T) -> T {
@@ -93,7 +95,7 @@ where
     type ClassAndResources = D::Output;
     const AIM: Aim = R::AIM;
     const IS_SHORTEST_PATH: bool = R::IS_SHORTEST_PATH;
-    const HAS_UNIT_COSTS: bool = R::HAS_UNIT_COSTS;
+    const IS_UNWEIGHTED: bool = R::IS_UNWEIGHTED && B::IS_EMPTY;
 
     #[inline(always)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {

@@ -120,7 +120,7 @@ where
     type ClassAndResources = ();
     const AIM: Aim = Aim::Minimize;
     const IS_SHORTEST_PATH: bool = true;
-    const HAS_UNIT_COSTS: bool = W::ARE_UNIT;
+    const IS_UNWEIGHTED: bool = W::ARE_UNIT;
 
     // With one copy of this method, the compiler inlines the user's iterator into it.
     #[inline]

@@ -129,7 +129,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
 }
 
 impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps<S, C> {
-    const HAS_UNIT_COSTS: bool = R::HAS_UNIT_COSTS;
+    const IS_UNWEIGHTED: bool = R::IS_UNWEIGHTED;
 
     #[inline(always)]
     fn new() -> Self {

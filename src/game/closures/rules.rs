@@ -25,9 +25,9 @@ pub trait FnRules<S, C>: Sealed {
     /// Whether the rules come from `fewest_moves` or `cheapest_path`.
     #[doc(hidden)]
     const IS_SHORTEST_PATH: bool = false;
-    /// Whether they come from `fewest_moves`.
+    /// Whether they come from `fewest_moves`, and still have its bound of 0.
     #[doc(hidden)]
-    const HAS_UNIT_COSTS: bool = false;
+    const IS_UNWEIGHTED: bool = false;
 
     #[doc(hidden)]
     fn next(&self, state: &S, steps: &mut Steps<S, C>);

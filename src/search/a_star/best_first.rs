@@ -125,11 +125,6 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         parent: OpenLine,
         steps: &mut L,
     ) -> Result<(), Halt> {
-        // Breadth-first search is over at its first goal, as the rest of that layer can only tie.
-        if L::HAS_UNIT_COSTS && parent.gain - 1 <= self.prune_threshold {
-            self.pruned += 1;
-            return Ok(());
-        }
         steps.truncate(0);
         steps.expand(game, Cutoff::NONE);
         for index in 0..steps.len() {

@@ -3,6 +3,7 @@
 mod all_best;
 mod best_first;
 mod best_plays;
+mod breadth_first;
 mod open_list;
 mod parent_links;
 mod ties;
@@ -20,6 +21,7 @@ use crate::run::mode::{Dominating, Plain};
 use crate::run::{Error, Report, Settings, Solution, limit_methods, status_of};
 use crate::table::{ClosedSet, DuplicateDetector, ParetoFronts};
 use best_first::BestFirst;
+use breadth_first::BreadthFirst;
 
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, or proves that there is none.
 ///
@@ -80,7 +82,15 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (memory, (copy, needs_copies)) = (&self.settings.memory(), working_copy(game));
+        let (mut copy, needs_copies) = working_copy(game);
+        if !needs_copies {
+            let mut breadth_first = BreadthFirst { settings: &self.settings, report: None };
+            copy.walk_by_value(&mut breadth_first);
+            if let Some(report) = breadth_first.report {
+                return report;
+            }
+        }
+        let memory = &self.settings.memory();
         // With copies of the open positions, forgetting a key only repeats work.
         let closed =
             if needs_copies { ClosedSet::evicting(memory) } else { ClosedSet::new(memory) };

@@ -77,8 +77,7 @@ impl OpenList {
             }
             Some(_) => {
                 self.reserve_above()?;
-                // A new value here keeps `line` in registers on the other paths.
-                self.above.push(OpenLine { ..line });
+                self.above.push(line);
                 return Ok(());
             }
         };

@@ -81,8 +81,8 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     }
 
     #[inline(always)]
-    pub(super) fn key_at(&self, number: u32) -> Option<&K> {
-        self.entries.get(number as usize).map(|(key, _)| key)
+    pub(super) fn entry_at(&self, number: u32) -> Option<&(K, V)> {
+        self.entries.get(number as usize)
     }
 
     /// The keys, in the order of their numbers.
