@@ -2,11 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
+use std::time::Duration;
 
 use fastrand::Rng;
 use gametree::{
-    AStar, Beam, Count, Dfs, Error, FnPuzzle, FnRules, IdaStar, Limit, Limits, Nrpa, Puzzle, Score,
-    Search, Solution, cheapest_path, check, fewest_moves, maximize, minimize, solutions,
+    AStar, Beam, Cancel, Count, Dfs, Error, FnPuzzle, FnRules, IdaStar, Limit, Limits, Nrpa,
+    Puzzle, Score, Search, Solution, Status, cheapest_path, check, fewest_moves, maximize,
+    minimize, solutions,
 };
 
 use crate::graph::{Graph, Position, all_plays};
@@ -63,6 +65,55 @@ fn shortest_paths_agree_with_bellman_ford_from_every_start() {
             assert_best(&copied.at(start), positions, costs[start], seed);
         }
     }
+}
+
+#[test]
+fn breadth_first_search_keeps_to_its_limits_and_bounds_the_distance() {
+    for seed in seeds(1000) {
+        let rng = &mut Rng::with_seed(seed);
+        let graph = roads(rng).edited(|position| position.moves.iter_mut().for_each(|mv| mv.1 = 1));
+        let (positions, distance) = (&graph.positions, graph.bellman_ford()[0]);
+        let next = |&at: &usize| positions[at].moves.iter().map(|mv| mv.0);
+        let mut puzzle = fewest_moves(0, next, |&at| positions[at].end.is_some());
+        let (nodes, bytes) = (rng.u64(..40), rng.usize(..2000));
+        let mut search = AStar::new().limits(Limits::new().nodes(nodes).memory(bytes));
+        let report = search.search(&mut puzzle).unwrap();
+        assert!(report.stats.nodes <= nodes && report.stats.bytes <= bytes, "seed {seed}");
+        assert_eq!(*puzzle.state(), 0);
+        if report.status == Status::Proven {
+            assert_eq!(report.answer.map(|play| play.score as i32), distance, "seed {seed}");
+        } else {
+            let bound = report.stats.bound.unwrap();
+            assert!(distance.is_none_or(|distance| bound <= distance.into()), "seed {seed}");
+        }
+        let all = AStar::new().all_best().solve(&mut puzzle).unwrap();
+        assert_eq!(all.map(|plays| plays.score as i32), distance, "seed {seed}");
+    }
+}
+
+#[test]
+fn an_endless_breadth_first_search_stops_at_each_limit() {
+    let cancel = Cancel::new();
+    cancel.cancel();
+    for (limits, limit) in [
+        (Limits::new().time(Duration::from_millis(5)), Limit::Time),
+        (Limits::new().memory(1 << 20), Limit::Memory),
+        (Limits::new().cancel(cancel), Limit::Cancelled),
+    ] {
+        let mut line = fewest_moves(0u64, |&n| [n + 1], |_| false);
+        assert_eq!(AStar::new().limits(limits).solve(&mut line), Err(limit.into()));
+    }
+}
+
+#[test]
+fn a_bound_guides_a_search_for_the_fewest_moves() {
+    let next = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    let mut plane = fewest_moves((0, 0), next, |&at| at == (30, 0));
+    let blind = AStar::new().search(&mut plane).unwrap().stats;
+    let mut plane = plane.with_bound(|&(x, y)| x.abs_diff(30) + y.abs_diff(0)).stop_at_end();
+    let guided = AStar::new().search(&mut plane).unwrap().stats;
+    assert_eq!((blind.depth, guided.depth, guided.nodes), (29, 29, 120));
+    assert!(blind.nodes > 5000);
 }
 
 #[test]

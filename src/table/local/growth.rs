@@ -49,7 +49,9 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
             // Taking only half of what is left leaves some for a frontier that grows alongside.
             let left = most_entries.saturating_sub(len);
             let extra = if left > len / 8 { left.div_ceil(2) } else { left };
-            self.grow_entries(len + extra.min(len.max(FIRST_SLOTS / 8)));
+            // Even a tiny graph search keeps dozens of positions, and each growth costs it much.
+            let first = if self.evicts { FIRST_SLOTS / 8 } else { FIRST_SLOTS / 2 };
+            self.grow_entries(len + extra.min(len.max(first)));
         }
         let slots = self.index.len();
         self.capacity =
