@@ -119,10 +119,10 @@ pub trait Puzzle: GameState {
         None
     }
 
-    /// Runs `walk` and restores the state, if the puzzle can be searched without `apply` and `undo`.
+    /// Runs `walk`, if the puzzle can be searched without `apply` and `undo`.
     #[doc(hidden)]
     #[inline(always)]
-    fn walk_by_value(&mut self, _walk: &mut impl ByValueWalk<Self>)
+    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, _walk: &mut W)
     where
         Self: Sized,
     {

@@ -121,10 +121,12 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     }
 
     #[inline]
-    fn walk_by_value(&mut self, walk: &mut impl ByValueWalk<Self>) {
-        let root = self.state.clone();
+    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, walk: &mut W) {
+        let start = W::RESTORES_START.then(|| self.state.clone());
         walk.run::<Steps<S, C>>(self);
-        self.state = root;
+        if let Some(start) = start {
+            self.state = start;
+        }
     }
 }
 

@@ -36,6 +36,8 @@ struct ByValue<'a, S> {
 }
 
 impl<G: Puzzle + Clone, D: DuplicateDetector<G>> ByValueWalk<G> for ByValue<'_, BestFirst<G, D>> {
+    const RESTORES_START: bool = false;
+
     #[inline(always)]
     fn run<L: StepList<G>>(&mut self, game: &mut G) {
         let mut steps = L::new();
@@ -163,7 +165,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
 
         // A better line reopens a position, which an inconsistent heuristic may have expanded early.
         let line = if parent.is_some() { self.links.next_line() } else { ROOT };
-        let (label, supersede) = (Label { gain, line }, |worse| self.links.supersede(worse));
+        let (label, supersede) = (Label { line, gain }, |worse| self.links.supersede(worse));
         let position = match self.closed.admit(game, label, &mut self.limiter, supersede)? {
             Admission::Admitted(position) => position,
             Admission::Refused => return Ok(()),
@@ -197,7 +199,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             if let Some(ties) = &mut self.ties {
                 ties.add_goal(line, gain > self.incumbent.gain)?;
             }
-            self.incumbent = Label { gain, line };
+            self.incumbent = Label { line, gain };
             // A search for all the best plays also needs the lines that can only equal this play.
             self.prune_threshold = gain - i64::from(self.ties.is_some());
         }

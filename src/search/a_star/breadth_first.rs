@@ -21,6 +21,8 @@ pub(super) struct BreadthFirst<'a, G: Puzzle> {
 }
 
 impl<G: Puzzle + Keyed> ByValueWalk<G> for BreadthFirst<'_, G> {
+    const RESTORES_START: bool = false;
+
     #[inline]
     fn run<L: StepList<G>>(&mut self, game: &mut G) {
         if !L::IS_UNWEIGHTED {
