@@ -1,13 +1,23 @@
 //! Write a game's rules once, in place. Get a solver as fast as a hand-written one, which says
 //! whether its answer is proven and finds the mistakes in your rules.
 //!
-//! For a quick answer, give [`minimize`] or [`maximize`] two closures. To play in place:
+//! For a quick answer, give two closures to [`fewest_moves`], [`cheapest_path`], [`minimize`] or
+//! [`maximize`], and ask for the [`best`](FnPuzzle::best) [`Play`]:
+//!
+//! ```
+//! let play = gametree::fewest_moves(1, |&n| [n + 1, n * 3], |&n| n == 28).best()?;
+//! assert_eq!(play.unwrap().states, [1, 3, 9, 27, 28]);
+//! # Ok::<(), gametree::Error>(())
+//! ```
+//!
+//! To play in place:
 //!
 //! 1. Implement [`GameState`]: `moves`, `apply` and `undo`.
 //! 2. Add [`Puzzle`] for one player, [`TwoPlayer`] for two, or [`GeneralGame`] for dice or more
 //!    players. [`Keyed`] turns on memoization.
 //! 3. Put [`check!`] in a test.
-//! 4. Pick a [`Search`], and [`compare`] it with others.
+//! 4. Pick a [`Search`], and [`compare`] it with others. [`solve`](Search::solve) gives its proven
+//!    answer.
 //!
 //! | Search | Finds |
 //! |---|---|
