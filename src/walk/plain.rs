@@ -78,13 +78,13 @@ impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> PlainDfs<G, V, TRACK
             // Moves that fit in registers are listed before the call, so a leaf makes no call.
             match self.list_moves(game, node) {
                 untried if untried.size_hint().1 != Some(0) => {
-                    self.expand_listed(game, untried, node, depth)
+                    game.expand_listed(self, untried, node, depth)
                 }
                 // An iterator whose `size_hint` is wrong must not make the search skip moves.
                 mut empty => empty.next().map_or(Ok(()), |_| Err(SearchFault::Inconsistent.into())),
             }
         } else {
-            self.expand(game, node, depth)
+            game.expand(self, node, depth)
         }
     }
 
@@ -94,23 +94,6 @@ impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> PlainDfs<G, V, TRACK
             Some((moves, _)) => moves.into_iter(),
             None => game.moves().into_iter(),
         }
-    }
-
-    #[inline(never)]
-    fn expand(&mut self, game: &mut G, node: V::Node, depth: usize) -> Result<(), Halt> {
-        let untried = self.list_moves(game, node);
-        self.try_moves::<true>(game, (untried, 0), node, depth)
-    }
-
-    #[inline(never)]
-    fn expand_listed(
-        &mut self,
-        game: &mut G,
-        untried: Untried<G>,
-        node: V::Node,
-        depth: usize,
-    ) -> Result<(), Halt> {
-        self.try_moves::<true>(game, (untried, 0), node, depth)
     }
 
     /// The loop itself: apply, search, undo. `index` is the index of the first untried move.
@@ -144,6 +127,36 @@ impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> PlainDfs<G, V, TRACK
         Ok(())
     }
 }
+
+/// The recursive calls of the loop.
+///
+/// They are methods of the game, because the compiler puts a method in the codegen unit of its `self`
+/// type. There it can inline the user's `moves`, `apply` and `undo`, which seldom have `#[inline]`.
+trait Expand: GameState + Sized {
+    #[inline(never)]
+    fn expand<V: Visitor<Self>, const TRACKS_INDEX: bool>(
+        &mut self,
+        dfs: &mut PlainDfs<Self, V, TRACKS_INDEX>,
+        node: V::Node,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        let untried = dfs.list_moves(self, node);
+        dfs.try_moves::<true>(self, (untried, 0), node, depth)
+    }
+
+    #[inline(never)]
+    fn expand_listed<V: Visitor<Self>, const TRACKS_INDEX: bool>(
+        &mut self,
+        dfs: &mut PlainDfs<Self, V, TRACKS_INDEX>,
+        untried: Untried<Self>,
+        node: V::Node,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        dfs.try_moves::<true>(self, (untried, 0), node, depth)
+    }
+}
+
+impl<G: GameState> Expand for G {}
 
 /// The locals of a paused call of `try_moves`.
 pub(crate) struct PlainFrame<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> {
