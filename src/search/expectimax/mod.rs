@@ -223,7 +223,8 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        use crate::{game::Parts, run::SearchFault};
+        use crate::game::Parts;
+        use crate::run::SearchFault;
         self.search_with(game, |passes, game, depth| {
             match Acyclic::<G, Memoized>::search(passes, game, depth) {
                 Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
