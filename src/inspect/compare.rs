@@ -4,15 +4,22 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Answer;
+use super::cursor::with_cursor;
 use crate::game::{GameState, Keyed, Puzzle};
 use crate::run::{Error, Limit, Limits, Report, Stats, Status, gain};
-use crate::search::{Count, Dfs, Search};
+use crate::search::{AStar, Count, Dfs, Search};
 
 /// How long a row may run, unless the user says otherwise.
 pub(crate) const DEFAULT_ROW_TIME: Duration = Duration::from_secs(5);
+/// The name of the row of [`AStar`].
+const ASTAR: &str = "astar";
 
 /// Runs [`Dfs`] plain and memoized, and again with the bound if the puzzle has one. On a puzzle
-/// without a score, whose first play would end `Dfs`, it runs [`Count`], if that finishes.
+/// without a score, whose first play would end `Dfs`, it runs [`Count`], if that finishes. If
+/// `Dfs` is caught in a cycle and the puzzle has a bound, it also runs [`AStar`].
+///
+/// That needs no `Clone` here. Without [`restore_from_key`](Keyed::restore_from_key), `AStar` then
+/// goes from position to position by `undo` and `apply`, which is slower than a search of its own.
 ///
 /// Each row stops after 5 seconds. For other searches or limits, build a [`Comparison`].
 ///
@@ -39,11 +46,17 @@ pub fn compare<G: Puzzle + Keyed>(game: &mut G) -> Result<Comparison, Error> {
         }
         comparison = Comparison::new();
     }
-    let dfs = Dfs::new().limits(limits);
+    let dfs = Dfs::new().limits(limits.clone());
     let without_bound = dfs.clone().use_bound(false);
     comparison.run_pair("dfs", without_bound.clone(), without_bound.memoized(), game)?;
     if game.bound().is_some() {
         comparison.run_pair("dfs + bound", dfs.clone(), dfs.memoized(), game)?;
+        // A puzzle that `AStar` refuses, such as one that lacks a bound somewhere, keeps its rows.
+        if comparison.has_cycle()
+            && let Ok(report) = with_cursor(game, |game| AStar::new().limits(limits).search(game))
+        {
+            comparison.add_row(ASTAR, Ok(report))?;
+        }
     }
     Ok(comparison)
 }
@@ -84,10 +97,21 @@ pub struct ComparisonRow {
     pub limit: Option<Limit>,
     /// Whether it was caught in a cycle.
     pub cycle: bool,
-    /// The number of instances on which a limit or a cycle stopped it.
+    /// Whether its play beats the bound, as [`Status::WrongBound`] says.
+    pub wrong_bound: bool,
+    /// The number of instances on which a limit, a cycle or a wrong bound left it without a proof.
     pub stopped: u64,
     /// Its cost over all instances.
     pub stats: Stats,
+    /// The number of instances on which it ran.
+    instances: u64,
+}
+
+impl ComparisonRow {
+    /// Whether the search came to its end. With correct rules all such rows have one answer.
+    fn has_finished(&self) -> bool {
+        self.limit.is_none() && !self.cycle
+    }
 }
 
 impl Comparison {
@@ -121,8 +145,10 @@ impl Comparison {
             answer,
             limit: None,
             cycle: false,
+            wrong_bound: false,
             stopped: 1,
             stats: Stats::default(),
+            instances: 1,
         };
         match outcome {
             Ok(report) => {
@@ -130,15 +156,15 @@ impl Comparison {
                 match report.status {
                     Status::Proven => new.stopped = 0,
                     Status::Stopped(limit) => new.limit = Some(limit),
-                    Status::WrongBound => return report.proven().map(drop),
+                    Status::WrongBound => new.wrong_bound = true,
                 }
             }
             // A cycle means that the search does not suit the game, which a comparison should show.
             Err(Error::Cycle) => new.cycle = true,
             Err(error) => return Err(error),
         }
-        self.disagree |= new.stopped == 0
-            && self.rows.iter().any(|row| row.stopped == 0 && row.answer != new.answer);
+        self.disagree |= new.has_finished()
+            && self.rows.iter().any(|row| row.has_finished() && row.answer != new.answer);
         self.rows.push(new);
         Ok(())
     }
@@ -187,7 +213,9 @@ impl Comparison {
             if let Some(row) = self.rows.iter_mut().find(|row| row.name == new.name) {
                 row.limit = row.limit.or(new.limit);
                 row.cycle |= new.cycle;
+                row.wrong_bound |= new.wrong_bound;
                 row.stopped += new.stopped;
+                row.instances += new.instances;
                 row.stats.add(&new.stats);
             } else {
                 self.rows.push(new);
@@ -201,15 +229,24 @@ impl Comparison {
         &self.rows
     }
 
-    /// Whether some answer is proven, and on each instance all proven answers are the same.
+    /// Whether some answer is proven, on each instance all proven answers are the same, and no play
+    /// beats the bound.
     #[must_use]
     pub fn agree(&self) -> bool {
-        !self.disagree && self.rows.iter().any(|row| row.stopped <= self.extra_instances)
+        self.fault().is_none() && self.rows.iter().any(|row| row.stopped < row.instances)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn disagree(&self) -> bool {
-        self.disagree
+    /// What the rows show to be wrong with the rules.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        if self.disagree {
+            Some("the searches disagree")
+        } else {
+            self.rows.iter().any(|row| row.wrong_bound).then_some("a play beats the bound")
+        }
+    }
+
+    pub(crate) fn has_cycle(&self) -> bool {
+        self.rows.iter().any(|row| row.cycle)
     }
 
     /// One line on whether memoizing pays, and which search is fastest.
@@ -219,10 +256,12 @@ impl Comparison {
             return "the proven answers DISAGREE, so a key, bound or undo is wrong: run `check`"
                 .into();
         }
+        if let Some(fault) = self.fault() {
+            return format!("{fault}, so the bound is WRONG: run `check`");
+        }
         let finished = self.rows.iter().filter(|row| row.stopped == 0);
         let Some(fastest) = finished.min_by_key(|row| row.stats.elapsed) else {
-            let cycles = self.rows.iter().any(|row| row.cycle);
-            return if cycles {
+            return if self.has_cycle() && self.rows.iter().all(|row| row.name != ASTAR) {
                 "the moves cycle: try `AStar` or `IdaStar`"
             } else {
                 "no search finished within its limits"
@@ -242,9 +281,9 @@ impl Comparison {
     }
 
     fn cells(&self, row: &ComparisonRow) -> [String; 7] {
-        let (stats, instances) = (&row.stats, self.extra_instances + 1);
+        let (stats, instances) = (&row.stats, row.instances);
         let answer = match row.answer.as_str() {
-            _ if instances > 1 => format!("{} of {instances}", instances - row.stopped),
+            _ if self.extra_instances > 0 => format!("{} of {instances}", instances - row.stopped),
             "none" if row.stopped > 0 => "unknown".into(),
             answer => answer.into(),
         };
@@ -258,6 +297,7 @@ impl Comparison {
             if_probed(format!("{hits:.1}%")),
             if_probed(format_bytes(stats.table_bytes)),
             match row.limit {
+                _ if row.wrong_bound => "beats the bound".into(),
                 _ if row.cycle => "caught in a cycle".into(),
                 Some(limit) => format!("stopped by {limit}"),
                 None => String::new(),

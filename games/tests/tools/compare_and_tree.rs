@@ -1,7 +1,13 @@
 //! `compare` and `tree`.
 
-use gametree::{AlphaBeta, Answer, Comparison, Count, Dfs, Limits, Search, compare, tree};
+use fastrand::Rng;
+use gametree::{
+    AStar, Aim, AlphaBeta, Answer, Comparison, Count, Dfs, GameState, Keyed, Limits, Puzzle,
+    Search, compare, fewest_moves, tree,
+};
 
+use crate::graph::Graph;
+use crate::seeds::seeds;
 use crate::toys::{Chain, HugeTree};
 
 #[test]
@@ -52,7 +58,7 @@ fn a_cycle_ends_only_its_row() {
         &mut Chain::<i32> { wrap: true, bound: Some(0), ..Chain::new(3, 1, 0) },
     );
     comparison.run("dfs", Dfs::new().memoized(), game).unwrap();
-    comparison.run("astar", gametree::AStar::new(), game).unwrap();
+    comparison.run("astar", AStar::new(), game).unwrap();
     assert!(
         comparison.to_string().contains("caught in a cycle")
             && comparison.verdict() == "fastest: astar"
@@ -119,4 +125,118 @@ fn a_label_stays_within_the_limit_of_graphviz() {
     assert!(
         searched.labels(|_| "&".repeat(50_000)).to_string().lines().all(|line| line.len() < 16_384)
     );
+}
+
+#[test]
+fn a_label_may_borrow_and_stays_text() {
+    let names = ["start".to_owned(), "\"]; x -> y".to_owned()];
+    let game = fewest_moves(0, |&at| [at + 1], |&at| at == 1);
+    let searched = tree(&game, Dfs::new()).unwrap().labels_with(|at| names[*at.state()].clone());
+    let dot = searched.max_nodes(9).to_string();
+    assert!(dot.contains(r#"n1 [label="\"]; x -> y\lscore 1\l""#), "{dot}");
+}
+
+#[test]
+fn a_tree_shows_the_states() {
+    let game = fewest_moves("a", |_| ["b"], |&at| at == "b");
+    let dot = tree(&game, Dfs::new()).unwrap().show_states().to_string();
+    assert!(dot.contains(r#"n1 [label="\"b\"\lscore 1\l""#), "{dot}");
+}
+
+/// Hides the `Clone` of a puzzle.
+struct Unique<G>(G);
+
+impl<G: GameState> GameState for Unique<G> {
+    type Move = G::Move;
+    type Moves = G::Moves;
+    type Undo = G::Undo;
+
+    fn moves(&self) -> G::Moves {
+        self.0.moves()
+    }
+
+    fn apply(&mut self, mv: G::Move) -> G::Undo {
+        self.0.apply(mv)
+    }
+
+    fn undo(&mut self, mv: G::Move, undo: G::Undo) {
+        self.0.undo(mv, undo);
+    }
+}
+
+impl<G: Keyed> Keyed for Unique<G> {
+    type Key = G::Key;
+
+    fn key(&self) -> G::Key {
+        self.0.key()
+    }
+}
+
+impl<G: Puzzle> Puzzle for Unique<G> {
+    type Score = G::Score;
+    const AIM: Aim = G::AIM;
+
+    fn move_score(&self, mv: G::Move) -> G::Score {
+        self.0.move_score(mv)
+    }
+
+    fn end_score(&self) -> Option<G::Score> {
+        self.0.end_score()
+    }
+
+    fn bound(&self) -> Option<G::Score> {
+        self.0.bound()
+    }
+}
+
+#[test]
+fn a_puzzle_with_cycles_gets_astar_without_clone() {
+    let mut compared = 0;
+    for seed in seeds(200) {
+        let maze = Graph::<false>::maze(&mut Rng::with_seed(seed), 12, 1);
+        let mut unique = Unique(maze.clone());
+        let comparison = compare(&mut unique).unwrap();
+        assert_eq!(unique.0, maze, "seed {seed}");
+        let row = comparison.rows().iter().find(|row| row.name == "astar");
+        assert_eq!(row.is_some(), comparison.rows().iter().any(|row| row.cycle), "seed {seed}");
+        if let Some(row) = row {
+            let direct = AStar::new().search(&mut maze.clone()).unwrap();
+            let expected = (direct.answer.summary(), direct.stats.nodes);
+            assert_eq!((row.answer.clone(), row.stats.nodes), expected, "seed {seed}");
+            assert!(comparison.agree(), "{comparison}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 50, "only {compared} mazes have cycles");
+}
+
+#[test]
+fn closures_with_cycles_get_astar_and_are_restored() {
+    let mut ring = fewest_moves(2, |&at| [(at + 3) % 9, (at + 1) % 9], |&at| at == 7);
+    let comparison = compare(&mut ring).unwrap();
+    let last = comparison.rows().last().unwrap();
+    assert_eq!((last.name.as_str(), last.answer.as_str(), *ring.state()), ("astar", "3", 2));
+    assert_eq!(comparison.verdict(), "fastest: astar");
+
+    let mut overestimated = ring.with_bound(|&at| if at == 7 { 0 } else { 4 });
+    let comparison = compare(&mut overestimated).unwrap();
+    assert!(comparison.rows().last().unwrap().wrong_bound, "{comparison}");
+    assert_eq!(*overestimated.state(), 2);
+}
+
+#[test]
+fn a_play_that_beats_the_bound_ends_only_its_row() {
+    let mut chain = Chain::<i32, false>::new(3, 1, 1);
+    let mut stairs = fewest_moves(3_u32, |&left| left.checked_sub(1), |&left| left == 0)
+        .with_bound(|&left| if left == 1 { 2 } else { 0 });
+    let comparison = compare(&mut stairs).unwrap();
+    let wrong: Vec<_> = comparison.rows().iter().map(|row| row.wrong_bound).collect();
+    assert_eq!(wrong, [false, false, true, true]);
+    assert!(comparison.rows().iter().all(|row| row.answer == "3") && !comparison.agree());
+    assert!(comparison.to_string().contains("  beats the bound\n"), "{comparison}");
+    assert!(comparison.verdict().contains("the bound is WRONG"), "{comparison}");
+
+    let mut totals = compare(&mut chain).unwrap();
+    totals.merge(comparison);
+    assert!(totals.to_string().contains("0 of 1") && !totals.agree(), "{totals}");
 }

@@ -66,6 +66,10 @@ impl Puzzle for Overriding {
         Some(9)
     }
 
+    fn bound_from(&self, _: usize) -> Option<i32> {
+        Some(8)
+    }
+
     fn estimate(&self) -> i32 {
         4
     }
@@ -80,6 +84,7 @@ impl<G: Puzzle<Score = i32> + Keyed> Search<G> for Inspector {
     fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
         assert_eq!((game.heap_bytes(), game.dense_key()), (77, Some((0, 60))));
         assert_eq!((game.bound(), game.estimate()), (Some(9), 4));
+        assert!(game.moves().into_iter().map(|mv| game.bound_from(mv)).eq([Some(8); 3]));
         assert!(game.moves().into_iter().map(|mv| game.prior(mv)).eq([2.5; 3]));
         Ok(Report::new(0, Status::Proven, Limiter::new(&Limits::new()).stats()))
     }

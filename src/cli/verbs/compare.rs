@@ -15,9 +15,9 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         is_aborted = true;
         let comparison = compare(session, &instance, &totals)
             .map_err(|error| session.search_error(instance.line, &error))?;
-        if comparison.disagree() {
+        if let Some(fault) = comparison.fault() {
             print(session, &comparison, 1)?;
-            return Err(session.error_at(instance.line, "the searches disagree on this instance"));
+            return Err(session.error_at(instance.line, format!("{fault} on this instance")));
         }
         totals.merge(comparison);
         (instances, is_aborted) = (instances + 1, false);
@@ -50,22 +50,41 @@ fn compare(
         }
     }
     let mut comparison = Comparison::new();
-    for (name, plan) in rows {
-        let (row, spec) = (comparison.rows().len(), &session.program.searches[plan.search]);
-        let search = |row: usize, memo: bool| {
-            let mut plan = plan.clone();
-            plan.mode.memo = memo;
-            if plan.settings.limits.is_open_ended() {
-                plan.settings.simulations = Some(plan.settings.most_simulations());
-                let spent = totals.rows().get(row).map(|row| row.stats.elapsed).unwrap_or_default();
-                plan.settings.limits.time = Some(DEFAULT_ROW_TIME.saturating_sub(spent));
-            }
-            as_solved(instance, &plan)
-        };
+    let search = |plan: &Plan, name: &str, memo: bool| {
+        let mut plan = plan.clone();
+        plan.mode.memo = memo;
+        if plan.settings.limits.is_open_ended() {
+            plan.settings.simulations = Some(plan.settings.most_simulations());
+            let earlier = totals.rows().iter().find(|row| row.name == name);
+            let spent = earlier.map(|row| row.stats.elapsed).unwrap_or_default();
+            plan.settings.limits.time = Some(DEFAULT_ROW_TIME.saturating_sub(spent));
+        }
+        as_solved(instance, &plan)
+    };
+    for (name, plan) in &rows {
+        let spec = &session.program.searches[plan.search];
         if spec.plain && spec.memoized {
-            comparison.add_pair(&name, || search(row, false), search(row + 1, true))?;
+            let with_table = search(plan, &format!("{name} + table"), true);
+            comparison.add_pair(name, || search(plan, name, false), with_table)?;
         } else {
-            comparison.add_row(&name, search(row, spec.memoized))?;
+            comparison.add_row(name, search(plan, name, spec.memoized))?;
+        }
+    }
+
+    // A puzzle with cycles gets `AStar` even if the program does not offer it.
+    let is_chosen = session.args.has("search") || session.args.has("count");
+    let searches = &session.program.searches;
+    if let Some(astar) = searches.iter().position(|spec| spec.handles_cycles && spec.memoized)
+        && comparison.has_cycle()
+        && has_bound
+        && !is_chosen
+        && rows.iter().all(|(_, plan)| plan.search != astar)
+    {
+        let (name, mut plan) = (&searches[astar].name, session.plans[0].clone());
+        (plan.search, plan.mode.variant) = (astar, None);
+        // A puzzle that `AStar` refuses, such as one that lacks a bound somewhere, keeps its rows.
+        if let Ok(report) = search(&plan, name, true) {
+            comparison.add_row(name, Ok(report))?;
         }
     }
     Ok(comparison)

@@ -14,8 +14,8 @@ use crate::run::Status;
 const MAX_OUTCOMES: usize = 1 << 16;
 
 /// A drawing in progress.
-struct Drawing<'a, G: GameState> {
-    tree: &'a Tree<G>,
+struct Drawing<'a, G: GameState, L> {
+    tree: &'a Tree<G, L>,
     /// The visit that was expanded for each key.
     expanded_by_key: HashMap<u64, usize>,
     best: HashSet<usize>,
@@ -30,7 +30,7 @@ struct Drawing<'a, G: GameState> {
     queue: VecDeque<(usize, G, Reward)>,
 }
 
-impl<G: GameState + Clone> Drawing<'_, G> {
+impl<G: GameState + Clone, L: Fn(&G) -> String> Drawing<'_, G, L> {
     fn node(
         &mut self,
         f: &mut fmt::Formatter<'_>,
@@ -46,7 +46,7 @@ impl<G: GameState + Clone> Drawing<'_, G> {
             None => (earned.score + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0))
                 .to_string(),
         };
-        if let Some(label) = self.tree.label {
+        if let Some(label) = &self.tree.label {
             text = format!("{}\nscore {text}\n", label(&game).trim_end());
         }
         let border = match turn {
@@ -136,7 +136,7 @@ fn odds(general: &GeneralView, outcome: usize) -> String {
 
 const DASHED: &str = ", style=dashed, color=gray50, fontcolor=gray40";
 
-impl<G: GameState + Clone> fmt::Display for Tree<G> {
+impl<G: GameState + Clone, L: Fn(&G) -> String> fmt::Display for Tree<G, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let expanded = self.log.visits.iter().enumerate().rev().filter(|(_, visit)| visit.expanded);
         let best: HashSet<_> = self.best.iter().copied().take(self.max_nodes).collect();
@@ -169,8 +169,10 @@ impl<G: GameState + Clone> fmt::Display for Tree<G> {
                 self.max_nodes
             ));
         }
-        if let Status::Stopped(limit) = self.status {
-            notes.push(format!("stopped by {limit}"));
+        match self.status {
+            Status::Proven => {}
+            Status::Stopped(limit) => notes.push(format!("stopped by {limit}")),
+            Status::WrongBound => notes.push("the best line beats the bound".into()),
         }
         if !notes.is_empty() {
             writeln!(f, "  label={};", Quoted(&notes.join("; ")))?;

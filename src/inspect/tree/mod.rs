@@ -5,6 +5,8 @@ mod recorder;
 
 pub use recorder::Recorder;
 
+use std::fmt::Debug;
+
 use super::Answer;
 use super::view::View;
 use crate::game::{GameState, GeneralGame};
@@ -14,7 +16,8 @@ use crate::search::Search;
 use recorder::Log;
 
 /// Runs a search on one thread, and returns what it visited, to print as Graphviz DOT. For a game
-/// with chance or many players, use [`general_tree`].
+/// with chance or many players, use [`general_tree`]. For a puzzle from closures, add
+/// [`show_states`](Tree::show_states).
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -83,7 +86,6 @@ fn record<G: GameState + Clone, K>(
         best,
         status,
         max_nodes,
-
         general_view,
         label: None,
         move_name: |_, mv| format!("{mv:?}"),
@@ -94,10 +96,10 @@ fn record<G: GameState + Clone, K>(
 ///
 /// A node shows the score so far, and has a double border where a play may stop. The best line is
 /// bold, pruned moves are dashed, and a move that the table answered leads to the node that was
-/// searched in its place.
+/// searched in its place. `L` is the function that labels the nodes.
 #[derive(Debug)]
 #[must_use]
-pub struct Tree<G: GameState> {
+pub struct Tree<G: GameState, L = fn(&G) -> String> {
     start: G,
     log: Log<G::Move>,
     /// The indices in `log` of the visits on the best line.
@@ -105,11 +107,11 @@ pub struct Tree<G: GameState> {
     status: Status,
     max_nodes: usize,
     general_view: Option<ViewFn<G>>,
-    label: Option<fn(&G) -> String>,
+    label: Option<L>,
     move_name: fn(&G, G::Move) -> String,
 }
 
-impl<G: GameState> Tree<G> {
+impl<G: GameState, L> Tree<G, L> {
     /// Whether the search was finished or stopped.
     #[must_use]
     pub fn status(&self) -> Status {
@@ -123,9 +125,42 @@ impl<G: GameState> Tree<G> {
     }
 
     /// Writes this text, which may have several lines, into each node.
-    pub fn labels(mut self, label: fn(&G) -> String) -> Self {
-        self.label = Some(label);
-        self
+    pub fn labels(self, label: fn(&G) -> String) -> Tree<G> {
+        self.labels_with(label)
+    }
+
+    /// Like [`labels`](Self::labels), for a closure that borrows or owns something.
+    ///
+    /// ```
+    /// use gametree::{AStar, fewest_moves, tree};
+    ///
+    /// let towns = ["Ayr", "Bath", "Cork"];
+    /// let trip = fewest_moves(0, |&town| [(town + 1) % 3], |&town| town == 2);
+    /// let tree = tree(&trip, AStar::new())?.labels_with(|trip| towns[*trip.state()].into());
+    /// assert!(tree.to_string().contains("Bath"));
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    #[doc(alias = "node label")]
+    pub fn labels_with<F: Fn(&G) -> String>(self, label: F) -> Tree<G, F> {
+        let Self { start, log, best, status, max_nodes, general_view, move_name, .. } = self;
+        Tree { start, log, best, status, max_nodes, general_view, label: Some(label), move_name }
+    }
+
+    /// Writes the `Debug` text of the state into each node. A puzzle from closures needs this or
+    /// other labels, because its moves are only indices.
+    ///
+    /// ```
+    /// use gametree::{AStar, fewest_moves, tree};
+    ///
+    /// let walk = fewest_moves((0, 0), |&(x, y)| [(x + 1, y), (x, y + 1)], |&at| at == (1, 1));
+    /// assert!(tree(&walk, AStar::new())?.show_states().to_string().contains("(0, 1)"));
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    pub fn show_states(self) -> Tree<G>
+    where
+        G: Debug,
+    {
+        self.labels(|game| format!("{game:?}"))
     }
 
     /// Names a move, given the position before it. The default is the move's `Debug` text.

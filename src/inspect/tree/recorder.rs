@@ -220,6 +220,10 @@ impl<G: Puzzle> Puzzle for Recorder<G> {
         self.game.bound()
     }
 
+    fn bound_from(&self, mv: G::Move) -> Option<G::Score> {
+        self.game.bound_from(mv)
+    }
+
     fn estimate(&self) -> G::Score {
         self.game.estimate()
     }
