@@ -95,6 +95,8 @@ pub(super) trait DynGame<'a>: Debug {
     /// requires. So one position lends a copy of itself, and the other is then compared with it.
     fn lend(&self);
     fn compare_with_lent(&self, relation: Relation) -> bool;
+    /// Calls `restore_from_key` with the key of the lent position.
+    fn restore_from_lent(&mut self) -> bool;
 
     /// A game's `Undo` need not be `Send`, so only this part of the game can go to another thread.
     fn searcher(&mut self) -> Searcher<'_>;
@@ -261,6 +263,11 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
             Relation::Dominates => self.source.rules.dominates,
         };
         self.source.lent.take().is_some_and(|other| holds(&self.game, &other))
+    }
+
+    fn restore_from_lent(&mut self) -> bool {
+        let restore = self.source.rules.restore_from_key_of;
+        self.source.lent.take().is_some_and(|other| restore(&mut self.game, &other))
     }
 
     fn searcher(&mut self) -> Searcher<'_> {

@@ -67,6 +67,8 @@ pub(crate) struct Rules<G: GameState> {
     add_key: fn(&G, &mut Facts),
     add_class: fn(&G, &mut Facts),
     pub(crate) have_same_key: fn(&G, &G) -> bool,
+    /// Calls `restore_from_key` on the first position, with the key of the second.
+    pub(crate) restore_from_key_of: fn(&mut G, &G) -> bool,
     /// Whether two positions have the same class, and the first dominates the second.
     pub(crate) dominates: fn(&G, &G) -> bool,
     pub(crate) move_name: fn(&G, G::Move) -> String,
@@ -93,6 +95,7 @@ impl<G: GameState> Rules<G> {
             add_key: |_, _| (),
             add_class: |_, _| (),
             have_same_key: |_, _| false,
+            restore_from_key_of: |_, _| false,
             dominates: |_, _| false,
             move_name: |_, mv| format!("{mv:?}"),
         }
@@ -159,6 +162,7 @@ impl<G: Keyed> Rules<G> {
             facts.dense_key = game.dense_key();
         };
         self.have_same_key = |one, other| one.key() == other.key();
+        self.restore_from_key_of = |game, other| game.restore_from_key(&other.key());
     }
 }
 

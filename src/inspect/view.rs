@@ -34,6 +34,8 @@ pub(crate) struct Facts {
     pub(crate) end: Option<i128>,
     /// The admissible heuristic of a puzzle. It is `None` for the value that means "no idea".
     pub(crate) bound: Option<i128>,
+    /// What `bound_from` says of each move of a puzzle, in the same way.
+    pub(crate) bounds_from: Vec<Option<i128>>,
     /// The estimate of a puzzle, or the static evaluation of a two-player game. It can be costly,
     /// so a view that is asked for no moves leaves it at 0.
     pub(crate) estimate: i128,
@@ -54,6 +56,7 @@ impl Facts {
         slots: Vec::new(),
         end: None,
         bound: None,
+        bounds_from: Vec::new(),
         estimate: 0,
         turn: None,
         value_range: OPEN_RANGE,
@@ -77,6 +80,7 @@ impl Facts {
             .or_else(|| differ("the value range", &self.value_range, &other.value_range))
             .or_else(|| differ("the end score or result", &self.end, &other.end))
             .or_else(|| differ("the bound", &self.bound, &other.bound))
+            .or_else(|| differ("`bound_from`", &self.bounds_from, &other.bounds_from))
             .or_else(|| differ("the hash of the key", &self.key_hash, &other.key_hash))
             .or_else(|| differ("the dense key", &self.dense_key, &other.dense_key))
     }
@@ -112,6 +116,8 @@ impl<M: Copy + PartialEq + Debug> View<M> {
         view.facts.priors = view.for_each_move(|mv| game.prior(mv));
         view.facts.end = game.end_score().map(Widen::to_wide);
         view.facts.bound = game.bound().map(Widen::to_wide).filter(is_known);
+        view.facts.bounds_from =
+            view.for_each_move(|mv| game.bound_from(mv).map(Widen::to_wide).filter(is_known));
         if max_moves > 0 {
             view.facts.estimate = game.estimate().to_wide();
         }
@@ -167,6 +173,7 @@ impl<M: Copy + PartialEq + Debug> View<M> {
         size_of::<Self>()
             + (self.moves.capacity() + self.noisy().len()) * size_of::<M>()
             + self.scores.len() * size_of::<(i128, f32, Option<u16>)>()
+            + size_of_val(&self.bounds_from[..])
             + rewards * size_of::<(Payoffs, u32)>()
     }
 

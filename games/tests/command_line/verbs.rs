@@ -56,6 +56,27 @@ fn compare_stops_a_long_row_and_says_so() {
 }
 
 #[test]
+fn compare_runs_astar_on_a_puzzle_with_cycles() {
+    let json: Value =
+        serde_json::from_str(&out("stairs compare --roundabout --json", "9")).unwrap();
+    let last = json["rows"].as_array().unwrap().last().unwrap();
+    assert!(last["search"] == "astar" && last["answer"] == 2 && json["agree"] == true, "{json}");
+    // A ring of two cells starts at its goal, and so has no cycle.
+    let table = out("stairs compare --roundabout", "2\n9\n10");
+    let astar = table.lines().find(|line| line.starts_with("astar")).unwrap();
+    assert!(astar.contains("2 of 2") && !table.contains("try `AStar`"), "{table}");
+    let outcome = run("stairs compare --roundabout --search dfs --no-bound", "9");
+    assert!(outcome.status == 3 && outcome.out.contains("try `AStar`"), "{outcome:?}");
+}
+
+#[test]
+fn check_tests_restore_from_key() {
+    assert!(out("stairs check --roundabout --nodes 999", "9").contains("no fault found"));
+    let outcome = run("stairs check --roundabout --nodes 999", "20");
+    assert!(outcome.status == 1 && outcome.err.contains("`restore_from_key`"), "{outcome:?}");
+}
+
+#[test]
 fn replay_shows_the_running_score() {
     let boards = out("teen-shark replay", TANK);
     assert!(

@@ -5,6 +5,7 @@
 //! many times, and then goes on until its input ends.
 
 mod ring;
+mod roundabout;
 
 use std::process::ExitCode;
 use std::{env, io};
@@ -86,6 +87,9 @@ fn run() -> ExitCode {
 fn main() -> ExitCode {
     if env::args().any(|word| word == "--ring") {
         return ring::run();
+    }
+    if env::args().any(|word| word == "--roundabout") {
+        return roundabout::run();
     }
     let Ok(runs) = env::var("STAIRS_RUNS") else { return run() };
     for _ in 0..runs.parse().unwrap() {

@@ -263,6 +263,7 @@ fn a_fault_has_a_short_line_that_reproduces_it() {
     for part in ["moves: 3 3", "lantern: false", "lantern: true", "to mend:"] {
         assert!(fault.to_string().contains(part), "{fault}");
     }
+    assert!(!fault.to_string().contains("states:"), "these moves have names: {fault}");
 }
 
 /// A corridor of 150 cells with a door in the middle, whose key lies at the left end.

@@ -1,7 +1,7 @@
 //! What `check` says of a game in which it finds no fault.
 
 use fastrand::Rng;
-use gametree::{Aim, Check, FaultKind, GameState, Keyed, Puzzle, check};
+use gametree::{Aim, Check, Count, FaultKind, GameState, Keyed, Puzzle, Search, check, minimize};
 
 use crate::check::{check_puzzle, check_two_player};
 use crate::graph::Graph;
@@ -144,4 +144,60 @@ fn a_strict_check_fails_on_whatever_is_untested() {
     }
     let wrong = Chain { bound: Some(1), ..chain };
     assert_eq!(check!(wrong, strict()).unwrap_err().kind, FaultKind::Bound);
+}
+
+#[test]
+fn a_key_that_is_the_whole_state_needs_no_transposition() {
+    let line = minimize(
+        0,
+        |&at, steps| steps.extend((at < 5).then_some((at + 1, 1_u32))),
+        |&at| (at == 5).then_some(0),
+    );
+    assert!(check!(line, Check::new().strict()).is_ok());
+    let fault = check!(line.with_key(|&at| at + 1), Check::new().strict()).unwrap_err();
+    assert_eq!(fault.kind, FaultKind::Untested);
+}
+
+#[test]
+fn plays_that_go_on_past_an_end_are_noted_and_are_no_fault() {
+    let flips = |least_flips: u32| {
+        minimize(
+            0,
+            |&flips, steps| steps.extend((0..2).filter(|_| flips < 4).map(|_| (flips + 1, 1_u32))),
+            move |&flips| (flips >= least_flips).then_some(0),
+        )
+    };
+    let strict = || Check::new().strict();
+    assert_eq!(Count::new().solve(&mut flips(3)), Ok(24));
+    assert!(says(&check!(flips(3), strict()).unwrap().notes, "`stop_at_end`"));
+    assert_eq!(Count::new().solve(&mut flips(3).stop_at_end()), Ok(8));
+    assert_eq!(check!(flips(3).stop_at_end(), strict()).unwrap().notes, [""; 0]);
+    for stops_last_or_anywhere in [flips(4), flips(0)] {
+        assert_eq!(check!(stops_last_or_anywhere, strict()).unwrap().notes, [""; 0]);
+    }
+}
+
+#[test]
+fn a_fault_shows_the_states_where_moves_are_only_indices() {
+    let jumps = |goal: u32| {
+        let next = move |&n: &u32| [n + 1, n * 3].into_iter().filter(move |&n| n <= goal);
+        gametree::fewest_moves(2, next, move |&n| n == goal)
+    };
+    let text = check!(jumps(21).with_bound(|&n| 2 * u32::from(n == 7))).unwrap_err().to_string();
+    for part in ["moves: 1 0\n    states: 2 → 6 → 7\n", "1 0 1\n    states: 2 → 6 → 7 → 21\n"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
+
+    let panics_at_3 = |&n: &u32| [Some(n + 1).filter(|_| n < 3).expect("planted")];
+    let text = check!(gametree::fewest_moves(0, panics_at_3, |_| false)).unwrap_err().to_string();
+    assert!(text.contains("states: 0 → 1 → 2 → 3\n"), "{text}");
+
+    let long = gametree::fewest_moves(
+        (0, "x".repeat(999)),
+        |(n, x)| [(n + 1, x.clone())],
+        |at| at.0 == 50,
+    );
+    let text = check!(long.with_bound(|at| 2 * u32::from(at.0 == 49))).unwrap_err().to_string();
+    assert!(text.contains("x… … 34 more … (42, ") && text.len() < 9000, "{text}");
 }

@@ -1,12 +1,15 @@
 //! `check`, `compare`, `tree`, `MoveList`, and the layers of the source.
 
+mod bound_from;
 mod bounds;
 mod check;
 mod check_notes;
 mod compare_and_tree;
+mod far_goals;
 mod forwarding;
 mod layers;
 mod move_list;
+mod restore_from_key;
 
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/graph.rs"]

@@ -24,6 +24,10 @@ pub(super) fn run(session: &Session, instance: Instance) -> Result<(), Failure> 
     rules.move_name = |game, mv| game.with_listed(mv).move_name(mv.index);
     rules.have_same_key = |one, other| one.compare(other, Relation::SameKey);
     rules.dominates = |one, other| one.compare(other, Relation::Dominates);
+    rules.restore_from_key_of = |game, other| {
+        other.0.borrow().lend();
+        game.0.get_mut().restore_from_lent()
+    };
 
     let game = CheckedGame(RefCell::new(instance.game));
     let coverage = session.console.interruptibly(|| check_rules(&check, &game, &rules))?;

@@ -8,54 +8,85 @@ use super::dominance;
 use super::explorer::{Checkable, Explorer, TestResult};
 use super::graph::{Graph, position_hash};
 
-/// A state without a key is hashed by printing it, so each time this many bytes cost as much as a
-/// move.
-const BYTES_PER_MOVE: usize = 2048;
 /// The number of plays that are tried on the game, of those that beat the bound in the graph. The
 /// first nearly always confirms the fault.
 const MAX_TRIALS: usize = 4;
 
-pub(super) fn test_on_graph<G: Checkable>(explorer: &mut Explorer<G>, moves: u64) -> TestResult<G> {
-    let (rules, state_bytes) = (explorer.rules, explorer.state_bytes);
-    let cost = 1 + if rules.info.is_keyed { 0 } else { state_bytes / BYTES_PER_MOVE };
-    let moves = usize::try_from(moves).unwrap_or(usize::MAX) / cost;
-    let mut graph = Graph::new();
-    let grow = || graph.grow(explorer.start, rules, moves, state_bytes);
-    let Ok(is_whole) = catch_unwind(AssertUnwindSafe(grow)) else {
-        // The explorer meets the same panic, and knows the moves that lead to it.
-        let line = graph.line_to(graph.expanding);
-        explorer.go_to(&line)?;
-        let mut moves = explorer.moves().to_vec().into_iter();
-        return moves
-            .try_for_each(|mv| explorer.enter(mv).and_then(|()| explorer.leave_to(line.len())));
-    };
-    let is_exact = graph.find_values() && is_whole;
-
+/// Tests the positions nearest the start. Returns whether a play may lie beyond them, with none
+/// among them.
+pub(super) fn test_near_start<G: Checkable>(
+    explorer: &mut Explorer<G>,
+    moves: usize,
+) -> TestResult<G, bool> {
+    let mut graph = grow_graph(explorer, &[], moves)?;
+    let is_exact = graph.find_values() && graph.is_whole;
     if is_exact {
         dominance::test_on_graph(explorer, &graph, moves)?;
     }
-
-    let seen = &mut explorer.seen;
-    seen.plays_end |= graph.vertices[0].value.is_some();
+    let (seen, has_play) = (&mut explorer.seen, graph.vertices[0].value.is_some());
+    seen.plays_end |= has_play;
     seen.free_cycle |= graph.has_cycle(|edge| edge.gain >= 0);
     seen.cycle |= seen.free_cycle || graph.has_cycle(|_| true);
-    if !seen.bound {
-        return Ok(());
+    if seen.bound {
+        explorer.seen.bound_is_verified = test_best_plays(explorer, &graph)? && is_exact;
     }
-    explorer.coverage.positions = graph.vertices.len();
+    Ok(!has_play && !graph.is_whole)
+}
 
+/// Tests the positions around the end of `play`. The play may be a poor one, but the best plays from
+/// there are known. Where moves cannot be taken back, few positions follow the last move. So the
+/// root steps back along the play while the `moves` last.
+pub(super) fn test_near_end<G: Checkable>(
+    explorer: &mut Explorer<G>,
+    play: &[G::Move],
+    mut moves: usize,
+) -> TestResult<G> {
+    for power in 0..=play.len().next_power_of_two().ilog2() {
+        let mut graph =
+            grow_graph(explorer, &play[..play.len().saturating_sub(1 << power)], moves)?;
+        graph.find_values();
+        test_best_plays(explorer, &graph)?;
+        moves -= graph.edges.len();
+        if !graph.is_whole {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn grow_graph<G: Checkable>(
+    explorer: &mut Explorer<G>,
+    root: &[G::Move],
+    moves: usize,
+) -> TestResult<G, Graph<G::Move>> {
+    let (mut graph, state) = (Graph::new(root), explorer.state_after(root));
+    let grow = || graph.grow(&state, explorer.rules, moves, explorer.state_bytes);
+    if catch_unwind(AssertUnwindSafe(grow)).is_err() {
+        // The explorer meets the same panic, and knows the moves that lead to it.
+        explorer.try_each_move_after(&graph.line_to(graph.expanding))?;
+    }
+    Ok(graph)
+}
+
+/// Plays the best play from the root, and some that beat a bound in the graph. Returns whether none
+/// beats a bound there.
+fn test_best_plays<G: Checkable>(
+    explorer: &mut Explorer<G>,
+    graph: &Graph<G::Move>,
+) -> TestResult<G, bool> {
+    explorer.coverage.positions += graph.vertices.len();
     // The explorer tests each play against every bound on its line, including the bound of the
-    // start.
-    play_best(explorer, &graph, &[], 0)?;
-    let is_beaten =
-        |bound: Option<i128>, at: usize| bound.is_some() && graph.vertices[at].value > bound;
-    let mut beaten = graph.edges.iter().filter(|edge| is_beaten(edge.bound, edge.to)).peekable();
-    explorer.seen.bound_is_verified = is_exact && beaten.peek().is_none();
+    // root.
+    play_best(explorer, graph, &graph.line_to(0), 0)?;
+    let beaten = graph.edges.iter().filter(|edge| edge.bound.is_some());
+    let mut beaten = beaten.filter(|edge| graph.vertices[edge.to].value > edge.bound).peekable();
+    let is_admissible = beaten.peek().is_none();
     for edge in beaten.take(MAX_TRIALS) {
         let line = [graph.line_to(edge.from), vec![edge.mv]].concat();
-        play_best(explorer, &graph, &line, edge.to)?;
+        play_best(explorer, graph, &line, edge.to)?;
     }
-    explorer.leave_to(0)
+    explorer.leave_to(0)?;
+    Ok(is_admissible)
 }
 
 /// Plays `line`, which leads to the position `at`, and then the best play from there.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use super::size::is_truncated;
 use crate::inspect::rules::GameInfo;
+use crate::inspect::view::View;
 
 /// What a check covered without finding a fault. It is no proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +22,8 @@ pub struct Coverage {
     pub endgames: u64,
     /// The most moves in one line.
     pub longest: usize,
-    /// The positions near the start that were searched for the best play, to test a bound.
+    /// The positions near the start, or near an end, that were searched for the best play, to test
+    /// a bound.
     pub positions: usize,
     /// What is odd but need not be wrong, in words.
     pub notes: Vec<String>,
@@ -99,14 +102,21 @@ pub(super) struct Observations {
     pub(super) cycle: bool,
     /// Whether there is a cycle that loses no score.
     pub(super) free_cycle: bool,
-    pub(super) moves_after_result: bool,
-    pub(super) too_many_moves: bool,
+    moves_after_result: bool,
+    /// Whether a puzzle has moves where a play may stop.
+    moves_after_end: bool,
+    /// Whether there is a position where no play may stop.
+    unfinished_position: bool,
+    too_many_moves: bool,
     /// Whether some move of the second player had negative points, and whether some had positive
     /// points.
     pub(super) second_scores: [bool; 2],
     /// Whether two lines led to one key.
     pub(super) repeated_key: bool,
+    /// Whether every key restored a state equal to its own. Then equal keys mean equal states.
+    pub(super) key_is_whole_state: bool,
     pub(super) bound: bool,
+    pub(super) nonzero_bound: bool,
     /// Whether the bound was compared with the exact value of every position.
     pub(super) bound_is_verified: bool,
     /// Whether a position was compared with another one that it dominates.
@@ -114,18 +124,59 @@ pub(super) struct Observations {
     /// Whether some position does not dominate itself.
     pub(super) dominance_is_strict: bool,
     /// Whether all the moves of some position had the same slot.
-    pub(super) one_slot: bool,
+    one_slot: bool,
     /// Whether the moves of some position had different slots.
-    pub(super) several_slots: bool,
-    pub(super) value_range: bool,
-    pub(super) payoff_range: bool,
+    several_slots: bool,
+    value_range: bool,
+    payoff_range: bool,
     /// A note on the first move at which the heuristic is not consistent.
     pub(super) inconsistent_bound: Option<String>,
     /// A note on the first evaluation outside the value range.
-    pub(super) evaluation_out_of_range: Option<String>,
+    evaluation_out_of_range: Option<String>,
 }
 
 impl Observations {
+    /// Notes what one position shows.
+    pub(super) fn observe<M>(&mut self, game: &dyn fmt::Debug, view: &View<M>) {
+        self.plays_end |= view.end.is_some();
+        self.moves_after_result |= view.scores.len() < view.moves.len();
+        self.too_many_moves |= is_truncated(view);
+        for &bound in view.bounds_from.iter().chain([&view.bound]).flatten() {
+            self.bound = true;
+            self.nonzero_bound |= bound != 0;
+        }
+        self.moves_after_end |= view.end.is_some() && !view.scores.is_empty();
+        self.unfinished_position |= view.end.is_none();
+        // Moves may share a slot, as promotions do. It is a mistake only if all moves always do.
+        let slots: Vec<_> = view.slots.iter().flatten().collect();
+        if let [first, others @ ..] = &slots[..]
+            && !others.is_empty()
+        {
+            let is_one_slot = others.iter().all(|slot| slot == first);
+            self.one_slot |= is_one_slot;
+            self.several_slots |= !is_one_slot;
+        }
+        self.payoff_range |= view
+            .general
+            .as_ref()
+            .is_some_and(|at| at.range.start().is_finite() || at.range.end().is_finite());
+
+        if view.end.is_none() {
+            let (low, high) = view.value_limits();
+            self.value_range |= low.is_some() || high.is_some();
+            let is_outside = low.is_some_and(|low| view.estimate < low)
+                || high.is_some_and(|high| view.estimate > high);
+            // An evaluation of 0 is also the default of a game without `evaluate`.
+            if is_outside && view.estimate != 0 && self.evaluation_out_of_range.is_none() {
+                self.evaluation_out_of_range = Some(format!(
+                    "`evaluate` is {}, outside the `value_range` of {:?}, in {:?}. A search cuts it to the \
+                     range, so such guesses look alike: give results and guesses one scale",
+                    view.estimate, view.value_range, game
+                ));
+            }
+        }
+    }
+
     pub(super) fn notes(&self, info: GameInfo) -> Vec<String> {
         let cycle = match (info.players, self.free_cycle) {
             _ if info.is_general() => {
@@ -140,7 +191,7 @@ impl Observations {
             }
         };
         let no_play = if self.bound {
-            "no play was found, so the bound is untested: is `end_score` ever `Some`?"
+            "no play was found, so the bound is untested: is `end_score` ever `Some`? If so, check a start that is nearer to an end"
         } else if info.is_general() {
             "no play that was tried ends: is `to_move` ever `Over`? If not, `Mcts` needs a `playout_depth`"
         } else {
@@ -158,6 +209,12 @@ impl Observations {
                 "the moves of a position always share one `move_slot`, so it orders nothing",
             ),
             (self.moves_after_result, "moves are offered after a result; searches ignore them"),
+            // A puzzle in which a play may stop anywhere clearly means to go on.
+            (
+                self.moves_after_end && self.unfinished_position,
+                "plays go on past an end, and each later end counts as another play: if a play is over at its \
+                 first end, offer no moves there, or call `stop_at_end` on a puzzle from closures",
+            ),
             (
                 info.is_keyed && !self.repeated_key,
                 "no key was reached by two lines, so memoizing may save nothing: is the running score in the key?",
@@ -184,7 +241,10 @@ impl Observations {
                 self.bound && self.plays_end && !whole && !self.bound_is_verified,
                 "the bound against best play; the plays that were found may be poor ones",
             ),
-            (info.is_keyed && !self.repeated_key, "that equal keys have equal futures"),
+            (
+                info.is_keyed && !self.repeated_key && !self.key_is_whole_state,
+                "that equal keys have equal futures",
+            ),
             (
                 info.has_dominance && !self.dominance,
                 "the dominance, as no position with a known play was dominated",

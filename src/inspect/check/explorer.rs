@@ -6,8 +6,8 @@ use std::fmt::Debug;
 
 use super::coverage::{Coverage, Observations};
 use super::fault::{FaultKind, RawFault, side_by_side};
-use super::general;
-use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, footprint, is_truncated};
+use super::position::PositionTest;
+use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, footprint};
 use crate::game::{GameState, Player, snapshot};
 use crate::inspect::rules::{GameInfo, Rules};
 use crate::inspect::view::View;
@@ -29,10 +29,20 @@ struct LineEntry {
     /// The sum of the scores on the way here.
     score: i128,
     bound: Option<i128>,
-    /// The lowest total gain that any bound on the line allows, and the depth of that bound.
-    tightest: Option<(i128, usize)>,
+    /// The bound on the line that allows the least.
+    tightest: Option<Ceiling>,
     /// The number of noisy moves in a row that lead here.
     noisy_moves: usize,
+}
+
+/// What one bound on the current line promises.
+#[derive(Clone, Copy)]
+struct Ceiling {
+    /// The most that the whole play may gain.
+    gain: i128,
+    depth: usize,
+    /// The index of the move whose `bound_from` this is, or `None` for `bound`.
+    from_move: Option<usize>,
 }
 
 /// A copy of a position, with which the result of `undo` is compared.
@@ -44,7 +54,6 @@ struct Snapshot<G: GameState> {
 
 pub(super) struct Explorer<'r, G: GameState> {
     pub(super) rules: &'r Rules<G>,
-
     pub(super) info: GameInfo,
     pub(super) start: &'r G,
     pub(super) game: G,
@@ -63,6 +72,10 @@ pub(super) struct Explorer<'r, G: GameState> {
     snapshots: VecDeque<Snapshot<G>>,
     snapshot_bytes: usize,
     dense_len: Option<usize>,
+    /// Whether the game has `restore_from_key`.
+    restores: bool,
+    /// The shortest line so far after which a play may stop.
+    pub(super) shortest_play: Option<Vec<G::Move>>,
 }
 
 impl<'r, G: Checkable> Explorer<'r, G> {
@@ -82,6 +95,8 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             snapshots: VecDeque::new(),
             snapshot_bytes: 0,
             dense_len: None,
+            restores: false,
+            shortest_play: None,
         }
     }
 
@@ -89,10 +104,16 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         self.line.len()
     }
 
-    /// Whether the line may grow. An undo that looks like a copy of the state is charged as one.
-    pub(super) fn has_room(&self) -> bool {
+    /// The longest line that fits the memory. An undo that looks like a copy of the state is
+    /// charged as one.
+    pub(super) fn max_depth(&self) -> usize {
         let undo = self.info.undo_bytes.unwrap_or(self.state_bytes).max(size_of::<G::Undo>());
-        self.depth() <= STORE_BYTES / (undo + size_of::<LineEntry>() + size_of::<G::Move>())
+        STORE_BYTES / (undo + size_of::<LineEntry>() + size_of::<G::Move>())
+    }
+
+    /// Whether the line may grow.
+    pub(super) fn has_room(&self) -> bool {
+        self.depth() <= self.max_depth()
     }
 
     fn fresh_view(&self) -> View<G::Move> {
@@ -141,7 +162,9 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     }
 
     pub(super) fn begin(&mut self) -> TestResult<G> {
-        self.arrive(0)
+        self.restores = (self.rules.restore_from_key_of)(&mut self.start.clone(), self.start);
+        self.seen.key_is_whole_state = self.restores;
+        self.arrive(0, None)
     }
 
     /// Plays one of the current moves.
@@ -150,36 +173,62 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         if self.view().turn == Some(Player::Second) {
             self.seen.second_scores[usize::from(move_score > 0)] |= move_score != 0;
         }
+        // The `bound_from` of a move also holds for every later move.
+        let (view, LineEntry { score, mut tightest, .. }) = (self.view(), self.entry());
+        for (index, (&listed, bound)) in view.moves.iter().zip(&view.bounds_from).enumerate() {
+            tightest = self.tighten(tightest, bound.map(|bound| score + bound), Some(index));
+            if listed == mv {
+                break;
+            }
+        }
         self.coverage.nodes += 1;
         self.line.push(mv);
         let undo = self.game.apply(mv);
         self.undos.push(undo);
-        self.arrive(self.entry().score + move_score)
+        self.arrive(score + move_score, tightest)
     }
 
-    fn arrive(&mut self, score: i128) -> TestResult<G> {
+    /// Adds a bound of the current position, which allows the whole play this `total` score.
+    fn tighten(
+        &self,
+        tightest: Option<Ceiling>,
+        total: Option<i128>,
+        from_move: Option<usize>,
+    ) -> Option<Ceiling> {
+        let (sign, depth) = (self.sign(), self.depth());
+        let new = total.map(|total| Ceiling { gain: total * sign, depth, from_move });
+        // Of equal bounds the later one is kept, because the play from it is shorter.
+        new.into_iter().chain(tightest).min_by_key(|ceiling| ceiling.gain)
+    }
+
+    fn arrive(&mut self, score: i128, tightest: Option<Ceiling>) -> TestResult<G> {
         let view = self.fresh_view();
-        if let Some(difference) = view.difference(&self.fresh_view()) {
-            return Err(self
-                .raw_fault(FaultKind::Unrepeatable, format!("{difference}\nin {:?}", self.game)));
-        }
-        if view.turn.is_some() && view.end.is_none() && view.moves.is_empty() {
-            return Err(self.raw_fault(FaultKind::Stuck, format!("in {:?}", self.game)));
-        }
-        self.test_chance(&view)?;
-        self.test_dense_key(&view)?;
+        self.test_position(&view)
+            .map_err(|fault| RawFault { moves: self.line.clone(), ..fault })?;
         let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy().contains(mv));
         let noisy_moves = if was_noisy { self.entry().noisy_moves + 1 } else { 0 };
         let cycle = self.look_for_cycle(&view, score, noisy_moves > 0);
-        self.test_noisy_moves(&view, cycle.is_some_and(|length| length <= noisy_moves))?;
+        if cycle.is_some_and(|length| length <= noisy_moves) {
+            let detail = format!("the last moves are noisy, and lead back to {:?}", self.game);
+            return Err(self.raw_fault(FaultKind::NoisyMove, detail));
+        }
         self.observe(&view, score);
 
-        let own = view.bound.map(|bound| ((score + bound) * self.sign(), self.depth()));
-        let earlier = self.entries.last().and_then(|entry| entry.tightest);
-        let tightest = own.into_iter().chain(earlier).min_by_key(|&(allowed, _)| allowed);
+        let tightest = self.tighten(tightest, view.bound.map(|bound| score + bound), None);
         self.entries.push(LineEntry { score, bound: view.bound, tightest, noisy_moves });
         self.push_snapshot(view);
         self.test_bound()
+    }
+
+    fn test_position(&mut self, view: &View<G::Move>) -> TestResult<G> {
+        let position =
+            PositionTest { rules: self.rules, start: self.start, game: &self.game, view };
+        position.test_view()?;
+        position.test_dense_key(&mut self.dense_len)?;
+        if self.restores {
+            self.seen.key_is_whole_state &= position.test_restore_from_key()?;
+        }
+        Ok(())
     }
 
     fn push_snapshot(&mut self, view: View<G::Move>) {
@@ -227,24 +276,10 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             self.state_bytes = self.state_bytes.max(footprint(&self.game));
         }
         self.coverage.longest = self.coverage.longest.max(depth);
-        seen.plays_end |= view.end.is_some();
-        seen.moves_after_result |= view.scores.len() < view.moves.len();
-        seen.too_many_moves |= is_truncated(view);
-        seen.bound |= view.bound.is_some();
-        // Moves may share a slot, as promotions do. It is a mistake only if all moves always do.
-        let slots: Vec<_> = view.slots.iter().flatten().collect();
-        if let [first, others @ ..] = &slots[..]
-            && !others.is_empty()
-        {
-            let is_one_slot = others.iter().all(|slot| slot == first);
-            seen.one_slot |= is_one_slot;
-            seen.several_slots |= !is_one_slot;
+        seen.observe(&self.game, view);
+        if view.end.is_some() && self.shortest_play.as_ref().is_none_or(|play| depth < play.len()) {
+            self.shortest_play = Some(self.line.clone());
         }
-        seen.payoff_range |= view
-            .general
-            .as_ref()
-            .is_some_and(|at| at.range.start().is_finite() || at.range.end().is_finite());
-
         if let (Some(entry), Some(after), None) =
             (self.entries.last(), view.bound, &seen.inconsistent_bound)
             && let (Some(before), move_score) = (entry.bound, score - entry.score)
@@ -257,83 +292,38 @@ impl<'r, G: Checkable> Explorer<'r, G> {
                 self.game
             ));
         }
-        if view.end.is_none() {
-            let (low, high) = view.value_limits();
-            seen.value_range |= low.is_some() || high.is_some();
-            let is_outside = low.is_some_and(|low| view.estimate < low)
-                || high.is_some_and(|high| view.estimate > high);
-            // An evaluation of 0 is also the default of a game without `evaluate`.
-            if is_outside && view.estimate != 0 && seen.evaluation_out_of_range.is_none() {
-                seen.evaluation_out_of_range = Some(format!(
-                    "`evaluate` is {}, outside the `value_range` of {:?}, in {:?}. A search cuts it to the \
-                     range, so such guesses look alike: give results and guesses one scale",
-                    view.estimate, view.value_range, self.game
-                ));
-            }
-        }
-    }
-
-    /// Tests the outcomes, payoffs and priors of a position.
-    fn test_chance(&self, view: &View<G::Move>) -> TestResult<G> {
-        let fault = view.general.as_ref().and_then(|view| general::find_fault(view, self.info));
-        let bad_prior = || {
-            let mut priors = view.moves.iter().zip(&view.priors);
-            let (mv, prior) = priors.find(|(_, prior)| !(0.0..f32::INFINITY).contains(*prior))?;
-            Some((FaultKind::Prior, format!("the prior of {mv:?} is {prior}")))
-        };
-        fault.or_else(bad_prior).map_or(Ok(()), |(kind, detail)| {
-            Err(self.raw_fault(kind, format!("{detail}\nin {:?}", self.game)))
-        })
-    }
-
-    /// `is_noisy_cycle` says whether noisy moves alone have led back to this position.
-    fn test_noisy_moves(&self, view: &View<G::Move>, is_noisy_cycle: bool) -> TestResult<G> {
-        let (game, moves) = (&self.game, &view.moves);
-        let detail = match view.noisy().iter().find(|mv| !is_truncated(view) && !moves.contains(mv))
-        {
-            _ if is_noisy_cycle => format!("the last moves are noisy, and lead back to {game:?}"),
-            Some(mv) => format!("{mv:?} is noisy, but the moves are {moves:?}\nin {game:?}"),
-            None => return Ok(()),
-        };
-        Err(self.raw_fault(FaultKind::NoisyMove, detail))
-    }
-
-    fn test_dense_key(&mut self, view: &View<G::Move>) -> TestResult<G> {
-        let Some((index, len)) = view.dense_key else { return Ok(()) };
-        let first = *self.dense_len.get_or_insert(len);
-        if index < len && len == first {
-            return Ok(());
-        }
-        let detail = format!(
-            "`dense_key` is ({index}, {len}), and its first `len` was {first}\nin {:?}",
-            self.game
-        );
-        let advice = Some(&(
-            "a `dense_key` does not fit its array",
-            "keep every index below `len`, and `len` the same for every position",
-        ));
-        Err(RawFault { advice, ..self.raw_fault(FaultKind::Key, detail) })
     }
 
     /// Tests that a play which stops here beats no bound on its line.
     fn test_bound(&self) -> TestResult<G> {
         let entry = self.entry();
-        let (Some(end), Some((allowed, depth))) = (self.view().end, entry.tightest) else {
+        let (Some(end), Some(Ceiling { gain, depth, from_move })) =
+            (self.view().end, entry.tightest)
+        else {
             return Ok(());
         };
-        if (entry.score + end) * self.sign() <= allowed {
+        if (entry.score + end) * self.sign() <= gain {
             return Ok(());
         }
-        let (bounded, moves) = (self.entries[depth], self.line[..depth].to_vec());
-        let (bound, real) = (bounded.bound.unwrap_or(0), entry.score + end - bounded.score);
+        let (before, moves) = (self.entries[depth].score, self.line[..depth].to_vec());
+        let (bound, real) = (gain * self.sign() - before, entry.score + end - before);
+        let state = self.state_after(&moves);
+        let from_move = from_move.and_then(|index| (self.rules.moves)(&state, index + 1).pop());
+        let (name, advice) = match from_move {
+            None => ("`bound`".into(), None),
+            Some(mv) => (
+                format!("`bound_from({})`", (self.rules.move_name)(&state, mv)),
+                Some(&(
+                    "a play beats `bound_from` or `cut_off`",
+                    "let it hold for this move and every later one, with the move's own score and the end score",
+                )),
+            ),
+        };
         let play = if depth == self.depth() { "stopping at once" } else { "a play from there" };
-        let detail = format!(
-            "`bound` is {bound}, but {play} adds {real}\nin {:?}",
-            self.state_after(&moves)
-        );
+        let detail = format!("{name} is {bound}, but {play} adds {real}\nin {state:?}");
         let other =
             (depth < self.depth()).then(|| ("that play, from the start", self.line.clone()));
-        Err(RawFault { moves, other, ..self.raw_fault(FaultKind::Bound, detail) })
+        Err(RawFault { kind: FaultKind::Bound, advice, moves, detail, other })
     }
 
     /// Takes moves back until `depth` are left.
@@ -382,6 +372,16 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             self.enter(mv)?;
         }
         Ok(())
+    }
+
+    /// Plays each move after `line`. A quicker search has met an end or a panic there.
+    pub(super) fn try_each_move_after(&mut self, line: &[G::Move]) -> TestResult<G> {
+        self.go_to(line)?;
+        for mv in self.moves().to_vec() {
+            self.enter(mv)?;
+            self.leave_to(line.len())?;
+        }
+        self.leave_to(0)
     }
 
     pub(super) fn into_coverage(self) -> Coverage {

@@ -10,6 +10,9 @@ use crate::inspect::rules::Rules;
 
 /// Cycles are not removed from longer lines, because that takes quadratic time.
 const MAX_SHORTENED_LENGTH: usize = 4096;
+/// How much of a long line a message shows.
+const MOVES_AT_EACH_END: usize = 100;
+const STATES_AT_EACH_END: usize = 8;
 
 /// The kinds of mistake that [`check!`](crate::check!) finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,9 +25,9 @@ pub enum FaultKind {
     /// The rules panic.
     Panic,
     /// Positions with equal keys, or equal dense keys, have different futures. Or a dense key
-    /// breaks the rules for its `len`.
+    /// breaks the rules for its `len`, or `restore_from_key` gives another position.
     Key,
-    /// Some play beats the `bound`.
+    /// Some play beats `bound`, `bound_from` or the bound of a `cut_off`.
     Bound,
     /// The value of perfect play lies outside `value_range` or `payoff_range`.
     ValueRange,
@@ -139,13 +142,16 @@ impl<M: Copy + fmt::Debug> RawFault<M> {
         let (problem, remedy) = self.advice.copied().unwrap_or(self.kind.advice());
         let (moves, names) = name_moves(start, rules, &self.moves, true);
         let mut lines = vec![format!("moves: {names}")];
-        lines.extend(self.other.map(|(caption, line)| {
+        lines.extend(states_along(start, rules, &moves));
+        if let Some((caption, line)) = self.other {
             // The second line of a bound's fault continues the first. Its cycles stay, because they
             // may earn the score.
             let onward = line.get(self.moves.len()..).filter(|_| self.kind == FaultKind::Bound);
             let line = onward.map_or(line.clone(), |onward| [&moves, onward].concat());
-            format!("{caption}: {}", name_moves(start, rules, &line, onward.is_none()).1)
-        }));
+            let (line, names) = name_moves(start, rules, &line, onward.is_none());
+            lines.push(format!("{caption}: {names}"));
+            lines.extend(states_along(start, rules, &line));
+        }
         lines.extend(self.detail.lines().map(str::to_owned));
         Fault {
             kind: self.kind,
@@ -187,22 +193,55 @@ where
     }));
     let (moves, names): (_, Vec<_>) =
         named.unwrap_or_else(|_| line.iter().map(|&mv| (mv, format!("{mv:?}"))).unzip());
-    (moves, abridge(&names))
+    (moves, abridge(&names, MOVES_AT_EACH_END, " "))
 }
 
-/// Joins the names of moves, and leaves out the middle of a long line.
-fn abridge(names: &[String]) -> String {
-    const ENDS: usize = 100;
-    match names.len().saturating_sub(2 * ENDS) {
-        0 => names.join(" "),
+/// The states of a line whose moves are only indices into the list of moves, as those of a puzzle
+/// from closures are. Such moves tell the reader nothing. A panic ends the list early.
+fn states_along<G>(start: &G, rules: &Rules<G>, line: &[G::Move]) -> Option<String>
+where
+    G: GameState + Clone + fmt::Debug,
+{
+    let (mut states, mut are_indices) = (Vec::new(), !line.is_empty());
+    let _ = catch_unwind(AssertUnwindSafe(|| {
+        let mut game = start.clone();
+        states.push(brief(&game));
+        for (played, &mv) in line.iter().enumerate() {
+            let index = (rules.move_name)(&game, mv).parse::<u16>().map(usize::from);
+            are_indices =
+                index.is_ok_and(|index| (rules.moves)(&game, index + 1).get(index) == Some(&mv));
+            if !are_indices {
+                return;
+            }
+            game.apply(mv);
+            let is_shown = played.min(line.len() - played) <= STATES_AT_EACH_END;
+            states.push(if is_shown { brief(&game) } else { String::new() });
+        }
+    }));
+    are_indices.then(|| format!("  states: {}", abridge(&states, STATES_AT_EACH_END, " → ")))
+}
+
+/// The start of a state's `Debug` text.
+fn brief(state: &dyn fmt::Debug) -> String {
+    const CHARACTERS: usize = 200;
+    let text = format!("{state:?}");
+    if text.chars().count() > CHARACTERS { format!("{text:.CHARACTERS$}…") } else { text }
+}
+
+/// Joins `items`, and leaves out the middle of a list with more than `ends` items at each end.
+fn abridge(items: &[String], ends: usize, separator: &str) -> String {
+    match items.len().saturating_sub(2 * ends) {
+        0 => items.join(separator),
         cut => {
-            format!("{} … {cut} more … {}", names[..ENDS].join(" "), names[ENDS + cut..].join(" "))
+            let (head, tail) = (items[..ends].join(separator), items[ends + cut..].join(separator));
+            format!("{head} … {cut} more … {tail}")
         }
     }
 }
 
 /// A mistake in a game's rules. It prints the moves that lead to it, the states or values that
-/// differ, and what to mend; `Debug` prints the same, so that `unwrap` is legible.
+/// differ, and what to mend; `Debug` prints the same, so that `unwrap` is legible. Where
+/// the moves are only indices, as in a puzzle from closures, it prints the states along them too.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault<M> {

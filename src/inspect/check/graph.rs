@@ -1,4 +1,4 @@
-//! The graph of a puzzle's positions near the start, and the best plays within it.
+//! The graph of a puzzle's positions near a root, and the best plays within it.
 //!
 //! Scores are gains here: more is better. Positions are identified by a hash, which mirror images
 //! share. So a line from the graph must be played on the game before it counts as evidence.
@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 use std::hash::{DefaultHasher, Hasher};
 
 use super::explorer::Checkable;
-use super::size::{MAX_CHECKED_MOVES, STORE_BYTES};
+use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, is_truncated};
 use crate::game::snapshot;
 use crate::inspect::rules::Rules;
 use crate::inspect::view::Facts;
@@ -36,17 +36,22 @@ pub(super) struct Edge<M> {
     pub(super) to: usize,
     pub(super) mv: M,
     pub(super) gain: i128,
-    /// The bound after the move. States that share a key may differ in it.
+    /// The most that a play may gain after the move, according to `bound` and `bound_from`. States
+    /// that share a key may differ in it.
     pub(super) bound: Option<i128>,
     previous_in: Option<usize>,
 }
 
 pub(super) struct Graph<M> {
-    /// The start has the index 0.
+    /// The moves from the start to the root.
+    root: Vec<M>,
+    /// The root has the index 0.
     pub(super) vertices: Vec<Vertex>,
     pub(super) edges: Vec<Edge<M>>,
     /// The position whose moves were tried last.
     pub(super) expanding: usize,
+    /// Whether the graph has every position that can be reached from the root.
+    pub(super) is_whole: bool,
 }
 
 struct TextHasher(DefaultHasher);
@@ -68,38 +73,40 @@ pub(super) fn position_hash(game: &impl fmt::Debug, facts: &Facts) -> u64 {
 }
 
 impl<M: Copy> Graph<M> {
-    pub(super) fn new() -> Self {
-        Self { vertices: Vec::new(), edges: Vec::new(), expanding: 0 }
+    pub(super) fn new(root: &[M]) -> Self {
+        let root = root.to_vec();
+        Self { root, vertices: Vec::new(), edges: Vec::new(), expanding: 0, is_whole: false }
     }
 
-    /// Searches breadth first for at most `moves` moves, and returns whether it found every
-    /// position.
+    /// Searches breadth first from the `root` state, for at most `moves` moves.
     pub(super) fn grow<G: Checkable<Move = M>>(
         &mut self,
-        start: &G,
+        root: &G,
         rules: &Rules<G>,
         moves: usize,
         state_bytes: usize,
-    ) -> bool {
+    ) {
         let sign = rules.info.sign;
         let max_edges = moves.min(2 * STORE_BYTES / size_of::<(Edge<M>, Vertex)>());
         let vertex = |facts: &Facts, hash, parent| {
             let (value, class_hash) = (facts.end.map(|end| end * sign), facts.class_hash);
             Vertex { hash, class_hash, parent, last_in: None, value, best: None }
         };
-        let facts = rules.view(start, 0).facts;
-        self.vertices.push(vertex(&facts, position_hash(start, &facts), None));
+        let facts = rules.view(root, 0).facts;
+        self.vertices.push(vertex(&facts, position_hash(root, &facts), None));
         let mut index_of = HashMap::from([(self.vertices[0].hash, 0)]);
-        let (mut queue, mut is_whole) = (VecDeque::from([(0, start.clone())]), true);
+        let (mut queue, mut is_whole) = (VecDeque::from([(0, root.clone())]), true);
         while let Some((from, mut game)) = queue.pop_front() {
             self.expanding = from;
-            for (index, mv) in (rules.moves)(&game, MAX_CHECKED_MOVES).into_iter().enumerate() {
+            let (view, mut bound_from) = (rules.view(&game, MAX_CHECKED_MOVES), None);
+            is_whole &= !is_truncated(&view);
+            for (index, &mv) in view.moves.iter().enumerate() {
                 if self.edges.len() >= max_edges {
-                    return false;
+                    return;
                 }
-                is_whole &= index + 1 < MAX_CHECKED_MOVES;
-                let gain = (rules.reward)(&game, mv).score * sign;
-                let undo = game.apply(mv);
+                let gain = view.scores[index] * sign;
+                bound_from = tighter(bound_from, view.bounds_from[index].map(|bound| bound * sign));
+                let Some(undo) = snapshot::apply(&mut game, mv) else { return };
                 let facts = rules.view(&game, 0).facts;
                 let hash = position_hash(&game, &facts);
                 let to = *index_of.entry(hash).or_insert(self.vertices.len());
@@ -110,21 +117,22 @@ impl<M: Copy> Graph<M> {
                     is_whole &= has_room;
                 }
                 let bound = facts.bound.map(|bound| bound * sign);
+                let bound = tighter(bound, bound_from.map(|bound| bound - gain));
                 let previous_in = self.vertices[to].last_in.replace(self.edges.len());
                 self.edges.push(Edge { from, to, mv, gain, bound, previous_in });
                 game.undo(mv, undo);
             }
         }
-        is_whole
+        self.is_whole = is_whole;
     }
 
-    /// The moves by which a position was first reached.
+    /// The moves from the start by which a position was first reached.
     pub(super) fn line_to(&self, position: usize) -> Vec<M> {
         let parent = |position: usize| self.vertices[position].parent.map(|edge| &self.edges[edge]);
         let backwards = std::iter::successors(parent(position), |edge| parent(edge.from));
         let mut line: Vec<_> = backwards.map(|edge| edge.mv).collect();
         line.reverse();
-        line
+        [&self.root, &line[..]].concat()
     }
 
     /// Propagates the end scores backwards (Bellman-Ford), and returns whether the values
@@ -170,6 +178,10 @@ impl<M: Copy> Graph<M> {
         }
         exits.iter().any(|&left| left > 0)
     }
+}
+
+fn tighter(one: Option<i128>, other: Option<i128>) -> Option<i128> {
+    one.into_iter().chain(other).min()
 }
 
 fn edges_into<M>(

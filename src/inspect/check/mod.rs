@@ -5,15 +5,14 @@ mod brute_force;
 mod coverage;
 mod detect;
 mod dominance;
-
 mod explorer;
 mod fault;
-
 mod general;
+mod goal_search;
 mod graph;
-
 mod keys;
 mod playouts;
+mod position;
 mod size;
 mod value_to_go;
 
@@ -32,6 +31,10 @@ pub use fault::{Fault, FaultKind};
 #[cfg(feature = "cli")]
 pub(crate) use size::{MAX_CHECKED_MOVES, footprint};
 
+/// A state without a key is hashed by printing it, so each time this many bytes cost as much as a
+/// move.
+const BYTES_PER_MOVE: usize = 2048;
+
 /// Looks for mistakes in a game's rules, and returns `Result<`[`Coverage`]`, `[`Fault`]`>`.
 ///
 /// It tests whichever of [`Puzzle`](crate::Puzzle), [`TwoPlayer`](crate::TwoPlayer),
@@ -39,8 +42,8 @@ pub(crate) use size::{MAX_CHECKED_MOVES, footprint};
 /// the game has; [`FaultKind`] lists what it finds. The game, or the state of a puzzle from
 /// closures, must be `Clone + PartialEq + Debug`. It explores near the start, plays seeded random
 /// games and solves their endgames. It holds a bound to the best plays among the positions nearest
-/// the start. All that stays within 256 MiB, and within a budget that a [`Check`] as second
-/// argument can change.
+/// the start. If no play ends there, it searches for an end, and does the same around that end. All
+/// that stays within 256 MiB, and within a budget that a [`Check`] as second argument can change.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -92,8 +95,9 @@ impl Check {
         Self { nodes: 100_000, seed: 0, is_strict: false }
     }
 
-    /// Tests about this many moves. To find the best plays for a bound, it applies up to twice as
-    /// many more.
+    /// Tests about this many moves. To find the best plays for a bound, it applies up to four times
+    /// as many more. If random moves reach no end of a puzzle, a search for one gets four times
+    /// as many, or 32 times if the puzzle has a bound other than 0.
     pub fn nodes(mut self, nodes: u64) -> Self {
         self.nodes = nodes;
         self
@@ -176,13 +180,28 @@ pub(crate) fn check_rules<G: Checkable>(
 fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> TestResult<G> {
     explorer.begin()?;
     walk_lines(&mut BruteForce::new(explorer), budget, rng)?;
-    if explorer.info.is_puzzle() {
-        let needs_graph = !explorer.coverage.whole && (explorer.seen.bound || explorer.seen.cycle);
-        if needs_graph || explorer.info.has_dominance {
-            bounds::test_on_graph(explorer, budget.saturating_mul(2))?;
-        }
+    if explorer.info.is_puzzle() { search_for_plays(explorer, budget) } else { Ok(()) }
+}
+
+/// Searches a puzzle without testing each move, which is far quicker, and tests the plays found.
+fn search_for_plays<G: Checkable>(explorer: &mut Explorer<G>, budget: u64) -> TestResult<G> {
+    let cost = 1 + if explorer.info.is_keyed { 0 } else { explorer.state_bytes / BYTES_PER_MOVE };
+    let moves =
+        |factor| usize::try_from(budget.saturating_mul(factor)).unwrap_or(usize::MAX) / cost;
+    let mut is_end_far = !explorer.coverage.whole;
+    if is_end_far && (explorer.seen.bound || explorer.seen.cycle) || explorer.info.has_dominance {
+        is_end_far = bounds::test_near_start(explorer, moves(2))?;
     }
-    Ok(())
+    if is_end_far && explorer.shortest_play.is_none() {
+        // A long search pays only if its play could expose a bound, and a bound of 0 is seldom wrong.
+        goal_search::find_play(explorer, moves(if explorer.seen.nonzero_bound { 32 } else { 4 }))?;
+    }
+    match explorer.shortest_play.take() {
+        Some(play) if is_end_far && explorer.seen.bound => {
+            bounds::test_near_end(explorer, &play, moves(2))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Short lines come first, so that a fault is found with a short line if it has one.
