@@ -9,8 +9,7 @@ use std::time::Duration;
 use anstream::AutoStream;
 
 use super::failure::Failure;
-use super::signals;
-use crate::run::system::SignalHandlers;
+use super::signals::Listener;
 use crate::run::{Cancel, Progress};
 
 /// A shorter search shows no progress line.
@@ -46,8 +45,8 @@ impl Console {
     }
 
     /// Lets signals stop the run, until the result is dropped.
-    pub(super) fn catch_signals(&self) -> Option<SignalHandlers> {
-        signals::listen(&self.cancel, &self.interruptible)
+    pub(super) fn catch_signals(&self) -> Listener {
+        Listener::new(&self.cancel, &self.interruptible)
     }
 
     /// Flushes all answers, and then does work during which a signal ends the program at once.

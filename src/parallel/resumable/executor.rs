@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use super::local::{SearchTasks, TypedWorkers};
-use super::partial_result::{Cutoffs, Resumable};
+use super::partial_result::{Resumable, SearchBounds};
 use super::run::ResumableRun;
 use crate::game::{Keyed, Puzzle};
 use crate::parallel::algorithm::{Algorithm, new_walker};
@@ -71,7 +71,7 @@ fn solve_in_slices<G: Puzzle, A: Algorithm<G>, F: TaskFrame<G, Search = A::Visit
     search_tasks: SearchTasks<'_, G, F>,
 ) -> Result<Report<A::Answer>, Error> {
     let mut run = ResumableRun::open(algorithm.distribution(), algorithm.checkpoint_name(), game)?;
-    dfs.search.set_cutoffs(Cutoffs { pass: run.stored_pass(), ..dfs.search.cutoffs() });
+    dfs.search.set_bounds(SearchBounds { pass: run.stored_pass(), ..dfs.search.bounds() });
     let outcome = algorithm.search_with(&mut dfs, game, &mut |dfs, game| {
         run.walk(&mut TypedWorkers { dfs, game, search_tasks })
     });

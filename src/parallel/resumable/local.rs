@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::time::Duration;
 
-use super::partial_result::{Cutoffs, PartialResult, Resumable};
+use super::partial_result::{PartialResult, Resumable, SearchBounds};
 use super::task_path::{TaskPath, Tracer};
 use crate::game::GameState;
 use crate::parallel::Fork;
@@ -36,13 +36,17 @@ pub(crate) trait LocalWorkers {
     /// Makes the untried moves nearest the root into tasks of their own.
     fn divide(&mut self, tasks: &mut Vec<TaskPath>) -> Result<(), Halt>;
     /// Runs `job` on a copy of the search that has found nothing yet, and then drops that copy.
-    fn with_fresh_search(&mut self, cutoffs: Cutoffs, job: &mut dyn FnMut(&mut dyn LocalWorkers));
+    fn with_fresh_search(
+        &mut self,
+        bounds: SearchBounds,
+        job: &mut dyn FnMut(&mut dyn LocalWorkers),
+    );
 
     // These pass on to the methods of `Resumable` and the fields of `Walker`.
     fn partial_result(&mut self) -> Result<PartialResult, Halt>;
     fn merge(&mut self, found: &PartialResult) -> Result<(), Halt>;
     fn prunes(&self) -> bool;
-    fn cutoffs(&self) -> Cutoffs;
+    fn bounds(&self) -> SearchBounds;
     fn limiter(&mut self) -> &mut Limiter;
     fn stats(&self) -> Stats;
     fn add_stats(&mut self, stats: &Stats);
@@ -130,9 +134,13 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
         Ok(())
     }
 
-    fn with_fresh_search(&mut self, cutoffs: Cutoffs, job: &mut dyn FnMut(&mut dyn LocalWorkers)) {
+    fn with_fresh_search(
+        &mut self,
+        bounds: SearchBounds,
+        job: &mut dyn FnMut(&mut dyn LocalWorkers),
+    ) {
         let mut fresh = self.dfs.search.fork();
-        fresh.set_cutoffs(cutoffs);
+        fresh.set_bounds(bounds);
         let own = replace(&mut self.dfs.search, fresh);
         job(self);
         self.dfs.search = own;
@@ -151,8 +159,8 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
         F::Search::PRUNES
     }
 
-    fn cutoffs(&self) -> Cutoffs {
-        self.dfs.search.cutoffs()
+    fn bounds(&self) -> SearchBounds {
+        self.dfs.search.bounds()
     }
 
     fn limiter(&mut self) -> &mut Limiter {

@@ -27,7 +27,7 @@ pub use checkpoint::Checkpoint;
 #[cfg(feature = "cli")]
 pub(crate) use digest::Digest;
 pub(super) use executor::{execute_memoized, execute_plain};
-pub(crate) use partial_result::{Cutoffs, PartialResult, Resumable};
+pub(crate) use partial_result::{PartialResult, Resumable, SearchBounds};
 #[cfg(feature = "cli")]
 pub(crate) use ranks::Ranks;
 pub use ranks::Simulation;

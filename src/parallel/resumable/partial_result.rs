@@ -27,7 +27,7 @@ pub(crate) struct PartialResult {
 
 /// The bounds with which branch and bound searches a task. They are gains.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Cutoffs {
+pub(crate) struct SearchBounds {
     pub(crate) best: i64,
     pub(crate) prune_threshold: i64,
     pub(crate) ceiling: i64,
@@ -52,9 +52,9 @@ pub(crate) trait Resumable<G: GameState>: Fork {
         0
     }
 
-    fn cutoffs(&self) -> Cutoffs {
-        Cutoffs::default()
+    fn bounds(&self) -> SearchBounds {
+        SearchBounds::default()
     }
 
-    fn set_cutoffs(&mut self, _cutoffs: Cutoffs) {}
+    fn set_bounds(&mut self, _cutoffs: SearchBounds) {}
 }

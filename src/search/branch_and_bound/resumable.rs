@@ -4,7 +4,7 @@ use super::Bounds;
 use super::one_best::FindBest;
 use super::report::{complete_line, play_line};
 use crate::game::Puzzle;
-use crate::parallel::resumable::{Cutoffs, PartialResult, Resumable, Tracer};
+use crate::parallel::resumable::{PartialResult, Resumable, SearchBounds, Tracer};
 use crate::run::gain::{self, NO_PLAY};
 use crate::run::{Halt, SearchFault, Status};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
@@ -69,8 +69,8 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
         self.pruner.pruned
     }
 
-    fn cutoffs(&self) -> Cutoffs {
-        Cutoffs {
+    fn bounds(&self) -> SearchBounds {
+        SearchBounds {
             best: self.incumbent.best,
             prune_threshold: self.pruner.threshold,
             ceiling: self.pruner.ceiling,
@@ -78,8 +78,8 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
         }
     }
 
-    fn set_cutoffs(&mut self, cutoffs: Cutoffs) {
-        (self.incumbent.best, self.incumbent.pass) = (cutoffs.best, cutoffs.pass);
-        self.begin_pass(cutoffs.prune_threshold, cutoffs.ceiling);
+    fn set_bounds(&mut self, bounds: SearchBounds) {
+        (self.incumbent.best, self.incumbent.pass) = (bounds.best, bounds.pass);
+        self.begin_pass(bounds.prune_threshold, bounds.ceiling);
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Dispatcher<'a> {
             let request = Request {
                 instance: self.instance,
                 tasks,
-                cutoffs: local.cutoffs(),
+                bounds: local.bounds(),
                 nodes,
                 slice_time,
                 time_limit,

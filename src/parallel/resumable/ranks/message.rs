@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::parallel::resumable::local::{LocalWorkers, SliceBudget};
-use crate::parallel::resumable::partial_result::{Cutoffs, PartialResult};
+use crate::parallel::resumable::partial_result::{PartialResult, SearchBounds};
 use crate::parallel::resumable::task_path::TaskPath;
 use crate::parallel::task::TaskOutcome;
 use crate::run::{Halt, SearchFault, Stats};
@@ -17,7 +17,7 @@ use crate::run::{Halt, SearchFault, Stats};
 pub(crate) struct Request {
     pub(super) instance: u64,
     pub(super) tasks: Vec<TaskPath>,
-    pub(super) cutoffs: Cutoffs,
+    pub(super) bounds: SearchBounds,
     pub(super) nodes: u64,
     /// The worker makes the slice longer if its tasks take long to set up.
     pub(super) slice_time: Duration,
@@ -95,7 +95,7 @@ impl Request {
         let limiter = local.limiter().restarted(self.time_limit);
         let own_limiter = replace(local.limiter(), limiter);
         let mut reply = Reply::failure(Halt::Aborted);
-        local.with_fresh_search(self.cutoffs, &mut |local| {
+        local.with_fresh_search(self.bounds, &mut |local| {
             reply = self.search(local).unwrap_or_else(Reply::failure);
         });
         *local.limiter() = own_limiter;

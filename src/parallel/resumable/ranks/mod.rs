@@ -2,8 +2,6 @@
 //! each with a time slice. A worker hands back what it found and what it did not reach.
 
 mod dispatch;
-#[cfg(feature = "mpi")]
-mod mailbox;
 mod message;
 #[cfg(feature = "mpi")]
 mod mpi;

@@ -1,18 +1,16 @@
 //! The ranks of an MPI job. Rank 0 dispatches, and worker `n` is rank `n + 1`.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root};
+use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Root, Source};
 use mpi::{Rank, Threading};
 
 use super::Ranks;
-use super::mailbox::{Mailbox, poll, probe};
 use super::message::{Reply, Request, decode, encode};
 use crate::parallel::resumable::local::LocalWorkers;
 use crate::run::Halt;
@@ -24,10 +22,11 @@ const DISMISSAL_TIMEOUT: Duration = Duration::from_secs(3);
 /// A worker's confirmation that the job is over. No reply is empty.
 const CONFIRMATION: &[u8] = &[];
 
-thread_local! {
-    /// It is not a field of [`World`], because MPI's handles cannot be shared among threads.
-    static MAILBOX: RefCell<Mailbox> = RefCell::default();
-}
+/// MPI waits by spinning, so a rank looks for messages and sleeps in between: a fraction of the
+/// time that it has waited, and at most this.
+const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+/// The bytes that rank 0 gives MPI for messages that are not yet delivered.
+const SEND_BUFFER: usize = 128 << 20;
 
 /// This process's part in the job. All calls must come from the thread that joined.
 pub(crate) struct World {
@@ -35,22 +34,56 @@ pub(crate) struct World {
     /// A request that came for a later instance, or `None` within if the job is over.
     #[expect(clippy::option_option, reason = "the message itself is an option")]
     waiting: Mutex<Option<Option<Request>>>,
+    /// On rank 0: the ranks that have not answered the last message to them.
+    awaited: Mutex<BTreeSet<Rank>>,
 }
 
 fn world() -> SimpleCommunicator {
     SimpleCommunicator::world()
 }
 
-/// On a worker: waits for the next message of rank 0.
-fn next_message() -> Option<Vec<u8>> {
-    poll(Duration::MAX, probe).map(|message| message.matched_receive_vec().0)
+/// The next message from any rank, and its sender, unless `timeout` passes first.
+fn poll(timeout: Duration) -> Option<(Rank, Vec<u8>)> {
+    let start = Instant::now();
+    loop {
+        // A probe makes progress only after it has looked, so it takes two to see a new message.
+        if let Some(message) = (0..2).find_map(|_| world().any_process().immediate_matched_probe())
+        {
+            let (bytes, status) = message.matched_receive_vec();
+            return Some((status.source_rank(), bytes));
+        } else if start.elapsed() >= timeout {
+            return None;
+        }
+        thread::sleep((start.elapsed() / 8).clamp(Duration::from_micros(10), LONGEST_SLEEP));
+    }
+}
+
+/// On rank 0: sends a request, or `None` for the end of the job.
+///
+/// An ordinary send of a long message waits for the worker, and so for ever if that has died. A
+/// buffered send does not. A worker has at most one request pending, so each may use its share of the
+/// buffer, less a margin for MPI's own data.
+fn send_request(rank: Rank, request: Option<&Request>) {
+    let (world, bytes) = (world(), encode(&request));
+    if bytes.len() <= SEND_BUFFER / 2 / world.size() as usize {
+        world.process_at_rank(rank).buffered_send(&bytes[..]);
+    } else {
+        world.process_at_rank(rank).send(&bytes[..]);
+    }
 }
 
 impl World {
     /// `None` if the program has started MPI itself.
     pub(crate) fn join() -> Option<Self> {
-        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)?;
-        Some(Self { _universe: universe, waiting: Mutex::default() })
+        let (mut universe, _) = mpi::initialize_with_threading(Threading::Funneled)?;
+        if world().rank() == 0 {
+            universe.set_buffer_size(SEND_BUFFER);
+        }
+        Some(Self { _universe: universe, waiting: Mutex::default(), awaited: Mutex::default() })
+    }
+
+    fn awaited(&self) -> MutexGuard<'_, BTreeSet<Rank>> {
+        self.awaited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[expect(clippy::unused_self, reason = "it may be asked only within a job")]
@@ -63,7 +96,7 @@ impl World {
         let (world, mut length) = (world(), bytes.len() as u64);
         // Rank 0 may take long to read them, and a broadcast would spin until then.
         if self.is_worker() {
-            next_message();
+            poll(Duration::MAX);
         } else {
             (1..world.size()).for_each(|rank| world.process_at_rank(rank).send(&[0_u8][..]));
         }
@@ -79,7 +112,7 @@ impl World {
     /// On a worker: waits for the next request, and tells its instance. `None` once the job is over.
     pub(crate) fn next_instance(&self) -> Option<u64> {
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let request = waiting.get_or_insert_with(|| decode(&next_message()?).ok()?);
+        let request = waiting.get_or_insert_with(|| decode(&poll(Duration::MAX)?.1).ok()?);
         request.as_ref().map(|request| request.instance)
     }
 
@@ -106,20 +139,17 @@ impl World {
     #[expect(clippy::unused_self, reason = "it may be called only within a job")]
     pub(crate) fn dismiss_workers(&self) -> BTreeSet<Rank> {
         let mut silent: BTreeSet<_> = (1..world().size()).collect();
-        MAILBOX.with_borrow_mut(|mailbox| {
-            for &rank in &silent {
-                mailbox.send(rank, encode(&None::<Request>));
+        for &rank in &silent {
+            send_request(rank, None);
+        }
+        let start = Instant::now();
+        while !silent.is_empty()
+            && let Some((rank, message)) = poll(DISMISSAL_TIMEOUT.saturating_sub(start.elapsed()))
+        {
+            if message == CONFIRMATION {
+                silent.remove(&rank);
             }
-            let start = Instant::now();
-            while !silent.is_empty()
-                && let Some((rank, message)) =
-                    mailbox.receive(DISMISSAL_TIMEOUT.saturating_sub(start.elapsed()))
-            {
-                if message == CONFIRMATION {
-                    silent.remove(&rank);
-                }
-            }
-        });
+        }
         silent
     }
 
@@ -143,15 +173,17 @@ impl Ranks for World {
     }
 
     fn send(&self, worker: usize, request: &Request, _: &mut dyn LocalWorkers) {
-        MAILBOX.with_borrow_mut(|mailbox| mailbox.send(worker as Rank + 1, encode(&Some(request))));
+        send_request(worker as Rank + 1, Some(request));
+        self.awaited().insert(worker as Rank + 1);
     }
 
     fn is_busy(&self, worker: usize) -> bool {
-        MAILBOX.with_borrow(|mailbox| mailbox.awaited.contains(&(worker as Rank + 1)))
+        self.awaited().contains(&(worker as Rank + 1))
     }
 
     fn receive(&self, timeout: Duration) -> Option<(usize, Reply)> {
-        let (rank, message) = MAILBOX.with_borrow_mut(|mailbox| mailbox.receive(timeout))?;
+        let (rank, message) = poll(timeout)?;
+        self.awaited().remove(&rank);
         Some((rank as usize - 1, decode(&message).unwrap_or_else(Reply::failure)))
     }
 }
