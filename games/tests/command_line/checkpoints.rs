@@ -109,8 +109,8 @@ impl WorkDir {
 #[test]
 fn a_batch_that_is_killed_again_and_again_gives_the_known_counts() {
     for (seed, memo) in [(1, "--no-memo"), (2, "--memo")] {
-        let dir = WorkDir::with(if seed == 1 { "8\n12\n6\n12\n" } else { "8\n11\n6\n11\n" });
-        let counts = if seed == 1 { "92\n14200\n4\n14200\n" } else { "92\n2680\n4\n2680\n" };
+        let dir = WorkDir::with(if seed == 1 { "8\n14\n6\n13\n" } else { "8\n13\n6\n12\n" });
+        let counts = if seed == 1 { "92\n365596\n4\n73712\n" } else { "92\n73712\n4\n14200\n" };
         assert_eq!(dir.run_despite_kills(&format!("queens count {memo}"), seed), counts);
         let again = dir.run("queens count input --checkpoint file --nodes 0");
         assert_eq!((again.status, again.out.as_str()), (0, counts));
@@ -120,18 +120,18 @@ fn a_batch_that_is_killed_again_and_again_gives_the_known_counts() {
 #[cfg(unix)]
 #[test]
 fn a_search_that_is_killed_again_and_again_finds_the_best_play() {
-    let dir = WorkDir::with(&hard_knapsack(20));
+    let dir = WorkDir::with(&hard_knapsack(25));
     dir.assert_replays(
         "knapsack",
         &dir.run_despite_kills("knapsack solve --no-memo --json", 3),
         &dir.run("knapsack input").out,
     );
-    // The twelfth of Korf's hundred.
-    let dir = WorkDir::with("14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15");
+    // The second of Korf's hundred.
+    let dir = WorkDir::with("13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6");
     let json: Value =
         serde_json::from_str(&dir.run_despite_kills("fifteen solve --blank-first --json", 4))
             .unwrap();
-    assert!(json["answer"] == 45 && json["moves"].as_array().unwrap().len() == 45, "{json}");
+    assert!(json["answer"] == 55 && json["moves"].as_array().unwrap().len() == 55, "{json}");
 }
 
 #[test]
