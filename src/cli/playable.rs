@@ -90,8 +90,8 @@ pub trait Playable: GameState<Move: Send + Sync> + Clone + PartialEq + Debug + S
         format!("{mv:?}").replace(char::is_whitespace, "")
     }
 
-    /// The names of the moves that one word of `--after` stands for, from this position. The default
-    /// is the word itself.
+    /// The names of the moves that one word of `--after` stands for, from this position. The
+    /// default is the word itself.
     ///
     /// Write it if players join moves into one word, or leave out forced moves.
     fn expand_move_name(&self, word: &str) -> Vec<String> {

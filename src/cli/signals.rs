@@ -13,8 +13,8 @@ use crate::run::Cancel;
 
 /// The number of runs that are listening.
 static RUNS: Mutex<usize> = Mutex::new(0);
-/// Whether that number is 0. `signal-hook` cannot give a signal back to the system, so while this is
-/// set, it does what the system would.
+/// Whether that number is 0. `signal-hook` cannot give a signal back to the system, so while this
+/// is set, it does what the system would.
 static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// The signals that the program itself did not handle or ignore at its first run.
 static FREE_SIGNALS: LazyLock<Vec<c_int>> = LazyLock::new(take_free_signals);
@@ -44,7 +44,8 @@ fn take_free_signals() -> Vec<c_int> {
     signals
 }
 
-/// Until it is dropped, a signal cancels the search, or ends the program while `interruptible` is set.
+/// Until it is dropped, a signal cancels the search, or ends the program while `interruptible` is
+/// set.
 pub(super) struct Listener(Vec<SigId>);
 
 impl Listener {

@@ -94,9 +94,9 @@ pub trait Puzzle: GameState {
     /// [`moves`](GameState::moves). That includes the score of that move.
     ///
     /// [`Dfs`](crate::Dfs), [`Top`](crate::Top) and [`IdaStar`](crate::IdaStar) ask it before each
-    /// move, and skip the rest of the moves if it cannot beat their best play. So it takes the place
-    /// of `if so_far + this_move + rest >= best { break }`. As for [`bound`](Self::bound), `None` and
-    /// the best value of the type mean "no idea".
+    /// move, and skip the rest of the moves if it cannot beat their best play. So it takes the
+    /// place of `if so_far + this_move + rest >= best { break }`. As for [`bound`](Self::bound),
+    /// `None` and the best value of the type mean "no idea".
     #[doc(alias("cut_off", "prune_siblings"))]
     #[inline(always)]
     fn bound_from(&self, mv: Self::Move) -> Option<Self::Score> {

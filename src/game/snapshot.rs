@@ -2,11 +2,12 @@
 //!
 //! A graph search keeps a copy of each open position. If each held the whole journal of its
 //! [`Trail`](super::Trail)s, a long line would take quadratic time and memory. But a trail lies
-//! somewhere inside a user's type, behind a derived `Clone`. So a thread-local tells it that a clone
-//! is a snapshot. Clones that users make are never snapshots.
+//! somewhere inside a user's type, behind a derived `Clone`. So a thread-local tells it that a
+//! clone is a snapshot. Clones that users make are never snapshots.
 //!
-//! Clones could share one journal instead. But rewinding a shared write needs `T::clone`, and storing
-//! that function makes `Trail<T>` invariant in `T`, which breaks programs whose cells borrow.
+//! Clones could share one journal instead. But rewinding a shared write needs `T::clone`, and
+//! storing that function makes `Trail<T>` invariant in `T`, which breaks programs whose cells
+//! borrow.
 
 use std::cell::Cell;
 use std::mem::needs_drop;
@@ -39,8 +40,8 @@ pub(crate) fn take<G: Clone>(game: &G) -> (G, usize) {
     (game.clone(), TRAIL_BYTES.get().unwrap_or(0))
 }
 
-/// Applies `mv` to a snapshot. Returns `None` if the move has rewound a trail to before the snapshot
-/// was taken. The state is then wrong, and must be dropped.
+/// Applies `mv` to a snapshot. Returns `None` if the move has rewound a trail to before the
+/// snapshot was taken. The state is then wrong, and must be dropped.
 #[inline(always)]
 pub(crate) fn apply<G: GameState>(snapshot: &mut G, mv: G::Move) -> Option<G::Undo> {
     if !needs_drop::<G>() {

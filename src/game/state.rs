@@ -165,7 +165,8 @@ pub trait Keyed: GameState {
     /// [`AStar`](crate::AStar) and [`positions`](crate::positions) then keep only keys, and no
     /// copies of the game. `AStar` must then keep every key, so it stops when they fill the memory.
     /// The key must hold the whole position: mirror images must not share it. A puzzle from
-    /// closures has this method, unless [`with_key`](crate::FnPuzzle::with_key) has replaced its key.
+    /// closures has this method, unless [`with_key`](crate::FnPuzzle::with_key) has replaced its
+    /// key.
     ///
     /// ```
     #[doc = include_str!("../doc_games/stairs.txt")]

@@ -1,9 +1,9 @@
 //! Tasks, and what runs them: threads, a checkpoint, MPI. Start with [`executor`].
 //!
 //! The calling thread is the *leader*. It starts the other threads, its *helpers*, once the search
-//! has run long enough to pay for them. Without a table the workers [`split`](mod@split) the tree into
-//! [`task`]s, and with one they [`race`](mod@race) through it. They exchange news only when they check their
-//! limits, which is called a *poll*, and never at each node.
+//! has run long enough to pay for them. Without a table the workers [`split`](mod@split) the tree
+//! into [`task`]s, and with one they [`race`](mod@race) through it. They exchange news only when
+//! they check their limits, which is called a *poll*, and never at each node.
 //!
 //! [`resumable`] hands the same tasks to a checkpoint or to other processes. The Monte Carlo
 //! searches have no tasks, and use [`root_parallel()`].

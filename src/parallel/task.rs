@@ -37,7 +37,8 @@ pub(super) fn search<G: GameState, F: TaskFrame<G>>(
     dfs.drive(game, start, on_poll)
 }
 
-/// Replays a task's line. Only its last move is new, so only that may be pruned, and counts as a node.
+/// Replays a task's line. Only its last move is new, so only that may be pruned, and counts as a
+/// node.
 fn enter_line<G: GameState, F: TaskFrame<G>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,

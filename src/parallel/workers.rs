@@ -52,7 +52,8 @@ pub(super) struct Workers<'a> {
 }
 
 impl Workers<'_> {
-    /// Runs `lead` on this thread and `help` on the others, and merges what they find into `leader`.
+    /// Runs `lead` on this thread and `help` on the others, and merges what they find into
+    /// `leader`.
     ///
     /// `lead` must call its last argument at each poll. That starts the helpers when it is time.
     pub(super) fn run<G, F>(

@@ -1,5 +1,5 @@
-//! A puzzle's scores as *gains*: one `i64` in which more is always better. So the searches need only
-//! maximize, whatever the aim and the score type.
+//! A puzzle's scores as *gains*: one `i64` in which more is always better. So the searches need
+//! only maximize, whatever the aim and the score type.
 
 use std::cmp::Ordering;
 
@@ -76,8 +76,8 @@ pub(crate) fn add<G: Puzzle>(gain: i64, score: G::Score) -> Result<i64, Halt> {
     if is_narrow::<G>() { Ok(gain + step as i64) } else { exact(i128::from(gain) + step) }
 }
 
-/// Adds a bound or an estimate, and saturates. It never gives `NO_PLAY`, because a play whose sum is
-/// too low to fit is still a play.
+/// Adds a bound or an estimate, and saturates. It never gives `NO_PLAY`, because a play whose sum
+/// is too low to fit is still a play.
 #[inline]
 pub(crate) fn add_loosely<G: Puzzle>(gain: i64, score: G::Score) -> i64 {
     let step = orient::<G>(score.to_wide());

@@ -234,8 +234,8 @@ impl Limiter {
         self.limits.time.map(|time| time.saturating_sub(self.start.elapsed()))
     }
 
-    /// Like [`watch`](Self::watch), for the work of saving a stopped search. It ignores cancellation,
-    /// and may overrun the time limit by a quarter of it plus `SAVING_GRACE`.
+    /// Like [`watch`](Self::watch), for the work of saving a stopped search. It ignores
+    /// cancellation, and may overrun the time limit by a quarter of it plus `SAVING_GRACE`.
     #[cfg(feature = "checkpoint")]
     pub(crate) fn watch_overtime(&self, step: usize) -> Result<(), Limit> {
         const SAVING_GRACE: Duration = Duration::from_millis(100);

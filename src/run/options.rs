@@ -36,8 +36,8 @@ macro_rules! mode_methods {
             $search { settings: self.settings, mode: PhantomData, $($field: self.$field),* }
         }
 
-        /// Remembers positions in a transposition table, for the length of one search. The game must
-        /// be [`Keyed`](crate::Keyed).
+        /// Remembers positions in a transposition table, for the length of one search. The game
+        /// must be [`Keyed`](crate::Keyed).
         #[doc(alias("transposition_table", "cache", "memoize"))]
         #[inline]
         pub fn memoized(self) -> $search<$crate::run::mode::Memoized, T $(, $extra)?> {

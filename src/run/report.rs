@@ -56,8 +56,8 @@ pub enum Status {
     /// A limit stopped the search, and the answer is the best so far.
     Stopped(Limit),
     /// The answer is a real play, but it beats the puzzle's [`bound`](crate::Puzzle::bound) or
-    /// [`bound_from`](crate::Puzzle::bound_from). So the bound is not admissible, and may have pruned
-    /// a better play. [`Report::proven`] says where.
+    /// [`bound_from`](crate::Puzzle::bound_from). So the bound is not admissible, and may have
+    /// pruned a better play. [`Report::proven`] says where.
     ///
     /// ```
     /// use gametree::{AStar, Search, Status, minimize};
@@ -109,7 +109,8 @@ pub struct Stats {
     pub bytes: usize,
     /// If a limit stopped a search for the best play of a puzzle: a score that no play beats, given
     /// an admissible [`bound`](crate::Puzzle::bound). The best score lies between this and the
-    /// answer's. It is `None` if the search knows no such score, and for any other search or status.
+    /// answer's. It is `None` if the search knows no such score, and for any other search or
+    /// status.
     ///
     /// ```
     #[doc = include_str!("../doc_games/stairs.txt")]

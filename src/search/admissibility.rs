@@ -1,7 +1,8 @@
 //! Holds the answer of a search against the bound on which it rests.
 //!
-//! An inadmissible bound prunes plays that matter, and the search cannot see what it has pruned. But
-//! such a bound is often wrong along the play that the search finds, too, and a replay shows that.
+//! An inadmissible bound prunes plays that matter, and the search cannot see what it has pruned.
+//! But such a bound is often wrong along the play that the search finds, too, and a replay shows
+//! that.
 
 use crate::game::{Puzzle, Widen};
 use crate::run::{Error, Limit, Limiter, Report, Solution, Stats, Status, gain};
@@ -9,8 +10,8 @@ use crate::run::{Error, Limit, Limiter, Report, Solution, Stats, Status, gain};
 /// The report of a search that has ended with `status`, without its answer.
 ///
 /// The `plays` are replayed, and one that beats the bound takes the proof away. A search passes no
-/// plays if it knows that none can. If the search is stopped, `ceiling` becomes [`Stats::bound`]: it
-/// is a gain that no play exceeds.
+/// plays if it knows that none can. If the search is stopped, `ceiling` becomes [`Stats::bound`]:
+/// it is a gain that no play exceeds.
 #[inline]
 pub(super) fn checked_report<G: Puzzle>(
     game: &mut G,

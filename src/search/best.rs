@@ -28,8 +28,8 @@ pub struct Play<S, C> {
 impl<S: Clone, C: Score, R: FnRules<S, C, Key: Eq + Hash>> FnPuzzle<S, C, R> {
     /// The proven best play from the current state, or `None` if no play ends.
     ///
-    /// For [`fewest_moves`](crate::fewest_moves) and [`cheapest_path`](crate::cheapest_path) it runs
-    /// [`AStar`]. For [`minimize`](crate::minimize) and [`maximize`](crate::maximize) it runs
+    /// For [`fewest_moves`](crate::fewest_moves) and [`cheapest_path`](crate::cheapest_path) it
+    /// runs [`AStar`]. For [`minimize`](crate::minimize) and [`maximize`](crate::maximize) it runs
     /// memoized [`Dfs`], and starts again with `AStar` if that meets a cycle and the puzzle has a
     /// bound. To set limits, use threads or get statistics, pick a [`Search`] yourself.
     ///

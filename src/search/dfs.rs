@@ -17,8 +17,8 @@ use crate::walk::{Frame, Walker};
 /// [`memoized`](Self::memoized) it is top-down dynamic programming.
 ///
 /// Among equal plays one thread returns the first in move order, so a puzzle whose score is `()`
-/// gets its first play. The answer is `None` if no play ends. A stopped search returns the best play
-/// so far.
+/// gets its first play. The answer is `None` if no play ends. A stopped search returns the best
+/// play so far.
 ///
 /// ```
 #[doc = include_str!("../doc_games/stairs.txt")]

@@ -17,9 +17,9 @@ use crate::walk::{Frame, Walker};
 /// Finds the best play of a [`Puzzle`] whose moves can cycle, in little memory.
 ///
 /// This is iterative deepening A*. It needs a [`bound`](Puzzle::bound) as its admissible heuristic,
-/// and takes either aim and any move scores. Each pass is a depth-first search that prunes the lines
-/// whose bound misses a threshold, and the next pass eases the threshold.
-/// Memoized, the table carries improved bounds from pass to pass.
+/// and takes either aim and any move scores. Each pass is a depth-first search that prunes the
+/// lines whose bound misses a threshold, and the next pass eases the threshold. Memoized, the table
+/// carries improved bounds from pass to pass.
 ///
 /// Every cycle must cost something: a free one ends in [`Error::Cycle`] or at the memory limit.
 /// On a puzzle with cycles and no play it runs until a limit, where [`AStar`](crate::AStar)
@@ -106,8 +106,8 @@ impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
     }
 }
 
-/// Each pass looks for a play that gains `ceiling`, less the schedule's slack. If there is none, the
-/// best bound that the pass has pruned is the next ceiling.
+/// Each pass looks for a play that gains `ceiling`, less the schedule's slack. If there is none,
+/// the best bound that the pass has pruned is the next ceiling.
 fn deepen<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,

@@ -1,7 +1,7 @@
 //! The plain loop for a puzzle from closures, which jumps from state to state and needs no undo.
 //!
-//! The list of steps already is a stack of all that is left to search, so this loop does not recurse.
-//! It cannot hand its line to other workers, and serves only a walker that works alone.
+//! The list of steps already is a stack of all that is left to search, so this loop does not
+//! recurse. It cannot hand its line to other workers, and serves only a walker that works alone.
 
 use super::{PlainDfs, Visitor};
 use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList};

@@ -5,7 +5,8 @@ use crate::game::GameState;
 use crate::table::KeySource;
 
 /// The least depth at which a line is checked for a cycle. The check is repeated whenever the depth
-/// has doubled. A cycle makes ever longer lines, so it is found, and other searches pay almost nothing.
+/// has doubled. A cycle makes ever longer lines, so it is found, and other searches pay almost
+/// nothing.
 pub(super) const FIRST_CYCLE_CHECK: usize = 64;
 
 /// Whether a line that grows by one move at a time must be checked at `depth`.

@@ -54,7 +54,8 @@ pub(crate) trait Recurrence<G: GameState>: Visitor<G> {
         value
     }
 
-    /// Whether a line that repeats a position will go round for ever, given the nodes of both visits.
+    /// Whether a line that repeats a position will go round for ever, given the nodes of both
+    /// visits.
     fn is_endless(&self, _game: &G, _earlier: Self::Node, _now: Self::Node) -> bool {
         true
     }
@@ -195,7 +196,8 @@ where
         Ok(value)
     }
 
-    /// Starts loading the table entries of all children at once, so that their cache misses overlap.
+    /// Starts loading the table entries of all children at once, so that their cache misses
+    /// overlap.
     #[inline(always)]
     fn prefetch_children(
         &mut self,

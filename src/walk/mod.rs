@@ -6,8 +6,8 @@
 //! | [`memoized`] | the same searches with a transposition table |
 //! | [`cutoff`] | `AlphaBeta` |
 //!
-//! Each loop is a recursive method of [`Walker`], which holds what all of them need. A *walk* is one
-//! run of a loop over a tree, and a *line* is the list of moves from the root to a position.
+//! Each loop is a recursive method of [`Walker`], which holds what all of them need. A *walk* is
+//! one run of a loop over a tree, and a *line* is the list of moves from the root to a position.
 //!
 //! A puzzle from closures gets a faster form of the plain loop, in [`by_value`].
 //!

@@ -21,8 +21,8 @@ pub(crate) trait Visitor<G: GameState> {
     /// Looks at a position, and says whether to try its moves.
     fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
 
-    /// The first moves of a position and an upper bound of the others, if the game has found that the
-    /// others are pruned. Otherwise the loop lists all moves.
+    /// The first moves of a position and an upper bound of the others, if the game has found that
+    /// the others are pruned. Otherwise the loop lists all moves.
     #[inline(always)]
     fn cut_moves(&mut self, _game: &G, _node: Self::Node) -> Option<(G::Moves, i64)> {
         None
@@ -53,7 +53,8 @@ pub(crate) trait TaskFrame<G: GameState>:
 /// A walker that runs the plain loop.
 ///
 /// `TRACKS_INDEX` makes the loop keep the index of each applied move, by which a resumable search
-/// names it. That costs a light game up to a tenth more instructions, so other searches leave it off.
+/// names it. That costs a light game up to a tenth more instructions, so other searches leave it
+/// off.
 pub(crate) type PlainDfs<G, V, const TRACKS_INDEX: bool = false> =
     Walker<G, PlainFrame<G, V, TRACKS_INDEX>>;
 
@@ -130,8 +131,9 @@ impl<G: GameState, V: Visitor<G>, const TRACKS_INDEX: bool> PlainDfs<G, V, TRACK
 
 /// The recursive calls of the loop.
 ///
-/// They are methods of the game, because the compiler puts a method in the codegen unit of its `self`
-/// type. There it can inline the user's `moves`, `apply` and `undo`, which seldom have `#[inline]`.
+/// They are methods of the game, because the compiler puts a method in the codegen unit of its
+/// `self` type. There it can inline the user's `moves`, `apply` and `undo`, which seldom have
+/// `#[inline]`.
 trait Expand: GameState + Sized {
     #[inline(never)]
     fn expand<V: Visitor<Self>, const TRACKS_INDEX: bool>(

@@ -130,14 +130,15 @@ impl<G: GameState, F> UndoStack<G, F> {
         }
     }
 
-    /// Reverses the moves from `depth` on. A recursion that is paused pushes its deepest move first.
+    /// Reverses the moves from `depth` on. A recursion that is paused pushes its deepest move
+    /// first.
     pub(super) fn reverse_from(&mut self, depth: usize) {
         self.frames[depth..].reverse();
         self.undos[depth..].reverse();
     }
 
-    /// Calls `find` on the position before each move, last move first, until it finds something. The game
-    /// is left as it was.
+    /// Calls `find` on the position before each move, last move first, until it finds something.
+    /// The game is left as it was.
     pub(super) fn search_back<T>(
         &mut self,
         game: &mut G,

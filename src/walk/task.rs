@@ -20,7 +20,8 @@ pub(crate) struct Branch<M> {
     pub(crate) mv: M,
     /// Index of the move among the moves of its position.
     pub(crate) index: usize,
-    /// Index of the first untried move of that position. `None` if the task has no other move there.
+    /// Index of the first untried move of that position. `None` if the task has no other move
+    /// there.
     pub(crate) next: Option<NonZeroUsize>,
 }
 

@@ -5,8 +5,8 @@
 //! worker, or the end of a time slice.
 //!
 //! 1. `count_node` returns [`Halt::Paused`] in place of searching a position.
-//! 2. Each call gets that from its child, and calls `suspend_or_unwind`. Its move stays applied, its
-//!    local variables go on the undo stack as a [`Frame`], and it returns `Paused` too.
+//! 2. Each call gets that from its child, and calls `suspend_or_unwind`. Its move stays applied,
+//!    its local variables go on the undo stack as a [`Frame`], and it returns `Paused` too.
 //! 3. [`Walker::drive`] handles the pause, and starts a new recursion at the paused position.
 //! 4. When that returns, `drive` undoes the last move on the undo stack and resumes its frame.
 
@@ -294,8 +294,8 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         Err(Halt::Paused)
     }
 
-    /// For a limit that a table has met while it grew, before the search of `node` began. A walker with
-    /// a time slice pauses there, so that the work of the slice is not lost.
+    /// For a limit that a table has met while it grew, before the search of `node` began. A walker
+    /// with a time slice pauses there, so that the work of the slice is not lost.
     #[cold]
     #[inline(never)]
     pub(super) fn stop_before(&mut self, node: F::Node, depth: usize, halt: Halt) -> Halt {
@@ -319,8 +319,9 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
         self.slice.is_some() && matches!(halt, Halt::TimeLimit | Halt::Cancelled)
     }
 
-    /// Ends a call whose child has returned `halt`. A pause leaves `mv` applied, and puts the call's
-    /// `frame` on the undo stack. Anything else undoes `mv`, and is passed up through the frame.
+    /// Ends a call whose child has returned `halt`. A pause leaves `mv` applied, and puts the
+    /// call's `frame` on the undo stack. Anything else undoes `mv`, and is passed up through the
+    /// frame.
     #[cold]
     #[inline(never)]
     pub(super) fn suspend_or_unwind(

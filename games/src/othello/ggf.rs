@@ -1,6 +1,7 @@
 //! Reads the last position of a record in the Generic Game Format of the GGS server.
 //!
-//! A record is `(;`, properties such as `BO[8 ... *]` for the start and `B[d3]` for a move, and `;)`.
+//! A record is `(;`, properties such as `BO[8 ... *]` for the start and `B[d3]` for a move, and
+//! `;)`.
 
 use gametree::Player;
 use gametree::cli::{Input, InputError, Row};

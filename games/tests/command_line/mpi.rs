@@ -121,7 +121,8 @@ fn limits_errors_and_panics_end_every_rank() {
 fn a_panic_keeps_the_earlier_answers() {
     for ranks in [1, 2] {
         let outcome = mpirun(&WorkDir::with("2\n4\n13\n"), ranks, "stairs");
-        // When a worker aborts the job, rank 0 may still print its best answer to the last instance.
+        // When a worker aborts the job, rank 0 may still print its best answer to the last
+        // instance.
         assert!(outcome.status == 101 && outcome.out.starts_with("1\n2\n"), "{outcome:?}");
     }
 }

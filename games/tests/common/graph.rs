@@ -95,8 +95,8 @@ impl<const MAX: bool> Graph<MAX> {
         Self { has_mirror_images: true, ..Self::new(positions) }
     }
 
-    /// A line of `length` steps, each of which can be taken in `width` ways for `score`. A play stops
-    /// at the end, and two players alternate.
+    /// A line of `length` steps, each of which can be taken in `width` ways for `score`. A play
+    /// stops at the end, and two players alternate.
     pub fn chain(length: usize, width: usize, score: i32) -> Self {
         let step = |at: usize| Position {
             turn: if at.is_multiple_of(2) { Player::First } else { Player::Second },
@@ -145,7 +145,8 @@ impl<const MAX: bool> Graph<MAX> {
         Self::with_mirror_images(positions).with_bounds(rng)
     }
 
-    /// Gives every position an admissible bound. The slack is random, so the bounds are not consistent.
+    /// Gives every position an admissible bound. The slack is random, so the bounds are not
+    /// consistent.
     pub fn with_bounds(mut self, rng: &mut Rng) -> Self {
         let (values_to_go, looseness) = (self.bellman_ford(), rng.i32(0..8));
         for (position, to_go) in Arc::make_mut(&mut self.positions).iter_mut().zip(values_to_go) {
@@ -171,8 +172,8 @@ impl<const MAX: bool> Graph<MAX> {
         values_to_go
     }
 
-    /// A two-player game with noisy moves and slots, in which each position occurs at one depth only.
-    /// A transposition table then changes no depth-limited value.
+    /// A two-player game with noisy moves and slots, in which each position occurs at one depth
+    /// only. A transposition table then changes no depth-limited value.
     pub fn layered_two_player(rng: &mut Rng, size: usize) -> Self {
         let mut positions = acyclic_positions(rng, size);
         let size = positions.len();

@@ -20,7 +20,8 @@ use crate::seeds::seeds;
 /// These games draw only what the next move needs, which is not a whole position.
 const PARTIAL_DRAWINGS: [&str; 2] = ["Knapsack", "Queens"];
 
-/// Plays random games from `start`, and reads each position back. `next_moves` may include outcomes.
+/// Plays random games from `start`, and reads each position back. `next_moves` may include
+/// outcomes.
 fn assert_reads_its_drawings<G: Playable + Keyed>(start: &G, next_moves: fn(&G) -> Vec<G::Move>) {
     let is_partial = PARTIAL_DRAWINGS.iter().any(|name| type_name::<G>().ends_with(name));
     for seed in seeds(10) {

@@ -123,7 +123,8 @@ fn what_mcts_proves_agrees_with_brute_force() {
     mcts_proves_the_truth::<Payoffs>();
 }
 
-/// Compares `cycles`, `Mcts` and plain memoization with value iteration. Returns whether the game has a cycle.
+/// Compares `cycles`, `Mcts` and plain memoization with value iteration. Returns whether the game
+/// has a cycle.
 fn solves_cyclic<P: TestPayoff>(
     seed: u64,
     cycles: impl Fn(&mut StochasticGraph<P>, Limits) -> Result<Advice<usize, P>, Error>,

@@ -106,8 +106,8 @@ fn progress_is_reported() {
     assert!(seen[0].nodes < seen[1].nodes && seen[0].elapsed < seen[1].elapsed);
 }
 
-/// A `HugeTree` that turns slow after `fast` moves, and counts the moves from then on. The first slow
-/// move cancels the search, or outlasts its time.
+/// A `HugeTree` that turns slow after `fast` moves, and counts the moves from then on. The first
+/// slow move cancels the search, or outlasts its time.
 #[derive(Clone)]
 struct SlowingTree {
     tree: HugeTree,

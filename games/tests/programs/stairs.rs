@@ -1,8 +1,8 @@
 //! A program for the tests of the command line. It panics on a staircase of 13, and its `undo` is
 //! wrong on one of 99.
 //!
-//! It declares the flags that `STAIRS_FLAGS` lists. With `STAIRS_RUNS` it runs the command line that
-//! many times, and then goes on until its input ends.
+//! It declares the flags that `STAIRS_FLAGS` lists. With `STAIRS_RUNS` it runs the command line
+//! that many times, and then goes on until its input ends.
 
 mod ring;
 mod roundabout;

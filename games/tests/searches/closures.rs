@@ -142,8 +142,8 @@ fn the_default_bound_keeps_a_memoized_search_linear() {
 
 #[test]
 fn a_bound_that_only_starts_at_zero_is_kept() {
-    // The bound is 0 all over the grid, where it prunes nothing. After the grid comes a long dead end,
-    // which a bound of `toll` prunes.
+    // The bound is 0 all over the grid, where it prunes nothing. After the grid comes a long dead
+    // end, which a bound of `toll` prunes.
     let nodes = |toll: u32| {
         let mut grid = minimize(
             (300_u32, 300_u32),

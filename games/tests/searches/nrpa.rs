@@ -40,8 +40,8 @@ fn a_play_replays_and_a_proven_one_is_the_best() {
     plays_are_real::<false>();
 }
 
-/// Guess 60 digits, and learn only how many are right. A move is a place and a digit, so it means the
-/// same in every position, as the policy needs.
+/// Guess 60 digits, and learn only how many are right. A move is a place and a digit, so it means
+/// the same in every position, as the policy needs.
 #[derive(Clone, Default)]
 struct SecretCode(u8);
 

@@ -1,4 +1,5 @@
-//! `AlphaBeta` as a player: under limits, for each root move, depth by depth, and for the quickest win.
+//! `AlphaBeta` as a player: under limits, for each root move, depth by depth, and for the quickest
+//! win.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};

@@ -1,5 +1,5 @@
-//! A search that is stopped and resumed, or shared among ranks, gives the answer of an uninterrupted
-//! one.
+//! A search that is stopped and resumed, or shared among ranks, gives the answer of an
+//! uninterrupted one.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -44,8 +44,8 @@ macro_rules! run_with {
 
 pub(crate) use run_with;
 
-/// Resumes a search in runs of up to `nodes` nodes until the answer is proven, and then once more with none. A
-/// `varied` run has any number of threads and ranks, and perhaps a table.
+/// Resumes a search in runs of up to `nodes` nodes until the answer is proven, and then once more
+/// with none. A `varied` run has any number of threads and ranks, and perhaps a table.
 pub fn resume_until_proven<A: PartialEq + std::fmt::Debug>(
     (seed, nodes, varied): (u64, u64, bool),
     mut run: impl FnMut(RunSetup) -> Result<Report<A>, Error>,

@@ -14,7 +14,8 @@ use gametree::{
 use crate::graph::{Graph, Position, all_plays};
 use crate::seeds::seeds;
 
-/// A graph with cycles, loops, parallel edges and costs from 0 to 9, in which a few nodes are goals.
+/// A graph with cycles, loops, parallel edges and costs from 0 to 9, in which a few nodes are
+/// goals.
 fn roads(rng: &mut Rng) -> Graph<false> {
     let size = rng.usize(1..80);
     let position = |_| {

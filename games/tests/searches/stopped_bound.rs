@@ -12,8 +12,9 @@ use crate::tiny_memory;
 use crate::toys::Chain;
 use crate::wrong_bounds::searches;
 
-/// Asserts that a stopped search has a bound between the `best` score and the bound of the start, and
-/// that a finished search has none. Returns whether the bound is tighter than that of the start.
+/// Asserts that a stopped search has a bound between the `best` score and the bound of the start,
+/// and that a finished search has none. Returns whether the bound is tighter than that of the
+/// start.
 fn assert_bounded<G: Puzzle<Score: Into<i128>>, A>(
     report: &Report<A>,
     game: &G,

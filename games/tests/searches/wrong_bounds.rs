@@ -157,7 +157,8 @@ fn random_wrong_bounds_are_caught_when_minimizing() {
 fn a_checkpoint_never_turns_a_wrong_bound_into_a_proof() {
     let folder = tempfile::tempdir().unwrap();
     let open = |name: &str| Checkpoint::open(folder.path().join(name), "graph").unwrap();
-    // On a long line the passes of `IdaStar` take large steps, and the last one steps over the fault.
+    // On a long line the passes of `IdaStar` take large steps, and the last one steps over the
+    // fault.
     let mut bounds = (0..).map(|at| if at == 299 { 2 } else { 0 });
     let game =
         &mut Graph::<false>::chain(300, 1, 1).edited(|position| position.bound = bounds.next());

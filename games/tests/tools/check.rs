@@ -77,7 +77,8 @@ impl Walk {
     }
 }
 
-/// The walk as a puzzle or, with `TWO_PLAYERS`, for two players of whom the one who moves 2 moves again.
+/// The walk as a puzzle or, with `TWO_PLAYERS`, for two players of whom the one who moves 2 moves
+/// again.
 #[derive(Clone, Debug, PartialEq)]
 struct WalkGame<const TWO_PLAYERS: bool>(Walk);
 

@@ -41,8 +41,8 @@ where
 /// [`with_bound`](FnPuzzle::with_bound).
 ///
 /// The cost may have a signed type, but must not be negative. A search that tries such a move gives
-/// [`Error::NegativeCost`](crate::Error::NegativeCost). It cannot know of one in a part of the graph
-/// that it has no need to visit. For scores of both signs, use [`minimize`](crate::minimize).
+/// [`Error::NegativeCost`](crate::Error::NegativeCost). It cannot know of one in a part of the
+/// graph that it has no need to visit. For scores of both signs, use [`minimize`](crate::minimize).
 ///
 /// ```
 /// use gametree::cheapest_path;

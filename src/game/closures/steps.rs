@@ -36,13 +36,13 @@ impl<S, C> Steps<S, C> {
 }
 
 impl<S, C: Score> Steps<S, C> {
-    /// Promises that no play which starts with a step that is not yet pushed adds a better score than
-    /// `bound`. That includes the score of the step itself.
+    /// Promises that no play which starts with a step that is not yet pushed adds a better score
+    /// than `bound`. That includes the score of the step itself.
     ///
-    /// It returns `true` if the search needs none of those steps, and later pushes are then ignored.
-    /// So it takes the place of `if so_far + this_move + rest >= best { break }`. Searches that do
-    /// not use [`bound_from`](crate::Puzzle::bound_from) always get `false`, as does any search
-    /// that has no play yet. So the loop must also end by itself.
+    /// It returns `true` if the search needs none of those steps, and later pushes are then
+    /// ignored. So it takes the place of `if so_far + this_move + rest >= best { break }`. Searches
+    /// that do not use [`bound_from`](crate::Puzzle::bound_from) always get `false`, as does any
+    /// search that has no play yet. So the loop must also end by itself.
     ///
     /// ```
     /// use gametree::{Dfs, Search, minimize};
@@ -82,8 +82,8 @@ impl<S, C: Score> Steps<S, C> {
         Self { list, bounds, new_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
     }
 
-    /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`, this
-    /// returns their bound.
+    /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`,
+    /// this returns their bound.
     #[inline(always)]
     pub(super) fn generate(
         &mut self,

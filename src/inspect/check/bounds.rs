@@ -33,9 +33,9 @@ pub(super) fn test_near_start<G: Checkable>(
     Ok(!has_play && !graph.is_whole)
 }
 
-/// Tests the positions around the end of `play`. The play may be a poor one, but the best plays from
-/// there are known. Where moves cannot be taken back, few positions follow the last move. So the
-/// root steps back along the play while the `moves` last.
+/// Tests the positions around the end of `play`. The play may be a poor one, but the best plays
+/// from there are known. Where moves cannot be taken back, few positions follow the last move. So
+/// the root steps back along the play while the `moves` last.
 pub(super) fn test_near_end<G: Checkable>(
     explorer: &mut Explorer<G>,
     play: &[G::Move],

@@ -193,7 +193,8 @@ fn search_for_plays<G: Checkable>(explorer: &mut Explorer<G>, budget: u64) -> Te
         is_end_far = bounds::test_near_start(explorer, moves(2))?;
     }
     if is_end_far && explorer.shortest_play.is_none() {
-        // A long search pays only if its play could expose a bound, and a bound of 0 is seldom wrong.
+        // A long search pays only if its play could expose a bound, and a bound of 0 is seldom
+        // wrong.
         goal_search::find_play(explorer, moves(if explorer.seen.nonzero_bound { 32 } else { 4 }))?;
     }
     match explorer.shortest_play.take() {

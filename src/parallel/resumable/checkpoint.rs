@@ -249,7 +249,8 @@ impl Checkpoint {
         self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The stored record of an instance, if any. It must be for the same search and rules as `fresh`.
+    /// The stored record of an instance, if any. It must be for the same search and rules as
+    /// `fresh`.
     pub(super) fn load(&self, instance: u64, fresh: &Record) -> Result<Option<Record>, Error> {
         let mut file = self.file();
         if file.begun.replace(instance) == Some(instance) {

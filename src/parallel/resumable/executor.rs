@@ -1,4 +1,5 @@
-//! The resumable executor. It runs the loops that track the index of each move, one time slice after another.
+//! The resumable executor. It runs the loops that track the index of each move, one time slice
+//! after another.
 
 use std::mem::replace;
 

@@ -65,7 +65,8 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         }
     }
 
-    /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play on.
+    /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play
+    /// on.
     pub(super) fn run(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
         let mut by_value = ByValue { search: self, outcome: None };
         game.walk_by_value(&mut by_value);
@@ -163,7 +164,8 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             return Ok(());
         }
 
-        // A better line reopens a position, which an inconsistent heuristic may have expanded early.
+        // A better line reopens a position, which an inconsistent heuristic may have expanded
+        // early.
         let line = if parent.is_some() { self.links.next_line() } else { ROOT };
         let (label, supersede) = (Label { line, gain }, |worse| self.links.supersede(worse));
         let position = match self.closed.admit(game, label, &mut self.limiter, supersede)? {

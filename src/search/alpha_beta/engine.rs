@@ -259,8 +259,8 @@ impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
         Ok(Report::new(verdicts, status, self.stats(status)))
     }
 
-    /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no root
-    /// move, and its verdict is its result.
+    /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no
+    /// root move, and its verdict is its result.
     pub(super) fn report_best(
         &self,
         game: &mut G,

@@ -1,5 +1,5 @@
-//! Depth-first branch and bound. `Dfs` is one pass of it, `IdaStar` several, and `Top` one pass that
-//! keeps more plays.
+//! Depth-first branch and bound. `Dfs` is one pass of it, `IdaStar` several, and `Top` one pass
+//! that keeps more plays.
 //!
 //! All scores here are [gains](gain), in which more is better.
 

@@ -39,8 +39,8 @@ pub(in crate::search) fn report<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     Ok(checked_report(game, plays, ceiling, &dfs.limiter, (status, stats)).map(|()| best))
 }
 
-/// The `plays` if a bound may have misled the search, and otherwise none. The memory of the stacks is
-/// given back for the replay.
+/// The `plays` if a bound may have misled the search, and otherwise none. The memory of the stacks
+/// is given back for the replay.
 #[inline]
 pub(in crate::search) fn plays_to_replay<'p, G, I, F, P>(
     dfs: &mut Walker<G, F>,

@@ -5,11 +5,11 @@ use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
 use crate::run::{Halt, SearchFault};
 use crate::table::Compact;
 
-/// The most that the rest of a play can gain: either exactly, or as an upper bound. A pruned subtree
-/// gives only a bound, and storing that as exact would hide a better play.
+/// The most that the rest of a play can gain: either exactly, or as an upper bound. A pruned
+/// subtree gives only a bound, and storing that as exact would hide a better play.
 ///
-/// The number is twice the gain, plus one if it is exact. In this form a parent's value is simply the
-/// maximum over its children, and is exact only if no bound exceeds the best exact child.
+/// The number is twice the gain, plus one if it is exact. In this form a parent's value is simply
+/// the maximum over its children, and is exact only if no bound exceeds the best exact child.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ValueToGo(i64);
 

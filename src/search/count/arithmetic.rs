@@ -16,7 +16,8 @@ pub(crate) struct CountOptions {
     pub(super) modulus: Option<u64>,
 }
 
-/// The number of plays from a position on. It is packed, so that it adds no padding to a table entry.
+/// The number of plays from a position on. It is packed, so that it adds no padding to a table
+/// entry.
 #[derive(Clone, Copy)]
 #[repr(C, packed(8))]
 pub(crate) struct Plays(pub(super) u128);

@@ -2,9 +2,9 @@
 //!
 //! One walk of branch and bound fills a shortlist, and prunes by its last place. Where the table
 //! knows the best play of a subtree, that *table hit* goes on the list in place of the subtree's
-//! plays. Then the list is emptied, best first. A table hit is followed to its play, and the subtrees
-//! that branch off on the way may enter the list in turn (Lawler's method). So the time never depends
-//! on how many plays there are.
+//! plays. Then the list is emptied, best first. A table hit is followed to its play, and the
+//! subtrees that branch off on the way may enter the list in turn (Lawler's method). So the time
+//! never depends on how many plays there are.
 
 mod shortlist;
 

@@ -23,8 +23,8 @@ pub(super) struct Shortlist<M> {
     k: usize,
     /// The best k entries so far, also those that were taken. No two share a play.
     worst_first: BinaryHeap<Reverse<ListedPlay>>,
-    /// The entries that were not taken. It also holds some that have dropped out of the best k. They
-    /// rank last, and so are never reached.
+    /// The entries that were not taken. It also holds some that have dropped out of the best k.
+    /// They rank last, and so are never reached.
     best_first: BinaryHeap<ListedPlay>,
     charge: Charge,
     taken: usize,

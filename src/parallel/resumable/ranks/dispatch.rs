@@ -176,8 +176,8 @@ impl<'a> Dispatcher<'a> {
     /// Merges a worker's result, and queues the tasks that it has left.
     ///
     /// In a count the worker goes on with the first of them, which suits its table, and other
-    /// workers get the oldest tasks, which are the largest. A search that prunes keeps to depth-first
-    /// order instead, since later tasks may never be needed.
+    /// workers get the oldest tasks, which are the largest. A search that prunes keeps to
+    /// depth-first order instead, since later tasks may never be needed.
     fn merge_reply(
         &mut self,
         worker: usize,

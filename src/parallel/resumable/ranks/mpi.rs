@@ -61,8 +61,8 @@ fn poll(timeout: Duration) -> Option<(Rank, Vec<u8>)> {
 /// On rank 0: sends a request, or `None` for the end of the job.
 ///
 /// An ordinary send of a long message waits for the worker, and so for ever if that has died. A
-/// buffered send does not. A worker has at most one request pending, so each may use its share of the
-/// buffer, less a margin for MPI's own data.
+/// buffered send does not. A worker has at most one request pending, so each may use its share of
+/// the buffer, less a margin for MPI's own data.
 fn send_request(rank: Rank, request: Option<&Request>) {
     let (world, bytes) = (world(), encode(&request));
     if bytes.len() <= SEND_BUFFER / 2 / world.size() as usize {
@@ -109,7 +109,8 @@ impl World {
         bytes
     }
 
-    /// On a worker: waits for the next request, and tells its instance. `None` once the job is over.
+    /// On a worker: waits for the next request, and tells its instance. `None` once the job is
+    /// over.
     pub(crate) fn next_instance(&self) -> Option<u64> {
         let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
         let request = waiting.get_or_insert_with(|| decode(&poll(Duration::MAX)?.1).ok()?);
