@@ -38,7 +38,9 @@ fn take_free_signals() -> Vec<c_int> {
     signals.retain(|&signal| {
         !is_in("SigCgt:", signal) && (signal == SIGINT || !is_in("SigIgn:", signal))
     });
-    for &signal in signals.iter().filter(|&&signal| !is_in("SigIgn:", signal)) {
+    // Where that is unknown, the program may have a handler, and must not be ended behind its back.
+    let had_default_action = |&&signal: &&c_int| !process.is_empty() && !is_in("SigIgn:", signal);
+    for &signal in signals.iter().filter(had_default_action) {
         let _ = register_conditional_default(signal, Arc::clone(&IS_IDLE));
     }
     signals

@@ -107,8 +107,7 @@ fn test_bounds<G: Puzzle>(
     };
     test(game.bound(), None)?;
     let Some(next) = next else { return Ok(()) };
-    let Some(bound) = game.bound_from(next) else { return Ok(()) };
-    test(Some(bound), Some(next))?;
+    test(game.bound_from(next), Some(next))?;
     // The bound of each earlier move covers this one too. Moves that are not sorted break that.
     let mut earlier = game.moves().into_iter().take_while(|&mv| mv != next);
     earlier.try_for_each(|mv| test(game.bound_from(mv), Some(mv)))

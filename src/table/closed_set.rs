@@ -35,8 +35,13 @@ impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
         limiter: &mut Limiter,
     ) -> Result<(u32, Option<V>), Limit> {
         let (old, entry) = self.0.probe_position(game, value, limiter)?;
-        if old.is_some_and(improves) {
-            self.0.overwrite(entry, value);
+        if old.is_some_and(improves)
+            && self.0.overwrite(entry, value)
+            && game.borrowed_key().is_some()
+        {
+            // The key is the state, and its `Eq` may merge mirror images. The search must go on
+            // from the image that the better line has reached.
+            self.0.replace_key(entry, game.key());
         }
         Ok((self.0.number(entry)?, old))
     }

@@ -266,3 +266,29 @@ fn solve_gives_only_a_proven_answer_also_through_dyn() {
     let answers = searches.each_mut().map(|search| search.as_mut().solve(&mut jumps()));
     assert_eq!(answers, [Ok(Some(Solution::new(4, vec![1, 1, 1, 0]))), Err(Limit::Nodes.into())]);
 }
+
+/// A point on a line, which equals its mirror image.
+#[derive(Clone, Debug, Eq)]
+struct Mirrored(i32);
+
+impl PartialEq for Mirrored {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.abs() == other.0.abs()
+    }
+}
+
+impl std::hash::Hash for Mirrored {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.0.abs().hash(hasher);
+    }
+}
+
+#[test]
+fn a_path_through_equal_mirror_images_ends_at_the_goal() {
+    let next = |&Mirrored(at): &Mirrored| {
+        [(Mirrored(at + 1), if at == 0 { 5 } else { 1 }), (Mirrored(at - 1), 1)]
+    };
+    let play = cheapest_path(Mirrored(0), next, |at| at.0.abs() == 2).best().unwrap().unwrap();
+    assert_eq!(play.states.iter().map(|at| at.0).collect::<Vec<_>>(), [0, -1, -2]);
+    assert_eq!((play.score, play.moves), (2, vec![1, 1]));
+}

@@ -214,7 +214,8 @@ impl Puzzle for Choice {
     }
 
     fn bound_from(&self, mv: usize) -> Option<u64> {
-        Some(self.costs[mv])
+        // The cost 1 stands for a move without a bound.
+        Some(self.costs[mv]).filter(|&cost| cost != 1)
     }
 }
 
@@ -222,6 +223,7 @@ impl Puzzle for Choice {
 fn the_bound_of_an_earlier_move_covers_the_line() {
     let search = |costs| Dfs::new().solve(&mut Choice { costs, is_made: false });
     assert_eq!(search([3, 5, 8]), Ok(Some(Solution::new(3, vec![0]))));
+    assert!(matches!(search([9, 1, 8]), Err(Error::WrongBound { bound: 9, rest: 1, .. })));
     let message = search([u64::MAX - 9, 5, 8]).unwrap_err().to_string();
     let words = "move 1 of the line, 1, `bound_from(0)` or `cut_off` is 18446744073709551606, but";
     assert!(message.contains(words), "{message}");
@@ -233,6 +235,8 @@ fn a_wrong_cut_off_is_caught() {
         3_u32,
         |&left, steps| {
             if left > 0 && !steps.cut_off(2 * left) {
+                // A later bound that is right must not hide the wrong one.
+                steps.cut_off(0);
                 steps.push(left - 1, 1_u32);
             }
         },

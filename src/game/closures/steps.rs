@@ -41,8 +41,8 @@ impl<S, C: Score> Steps<S, C> {
     ///
     /// It returns `true` if the search needs none of those steps, and later pushes are then
     /// ignored. So it takes the place of `if so_far + this_move + rest >= best { break }`. Searches
-    /// that do not use [`bound_from`](crate::Puzzle::bound_from) always get `false`, as does any
-    /// search that has no play yet. So the loop must also end by itself.
+    /// that do not use [`bound_from`](crate::Puzzle::bound_from) always get `false`, as does `Dfs`
+    /// until it has a play. So the loop must also end by itself.
     ///
     /// ```
     /// use gametree::{Dfs, Search, minimize};
@@ -62,7 +62,12 @@ impl<S, C: Score> Steps<S, C> {
     #[doc(alias("prune", "break"))]
     #[inline]
     pub fn cut_off(&mut self, bound: C) -> bool {
-        self.new_bound = Some(bound);
+        // Both bounds cover the next step. `check!` must see the tighter one, which prunes first.
+        self.new_bound = Some(match (self.new_bound, self.aim) {
+            (None, _) => bound,
+            (Some(earlier), Aim::Maximize) => earlier.min(bound),
+            (Some(earlier), Aim::Minimize) => earlier.max(bound),
+        });
         !self.cutoff.needs(self.aim, bound) && self.cut_here(bound)
     }
 

@@ -213,6 +213,11 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         number < len
     }
 
+    /// Replaces the key of a reserved entry by an equal one. The reservation must not have expired.
+    pub(super) fn replace_key(&mut self, Reservation(reservation): Reservation, key: K) {
+        self.entries[(reservation - self.first_reservation) as usize].0 = key;
+    }
+
     #[cold]
     fn store_expired(
         &mut self,
