@@ -90,7 +90,9 @@ fn a_star_keeps_its_line_and_names_the_move() {
     let all = AStar::new().all_best().search(game).unwrap();
     assert_eq!(all.answer.as_ref().map(|plays| plays.score), Some(6));
     assert_eq!(fault_of(all), Some((1, 7, 4)));
-    assert_eq!(Comparison::new().run("astar", AStar::new(), game), Err(error));
+    let mut comparison = Comparison::new();
+    comparison.run("astar", AStar::new(), game).unwrap();
+    assert!(comparison.rows()[0].wrong_bound && !comparison.agree(), "{comparison}");
 }
 
 fn random_bounds_are_caught<const MAX: bool>() {
