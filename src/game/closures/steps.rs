@@ -23,15 +23,40 @@ pub struct Steps<S, C> {
 /// A state and the score of the step to it. The state is `None` while the step is applied.
 pub(super) type Step<S, C> = (Option<S>, C);
 
+/// `Vec::push`, except that the list is moved to where it grows. If no call ever gets the address of
+/// a field, the compiler can keep a [`Steps`] in registers, and drop the fields that are not used.
+#[inline(always)]
+fn push<T>(list: &mut Vec<T>, item: T) {
+    #[cold]
+    #[inline(never)]
+    fn with_item<T>(mut list: Vec<T>, item: T) -> Vec<T> {
+        list.push(item);
+        list
+    }
+    if list.len() < list.capacity() {
+        list.push(item);
+    } else {
+        *list = with_item(std::mem::take(list), item);
+    }
+}
+
 impl<S, C> Steps<S, C> {
     /// Adds a step that leads to `state`, and adds `score` to the play.
     #[inline]
     pub fn push(&mut self, state: S, score: C) {
         if self.new_bound.is_some() {
-            self.bounds.resize_with(self.list.len(), || None);
-            self.bounds.push(self.new_bound.take());
+            self.pad_bounds();
+            push(&mut self.bounds, self.new_bound.take());
         }
-        self.list.push((Some(state), score));
+        push(&mut self.list, (Some(state), score));
+    }
+
+    /// Makes `bounds` as long as `list`.
+    #[inline(always)]
+    fn pad_bounds(&mut self) {
+        while self.bounds.len() < self.list.len() {
+            push(&mut self.bounds, None);
+        }
     }
 }
 
@@ -71,7 +96,7 @@ impl<S, C: Score> Steps<S, C> {
         !self.cutoff.needs(self.aim, bound) && self.cut_here(bound)
     }
 
-    #[cold]
+    #[inline(always)]
     fn cut_here(&mut self, bound: C) -> bool {
         if self.cut.is_none() && !self.aim.means_unbounded::<C>(bound.to_wide()) {
             self.cut = Some((self.list.len(), bound));
@@ -106,9 +131,9 @@ impl<S, C: Score> Steps<S, C> {
     }
 
     /// Passes each bound on to the later steps from the same state, and drops those after a cut.
-    #[inline]
+    #[inline(always)]
     fn apply_bounds(&mut self, first: usize) -> Option<C> {
-        self.bounds.resize(self.list.len(), None);
+        self.pad_bounds();
         let mut last_bound = None;
         for bound in &mut self.bounds[first..] {
             last_bound = bound.or(last_bound);
