@@ -141,7 +141,7 @@ impl fmt::Display for Error {
                 write!(
                     f,
                     " is {bound}, but the rest of the play scores {rest}; no play may beat a bound, \
-                     so make it more optimistic"
+                     so lower it if you minimize, and raise it if you maximize"
                 )
             }
             Self::NegativeWeight => f.write_str(

@@ -31,7 +31,10 @@ fn a_bound_from_must_hold_for_its_move_and_all_later_ones() {
     let fault = pay(unsorted, |index| Some(unsorted[index])).unwrap();
     assert_eq!((fault.kind, &fault.moves[..]), (FaultKind::Bound, &[0, 0][..]));
     let text = fault.to_string();
-    assert!(text.contains("`bound_from(1)` is 3, but a play from there adds 2"), "{text}");
+    assert!(
+        text.contains("`bound_from(1)` or `cut_off` is 3, but a play from there adds 2"),
+        "{text}"
+    );
 }
 
 #[test]

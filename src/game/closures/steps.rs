@@ -23,8 +23,9 @@ pub struct Steps<S, C> {
 /// A state and the score of the step to it. The state is `None` while the step is applied.
 pub(super) type Step<S, C> = (Option<S>, C);
 
-/// `Vec::push`, except that the list is moved to where it grows. If no call ever gets the address of
-/// a field, the compiler can keep a [`Steps`] in registers, and drop the fields that are not used.
+/// `Vec::push`, except that the list is moved to where it grows. If no call ever gets the address
+/// of a field, the compiler can keep a [`Steps`] in registers, and drop the fields that are not
+/// used.
 #[inline(always)]
 fn push<T>(list: &mut Vec<T>, item: T) {
     #[cold]

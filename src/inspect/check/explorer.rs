@@ -312,10 +312,10 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         let (name, advice) = match from_move {
             None => ("`bound`".into(), None),
             Some(mv) => (
-                format!("`bound_from({})`", (self.rules.move_name)(&state, mv)),
+                format!("`bound_from({})` or `cut_off`", (self.rules.move_name)(&state, mv)),
                 Some(&(
                     "a play beats `bound_from` or `cut_off`",
-                    "let it hold for this move and every later one, with the move's own score and the end score",
+                    "lower it if you minimize, and raise it if you maximize; it covers every play through this move or a later one, with the move's own score and the end score",
                 )),
             ),
         };

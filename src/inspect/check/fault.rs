@@ -69,7 +69,7 @@ impl FaultKind {
             ),
             Self::Bound => (
                 "a play beats the `bound`",
-                "never underestimate a maximum or overestimate a minimum; the end score and stopping at once count",
+                "lower it if you minimize, and raise it if you maximize; it includes the end score, also of a play that stops at once",
             ),
             Self::ValueRange => (
                 "the value lies outside `value_range`",
