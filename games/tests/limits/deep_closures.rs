@@ -3,8 +3,11 @@
 use allocation_counter::measure;
 use gametree::{Count, Dfs, Limit, Limits, Search, Status, Steps, maximize};
 
+/// The steps taken along the path, and whether the play has left it.
+type Place = (u32, bool);
+
 /// A path of `length` steps. At each, a play may instead take a last step that scores 2.
-fn comb(length: u32) -> impl Fn(&(u32, bool), &mut Steps<(u32, bool), u32>) {
+fn comb(length: u32) -> impl Fn(&Place, &mut Steps<Place, u32>) {
     move |&(at, has_left), steps| {
         if at < length && !has_left {
             steps.extend([((at + 1, false), 1), ((at, true), 2)]);
