@@ -24,6 +24,7 @@
 //! | [`Dfs`] | the best play, where every play ends; or the [`Top`] k |
 //! | [`Count`], [`solutions`] | how many plays there are, and each of them |
 //! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle; or all the [`BestPlays`] |
+//! | [`Bidirectional`] | the cheapest play to one given position, where moves can be taken back |
 //! | [`positions`] | each position that can be reached |
 //! | [`Beam`], [`Nrpa`] | a good play in a given time, with an estimate or without |
 //! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
@@ -59,8 +60,8 @@ pub use run::{
     Status, Verdict, mode,
 };
 pub use search::{
-    AStar, AllBest, AlphaBeta, Beam, BestPlays, Count, Dfs, EachMove, Expectimax, IdaStar, Mcts,
-    Nrpa, Play, Positions, Search, Solutions, Top, positions, solutions,
+    AStar, AllBest, AlphaBeta, Beam, BestPlays, Bidirectional, Count, Dfs, EachMove, Expectimax,
+    IdaStar, Mcts, Nrpa, Play, Positions, Search, Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the

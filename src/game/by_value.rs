@@ -48,6 +48,9 @@ pub trait StepList<G: Puzzle> {
     /// their bound.
     fn expand(&mut self, game: &G, cutoff: Cutoff) -> Option<G::Score>;
 
+    /// Appends the steps from the game's state, even if the rules end every play there.
+    fn expand_past_end(&mut self, game: &G);
+
     /// What [`Puzzle::bound_from`] says of the step at `index` in the list.
     fn bound_from(&self, index: usize) -> Option<G::Score>;
 

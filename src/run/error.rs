@@ -85,8 +85,11 @@ pub enum Error {
         /// The file, the cause and what to do.
         message: String,
     },
-    /// A move of a [`cheapest_path`](crate::cheapest_path) has a negative cost.
+    /// A move of a [`cheapest_path`](crate::cheapest_path) has a negative cost, or
+    /// [`Bidirectional`](crate::Bidirectional) met a move that improves the score.
     NegativeCost,
+    /// [`Bidirectional`](crate::Bidirectional) met a move that no move takes back at the same cost.
+    OneWayMove,
 }
 
 impl fmt::Display for Error {
@@ -148,7 +151,12 @@ impl fmt::Display for Error {
                 "a weighted count met a negative score; each score is a number of ways, 0 or more",
             ),
             Self::NegativeCost => f.write_str(
-                "`cheapest_path` met a negative cost; for scores of both signs use `minimize`",
+                "`cheapest_path` or `Bidirectional` met a negative cost, which is a move that improves \
+                 the score; for scores of both signs use `minimize` or `maximize`, and another search",
+            ),
+            Self::OneWayMove => f.write_str(
+                "`Bidirectional` met a move that no move takes back at the same cost; run `check` to \
+                 find such a move, or use `AStar`, which allows one-way moves",
             ),
             Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
             Self::NoOutcome => f.write_str(
@@ -210,6 +218,7 @@ impl fmt::Debug for Error {
             Self::DenseKey => "DenseKey",
             Self::NegativeWeight => "NegativeWeight",
             Self::NegativeCost => "NegativeCost",
+            Self::OneWayMove => "OneWayMove",
             Self::ZeroModulus => "ZeroModulus",
             Self::NoOutcome => "NoOutcome",
             Self::NotFinite => "NotFinite",

@@ -54,6 +54,7 @@ pub(crate) enum SearchFault {
     NoConvergence,
     MoveOrder,
     NegativeCost,
+    OneWayMove,
     /// The checkpoint cannot be written. The run that tried keeps the cause, and reports that.
     #[cfg(feature = "checkpoint")]
     NotSaved,
@@ -100,6 +101,7 @@ impl SearchFault {
             Self::NoConvergence => Error::NoConvergence,
             Self::MoveOrder => Error::MoveOrder,
             Self::NegativeCost => Error::NegativeCost,
+            Self::OneWayMove => Error::OneWayMove,
             #[cfg(feature = "checkpoint")]
             Self::NotSaved => Error::Checkpoint { message: "the checkpoint was not saved".into() },
         }

@@ -59,6 +59,11 @@ impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
         self.0.entry_at(number).map(|&(_, value)| value)
     }
 
+    #[inline]
+    pub(crate) fn key(&self, number: u32) -> Option<&K> {
+        self.0.entry_at(number).map(|(key, _)| key)
+    }
+
     pub(crate) fn clear(&mut self) {
         self.0.clear();
     }

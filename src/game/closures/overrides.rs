@@ -104,6 +104,10 @@ where
         }
     }
 
+    fn next_past_end(&self, state: &S, steps: &mut Steps<S, C>) {
+        self.base.next_past_end(state, steps);
+    }
+
     #[inline(always)]
     fn end(&self, state: &S) -> Option<C> {
         self.base.end(state)

@@ -130,6 +130,12 @@ where
         }
     }
 
+    fn next_past_end(&self, state: &S, steps: &mut Steps<S, C>) {
+        for (after, cost) in (self.next)(state).into_iter().map(W::step) {
+            steps.push(after, cost);
+        }
+    }
+
     #[inline(always)]
     fn end(&self, state: &S) -> Option<C> {
         (self.is_goal)(state).then_some(C::ZERO)

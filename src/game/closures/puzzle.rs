@@ -153,6 +153,10 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> StepList<FnPuzzle<S, C, R>> for Steps
         self.generate(cutoff, |steps| game.rules.next(&game.state, steps))
     }
 
+    fn expand_past_end(&mut self, game: &FnPuzzle<S, C, R>) {
+        self.generate(Cutoff::NONE, |steps| game.rules.next_past_end(&game.state, steps));
+    }
+
     #[inline(always)]
     fn bound_from(&self, index: usize) -> Option<C> {
         self.bound_at(index)

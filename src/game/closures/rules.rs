@@ -42,6 +42,12 @@ pub trait FnRules<S, C>: Sealed {
     #[doc(hidden)]
     fn dominance(&self, state: &S) -> Self::ClassAndResources;
 
+    /// Like `next`, but also at a state where the rules end every play.
+    #[doc(hidden)]
+    fn next_past_end(&self, state: &S, steps: &mut Steps<S, C>) {
+        self.next(state, steps);
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     fn dense_key(&self, _: &S) -> Option<(usize, usize)> {

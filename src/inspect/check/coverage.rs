@@ -29,6 +29,21 @@ pub struct Coverage {
     pub notes: Vec<String>,
     /// What could not be tested, in words.
     pub untested: Vec<String>,
+    /// Whether each move near the start can be taken back by a move with the same score, as
+    /// [`Bidirectional`](crate::Bidirectional) needs. The moves into one end that has no moves do not
+    /// count. It is `None` unless the game is a [`Keyed`](crate::Keyed) puzzle with a move to test.
+    ///
+    /// ```
+    /// use gametree::{check, fewest_moves};
+    ///
+    /// let ring = |steps: [u8; 2]| fewest_moves(0, move |&n| steps.map(|by| (n + by) % 9), |&n| n == 5);
+    /// assert_eq!(check!(ring([1, 8])).unwrap().is_reversible, Some(true));
+    /// assert_eq!(check!(ring([1, 2])).unwrap().is_reversible, Some(false));
+    /// ```
+    #[doc(alias("undirected", "invertible"))]
+    pub is_reversible: Option<bool>,
+    /// The first move that cannot be taken back, and its position, in words.
+    pub(super) one_way_move: Option<String>,
     traits: Vec<String>,
 }
 
@@ -48,6 +63,8 @@ impl Coverage {
             positions: 0,
             notes: Vec::new(),
             untested: Vec::new(),
+            is_reversible: None,
+            one_way_move: None,
             traits,
         }
     }
@@ -88,6 +105,11 @@ impl fmt::Display for Coverage {
         }
         if self.positions > 0 {
             write!(f, ", and the best plays among {} positions", self.positions)?;
+        }
+        if let Some(mv) = &self.one_way_move {
+            write!(f, "\n  not reversible: no move with the same score takes back {mv}")?;
+        } else if self.is_reversible == Some(true) {
+            write!(f, "\n  reversible: each move tested can be taken back with the same score")?;
         }
         self.untested.iter().try_for_each(|what| write!(f, "\n  not tested: {what}"))?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))

@@ -25,6 +25,8 @@ pub(super) struct Vertex {
     parent: Option<usize>,
     /// The head of the linked list of incoming edges.
     last_in: Option<usize>,
+    /// Whether the graph has an edge for each of its moves.
+    pub(super) is_expanded: bool,
     /// What the best play that was found adds.
     pub(super) value: Option<i128>,
     /// The first edge of that play, unless it stops at once.
@@ -90,7 +92,15 @@ impl<M: Copy> Graph<M> {
         let max_edges = moves.min(2 * STORE_BYTES / size_of::<(Edge<M>, Vertex)>());
         let vertex = |facts: &Facts, hash, parent| {
             let (value, class_hash) = (facts.end.map(|end| end * sign), facts.class_hash);
-            Vertex { hash, class_hash, parent, last_in: None, value, best: None }
+            Vertex {
+                hash,
+                class_hash,
+                parent,
+                last_in: None,
+                is_expanded: false,
+                value,
+                best: None,
+            }
         };
         let facts = rules.view(root, 0).facts;
         self.vertices.push(vertex(&facts, position_hash(root, &facts), None));
@@ -122,6 +132,7 @@ impl<M: Copy> Graph<M> {
                 self.edges.push(Edge { from, to, mv, gain, bound, previous_in });
                 game.undo(mv, undo);
             }
+            self.vertices[from].is_expanded = !is_truncated(&view);
         }
         self.is_whole = is_whole;
     }

@@ -13,6 +13,7 @@ mod graph;
 mod keys;
 mod playouts;
 mod position;
+mod reversibility;
 mod size;
 mod value_to_go;
 
@@ -180,7 +181,13 @@ pub(crate) fn check_rules<G: Checkable>(
 fn explore<G: Checkable>(explorer: &mut Explorer<G>, budget: u64, rng: &mut Rng) -> TestResult<G> {
     explorer.begin()?;
     walk_lines(&mut BruteForce::new(explorer), budget, rng)?;
-    if explorer.info.is_puzzle() { search_for_plays(explorer, budget) } else { Ok(()) }
+    if explorer.info.is_puzzle() {
+        search_for_plays(explorer, budget)?;
+        if explorer.info.is_keyed {
+            reversibility::observe(explorer, usize::try_from(budget / 4).unwrap_or(usize::MAX));
+        }
+    }
+    Ok(())
 }
 
 /// Searches a puzzle without testing each move, which is far quicker, and tests the plays found.

@@ -1,6 +1,5 @@
 //! The loop of A*.
 
-use super::open_list::{OpenLine, OpenList};
 use super::parent_links::{ParentLinks, ROOT};
 use super::ties::TieLog;
 use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList, snapshot};
@@ -8,6 +7,7 @@ use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use crate::run::{Error, Halt, Limiter, Memory, Report, SearchFault, Stats, Status};
 use crate::search::admissibility::checked_report;
 use crate::search::copies::Copies;
+use crate::search::open_list::{OpenLine, OpenList};
 use crate::table::{Admission, DuplicateDetector, Label};
 
 pub(super) struct BestFirst<G: Puzzle, D> {

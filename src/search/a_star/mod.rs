@@ -4,7 +4,6 @@ mod all_best;
 mod best_first;
 mod best_plays;
 mod breadth_first;
-mod open_list;
 mod parent_links;
 mod ties;
 
