@@ -26,6 +26,7 @@
 //! | [`IdaStar`], [`AStar`] | the best play, where moves can cycle; or all the [`BestPlays`] |
 //! | [`Bidirectional`] | the cheapest play to one given position, where moves can be taken back |
 //! | [`positions`] | each position that can be reached |
+//! | [`Distances`] | the best score with which each is reached, also as a pattern database |
 //! | [`Beam`], [`Nrpa`] | a good play in a given time, with an estimate or without |
 //! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
 //! | [`Expectimax`] | the expected value and best move, with chance or any number of players |
@@ -60,8 +61,9 @@ pub use run::{
     Status, Verdict, mode,
 };
 pub use search::{
-    AStar, AllBest, AlphaBeta, Beam, BestPlays, Bidirectional, Count, Dfs, EachMove, Expectimax,
-    IdaStar, Mcts, Nrpa, Play, Positions, Search, Solutions, Top, positions, solutions,
+    AStar, AllBest, AlphaBeta, Beam, BestPlays, Bidirectional, Count, DenseDistances, Dfs,
+    DistanceMap, Distances, EachMove, Expectimax, IdaStar, Mcts, Nrpa, Play, Positions, Search,
+    Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the

@@ -90,9 +90,17 @@ pub enum Error {
     NegativeCost,
     /// [`Bidirectional`](crate::Bidirectional) met a move that no move takes back at the same cost.
     OneWayMove,
+    /// [`Distances::dense`](crate::Distances::dense) needs
+    /// [`Keyed::dense_key`](crate::Keyed::dense_key), which returned `None`.
+    MissingDenseKey,
+    /// [`Distances::dense`](crate::Distances::dense) found a distance outside 0 to 254.
+    DistanceRange,
+    /// A search with a [`radius`](crate::Distances::radius) maximizes, or met a negative cost.
+    Radius,
 }
 
 impl fmt::Display for Error {
+    #[allow(clippy::too_many_lines, reason = "it has one message for each variant")]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             // Programs match on this value, so it cannot say how deep the search was.
@@ -158,6 +166,18 @@ impl fmt::Display for Error {
                 "`Bidirectional` met a move that no move takes back at the same cost; run `check` to \
                  find such a move, or use `AStar`, which allows one-way moves",
             ),
+            Self::MissingDenseKey => f.write_str(
+                "`.dense()` needs an index for each position; implement `Keyed::dense_key` or, with \
+                 closures, call `with_dense_key`",
+            ),
+            Self::DistanceRange => f.write_str(
+                "a dense table holds distances from 0 to 254, and one lies outside; give a `radius` \
+                 of at most 254, use smaller scores, or leave out `.dense()`",
+            ),
+            Self::Radius => f.write_str(
+                "a `radius` needs a puzzle that minimizes costs that are not negative; leave it \
+                 out, and filter the distances",
+            ),
             Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
             Self::NoOutcome => f.write_str(
                 "chance is to move, but has no outcome; let `outcomes` give one whose weight is not 0",
@@ -219,6 +239,9 @@ impl fmt::Debug for Error {
             Self::NegativeWeight => "NegativeWeight",
             Self::NegativeCost => "NegativeCost",
             Self::OneWayMove => "OneWayMove",
+            Self::MissingDenseKey => "MissingDenseKey",
+            Self::DistanceRange => "DistanceRange",
+            Self::Radius => "Radius",
             Self::ZeroModulus => "ZeroModulus",
             Self::NoOutcome => "NoOutcome",
             Self::NotFinite => "NotFinite",

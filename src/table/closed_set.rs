@@ -64,13 +64,23 @@ impl<K: Eq + Hash, V: Copy> ClosedSet<K, V> {
         self.0.entry_at(number).map(|(key, _)| key)
     }
 
+    #[inline]
+    pub(crate) fn set_value(&mut self, number: u32, value: V) {
+        self.0.set_value(number, value);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
     /// The keys, in the order of their numbers.
     pub(crate) fn into_keys(self) -> impl Iterator<Item = K> {
-        self.0.into_keys()
+        self.into_entries().into_iter().map(|(key, _)| key)
+    }
+
+    /// The keys with their values, in the order of their numbers.
+    pub(crate) fn into_entries(self) -> Vec<(K, V)> {
+        self.0.into_entries()
     }
 }
 

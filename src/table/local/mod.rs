@@ -4,8 +4,11 @@
 //! mostly meets again the positions that it met a short while ago. So the entries that it needs lie
 //! close together, and inserting one is an append.
 
+mod frozen;
 mod growth;
 mod index;
+
+pub(crate) use frozen::FrozenTable;
 
 use std::borrow::Borrow;
 use std::hash::Hash;
@@ -85,9 +88,14 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         self.entries.get(number as usize)
     }
 
-    /// The keys, in the order of their numbers.
-    pub(super) fn into_keys(self) -> impl Iterator<Item = K> {
-        self.entries.into_iter().map(|(key, _)| key)
+    #[inline(always)]
+    pub(super) fn set_value(&mut self, number: u32, value: V) {
+        self.entries[number as usize].1 = value;
+    }
+
+    /// The entries, in the order of their numbers.
+    pub(super) fn into_entries(self) -> Vec<(K, V)> {
+        self.entries
     }
 
     /// Removes every entry, and keeps the capacity.

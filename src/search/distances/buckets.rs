@@ -1,0 +1,140 @@
+//! Dial's algorithm on a dense table: Dijkstra's, with a bucket of waiting positions for each
+//! distance. With costs of 1 it is breadth-first search, and with costs of 0 and 1 it is 0-1 BFS.
+
+use super::dense_table::{DenseDistanceTable, UNREACHED, index_of};
+use super::successors::{Successors, Traversal, cost_of, heap_of_key};
+use crate::game::{Keyed, Puzzle};
+use crate::run::{Charge, ChargedVec, Halt, Limit, Limiter, Memory};
+use crate::search::copies::Copies;
+
+/// The search of a puzzle that minimizes. It fails at the first negative cost.
+pub(super) struct Buckets<'a> {
+    table: &'a mut DenseDistanceTable,
+    /// The distance that is being expanded. The distances up to it are final.
+    pub(super) distance: u8,
+    radius: u64,
+    /// The indices that were first reached at a distance that does not fit a cell. A shorter line
+    /// may reach them later.
+    too_far: ChargedVec<usize>,
+}
+
+impl<'a> Buckets<'a> {
+    pub(super) fn new(table: &'a mut DenseDistanceTable, radius: Option<u64>) -> Self {
+        let too_far = ChargedVec::new(table.charge.memory());
+        Self { table, distance: 0, radius: radius.unwrap_or(u64::MAX), too_far }
+    }
+
+    /// After a finished search, whether some distance does not fit a cell.
+    pub(super) fn exceeds_range(&self) -> bool {
+        self.table.lacks_any(&self.too_far)
+    }
+
+    fn expand_all<G: Puzzle + Keyed, F: Frontier<G>>(
+        &mut self,
+        game: &mut G,
+        mut frontier: F,
+        mut successors: impl Successors<G>,
+        limiter: &mut Limiter,
+    ) -> Result<(), Halt> {
+        let (cells, memory) = (&mut self.table.cells[..], self.table.charge.memory());
+        let mut buckets: [_; 256] = std::array::from_fn(|_| ChargedVec::new(memory));
+        // Whether a bucket holds a position that has since got a shorter distance.
+        let mut has_stale = [false; 256];
+        cells[index_of(game, cells.len())?] = 0;
+        buckets[0].push(frontier.keep(game)?)?;
+
+        let mut step = 0;
+        for distance in 0..UNREACHED {
+            let (bucket, radius) = (usize::from(distance), self.radius);
+            // A free move adds to the current bucket. Taking the newest first keeps that one small.
+            while let Some(waiting) = buckets[bucket].pop() {
+                limiter.watch(step)?;
+                step += 1;
+                frontier.restore(waiting, game)?;
+                if has_stale[bucket] && cells[index_of(game, cells.len())?] != distance {
+                    continue;
+                }
+                self.distance = distance;
+                successors.for_each(game, limiter, |game, score, _| {
+                    let onward = cost_of::<G>(score)?.saturating_add(distance.into());
+                    let index = index_of(game, cells.len())?;
+                    let old = cells[index];
+                    if onward < old.into() {
+                        if onward <= radius {
+                            (cells[index], has_stale[usize::from(old)]) = (onward as u8, true);
+                            buckets[onward as usize].push(frontier.keep(game)?)?;
+                        }
+                    } else if old == UNREACHED && onward <= radius {
+                        self.too_far.push(index)?;
+                    }
+                    Ok(())
+                })?;
+            }
+            buckets[bucket].take();
+        }
+        Ok(())
+    }
+}
+
+impl<G: Puzzle + Keyed + Clone> Traversal<G> for Buckets<'_> {
+    fn run(
+        &mut self,
+        game: &mut G,
+        needs_copies: bool,
+        successors: impl Successors<G>,
+        limiter: &mut Limiter,
+    ) -> Result<(), Halt> {
+        let memory: &Memory = self.table.charge.memory();
+        if needs_copies {
+            self.expand_all(game, Copies::new(true, memory), successors, limiter)
+        } else {
+            self.expand_all(game, Keys { heap: Charge::new(memory) }, successors, limiter)
+        }
+    }
+}
+
+/// How the search gets back to a position that waits in a bucket.
+trait Frontier<G> {
+    type Waiting;
+
+    fn keep(&mut self, game: &G) -> Result<Self::Waiting, Limit>;
+
+    fn restore(&mut self, waiting: Self::Waiting, game: &mut G) -> Result<(), Limit>;
+}
+
+impl<G: Keyed + Clone> Frontier<G> for Copies<G> {
+    type Waiting = u32;
+
+    #[inline(always)]
+    fn keep(&mut self, game: &G) -> Result<u32, Limit> {
+        self.keep(game, 0, heap_of_key)
+    }
+
+    #[inline(always)]
+    fn restore(&mut self, slot: u32, game: &mut G) -> Result<(), Limit> {
+        self.restore(slot, game).map(drop)
+    }
+}
+
+/// The frontier of a game that has [`Keyed::restore_from_key`]: the buckets hold keys.
+struct Keys {
+    heap: Charge,
+}
+
+impl<G: Keyed> Frontier<G> for Keys {
+    type Waiting = G::Key;
+
+    #[inline(always)]
+    fn keep(&mut self, game: &G) -> Result<G::Key, Limit> {
+        let key = game.key();
+        self.heap.add(self.heap.memory().heap_of_key(&key))?;
+        Ok(key)
+    }
+
+    #[inline(always)]
+    fn restore(&mut self, key: G::Key, game: &mut G) -> Result<(), Limit> {
+        self.heap.release(self.heap.memory().heap_of_key(&key));
+        game.restore_from_key(&key);
+        Ok(())
+    }
+}

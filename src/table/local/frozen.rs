@@ -1,0 +1,48 @@
+//! The entries of a table whose search is over, as a part of its answer.
+
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use super::index::Index;
+use crate::table::hash::local_hash;
+
+/// Entries with distinct keys, which no longer change.
+///
+/// The first lookup builds the index. The search's own index would not do: a limit may have
+/// interrupted its rehashing, and a stopped search has no time to finish that.
+pub(crate) struct FrozenTable<K, V> {
+    entries: Vec<(K, V)>,
+    /// Holds `None` if the system had no memory for the index.
+    index: OnceLock<Option<Index>>,
+}
+
+impl<K, V: Copy> FrozenTable<K, V> {
+    pub(crate) fn new(entries: Vec<(K, V)>) -> Self {
+        Self { entries, index: OnceLock::new() }
+    }
+
+    pub(crate) fn entries(&self) -> &[(K, V)] {
+        &self.entries
+    }
+}
+
+impl<K: Eq + Hash, V: Copy> FrozenTable<K, V> {
+    #[inline]
+    pub(crate) fn get(&self, key: &K) -> Option<V> {
+        let value_at = |number: usize| {
+            self.entries.get(number).filter(|(held, _)| held == key).map(|&(_, value)| value)
+        };
+        match self.index.get_or_init(|| self.build_index()) {
+            Some(index) => index.find(local_hash(key), value_at).ok(),
+            None => (0..self.entries.len()).find_map(value_at),
+        }
+    }
+
+    fn build_index(&self) -> Option<Index> {
+        let mut index = Index::new((2 * self.entries.len()).next_power_of_two())?;
+        for (number, (key, _)) in self.entries.iter().enumerate() {
+            index.fill(index.vacancy(local_hash(key)), number);
+        }
+        Some(index)
+    }
+}
