@@ -2,6 +2,7 @@
 
 mod all_best;
 mod best_play;
+mod bidirectional;
 mod boxed;
 mod builders;
 mod closures;

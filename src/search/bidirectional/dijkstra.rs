@@ -1,15 +1,25 @@
-//! The loop of bidirectional Dijkstra's algorithm.
+//! Bidirectional Dijkstra's algorithm, for any costs that are not negative.
 
 use super::expander::Expander;
-use super::labels::{BACKWARD, FORWARD, Label, Labels, NO_PARENT};
-use crate::game::{Keyed, Puzzle, Widen};
+use super::trees::{BACKWARD, Edge, FORWARD, SearchTrees, cost_of};
+use crate::game::{Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
 use crate::run::{
-    Error, Halt, Limit, Limiter, Memory, Report, SearchFault, Settings, Stats, Status, status_of,
+    ChargedVec, Error, Halt, Limit, Memory, Report, SearchFault, Settings, status_of,
 };
 use crate::search::copies::Copies;
 use crate::search::open_list::{OpenLine, OpenList};
-use crate::table::TableStats;
+
+/// The best line so far from one end to a position.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Label {
+    gain: i64,
+    /// The number of the position before the last move, or [`NO_PARENT`].
+    parent: u32,
+}
+
+const NO_PARENT: u32 = u32::MAX;
 
 /// The lines from one end that wait to be expanded. Each is named by the number of its position.
 struct Frontier {
@@ -18,55 +28,36 @@ struct Frontier {
     open: OpenList,
     /// The number of lines in `open`.
     len: usize,
-    /// The cost of `next`, or of the last line if none is left. Every position that is nearer to
-    /// this end has been expanded.
-    radius: i128,
 }
 
 impl Frontier {
     fn new(memory: &Memory) -> Self {
-        Self { next: None, open: OpenList::new(memory), len: 0, radius: 0 }
-    }
-
-    #[inline(always)]
-    fn advance<G: Puzzle>(&mut self, limiter: &Limiter) -> Result<(), Limit> {
-        self.next = self.open.pop(NO_PLAY, limiter)?;
-        if let Some(line) = self.next {
-            (self.len, self.radius) = (self.len - 1, cost::<G>(line.gain));
-        }
-        Ok(())
+        Self { next: None, open: OpenList::new(memory), len: 0 }
     }
 }
 
 /// The cost of a line with this gain.
 #[inline(always)]
-fn cost<G: Puzzle>(gain: i64) -> i128 {
+fn cost_of_line<G: Puzzle>(gain: i64) -> i128 {
     gain::between::<G>(gain, gain::start::<G>())
 }
 
 pub(super) struct Dijkstra<G: Keyed> {
-    labels: Labels<G>,
+    trees: SearchTrees<G, ()>,
+    /// A label from each end for each position in the closed set.
+    labels: ChargedVec<[Label; 2]>,
     frontiers: [Frontier; 2],
     copies: Copies<G>,
-    /// The position at which the halves of the incumbent meet.
-    meeting: Option<u32>,
-    /// The cost of the incumbent, or `i128::MAX`.
-    best_cost: i128,
-    deepest: u32,
-    limiter: Limiter,
 }
 
 impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
     pub(super) fn new(needs_copies: bool, settings: &Settings) -> Self {
-        let memory = &settings.memory();
+        let trees = SearchTrees::new(settings);
         Self {
-            labels: Labels::new(memory),
-            frontiers: [Frontier::new(memory), Frontier::new(memory)],
-            copies: Copies::new(needs_copies, memory),
-            meeting: None,
-            best_cost: i128::MAX,
-            deepest: 0,
-            limiter: settings.limiter(),
+            labels: ChargedVec::new(&trees.memory),
+            frontiers: [Frontier::new(&trees.memory), Frontier::new(&trees.memory)],
+            copies: Copies::new(needs_copies, &trees.memory),
+            trees,
         }
     }
 
@@ -77,36 +68,12 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
         game: &mut G,
         mut expander: impl Expander<G>,
     ) -> Result<Report<BestPlay<G>>, Error> {
-        let mut status = status_of(self.expand_all(ends, game, &mut expander))?;
-        let [forward, backward] = self.frontiers.map(|frontier| frontier.radius);
+        let status = status_of(self.expand_all(ends, game, &mut expander))?;
         // The search may have filled the machine's memory, and building the answer needs some.
+        self.frontiers.fill_with(|| Frontier::new(&self.trees.memory));
         self.copies.free();
-
-        let end = ends[BACKWARD].end_score().map_or(0, |end| gain::orient::<G>(end.to_wide()));
-        let gain_of = |cost| gain::exact(i128::from(gain::start::<G>()) - cost + end);
-        let mut best = None;
-        if let Some(meeting) = self.meeting {
-            // A search that has not left the goal relies on no reversible move. That allows a goal
-            // with no moves.
-            let (tests_meeting, grace) = (backward > 0, self.limiter.grace(u64::MAX));
-            match self.labels.trace(ends[FORWARD], meeting, tests_meeting, &mut expander, grace) {
-                Ok(moves) => match gain_of(self.best_cost) {
-                    Ok(gain) => best = gain::solution::<G>(gain, moves, status)?,
-                    Err(_) if status == Status::Proven => return Err(Error::Overflow),
-                    Err(_) => {}
-                },
-                Err(halt) => status = status_of(Err(halt))?,
-            }
-        }
-
-        let (depth, bytes) = (self.deepest as usize, self.labels.by_number.memory().peak());
-        let mut stats = Stats { depth, bytes, ..self.limiter.stats() };
-        self.labels.closed.count_into(&mut stats);
-        if status != Status::Proven {
-            let bound = gain_of(self.best_cost.min(forward + backward));
-            stats.bound = bound.ok().and_then(gain::score_of_bound::<G>);
-        }
-        Ok(Report::new(best, status, stats))
+        let edge_to_parent = |side, number| self.edge_to_parent(side, number);
+        self.trees.report(status, ends, &mut expander, edge_to_parent)
     }
 
     fn expand_all<E: Expander<G>>(
@@ -117,27 +84,39 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
     ) -> Result<(), Halt> {
         for side in [FORWARD, BACKWARD] {
             self.relax(side, ends[side], Label { gain: gain::start::<G>(), parent: NO_PARENT }, 0)?;
-            self.frontiers[side].advance::<G>(&self.limiter)?;
+            self.advance(side)?;
         }
         let (mut side, mut radius) = (FORWARD, 0);
         for step in 0.. {
-            // A play that is not yet known leaves one frontier and then enters the other.
-            let [forward, backward] = &self.frontiers;
-            if forward.radius + E::LEAST_COST + backward.radius >= self.best_cost {
+            // A play that is not yet known has a move from one frontier towards the other.
+            let ([forward, backward], radii) = (&self.frontiers, self.trees.radii);
+            if radii[FORWARD] + E::LEAST_COST + radii[BACKWARD] >= self.trees.best_cost {
                 break;
             }
             // Only a larger radius brings the proof nearer, so a side finishes its layer. Then the
             // smaller frontier is next. The forward search goes on after the backward search has
             // run out, because a one-way move may lead into the goal's part of the graph.
-            let Some(forward_line) = forward.next else { break };
-            if self.frontiers[side].radius > radius || backward.next.is_none() {
+            if radii[side] > radius || backward.next.is_none() {
                 let is_backward = backward.next.is_some() && backward.len < forward.len;
                 side = if is_backward { BACKWARD } else { FORWARD };
-                radius = self.frontiers[side].radius;
+                radius = radii[side];
             }
-            self.limiter.watch(step)?;
-            self.expand(side, self.frontiers[side].next.unwrap_or(forward_line), game, expander)?;
-            self.frontiers[side].advance::<G>(&self.limiter)?;
+            let Some(line) = forward.next.and(self.frontiers[side].next) else { break };
+            self.trees.limiter.watch(step)?;
+            self.expand(side, line, game, expander)?;
+            self.advance(side)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the next line of one side out of its open list.
+    #[inline(always)]
+    fn advance(&mut self, side: usize) -> Result<(), Limit> {
+        let frontier = &mut self.frontiers[side];
+        frontier.next = frontier.open.pop(NO_PLAY, &self.trees.limiter)?;
+        if let Some(line) = frontier.next {
+            frontier.len -= 1;
+            self.trees.radii[side] = cost_of_line::<G>(line.gain);
         }
         Ok(())
     }
@@ -152,27 +131,27 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
         expander: &mut impl Expander<G>,
     ) -> Result<(), Halt> {
         let (parent, is_copied) = (line.line, self.copies.restore(line.slot, game)?);
-        if self.labels.by_number[parent as usize][side].gain > line.gain {
+        if self.labels[parent as usize][side].gain > line.gain {
             return Ok(());
         }
         if !is_copied {
-            self.labels.closed.restore(parent, game);
+            self.trees.closed.restore(parent, game);
         }
         if side == FORWARD {
-            self.deepest = self.deepest.max(line.depth);
+            self.trees.deepest = self.trees.deepest.max(line.depth as usize);
         }
-        let mut missing_edge = self.labels.edge_to_parent(side, parent);
+        let mut missing_edge = self.edge_to_parent(side, parent);
         expander.find_child(game, side == BACKWARD && line.depth == 0, |child, score| {
-            self.limiter.tick()?;
-            let step = gain::orient::<G>(score.to_wide());
-            if step > 0 {
+            self.trees.limiter.tick()?;
+            let cost = cost_of::<G>(score);
+            if cost < 0 {
                 return Err(SearchFault::NegativeCost.into());
             }
             let label = Label { gain: gain::add::<G>(line.gain, score)?, parent };
             let (number, old_gain) = self.relax(side, child, label, line.depth + 1)?;
-            missing_edge.take_if(|edge| *edge == (number, step));
-            // If the reverse of this move existed, it would have given a cheaper line than `line`.
-            if i128::from(old_gain) + step > line.gain.into() {
+            missing_edge.take_if(|edge| *edge == (number, cost));
+            // The reverse of this move would have given a cheaper line than `line`.
+            if i128::from(old_gain) - cost > line.gain.into() {
                 return Err(SearchFault::OneWayMove.into());
             }
             Ok(false)
@@ -190,14 +169,20 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
         label: Label,
         depth: u32,
     ) -> Result<(u32, i64), Limit> {
-        let number = self.labels.number(game, &mut self.limiter)?;
-        let labels = &mut self.labels.by_number[number as usize];
+        let trees = &mut self.trees;
+        let (number, known) = trees.closed.insert(game, (), |()| false, &mut trees.limiter)?;
+        if known.is_none() {
+            self.labels.push([Label { gain: NO_PLAY, parent: NO_PARENT }; 2])?;
+        }
+        let labels = &mut self.labels[number as usize];
         let (gain, old_gain, other_gain) = (label.gain, labels[side].gain, labels[side ^ 1].gain);
         if gain > old_gain {
             labels[side] = label;
-            if other_gain != NO_PLAY && cost::<G>(gain) + cost::<G>(other_gain) < self.best_cost {
-                self.best_cost = cost::<G>(gain) + cost::<G>(other_gain);
-                self.meeting = Some(number);
+            if other_gain != NO_PLAY {
+                let cost = cost_of_line::<G>(gain) + cost_of_line::<G>(other_gain);
+                if cost < trees.best_cost {
+                    (trees.meeting, trees.best_cost) = (Some(number), cost);
+                }
             }
             let heap_of_key = |game: &G, memory: &Memory| memory.heap_of_key(&game.key());
             let slot = self.copies.keep(game, number, heap_of_key)?;
@@ -206,5 +191,13 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
             frontier.len += 1;
         }
         Ok((number, old_gain))
+    }
+
+    /// The reverse of the last move of the best line from one end to a position.
+    #[inline(always)]
+    fn edge_to_parent(&self, side: usize, number: u32) -> Option<Edge> {
+        let Label { gain, parent } = self.labels[number as usize][side];
+        let before = self.labels.get(parent as usize)?[side].gain;
+        Some((parent, gain::between::<G>(gain, before)))
     }
 }

@@ -1,8 +1,9 @@
-//! Bidirectional search: Dijkstra's algorithm from the start and from the goal, until they meet.
+//! Bidirectional search: one search from the start and one from the goal, until they meet.
 
+mod breadth_first;
 mod dijkstra;
 mod expander;
-mod labels;
+mod trees;
 
 use super::Search;
 use super::copies::working_copy;
@@ -76,7 +77,7 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Bidirectional<G> {
         let (mut copy, needs_copies) = working_copy(game);
         let mut run = Run { search: self, start: game, needs_copies, report: None };
         copy.walk_by_value(&mut run);
-        run.report.take().unwrap_or_else(|| run.with(InPlace, &mut copy))
+        run.report.take().unwrap_or_else(|| run.dijkstra(InPlace, &mut copy))
     }
 }
 
@@ -89,7 +90,11 @@ struct Run<'a, G: Puzzle> {
 }
 
 impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
-    fn with(&self, expander: impl Expander<G>, copy: &mut G) -> Result<Report<BestPlay<G>>, Error> {
+    fn dijkstra(
+        &self,
+        expander: impl Expander<G>,
+        copy: &mut G,
+    ) -> Result<Report<BestPlay<G>>, Error> {
         let Bidirectional { goal, settings } = self.search;
         Dijkstra::new(self.needs_copies, settings).search([self.start, goal], copy, expander)
     }
@@ -99,6 +104,11 @@ impl<G: Puzzle + Keyed + Clone> ByValueWalk<G> for Run<'_, G> {
     const RESTORES_START: bool = false;
 
     fn run<L: StepList<G>>(&mut self, copy: &mut G) {
-        self.report = Some(self.with(ByValue(L::new()), copy));
+        let (Bidirectional { goal, settings }, expander) = (self.search, ByValue(L::new()));
+        self.report = Some(if L::IS_UNWEIGHTED && !self.needs_copies {
+            breadth_first::search(settings, [self.start, goal], copy, expander)
+        } else {
+            self.dijkstra(expander, copy)
+        });
     }
 }

@@ -3,6 +3,7 @@
 
 mod dice;
 mod maze;
+mod pancakes;
 mod routes;
 mod time_windows;
 mod tours;
@@ -10,5 +11,13 @@ mod tours;
 use crate::Case;
 
 pub(super) fn cases() -> Vec<Case> {
-    [routes::cases(), maze::cases(), tours::cases(), dice::cases(), time_windows::cases()].concat()
+    [
+        routes::cases(),
+        maze::cases(),
+        pancakes::cases(),
+        tours::cases(),
+        dice::cases(),
+        time_windows::cases(),
+    ]
+    .concat()
 }
