@@ -78,7 +78,7 @@ fn find_meeting<G: Puzzle + Keyed + Clone>(
                     (_, None) => len += 1,
                     // The lowest number is nearest to the other end.
                     (number, Some(old)) if old as usize % 2 != side => {
-                        meeting = Some(number.min(meeting.unwrap_or(number)))
+                        meeting = Some(number.min(meeting.unwrap_or(number)));
                     }
                     // The reverse of this move would have reached `parent` in an earlier layer.
                     (number, _) if number < previous_layers[side] => {
