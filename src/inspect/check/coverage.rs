@@ -30,8 +30,8 @@ pub struct Coverage {
     /// What could not be tested, in words.
     pub untested: Vec<String>,
     /// Whether each move near the start can be taken back by a move with the same score, as
-    /// [`Bidirectional`](crate::Bidirectional) needs. The moves into one end that has no moves do not
-    /// count. It is `None` unless the game is a [`Keyed`](crate::Keyed) puzzle with a move to test.
+    /// [`Bidirectional`](crate::Bidirectional) needs. One end may have no moves, as the goal often
+    /// does. It is `None` unless the game is a [`Keyed`](crate::Keyed) puzzle with a move to test.
     ///
     /// ```
     /// use gametree::{check, fewest_moves};

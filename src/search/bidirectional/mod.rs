@@ -38,7 +38,9 @@ use expander::{ByValue, Expander, InPlace};
 /// maximize, and must be 0 or more.
 ///
 /// The search tests the move by which it reached each position that it expands, and each move of
-/// its answer. It gives [`Error::OneWayMove`] or [`Error::NegativeCost`] for a fault that it meets.
+/// its answer, except perhaps a move into the goal. It gives [`Error::OneWayMove`] or
+/// [`Error::NegativeCost`] for a fault that it meets.
+///
 /// It cannot see such a move from a position that it never expands, and may then call a play proven
 /// although that move gives a cheaper one. So ask [`check!`](crate::check!) too, which tells
 /// [whether moves are reversible](crate::Coverage::is_reversible).
