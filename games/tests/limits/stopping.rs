@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use gametree::{
-    AStar, Aim, AlphaBeta, Beam, Cancel, Count, Dfs, GameState, IdaStar, Limit, Limits, Puzzle,
-    Report, Search, Stats, Status,
+    AStar, Aim, AlphaBeta, Beam, Cancel, Count, Dfs, Distances, GameState, IdaStar, Limit, Limits,
+    Puzzle, Report, Search, Stats, Status,
 };
 
 use crate::toys::HugeTree;
@@ -38,6 +38,7 @@ fn run_all(limits: impl Fn() -> Limits) -> Vec<(Status, Stats)> {
             run(AlphaBeta::new().memoized().threads(threads).limits(limits())),
         ]);
     }
+    runs.push(run(Distances::new().limits(limits())));
     runs
 }
 

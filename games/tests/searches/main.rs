@@ -10,6 +10,7 @@ mod counting;
 mod cut_off;
 mod cycles;
 mod dense;
+mod distances;
 mod dominance;
 mod newtype;
 mod nrpa;

@@ -2,6 +2,7 @@
 //! hand-written solver for the problem, or another crate on the same rules.
 
 mod dice;
+mod distances;
 mod maze;
 mod pancakes;
 mod routes;
@@ -17,6 +18,7 @@ pub(super) fn cases() -> Vec<Case> {
         pancakes::cases(),
         tours::cases(),
         dice::cases(),
+        distances::cases(),
         time_windows::cases(),
     ]
     .concat()
