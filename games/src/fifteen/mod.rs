@@ -1,11 +1,22 @@
 //! The 8- and 15-puzzle. It demonstrates moves that cycle, and an admissible heuristic (the
 //! Manhattan distance) that is updated incrementally.
+//!
+//! [`Fifteen`] is the short version to read first. [`SlidingPuzzle`] takes any rectangle and any
+//! goal, and demonstrates additive pattern databases, which `pattern_database.rs` builds.
 
+mod goal;
+mod layout;
+mod pattern_database;
+mod reader;
+mod sliding_puzzle;
 mod text;
 
 use std::fmt;
 
 use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
+
+pub use goal::GoalBoard;
+pub use sliding_puzzle::SlidingPuzzle;
 
 /// The lookup tables for one size of board and one goal.
 #[derive(PartialEq)]

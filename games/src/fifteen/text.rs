@@ -1,80 +1,108 @@
-//! Reading and drawing sliding puzzles.
+//! Choosing the goal of a board that was read, and drawing sliding puzzles.
+
+use std::sync::{Mutex, PoisonError};
 
 use gametree::Bits;
-use gametree::cli::{Input, InputError, Playable, Row};
+use gametree::cli::{Input, InputError, Playable};
 
-use super::Fifteen;
+use super::layout::Layout;
+use super::reader::{Shapes, read_board, tile};
+use super::{Fifteen, GoalBoard, SlidingPuzzle};
 use crate::grid;
 
-const SHAPES: &str = "write 16 or 9 on a line, or 4 rows of 4, or 3 rows of 3";
-
-fn tile(row: Row, word: &str, cells: usize) -> Result<u8, InputError> {
-    match word {
-        "_" | "." | "-" | "*" | "x" | "X" => Ok(0),
-        _ => row.number(word, "a tile", 0..=cells as u8 - 1),
-    }
-}
-
-/// Skips a first row such as `4` or `4 4`, and returns the cells that it announces.
-fn take_size(input: &mut Input) -> Result<Option<usize>, InputError> {
-    let words: Vec<_> = input.peek()?.into_iter().flat_map(Row::words).collect();
-    let cells = match words[..] {
-        ["3"] | ["3", "3"] => 9,
-        ["4"] | ["4", "4"] => 16,
-        _ => return Ok(None),
-    };
-    input.row("the size").map(|_| Some(cells))
-}
-
-/// A row's words, without the number that a list of boards gives it.
-fn tiles_of(row: Row<'_>) -> Vec<&str> {
-    let mut words: Vec<_> = row.words().collect();
-    if matches!(words.len(), 10 | 17) {
-        let rest: Option<Vec<_>> =
-            words[1..].iter().map(|word| tile(row, word, words.len() - 1).ok()).collect();
-        if rest.is_some_and(|rest| Fifteen::new(&rest).is_some()) {
-            words.remove(0);
-        }
-    }
-    words
-}
-
-/// The Manhattan distance to the spiral goal, whose tiles run clockwise from the top left corner.
-fn distance_to_spiral(tiles: &[u8], side: usize) -> u32 {
-    // The goal cell of each tile, from tile 1 on.
-    let goal_cells: &[usize] = match side {
-        3 => &[0, 1, 2, 5, 8, 7, 6, 3],
-        _ => &[0, 1, 2, 3, 7, 11, 15, 14, 13, 12, 8, 4, 5, 6, 10],
-    };
-    let distance = |(cell, &tile): (usize, &u8)| {
-        let goal = goal_cells[usize::from(tile.checked_sub(1)?)];
-        Some((cell / side).abs_diff(goal / side) + (cell % side).abs_diff(goal % side))
-    };
-    tiles.iter().enumerate().filter_map(distance).sum::<usize>() as u32
-}
-
 /// Names the goal of a `board` that cannot reach it, or that is much nearer to another common goal.
-/// `other` has the same tiles, and the blank at the other end of its goal.
-fn note_on_goal(tiles: &[u8], board: &Fifteen, other: &Fifteen) -> Option<String> {
-    let (side, is_solvable) = (board.geometry.side, board.solvable_mask != 0);
-    let is_much_nearer = |distance: u32| 3 * distance < 2 * board.distance;
-    let suits_other = other.solvable_mask != 0 && (!is_solvable || is_much_nearer(other.distance));
-    // The spiral can be reached from the 4x4 goal with the blank last, and from no 3x3 goal.
-    let can_reach_spiral = is_solvable == (side == 4 && !board.geometry.blank_first);
-    let suits_spiral = can_reach_spiral && is_much_nearer(distance_to_spiral(tiles, side));
-    let (blank, other_goal) = if board.geometry.blank_first {
+fn note_on_goal(board: &Layout, is_blank_first: bool, shapes: Shapes) -> Option<String> {
+    let (goal, other, spiral) =
+        (board.in_order(is_blank_first), board.in_order(!is_blank_first), board.spiral());
+    let is_solvable = board.can_reach(&goal);
+    let is_much_nearer = |other| 3 * board.distance_to(other) < 2 * board.distance_to(&goal);
+    let suits_other = board.can_reach(&other) && (!is_solvable || is_much_nearer(&other));
+    let suits_spiral = board.can_reach(&spiral) && is_much_nearer(&spiral);
+    let (blank, other_goal) = if is_blank_first {
         ("first", "; for the blank last, leave out --blank-first")
     } else {
         ("last", "; for the blank first, give --blank-first")
     };
+    let (spiral_goal, any_goal) = match shapes {
+        Shapes::Classic => {
+            ("; the board seems meant for a spiral goal, which is not supported", "")
+        }
+        Shapes::Rectangles => (
+            "; the board seems meant for a spiral goal, so try --goal spiral",
+            "; for any other goal, give --goal",
+        ),
+    };
     let hint = match (suits_spiral, suits_other) {
-        (true, _) => "; the board seems meant for a spiral goal, which is not supported",
-        (false, true) => other_goal,
+        (true, _) => spiral_goal.into(),
+        (false, true) => [other_goal, any_goal].concat(),
         (false, false) if is_solvable => return None,
-        (false, false) => "",
+        (false, false) => any_goal.into(),
     };
     let subject = if is_solvable { "the goal" } else { "no moves reach the goal, which" };
     Some(format!("{subject} has the tiles in order, row by row, and the blank {blank}{hint}"))
+}
+
+/// The goal that `--goal` gives, if it has the shape and the tiles of `board`.
+fn parse_goal(text: &str, board: &Layout) -> Option<Layout> {
+    if text.eq_ignore_ascii_case("spiral") {
+        return Some(board.spiral());
+    }
+    let (text, cells) = (text.replace('/', "\n"), board.tiles.len());
+    let (mut input, mut tiles) = (Input::new(text.as_bytes()), Vec::new());
+    while input.peek().ok()?.is_some() {
+        let row = input.row("a row").ok()?;
+        if ![board.columns, cells].contains(&row.words().count()) {
+            return None;
+        }
+        for word in row.words() {
+            tiles.push(tile(row, word, cells).ok()?);
+        }
+    }
+    Layout::new(board.columns, &tiles).filter(|_| tiles.len() == cells)
+}
+
+/// The goal of the `board` on `line`, as the flags say.
+fn choose_goal(input: &mut Input, board: &Layout, line: u64) -> Result<Layout, InputError> {
+    let is_blank_first = input.flag("blank-first");
+    let Some(text) = input.option("goal") else {
+        if let Some(note) = note_on_goal(board, is_blank_first, Shapes::Rectangles) {
+            input.note(line, note);
+        }
+        return Ok(board.in_order(is_blank_first));
+    };
+    if is_blank_first {
+        return Err(InputError::new(line, "--goal and --blank-first both name a goal; give one"));
+    }
+    let goal = parse_goal(text, board).ok_or_else(|| {
+        let (rows, columns, last) = (board.rows(), board.columns, board.tiles.len() - 1);
+        InputError::new(line, format_args!("--goal does not fit this board of {rows} rows of {columns}; give `spiral`, or each of 0 to {last} once, row by row"))
+    })?;
+    if !board.can_reach(&goal) {
+        input.note(line, "no moves reach the goal that --goal gives");
+    }
+    Ok(goal)
+}
+
+/// Gives the boards of a batch one `GoalBoard`, so that its databases are built once. Only the
+/// latest goal of each shape is kept, which bounds the memory.
+fn shared_goal(layout: Layout) -> GoalBoard {
+    static GOALS: Mutex<Vec<GoalBoard>> = Mutex::new(Vec::new());
+    let mut goals = GOALS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(goal) = goals.iter().find(|goal| goal.0.layout == layout) {
+        return goal.clone();
+    }
+    let shape = |layout: &Layout| (layout.rows(), layout.columns);
+    goals.retain(|goal| shape(&goal.0.layout) != shape(&layout));
+    let goal = GoalBoard::from_layout(layout);
+    goals.push(goal.clone());
+    goal
+}
+
+fn draw_tiles(rows: usize, columns: usize, tile: &dyn Fn(u8) -> u8) -> String {
+    grid::draw(rows, columns, |row, column| match tile((row * columns + column) as u8) {
+        0 => " .".into(),
+        tile => format!("{tile:2}"),
+    })
 }
 
 impl Playable for Fifteen {
@@ -83,54 +111,17 @@ impl Playable for Fifteen {
     const EXAMPLE: &str = "5 1 7 3\n9 2 11 4\n13 6 15 8\n0 10 14 12";
 
     fn read(input: &mut Input) -> Result<Self, InputError> {
-        let announced = take_size(input)?;
-        let width = input.peek()?.map_or(0, |row| tiles_of(row).len());
-        let is_ambiguous =
-            |row: &Row| row.words().count() > width && row.words().next() == row.words().last();
-        if let Some(line) = input.peek()?.filter(is_ambiguous).map(Row::line) {
-            input.note(
-                line,
-                "the first number is taken to number the board; if it is a tile, remove the last",
-            );
-        }
-        let cells = announced.unwrap_or(if matches!(width, 3 | 9) { 9 } else { 16 });
-        let (mut tiles, mut lines) = (Vec::new(), Vec::new());
-        while tiles.len() < cells {
-            let row =
-                input.row(format_args!("row {} of the board", tiles.len() / width.max(1) + 1))?;
-            let found = tiles_of(row).into_iter().map(|word| tile(row, word, cells));
-            let found = found.collect::<Result<Vec<_>, _>>()?;
-            if found.len() != width || width != cells && width * width != cells {
-                return Err(
-                    row.error(format_args!("this row has {} number(s); {SHAPES}", found.len()))
-                );
-            }
-            for tile in found {
-                if let Some(first) = tiles.iter().position(|&earlier| earlier == tile) {
-                    let (first, last) = (lines[first], cells - 1);
-                    return Err(row.error(format_args!("tile {tile} appears twice (first on line {first}); the board holds each of 0 to {last} once")));
-                }
-                tiles.push(tile);
-                lines.push(row.line());
-            }
-        }
-        let boards = Self::new(&tiles).zip(Self::with_blank_first(&tiles));
-        let (last, first) =
-            boards.ok_or_else(|| InputError::new(lines[0], "these tiles make no board"))?;
+        let (board, line) = read_board(input, Shapes::Classic)?;
         let is_blank_first = input.flag("blank-first");
-        let (board, other) = if is_blank_first { (first, last) } else { (last, first) };
-        if let Some(note) = note_on_goal(&tiles, &board, &other) {
-            input.note(lines[0], note);
+        if let Some(note) = note_on_goal(&board, is_blank_first, Shapes::Classic) {
+            input.note(line, note);
         }
-        Ok(board)
+        Self::with_goal(is_blank_first, &board.tiles)
+            .ok_or_else(|| InputError::new(line, "these tiles make no board"))
     }
 
     fn draw(&self) -> String {
-        let side = self.geometry.side;
-        grid::draw(side, side, |row, column| match self.tile((row * side + column) as u8) {
-            0 => " .".into(),
-            tile => format!("{tile:2}"),
-        })
+        draw_tiles(self.geometry.side, self.geometry.side, &|cell| self.tile(cell) as u8)
     }
 
     fn move_name(&self, cell: u8) -> String {
@@ -143,5 +134,33 @@ impl Playable for Fifteen {
 
     fn legal_moves(&self) -> Vec<u8> {
         Bits::new(self.geometry.neighbours[self.blank as usize].into()).collect()
+    }
+}
+
+impl Playable for SlidingPuzzle {
+    const FORMAT: &str = "2 to 5 rows of 2 to 5 numbers, or 9, 16 or 25 numbers on a line; 0 is the blank.\n\
+        The goal has the tiles in order, with the blank last. A move is the tile that slides.";
+    const EXAMPLE: &str = Fifteen::EXAMPLE;
+
+    fn read(input: &mut Input) -> Result<Self, InputError> {
+        let (board, line) = read_board(input, Shapes::Rectangles)?;
+        Ok(Self::from_layout(&shared_goal(choose_goal(input, &board, line)?), &board))
+    }
+
+    fn draw(&self) -> String {
+        let board = self.layout();
+        draw_tiles(board.rows(), board.columns, &|cell| self.tile(cell))
+    }
+
+    fn move_name(&self, cell: u8) -> String {
+        self.tile(cell).to_string()
+    }
+
+    fn start_afresh(&mut self) {
+        self.allow_every_move();
+    }
+
+    fn legal_moves(&self) -> Vec<u8> {
+        Bits::new(self.movable_cells().into()).collect()
     }
 }
