@@ -36,6 +36,11 @@ pub fn items(count: usize, heaviest: u32, bonus: u32, seed: u64) -> (u64, Vec<(u
 
 /// 15-puzzles that are `moves` random moves from the goal.
 pub(crate) fn scrambles(moves: usize, count: u64) -> Vec<Fifteen> {
+    scrambled_tiles(moves, count).iter().filter_map(|tiles| Fifteen::new(tiles)).collect()
+}
+
+/// The tiles of the boards that [`scrambles`] gives.
+pub(crate) fn scrambled_tiles(moves: usize, count: u64) -> Vec<Vec<u8>> {
     let scramble = |seed| {
         let mut rng = Rng::with_seed(seed);
         let mut tiles: Vec<u8> = (1..16).chain([0]).collect();
@@ -49,7 +54,7 @@ pub(crate) fn scrambles(moves: usize, count: u64) -> Vec<Fifteen> {
             tiles.swap(blank, next);
             (blank, last) = (next, blank);
         }
-        Fifteen::new(&tiles)
+        Some(tiles)
     };
     (0..count).filter_map(scramble).collect()
 }

@@ -3,11 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use gametree::{AStar, GameState, IdaStar, Keyed, Puzzle, Search};
-use gametree_games::fifteen::Fifteen;
+use gametree_games::fifteen::{Fifteen, GoalBoard, SlidingPuzzle};
 
 use super::{case, each, ours};
-use crate::instances::scrambles;
-use crate::{Case, Target};
+use crate::instances::{scrambled_tiles, scrambles};
+use crate::{Case, Run, Target};
 
 fn hard() -> Vec<Fifteen> {
     scrambles(60, 30)
@@ -15,6 +15,19 @@ fn hard() -> Vec<Fifteen> {
 
 fn long() -> Vec<Fifteen> {
     scrambles(76, 20)
+}
+
+/// Boards that are hard enough to pay for pattern databases.
+fn hardest() -> Vec<Fifteen> {
+    scrambles(300, 6)
+}
+
+/// The same boards with databases. A run builds them, so its time includes that.
+fn with_databases() -> Run {
+    let tiles: Vec<_> = (1..16).chain([0]).collect();
+    let goal = GoalBoard::new(4, &tiles).expect("the tiles are in order");
+    let board = |tiles: Vec<u8>| SlidingPuzzle::new(&goal, &tiles).expect("the tiles fit the goal");
+    ours(scrambled_tiles(300, 6).into_iter().map(board).collect(), IdaStar::new())
 }
 
 fn easy() -> Vec<Fifteen> {
@@ -153,6 +166,14 @@ pub(super) fn cases() -> Vec<Case> {
                         ))
                     })
                 }),
+            ],
+        ),
+        case(
+            "fifteen: pattern databases",
+            Target::Faster(3.0),
+            &[
+                ("databases", with_databases),
+                ("Manhattan distance", || ours(hardest(), IdaStar::new())),
             ],
         ),
         case(

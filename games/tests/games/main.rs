@@ -8,6 +8,7 @@ mod othello_records;
 mod readers;
 mod released;
 mod samegame;
+mod sliding_puzzle;
 mod teen_shark;
 
 #[path = "../common/seeds.rs"]
@@ -28,6 +29,7 @@ macro_rules! for_each_game {
         $action!(gametree_games::sudoku::Sudoku);
         $action!(gametree_games::peg_solitaire::PegSolitaire);
         $action!(gametree_games::fifteen::Fifteen);
+        $action!(gametree_games::fifteen::SlidingPuzzle);
         $action!(gametree_games::connect_four::ConnectFour);
         $action!(gametree_games::othello::Othello);
         $action!(gametree_games::pig::Pig);
