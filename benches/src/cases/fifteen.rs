@@ -22,7 +22,7 @@ fn hardest() -> Vec<Fifteen> {
     scrambles(300, 6)
 }
 
-/// The same boards with databases. A run builds them, so its time includes that.
+/// The same boards with a new goal. Each timed run calls this, so its time includes the databases.
 fn with_databases() -> Run {
     let tiles: Vec<_> = (1..16).chain([0]).collect();
     let goal = GoalBoard::new(4, &tiles).expect("the tiles are in order");
@@ -172,7 +172,7 @@ pub(super) fn cases() -> Vec<Case> {
             "fifteen: pattern databases",
             Target::Faster(3.0),
             &[
-                ("databases", with_databases),
+                ("databases", || Box::new(|| with_databases()())),
                 ("Manhattan distance", || ours(hardest(), IdaStar::new())),
             ],
         ),
