@@ -49,10 +49,10 @@ pub(super) fn index(cells: impl DoubleEndedIterator<Item = usize>, area: usize) 
 #[inline]
 pub(super) fn build(goal: &Layout, pattern: &[u8]) -> Vec<u8> {
     // Every move can be taken back, so the distance from the goal is the distance to it.
-    let report = Distances::new().dense().search(&mut PatternPuzzle::at_goal(goal, pattern));
+    let distances = Distances::new().dense().solve(&mut PatternPuzzle::at_goal(goal, pattern));
     let entries = goal.tiles.len().pow(pattern.len() as u32);
     // If the system has too little memory for the search, zeros are still admissible.
-    let Ok(distances) = report.and_then(gametree::Report::proven) else { return vec![0; entries] };
+    let Ok(distances) = distances else { return vec![0; entries] };
 
     // The least distance over all places of the blank makes the database many times smaller.
     let mut database = vec![u8::MAX; entries];
