@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::layout::Layout;
-use super::pattern_database;
+use super::pattern_database::{self, partition};
 
 /// The length of the tables by tile or by cell. Any five bits are an index into them.
 pub(super) const SLOTS: usize = 32;
@@ -20,30 +20,43 @@ pub(super) struct Tables {
     pub(super) neighbours: [u32; SLOTS],
     /// The Manhattan distance of a tile from its goal cell, indexed by tile and cell.
     pub(super) distances: [[u8; SLOTS]; SLOTS],
-    /// Entry `i` has pattern `i` of each of the two partitions.
+    /// Entry `i` has pattern `i` of the goal, and of its mirror image. The larger of the two sums of
+    /// databases is the bound.
     pub(super) patterns: Vec<[Pattern; 2]>,
-    /// The digit of each tile in each of the two partitions.
-    pub(super) digits: [[Digit; 2]; SLOTS],
+    /// The entry of `patterns` that has each tile, for the goal and for its mirror image.
+    pub(super) pattern_of: [[u8; 2]; SLOTS],
+    /// What a tile adds to the indices into its two databases, indexed by tile and cell.
+    pub(super) index_terms: [[[u32; 2]; SLOTS]; SLOTS],
 }
 
 pub(super) struct Pattern {
     pub(super) tiles: Vec<u8>,
-    database: OnceLock<Arc<[u8]>>,
+    goal: Layout,
+    database: Arc<OnceLock<Arc<[u8]>>>,
 }
 
 impl Pattern {
     /// Builds the database at the first call.
     #[inline]
-    pub(super) fn database(&self, goal: &Layout) -> Arc<[u8]> {
-        self.database.get_or_init(|| pattern_database::build(goal, &self.tiles).into()).clone()
+    pub(super) fn database(&self) -> Arc<[u8]> {
+        self.database
+            .get_or_init(|| pattern_database::build(&self.goal, &self.tiles).into())
+            .clone()
     }
 }
 
-/// The cell of a tile is one digit of the index into the database of the tile's pattern.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Digit {
-    pub(super) pattern: usize,
-    pub(super) place_value: usize,
+/// The patterns of `goal`, each with one of the mirror image.
+fn pattern_pairs(goal: &Layout) -> Vec<[Pattern; 2]> {
+    let mirror = goal.transposed();
+    // If the shape and the blank's cell are the same, the two patterns differ only in the names of
+    // their tiles, so one database serves both.
+    let is_symmetric = (mirror.columns, mirror.cell_of(0)) == (goal.columns, goal.cell_of(0));
+    let pair = |(tiles, mirror_tiles)| {
+        let first = Pattern { tiles, goal: goal.clone(), database: Arc::default() };
+        let database = if is_symmetric { first.database.clone() } else { Arc::default() };
+        [first, Pattern { tiles: mirror_tiles, goal: mirror.clone(), database }]
+    };
+    partition(goal).into_iter().zip(partition(&mirror)).map(pair).collect()
 }
 
 impl GoalBoard {
@@ -63,19 +76,22 @@ impl GoalBoard {
                 neighbours[home] |= u32::from(*entry == 1) << cell;
             }
         }
-        let (mut patterns, mut digits) = (Vec::new(), [[Digit::default(); 2]; SLOTS]);
-        let [by_rows, by_columns] = pattern_database::partitions(&layout);
-        for (pattern, pair) in by_rows.into_iter().zip(by_columns).enumerate() {
-            let pair = <[Vec<u8>; 2]>::from(pair);
-            for (partition, tiles) in pair.iter().enumerate() {
-                for (place, &tile) in (0..).zip(tiles) {
-                    digits[usize::from(tile)][partition] =
-                        Digit { pattern, place_value: area.pow(place) };
+        let (patterns, rows, columns) = (pattern_pairs(&layout), layout.rows(), layout.columns);
+        let (mut pattern_of, mut index_terms) = ([[0; 2]; SLOTS], [[[0; 2]; SLOTS]; SLOTS]);
+        for (number, pair) in (0..).zip(&patterns) {
+            for (image, pattern) in pair.iter().enumerate() {
+                for (place, &tile) in (0..).zip(&pattern.tiles) {
+                    pattern_of[usize::from(tile)][image] = number;
+                    for (cell, terms) in
+                        index_terms[usize::from(tile)][..area].iter_mut().enumerate()
+                    {
+                        let digit = [cell, cell % columns * rows + cell / columns][image];
+                        terms[image] = (digit * area.pow(place)) as u32;
+                    }
                 }
             }
-            patterns.push(pair.map(|tiles| Pattern { tiles, database: OnceLock::new() }));
         }
-        Self(Arc::new(Tables { layout, neighbours, distances, patterns, digits }))
+        Self(Arc::new(Tables { layout, neighbours, distances, patterns, pattern_of, index_terms }))
     }
 }
 

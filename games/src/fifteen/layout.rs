@@ -29,6 +29,12 @@ impl Layout {
         self.tiles.iter().take_while(|&&other| other != tile).count()
     }
 
+    /// The mirror image in the main diagonal.
+    pub(super) fn transposed(&self) -> Self {
+        let column = |first| self.tiles[first..].iter().step_by(self.columns).copied();
+        Self { columns: self.rows(), tiles: (0..self.columns).flat_map(column).collect() }
+    }
+
     /// The goal of this shape that has the tiles in order, after the blank or before it.
     pub(super) fn in_order(&self, is_blank_first: bool) -> Self {
         let mut tiles: Vec<_> = (0..self.tiles.len() as u8).collect();

@@ -18,33 +18,26 @@ use super::layout::Layout;
 const MAX_ENTRIES: usize = 1 << 20;
 const MAX_TILES: usize = 6;
 
-/// Two ways to split the tiles of `goal` into patterns. The larger of their two sums is the bound.
+/// Splits the tiles of `goal` into patterns.
 ///
 /// Tiles that are near each other in the goal get in each other's way most. So the patterns are cut
-/// from a path that winds along two rows at a time, or along two columns.
-pub(super) fn partitions(goal: &Layout) -> [Vec<Vec<u8>>; 2] {
+/// from a path that winds along two rows at a time.
+pub(super) fn partition(goal: &Layout) -> Vec<Vec<u8>> {
     let fits = |&size: &usize| goal.tiles.len().pow(size as u32) <= MAX_ENTRIES;
     let size = (1..=MAX_TILES).take_while(fits).count();
-    [false, true].map(|is_transposed| {
-        let mut tiles: Vec<_> = (1..goal.tiles.len() as u8).collect();
-        tiles.sort_by_key(|&tile| {
-            let (row, column) =
-                (goal.cell_of(tile) / goal.columns, goal.cell_of(tile) % goal.columns);
-            let (across, along) = if is_transposed { (column, row) } else { (row, column) };
-            let band = across / 2;
-            (band, if band % 2 == 0 { along } else { usize::MAX - along }, across)
-        });
-        tiles.chunks(size).map(<[u8]>::to_vec).collect()
-    })
+    let mut tiles: Vec<_> = (1..goal.tiles.len() as u8).collect();
+    tiles.sort_by_key(|&tile| {
+        let (row, column) = (goal.cell_of(tile) / goal.columns, goal.cell_of(tile) % goal.columns);
+        let band = row / 2;
+        (band, if band % 2 == 0 { column } else { goal.columns - column }, row)
+    });
+    tiles.chunks(size).map(<[u8]>::to_vec).collect()
 }
 
-/// The index in a database of a pattern whose tiles are in `cells`, on a board of `area` cells.
-#[inline]
-pub(super) fn index(cells: impl DoubleEndedIterator<Item = usize>, area: usize) -> usize {
-    cells.rev().fold(0, |index, cell| index * area + cell)
-}
-
-/// For each [`index`], the fewest moves of the tiles of `pattern` that bring those tiles home.
+/// For each placement of the tiles of `pattern`, the fewest moves of those tiles that bring them home.
+///
+/// The index of a placement has the cell of each tile as one digit, with the first tile's lowest.
+/// The base is the number of cells.
 // With `inline`, only the programs that build a database compile the search.
 #[inline]
 pub(super) fn build(goal: &Layout, pattern: &[u8]) -> Vec<u8> {
@@ -184,8 +177,11 @@ impl Keyed for PatternPuzzle {
     /// The first cell of the blank's region is the most significant digit.
     #[inline]
     fn key(&self) -> usize {
-        let cells = self.pattern_cells().iter().map(|&cell| cell.into());
-        index(cells.chain([self.blank_region.trailing_zeros() as usize]), self.area.into())
+        let (area, blank) = (usize::from(self.area), self.blank_region.trailing_zeros() as usize);
+        self.pattern_cells()
+            .iter()
+            .rev()
+            .fold(blank, |index, &cell| index * area + usize::from(cell))
     }
 
     #[inline]

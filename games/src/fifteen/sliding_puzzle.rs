@@ -7,7 +7,6 @@ use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
 use super::goal::{GoalBoard, SLOTS};
 use super::layout::Layout;
-use super::pattern_database;
 
 /// A search that has made this many moves on one board is hard enough to pay for the databases.
 const MOVES_BEFORE_DATABASES: u32 = 1 << 21;
@@ -54,7 +53,7 @@ pub struct SlidingPuzzle {
 #[derive(Clone)]
 struct Lookup {
     database: Arc<[u8]>,
-    index: usize,
+    index: u32,
 }
 
 impl SlidingPuzzle {
@@ -90,7 +89,7 @@ impl SlidingPuzzle {
         self
     }
 
-    /// Adds the next database of each partition. A sum over some of the patterns is admissible too.
+    /// Adds the next pair of databases. A sum over only some of the patterns is admissible too.
     #[cold]
     #[inline]
     fn add_databases(&mut self) {
@@ -100,10 +99,10 @@ impl SlidingPuzzle {
             return;
         };
         let board = self.layout();
-        self.lookups.push(patterns.each_ref().map(|pattern| {
-            let cells = pattern.tiles.iter().map(|&tile| board.cell_of(tile));
-            let index = pattern_database::index(cells, board.tiles.len());
-            Lookup { database: pattern.database(&goal.layout), index }
+        self.lookups.push([0, 1].map(|image| {
+            let term = |&tile: &u8| goal.index_terms[usize::from(tile)][board.cell_of(tile)][image];
+            let pattern = &patterns[image];
+            Lookup { database: pattern.database(), index: pattern.tiles.iter().map(term).sum() }
         }));
         self.moves_to_next_database = MOVES_BETWEEN_DATABASES;
     }
@@ -130,13 +129,14 @@ impl SlidingPuzzle {
     }
 
     /// Updates the indices for a tile that slides.
-    #[inline]
+    #[inline(always)]
     fn update_lookups(&mut self, tile: u8, from: u8, to: u8) {
-        let step = usize::from(to).wrapping_sub(from.into());
-        for (partition, digit) in self.goal.0.digits[usize::from(tile) % SLOTS].iter().enumerate() {
-            if let Some(pair) = self.lookups.get_mut(digit.pattern) {
-                let index = &mut pair[partition].index;
-                *index = index.wrapping_add(step.wrapping_mul(digit.place_value));
+        let (goal, [tile, from, to]) =
+            (&*self.goal.0, [tile, from, to].map(|n| usize::from(n) % SLOTS));
+        let (lookups, terms) = (&mut self.lookups[..], &goal.index_terms[tile]);
+        for (image, &pattern) in goal.pattern_of[tile].iter().enumerate() {
+            if let Some(pair) = lookups.get_mut(usize::from(pattern)) {
+                pair[image].index = pair[image].index + terms[to][image] - terms[from][image];
             }
         }
     }
@@ -199,7 +199,7 @@ impl Puzzle for SlidingPuzzle {
         let mut sums = [0; 2];
         for pair in &self.lookups {
             for (sum, lookup) in sums.iter_mut().zip(pair) {
-                *sum += u32::from(lookup.database[lookup.index]);
+                *sum += u32::from(lookup.database[lookup.index as usize]);
             }
         }
         Some(sums[0].max(sums[1]).max(self.distance.into()))
