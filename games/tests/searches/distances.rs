@@ -86,7 +86,7 @@ fn as_closures(game: &Graph<false>) -> impl Puzzle<Score = u64> + Keyed<Key = us
     minimize(
         game.at,
         |&at, steps| {
-            steps.extend(game.positions[at].moves.iter().map(|&(to, cost)| (to, cost as u64)))
+            steps.extend(game.positions[at].moves.iter().map(|&(to, cost)| (to, cost as u64)));
         },
         |_| None,
     )
@@ -242,7 +242,7 @@ fn positions_that_share_an_index_get_the_best_of_their_distances() {
         0,
         |&at, steps| {
             if at == 0 {
-                steps.extend([(1, -3), (2, 7), (3, 5)])
+                steps.extend([(1, -3), (2, 7), (3, 5)]);
             }
         },
         |_| None,

@@ -1,9 +1,9 @@
 //! Distances where a move may gain, so that no order of expansion is known in advance.
 //!
 //! A breadth-first pass expands each position once, and records and relaxes its edges. That is all
-//! if no position improves after its expansion, as in a game where all lines to a position are equally
-//! long. Otherwise rounds of Bellman-Ford follow. They take the positions in topological order
-//! as far as there is one, so an acyclic game needs one round.
+//! if no position improves after its expansion, as in a game where all lines to a position are
+//! equally long. Otherwise rounds of Bellman-Ford follow. They take the positions in topological
+//! order as far as there is one, so an acyclic game needs one round.
 
 use std::hash::Hash;
 

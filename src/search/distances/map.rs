@@ -7,14 +7,18 @@ use crate::game::{Puzzle, Score, Widen};
 use crate::run::{Error, gain};
 use crate::table::FrozenTable;
 
-/// The answer of [`Distances`](crate::Distances): the best score `S` with which the position of each
-/// key `K` is reached.
+/// The answer of [`Distances`](crate::Distances): the best score `S` with which the position of
+/// each key `K` is reached.
 ///
 /// ```
 /// use gametree::{Distances, Search, maximize};
 ///
 /// // A step of 1 earns 2, and a step of 2 earns 5.
-/// let mut walk = maximize(0, |&n, steps| if n < 3 { steps.extend([(n + 1, 2), (n + 2, 5)]) }, |_| None);
+/// let mut walk = maximize(
+///     0,
+///     |&n, steps| if n < 3 { steps.extend([(n + 1, 2), (n + 2, 5)]) },
+///     |_| None,
+/// );
 /// let best = Distances::new().solve(&mut walk)?;
 /// assert_eq!(best.get(&3), Some(7));
 /// assert_eq!(best.iter().max_by_key(|&(_, score)| score), Some((&4, 10)));

@@ -97,14 +97,15 @@ impl Default for Distances {
 /// The search of [`Distances::dense`]. Its answer has the distance of each
 /// [`dense_key`](Keyed::dense_key), or 255 if no position with that index is reached.
 ///
-/// Run from the goal of a smaller puzzle, it builds a pattern database. When it minimizes costs that
-/// are not negative, it keeps only the table and the positions that wait to be expanded. These take
-/// the least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other puzzle
-/// needs as much memory as [`Distances`] does.
+/// Run from the goal of a smaller puzzle, it builds a pattern database. When it minimizes costs
+/// that are not negative, it keeps only the table and the positions that wait to be expanded. These
+/// take the least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other
+/// puzzle needs as much memory as [`Distances`] does.
 ///
-/// A distance outside 0 to 254 is [`Error::DistanceRange`]. A stopped search has 255 for each distance
-/// that is not final, as [`Distances`] describes. The table counts towards the memory limit, and is
-/// empty if the search stops before it is made. `stats.depth` is the greatest distance expanded.
+/// A distance outside 0 to 254 is [`Error::DistanceRange`]. A stopped search has 255 for each
+/// distance that is not final, as [`Distances`] describes. The table counts towards the memory
+/// limit, and is empty if the search stops before it is made. `stats.depth` is the greatest
+/// distance expanded.
 ///
 /// ```
 /// use gametree::{Distances, Search, fewest_moves};
