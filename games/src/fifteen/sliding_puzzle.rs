@@ -9,14 +9,14 @@ use super::goal::{GoalBoard, SLOTS};
 use super::layout::Layout;
 
 /// A search that has made this many moves on one board is hard enough to pay for the databases.
-const MOVES_BEFORE_DATABASES: u32 = 1 << 21;
+const MOVES_BEFORE_DATABASES: u32 = 1 << 20;
 /// The search goes on between two builds, so that it can notice a time limit or a signal.
 const MOVES_BETWEEN_DATABASES: u32 = 1 << 14;
 
 /// A board of 2 to 5 rows and columns, with any goal. Its moves are those of
 /// [`Fifteen`](super::Fifteen), in the same order.
 ///
-/// The bound is the Manhattan distance at first. After about two million moves on one board, the
+/// The bound is the Manhattan distance at first. After about a million moves on one board, the
 /// board adds the pattern databases of its [`GoalBoard`], which builds them if it has not yet. Both
 /// bounds are admissible, so a search stays exact across the change.
 ///
@@ -33,8 +33,8 @@ const MOVES_BETWEEN_DATABASES: u32 = 1 << 14;
 #[doc(alias = "24-puzzle", alias = "n-puzzle", alias = "pattern database")]
 #[derive(Clone)]
 pub struct SlidingPuzzle {
-    /// Five bits per cell.
-    tiles: u128,
+    /// The tile in each cell, and 0 beyond the board.
+    tiles: [u8; SLOTS],
     blank: u8,
     is_solvable: bool,
     /// The Manhattan distance of all tiles.
@@ -66,7 +66,7 @@ impl SlidingPuzzle {
 
     pub(super) fn from_layout(goal: &GoalBoard, board: &Layout) -> Self {
         let mut puzzle = Self {
-            tiles: board.tiles.iter().rev().fold(0, |packed, &tile| packed << 5 | u128::from(tile)),
+            tiles: std::array::from_fn(|cell| board.tiles.get(cell).copied().unwrap_or(0)),
             blank: board.cell_of(0) as u8,
             is_solvable: board.can_reach(&goal.0.layout),
             distance: board.distance_to(&goal.0.layout) as u16,
@@ -114,7 +114,7 @@ impl SlidingPuzzle {
 
     #[inline]
     pub(super) fn tile(&self, cell: u8) -> u8 {
-        (self.tiles >> (cell * 5)) as u8 & 31
+        self.tiles[usize::from(cell) % SLOTS]
     }
 
     /// The set of cells beside the blank.
@@ -128,11 +128,16 @@ impl SlidingPuzzle {
         self.unpruned_moves = if self.is_solvable { self.movable_cells() } else { 0 };
     }
 
-    /// Updates the indices for a tile that slides.
+    /// Moves a tile, and updates the indices of its patterns.
     #[inline(always)]
-    fn update_lookups(&mut self, tile: u8, from: u8, to: u8) {
-        let (goal, [tile, from, to]) =
-            (&*self.goal.0, [tile, from, to].map(|n| usize::from(n) % SLOTS));
+    fn slide(&mut self, from: u8, to: u8) {
+        let (from, to) = (usize::from(from) % SLOTS, usize::from(to) % SLOTS);
+        let tile = std::mem::take(&mut self.tiles[from]);
+        self.tiles[to] = tile;
+        if self.lookups.is_empty() {
+            return;
+        }
+        let (goal, tile) = (&*self.goal.0, usize::from(tile) % SLOTS);
         let (lookups, terms) = (&mut self.lookups[..], &goal.index_terms[tile]);
         for (image, &pattern) in goal.pattern_of[tile].iter().enumerate() {
             if let Some(pair) = lookups.get_mut(usize::from(pattern)) {
@@ -145,8 +150,8 @@ impl SlidingPuzzle {
 impl GameState for SlidingPuzzle {
     type Move = u8;
     type Moves = Bits;
-    /// The tile that slides, and the tiles, blank, distance and unpruned moves before the move.
-    type Undo = (u8, u128, u8, u16, u32);
+    /// The blank, distance and unpruned moves before the move.
+    type Undo = (u8, u16, u32);
 
     #[inline]
     fn moves(&self) -> Bits {
@@ -159,24 +164,21 @@ impl GameState for SlidingPuzzle {
         if self.moves_to_next_database == 0 {
             self.add_databases();
         }
-        let (tile, to) = (self.tile(from), self.blank);
-        let before = (tile, self.tiles, self.blank, self.distance, self.unpruned_moves);
-        let distances = &self.goal.0.distances[usize::from(tile)];
+        let (to, before) = (self.blank, (self.blank, self.distance, self.unpruned_moves));
+        let distances = &self.goal.0.distances[usize::from(self.tile(from)) % SLOTS];
         let distance = |cell: u8| u16::from(distances[usize::from(cell) % SLOTS]);
         self.distance = self.distance + distance(to) - distance(from);
-        self.tiles ^= u128::from(tile) << (from * 5) | u128::from(tile) << (to * 5);
         self.blank = from;
         self.allow_every_move();
         self.unpruned_moves &= !(1 << to);
-        self.update_lookups(tile, from, to);
+        self.slide(from, to);
         before
     }
 
     #[inline(always)]
     fn undo(&mut self, from: u8, before: Self::Undo) {
-        let tile;
-        (tile, self.tiles, self.blank, self.distance, self.unpruned_moves) = before;
-        self.update_lookups(tile, self.blank, from);
+        (self.blank, self.distance, self.unpruned_moves) = before;
+        self.slide(self.blank, from);
     }
 }
 
@@ -207,16 +209,18 @@ impl Puzzle for SlidingPuzzle {
 }
 
 impl Keyed for SlidingPuzzle {
-    /// Two halves, because the alignment of a `u128` would pad the entries of a table.
+    /// Each half has five bits for each of twelve cells, and three bits of the reverse move.
     type Key = (u64, u64);
 
     /// The pruned reverse move affects the rest of the search, so the key includes it. The first 24
     /// cells determine the last cell, which leaves room for that move.
     #[inline]
     fn key(&self) -> (u64, u64) {
-        let reverse_move = self.movable_cells() & !self.unpruned_moves;
-        let key = self.tiles << 6 | u128::from(reverse_move.trailing_zeros());
-        (key as u64, (key >> 64) as u64)
+        let reverse_move = (self.movable_cells() & !self.unpruned_moves).trailing_zeros();
+        let pack = |high_bits: u32, tiles: &[u8]| {
+            tiles.iter().fold(u64::from(high_bits), |key, &tile| key << 5 | u64::from(tile))
+        };
+        (pack(reverse_move / 8, &self.tiles[..12]), pack(reverse_move % 8, &self.tiles[12..24]))
     }
 }
 
