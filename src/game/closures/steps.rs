@@ -9,11 +9,11 @@ use crate::game::{Aim, Cutoff, Score};
 #[doc(alias = "successors", alias = "neighbors")]
 pub struct Steps<S, C> {
     pub(super) list: Vec<Step<S, C>>,
-    /// The bound from each step on. It ends at the last step that has one, so a puzzle that never
+    /// The bound from each step on. Only `cut_off` makes it grow, so a puzzle that never
     /// calls `cut_off` pays nothing for it.
     bounds: Vec<Option<C>>,
-    /// The bound that `cut_off` was given since the last push.
-    new_bound: Option<C>,
+    /// The tightest bound that `cut_off` was given for the state that is being expanded.
+    tightest_bound: Option<C>,
     /// Once `cut_off` has returned `true`: the length of the list then, and the bound.
     cut: Option<(usize, C)>,
     cutoff: Cutoff,
@@ -45,19 +45,7 @@ impl<S, C> Steps<S, C> {
     /// Adds a step that leads to `state`, and adds `score` to the play.
     #[inline]
     pub fn push(&mut self, state: S, score: C) {
-        if self.new_bound.is_some() {
-            self.pad_bounds();
-            push(&mut self.bounds, self.new_bound.take());
-        }
         push(&mut self.list, (Some(state), score));
-    }
-
-    /// Makes `bounds` as long as `list`.
-    #[inline(always)]
-    fn pad_bounds(&mut self) {
-        while self.bounds.len() < self.list.len() {
-            push(&mut self.bounds, None);
-        }
     }
 }
 
@@ -88,13 +76,22 @@ impl<S, C: Score> Steps<S, C> {
     #[doc(alias("prune", "break"))]
     #[inline]
     pub fn cut_off(&mut self, bound: C) -> bool {
-        // Both bounds cover the next step. `check!` must see the tighter one, which prunes first.
-        self.new_bound = Some(match (self.new_bound, self.aim) {
+        self.bound_new_steps();
+        // An earlier bound covers the later steps too. `check!` must see the one that prunes first.
+        self.tightest_bound = Some(match (self.tightest_bound, self.aim) {
             (None, _) => bound,
             (Some(earlier), Aim::Maximize) => earlier.min(bound),
             (Some(earlier), Aim::Minimize) => earlier.max(bound),
         });
         !self.cutoff.needs(self.aim, bound) && self.cut_here(bound)
+    }
+
+    /// Gives the steps that have no entry in `bounds` the bound that held when they were pushed.
+    #[inline(always)]
+    fn bound_new_steps(&mut self) {
+        while self.bounds.len() < self.list.len() {
+            push(&mut self.bounds, self.tightest_bound);
+        }
     }
 
     #[inline(always)]
@@ -110,7 +107,7 @@ impl<S, C: Score> Steps<S, C> {
     #[inline]
     pub(super) fn new(aim: Aim) -> Self {
         let (list, bounds) = (Vec::new(), Vec::new());
-        Self { list, bounds, new_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
+        Self { list, bounds, tightest_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
     }
 
     /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`,
@@ -121,25 +118,10 @@ impl<S, C: Score> Steps<S, C> {
         cutoff: Cutoff,
         push_steps: impl FnOnce(&mut Self),
     ) -> Option<C> {
-        let first = self.list.len();
-        (self.cutoff, self.new_bound) = (cutoff, None);
+        (self.cutoff, self.tightest_bound) = (cutoff, None);
         push_steps(self);
-        if self.bounds.len() <= first && self.cut.is_none() {
-            None
-        } else {
-            self.apply_bounds(first)
-        }
-    }
-
-    /// Passes each bound on to the later steps from the same state, and drops those after a cut.
-    #[inline(always)]
-    fn apply_bounds(&mut self, first: usize) -> Option<C> {
-        self.pad_bounds();
-        let mut last_bound = None;
-        for bound in &mut self.bounds[first..] {
-            last_bound = bound.or(last_bound);
-            *bound = last_bound;
-        }
+        self.tightest_bound?;
+        self.bound_new_steps();
         let (len, bound) = self.cut.take()?;
         self.keep_first(len);
         Some(bound)
