@@ -91,7 +91,7 @@ fn the_bound_with_databases_passes_check() {
 
 #[test]
 fn a_hard_search_turns_the_databases_on_and_an_easy_one_does_not() {
-    let goal = GoalBoard::new(4, &Vec::from_iter(0..16)).unwrap();
+    let goal = GoalBoard::new(4, &(0..16).collect::<Vec<_>>()).unwrap();
     // The first of Korf's hundred, on which the Manhattan distance takes 276 million nodes.
     let tiles = [14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3];
     let mut board = SlidingPuzzle::new(&goal, &tiles).unwrap();
@@ -114,8 +114,8 @@ fn the_moves_and_the_first_bound_are_those_of_fifteen() {
         let (mut old, mut new) =
             (Fifteen::parse(&text).unwrap(), SlidingPuzzle::parse(&text).unwrap());
         for _ in 0..50 {
-            let moves = Vec::from_iter(old.moves());
-            assert_eq!((&moves, old.bound()), (&Vec::from_iter(new.moves()), new.bound()));
+            let moves = old.moves().collect::<Vec<_>>();
+            assert_eq!((&moves, old.bound()), (&new.moves().collect::<Vec<_>>(), new.bound()));
             assert_eq!((format!("{old:?}"), old.draw()), (format!("{new:?}"), new.draw()));
             let Some(mv) = rng.choice(moves) else { break };
             old.apply(mv);
@@ -140,15 +140,15 @@ fn a_board_ends_where_its_tiles_are_complete() {
         ("1 2 3\n4 5 6\n7 8 0\n\n9 10 11\n1 2 3\n4 5 6\n7 8 0", &[(3, 3), (4, 3)]),
         ("1 2 3 4\n5 6 7 0\n\n8 9 10 11\n12 13 14 15", &[(4, 4)]),
         ("1 2 3 4\n5 6 7 0\n\n8 9 10 11\n1 2 3 4\n5 6 7 0", &[(2, 4), (3, 4)]),
-        (&format!("{:?}", Vec::from_iter(0..25)), &[(5, 5)]),
-        (&format!("7 {:?}", Vec::from_iter(0..25)), &[(5, 5)]),
+        (&format!("{:?}", (0..25).collect::<Vec<_>>()), &[(5, 5)]),
+        (&format!("7 {:?}", (0..25).collect::<Vec<_>>()), &[(5, 5)]),
     ] {
         let shape = |board: &SlidingPuzzle| {
             let (drawing, rows) = (board.draw(), board.draw().lines().count());
             (rows, drawing.split_whitespace().count() / rows)
         };
         let boards = read_all(text.as_bytes()).unwrap();
-        assert_eq!(Vec::from_iter(boards.iter().map(shape)), shapes, "{text:?}");
+        assert_eq!(boards.iter().map(shape).collect::<Vec<_>>(), shapes, "{text:?}");
     }
 }
 
