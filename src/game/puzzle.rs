@@ -111,11 +111,11 @@ pub trait Puzzle: GameState {
         self.bound().unwrap_or(Score::ZERO)
     }
 
-    /// Saves listing moves that `bound_from` would prune. If the `cutoff` prunes the last
-    /// moves, it may return the moves before them, and their bound.
+    /// Saves listing moves that `bound_from` would prune. It may return the moves without
+    /// the last ones that `cutoff` prunes, and then the bound of those too.
     #[doc(hidden)]
     #[inline(always)]
-    fn moves_within(&self, _cutoff: Cutoff) -> Option<(Self::Moves, Self::Score)> {
+    fn moves_within(&self, _cutoff: Cutoff) -> Option<(Self::Moves, Option<Self::Score>)> {
         None
     }
 

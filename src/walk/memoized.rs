@@ -124,7 +124,7 @@ where
         };
         let mut untried = match self.search.cut_moves(game, node) {
             Some((moves, bound)) => {
-                value = R::with_pruned_moves(node, value, bound);
+                value = bound.map_or(value, |bound| R::with_pruned_moves(node, value, bound));
                 moves.into_iter()
             }
             None => game.moves().into_iter(),

@@ -21,10 +21,10 @@ pub(crate) trait Visitor<G: GameState> {
     /// Looks at a position, and says whether to try its moves.
     fn enter(&mut self, game: &G, node: Self::Node, depth: usize) -> Result<bool, Halt>;
 
-    /// The first moves of a position and an upper bound of the others, if the game has found that
-    /// the others are pruned. Otherwise the loop lists all moves.
+    /// The moves of a position, if the game can leave out the last ones that are pruned. It also
+    /// returns the upper bound of any that were left out. On `None` the loop calls `moves`.
     #[inline(always)]
-    fn cut_moves(&mut self, _game: &G, _node: Self::Node) -> Option<(G::Moves, i64)> {
+    fn cut_moves(&mut self, _game: &G, _node: Self::Node) -> Option<(G::Moves, Option<i64>)> {
         None
     }
 

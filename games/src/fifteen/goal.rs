@@ -20,8 +20,8 @@ pub(super) struct Tables {
     pub(super) neighbours: [u32; SLOTS],
     /// The Manhattan distance of a tile from its goal cell, indexed by tile and cell.
     pub(super) distances: [[u8; SLOTS]; SLOTS],
-    /// Entry `i` has pattern `i` of the goal, and of its mirror image. The larger of the two sums of
-    /// databases is the bound.
+    /// Entry `i` has pattern `i` of the goal, and of its mirror image. The larger of the two sums
+    /// of databases is the bound.
     pub(super) patterns: Vec<[Pattern; 2]>,
     /// The entry of `patterns` that has each tile, for the goal and for its mirror image.
     pub(super) pattern_of: [[u8; 2]; SLOTS],

@@ -34,7 +34,8 @@ pub(super) fn partition(goal: &Layout) -> Vec<Vec<u8>> {
     tiles.chunks(size).map(<[u8]>::to_vec).collect()
 }
 
-/// For each placement of the tiles of `pattern`, the fewest moves of those tiles that bring them home.
+/// For each placement of the tiles of `pattern`, the fewest moves of those tiles that bring them
+/// home.
 ///
 /// The index of a placement has the cell of each tile as one digit, with the first tile's lowest.
 /// The base is the number of cells.

@@ -83,6 +83,10 @@ fn goes_on(
     lines: &[u64],
     columns: usize,
 ) -> Result<bool, InputError> {
+    // Whoever types or pipes a whole 3x3 or 4x4 board expects its answer at once.
+    if Shapes::Classic.allows(tiles.len() / columns, columns) && !input.has_more_at_hand() {
+        return Ok(false);
+    }
     let (count, next) = (tiles.len(), input.peek()?);
     let (Some(line), Some(mut rest)) = (next.map(Row::line), higher_tiles(next, columns, count))
     else {

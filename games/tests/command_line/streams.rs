@@ -18,6 +18,18 @@ fn an_answer_comes_before_the_next_instance_is_sent() {
 }
 
 #[test]
+fn a_square_board_is_answered_without_waiting_for_another_row() {
+    let mut child = start("fifteen");
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let four_by_four = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 0 14 15\n";
+    for (board, moves) in [("1 2 3\n4 5 6\n7 0 8\n", "1"), (four_by_four, "2")] {
+        child.stdin.as_ref().unwrap().write_all(board.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), moves);
+    }
+    assert_eq!(finish(child).status, 0);
+}
+
+#[test]
 fn threads_keep_the_answers_in_order() {
     let sizes = "9\n1\n6\n2\n7\n".repeat(300) + "13\n4\n";
     assert_eq!(

@@ -82,6 +82,11 @@ impl<'a> Lines<'a> {
         Ok(true)
     }
 
+    /// Whether any text has been received that is not yet read.
+    pub(super) fn has_buffered_text(&self) -> bool {
+        !self.reader.buffer().trim_ascii_start().is_empty()
+    }
+
     fn read_bytes(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
         self.number += 1;
         while !self.ended {

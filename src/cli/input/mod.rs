@@ -153,6 +153,13 @@ impl<'a> Input<'a> {
         Ok(self.lookahead.as_ref().map(|row| Row { text: &row.text, line: row.line }))
     }
 
+    /// Whether more text has arrived already. If not, [`peek`](Self::peek) may wait for a person or
+    /// a program that is itself waiting for the answer.
+    #[must_use]
+    pub fn has_more_at_hand(&self) -> bool {
+        self.peeked || self.lookahead.is_some() || self.lines.has_buffered_text()
+    }
+
     /// Reads the next line that holds data. A Markdown code fence counts as a blank line.
     fn read_row(&mut self, mut text: String) -> Result<Option<BufferedRow>, InputError> {
         let mut gap = Gap::None;

@@ -114,10 +114,9 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     }
 
     #[inline(always)]
-    fn moves_within(&self, cutoff: Cutoff) -> Option<(Range<usize>, C)> {
+    fn moves_within(&self, cutoff: Cutoff) -> Option<(Range<usize>, Option<C>)> {
         let generate = |steps: &mut _| self.rules.next(&self.state, steps);
-        let (moves, cut_bound) = self.successors.borrow_mut().expand_within(cutoff, generate);
-        Some((moves, cut_bound?))
+        Some(self.successors.borrow_mut().expand_within(cutoff, generate))
     }
 
     #[inline]

@@ -149,9 +149,12 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Visitor<G> for BranchAndBound<I> {
     }
 
     #[inline(always)]
-    fn cut_moves(&mut self, game: &G, score_so_far: i64) -> Option<(G::Moves, i64)> {
+    fn cut_moves(&mut self, game: &G, score_so_far: i64) -> Option<(G::Moves, Option<i64>)> {
         let (moves, bound) = game.moves_within(ScoreVisitor::<G>::cutoff(self, score_so_far))?;
-        Some((moves, ScoreVisitor::<G>::prune_by(self, score_so_far, bound)?))
+        Some((
+            moves,
+            bound.and_then(|bound| ScoreVisitor::<G>::prune_by(self, score_so_far, bound)),
+        ))
     }
 
     #[inline(always)]
