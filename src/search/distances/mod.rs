@@ -24,7 +24,9 @@ use successors::traverse;
 /// Finds the best score with which each position of a [`Puzzle`] is reached from the current one.
 ///
 /// It needs a [`Keyed`] game that is `Clone`. A distance is a sum of move scores, so
-/// [`end_score`](Puzzle::end_score) and [`bound`](Puzzle::bound) play no part.
+/// [`end_score`](Puzzle::end_score) and [`bound`](Puzzle::bound) play no part. But a puzzle from
+/// [`fewest_moves`](crate::fewest_moves) or [`cheapest_path`](crate::cheapest_path) has no move
+/// from a goal. To reach every position, give it the goal test `|_| false`.
 ///
 /// If the puzzle minimizes costs that are not negative, this is Dijkstra's algorithm. Any other
 /// puzzle takes linear time if it has no cycle, and rounds of Bellman-Ford if it has. A cycle that
@@ -97,10 +99,11 @@ impl Default for Distances {
 /// The search of [`Distances::dense`]. Its answer has the distance of each
 /// [`dense_key`](Keyed::dense_key), or 255 if no position with that index is reached.
 ///
-/// Run from the goal of a smaller puzzle, it builds a pattern database. When it minimizes costs
-/// that are not negative, it keeps only the table and the positions that wait to be expanded. These
-/// take the least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other
-/// puzzle needs as much memory as [`Distances`] does.
+/// Run from the goal of a smaller puzzle, it builds a pattern database. A puzzle from closures then
+/// needs the goal test `|_| false`, or it has no first move. When it minimizes costs that are not
+/// negative, it keeps only the table and the positions that wait to be expanded. These take the
+/// least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other puzzle
+/// needs as much memory as [`Distances`] does.
 ///
 /// A distance outside 0 to 254 is [`Error::DistanceRange`]. A stopped search has 255 for each
 /// distance that is not final, as [`Distances`] describes. The table counts towards the memory
