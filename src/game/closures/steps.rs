@@ -12,8 +12,8 @@ pub struct Steps<S, C> {
     /// The bound from each step on. Only `cut_off` makes it grow, so a puzzle that never
     /// calls `cut_off` pays nothing for it.
     bounds: Vec<Option<C>>,
-    /// The tightest bound that `cut_off` was given for the state that is being expanded.
-    tightest_bound: Option<C>,
+    /// The bound of the next step, once `cut_off` was called for the state that is being expanded.
+    last_bound: Option<C>,
     /// Once `cut_off` has returned `true`: the length of the list then, and the bound.
     cut: Option<(usize, C)>,
     cutoff: Cutoff,
@@ -76,9 +76,10 @@ impl<S, C: Score> Steps<S, C> {
     #[doc(alias("prune", "break"))]
     #[inline]
     pub fn cut_off(&mut self, bound: C) -> bool {
+        // Of two bounds with no push between them, `check!` must see the one that prunes first.
+        let unused = self.last_bound.filter(|_| self.bounds.len() == self.list.len());
         self.bound_new_steps();
-        // An earlier bound covers the later steps too. `check!` must see the one that prunes first.
-        self.tightest_bound = Some(match (self.tightest_bound, self.aim) {
+        self.last_bound = Some(match (unused, self.aim) {
             (None, _) => bound,
             (Some(earlier), Aim::Maximize) => earlier.min(bound),
             (Some(earlier), Aim::Minimize) => earlier.max(bound),
@@ -90,7 +91,7 @@ impl<S, C: Score> Steps<S, C> {
     #[inline(always)]
     fn bound_new_steps(&mut self) {
         while self.bounds.len() < self.list.len() {
-            push(&mut self.bounds, self.tightest_bound);
+            push(&mut self.bounds, self.last_bound);
         }
     }
 
@@ -107,7 +108,7 @@ impl<S, C: Score> Steps<S, C> {
     #[inline]
     pub(super) fn new(aim: Aim) -> Self {
         let (list, bounds) = (Vec::new(), Vec::new());
-        Self { list, bounds, tightest_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
+        Self { list, bounds, last_bound: None, cut: None, cutoff: Cutoff::NONE, aim }
     }
 
     /// Lets `push_steps` add the steps from one state. If it has left some out for the `cutoff`,
@@ -118,9 +119,9 @@ impl<S, C: Score> Steps<S, C> {
         cutoff: Cutoff,
         push_steps: impl FnOnce(&mut Self),
     ) -> Option<C> {
-        (self.cutoff, self.tightest_bound) = (cutoff, None);
+        (self.cutoff, self.last_bound) = (cutoff, None);
         push_steps(self);
-        self.tightest_bound?;
+        self.last_bound?;
         self.bound_new_steps();
         let (len, bound) = self.cut.take()?;
         self.keep_first(len);
