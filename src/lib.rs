@@ -62,8 +62,8 @@ pub use run::{
 };
 pub use search::{
     AStar, AllBest, AlphaBeta, Beam, BestPlays, Bidirectional, Count, DenseDistances, Dfs,
-    DistanceMap, Distances, EachMove, Expectimax, IdaStar, Mcts, Nrpa, Play, Positions, Search,
-    Solutions, Top, positions, solutions,
+    DistanceMap, Distances, EachMove, Engine, Expectimax, IdaStar, Mcts, Nrpa, Play, Positions,
+    Search, Solutions, Top, positions, solutions,
 };
 
 /// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the

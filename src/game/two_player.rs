@@ -112,4 +112,38 @@ pub trait TwoPlayer: GameState {
         let _ = mv;
         None
     }
+
+    /// Whether a game that comes back to a position, or never ends, is drawn with a value of 0. The
+    /// answer must be the same in every position.
+    ///
+    /// Keep the earlier positions out of [`result`](Self::result) and out of the key: memoized
+    /// [`AlphaBeta`](crate::AlphaBeta) finds the repetitions itself.
+    #[doc(alias = "threefold repetition", alias = "graph history interaction")]
+    fn repetition_draws(&self) -> bool {
+        false
+    }
+
+    /// Whether the game is drawn by something that the key leaves out, such as fifty moves without
+    /// a capture. A search asks only if `result` is `None`, and only for its guesses. Proofs ignore
+    /// it, as the distance-to-mate tables of chess do.
+    #[doc(alias = "fifty-move rule")]
+    fn is_drawn_by_history(&self) -> bool {
+        false
+    }
+
+    /// A move for `apply` that only passes the turn, where having to move is no harm (no zugzwang).
+    /// It is not among `moves`, and it must change the key. Only a
+    /// [`selective`](crate::AlphaBeta::selective) search asks for it.
+    #[doc(alias = "null-move pruning", alias = "pass")]
+    fn null_move(&self) -> Option<Self::Move> {
+        None
+    }
+
+    /// Whether the mover must answer a threat, as in check. A
+    /// [`selective`](crate::AlphaBeta::selective) search then looks one move deeper, reduces no
+    /// move, and does not stand pat.
+    #[doc(alias = "check extension", alias = "in check")]
+    fn is_forcing(&self) -> bool {
+        false
+    }
 }

@@ -69,6 +69,16 @@ impl Limits {
         self
     }
 
+    /// These limits, with each one that is not set taken from `others`.
+    pub(crate) fn or(self, others: &Self) -> Self {
+        Self {
+            time: self.time.or(others.time),
+            nodes: self.nodes.or(others.nodes),
+            memory: self.memory.or(others.memory),
+            cancel: self.cancel.or_else(|| others.cancel.clone()),
+        }
+    }
+
     /// Whether there is no limit of time or nodes.
     pub(crate) fn is_open_ended(&self) -> bool {
         self.time.is_none() && self.nodes.is_none()

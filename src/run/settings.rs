@@ -31,6 +31,11 @@ impl Settings {
         self.simulations.unwrap_or(if self.limits.is_open_ended() { SIMULATIONS } else { u64::MAX })
     }
 
+    /// The settings of one call of an engine, whose `limits` go before those of the search.
+    pub(crate) fn for_call(&self, limits: Limits) -> Self {
+        Self { limits: limits.or(&self.limits), ..self.clone() }
+    }
+
     pub(crate) fn report_to(&mut self, callback: impl FnMut(Progress) + Send + 'static) {
         self.reporter = Some(Reporter(Arc::new(Mutex::new(callback))));
     }
