@@ -266,6 +266,22 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
     fn move_slot(&self, mv: G::Move) -> Option<u16> {
         self.game.move_slot(mv)
     }
+
+    fn repetition_draws(&self) -> bool {
+        self.game.repetition_draws()
+    }
+
+    fn is_drawn_by_history(&self) -> bool {
+        self.game.is_drawn_by_history()
+    }
+
+    fn null_move(&self) -> Option<G::Move> {
+        self.game.null_move()
+    }
+
+    fn is_forcing(&self) -> bool {
+        self.game.is_forcing()
+    }
 }
 
 impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
