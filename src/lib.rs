@@ -29,6 +29,7 @@
 //! | [`Distances`] | the best score with which each is reached, also as a pattern database |
 //! | [`Beam`], [`Nrpa`] | a good play in a given time, with an estimate or without |
 //! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
+//! | [`Retrograde`] | the value of every position for two players, where moves can cycle |
 //! | [`Expectimax`] | the expected value and best move, with chance or any number of players |
 //! | [`Mcts`] | a good move in any of those games, with no evaluation |
 //!
@@ -62,8 +63,8 @@ pub use run::{
 };
 pub use search::{
     AStar, AllBest, AlphaBeta, Beam, BestPlays, Bidirectional, Count, DenseDistances, Dfs,
-    DistanceMap, Distances, EachMove, Engine, Expectimax, IdaStar, Mcts, Nrpa, Play, Positions,
-    Search, Solutions, Top, positions, solutions,
+    DistanceMap, Distances, EachMove, Ending, Engine, Expectimax, IdaStar, Mcts, Nrpa, Play,
+    Positions, Retrograde, Search, Solutions, Tablebase, Top, positions, solutions,
 };
 
 /// What `check!` expands to, and what only the benchmarks and tests need. It is not part of the

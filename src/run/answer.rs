@@ -39,8 +39,8 @@ impl<M: Copy, S: Score> Solution<M, S> {
 pub struct Verdict<M> {
     /// The value, from the first player's side.
     pub value: i32,
-    /// The best line. If proven it runs to the end of the game; if not, it has at least a legal
-    /// first move.
+    /// The best line. If proven it runs to the end of the game or, in a draw by repetition, until a
+    /// position repeats. If not, it has at least a legal first move.
     pub moves: Vec<M>,
 }
 
@@ -52,6 +52,9 @@ impl<M: Copy> Verdict<M> {
     }
 
     /// Plays the moves on `game`, checks each and the value, and takes them back.
+    ///
+    /// If [`repetition_draws`](TwoPlayer::repetition_draws) is true, a line of value 0 may stop
+    /// before the game is over. The replay has no keys, so it does not check that a position repeats.
     ///
     /// # Errors
     ///
@@ -68,7 +71,8 @@ impl<M: Copy> Verdict<M> {
         trusted: usize,
     ) -> Result<(), Error> {
         let step = |game: &G, mv| game.result().is_none().then(|| game.points(mv).into());
-        let end = |game: &G| game.result().map(i128::from);
+        let may_repeat = game.repetition_draws() && self.value == 0 && !self.moves.is_empty();
+        let end = |game: &G| game.result().or(may_repeat.then_some(0)).map(i128::from);
         replay(game, (&self.moves, trusted), self.value.into(), step, end)
     }
 }

@@ -97,6 +97,8 @@ pub enum Error {
     DistanceRange,
     /// A search with a [`radius`](crate::Distances::radius) maximizes, or met a negative cost.
     Radius,
+    /// [`Retrograde`](crate::Retrograde) met a move with [`points`](crate::TwoPlayer::points).
+    Points,
 }
 
 impl fmt::Display for Error {
@@ -117,7 +119,9 @@ impl fmt::Display for Error {
             Self::Cycle => f.write_str(
                 "a cycle of moves makes the lines endless; find one best play with `AStar`, give a \
                  two-player search a depth or time limit, give `Expectimax` `.cycles` or a depth, or \
-                 put a count of moves left in the state and its key",
+                 put a count of moves left in the state and its key; if endless play is a draw for two \
+                 players, return `true` from `repetition_draws` and use memoized `AlphaBeta`, or use \
+                 `Retrograde`",
             ),
             Self::MissingBound => f.write_str(
                 "this search needs `Puzzle::bound` at every position; when minimizing scores that \
@@ -177,6 +181,10 @@ impl fmt::Display for Error {
             Self::Radius => f.write_str(
                 "a `radius` needs a puzzle that minimizes costs that are not negative; leave it \
                  out, and filter the distances",
+            ),
+            Self::Points => f.write_str(
+                "retrograde analysis met a move with `points`; keep the score in the state and its key, \
+                 and return it from `result`",
             ),
             Self::ZeroModulus => f.write_str("a count cannot be taken modulo 0"),
             Self::NoOutcome => f.write_str(
@@ -242,6 +250,7 @@ impl fmt::Debug for Error {
             Self::MissingDenseKey => "MissingDenseKey",
             Self::DistanceRange => "DistanceRange",
             Self::Radius => "Radius",
+            Self::Points => "Points",
             Self::ZeroModulus => "ZeroModulus",
             Self::NoOutcome => "NoOutcome",
             Self::NotFinite => "NotFinite",

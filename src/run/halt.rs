@@ -55,6 +55,7 @@ pub(crate) enum SearchFault {
     MoveOrder,
     NegativeCost,
     OneWayMove,
+    Points,
     /// The checkpoint cannot be written. The run that tried keeps the cause, and reports that.
     #[cfg(feature = "checkpoint")]
     NotSaved,
@@ -102,6 +103,7 @@ impl SearchFault {
             Self::MoveOrder => Error::MoveOrder,
             Self::NegativeCost => Error::NegativeCost,
             Self::OneWayMove => Error::OneWayMove,
+            Self::Points => Error::Points,
             #[cfg(feature = "checkpoint")]
             Self::NotSaved => Error::Checkpoint { message: "the checkpoint was not saved".into() },
         }

@@ -18,6 +18,7 @@ mod mcts;
 mod nrpa;
 mod open_list;
 mod positions;
+mod retrograde;
 mod solutions;
 mod top;
 
@@ -35,6 +36,7 @@ pub use ida_star::IdaStar;
 pub use mcts::Mcts;
 pub use nrpa::Nrpa;
 pub use positions::{Positions, positions};
+pub use retrograde::{Ending, Retrograde, Tablebase};
 pub use solutions::{Solutions, solutions};
 pub use top::Top;
 

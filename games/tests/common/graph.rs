@@ -54,6 +54,7 @@ pub struct Graph<const MAX: bool> {
     /// reverse.
     has_mirror_images: bool,
     mirrored: bool,
+    pub repetition_draws: bool,
     /// Makes `apply` spin and yield, so that even a small game is shared out to threads.
     pub slow: bool,
     /// The number of calls after which `apply` panics.
@@ -85,13 +86,14 @@ impl<const MAX: bool> Graph<MAX> {
             at: 0,
             has_mirror_images: false,
             mirrored: false,
+            repetition_draws: false,
             slow: false,
             panics_after: None,
             expansions: None,
         }
     }
 
-    fn with_mirror_images(positions: Vec<Position>) -> Self {
+    pub fn with_mirror_images(positions: Vec<Position>) -> Self {
         Self { has_mirror_images: true, ..Self::new(positions) }
     }
 
@@ -318,6 +320,10 @@ impl<const MAX: bool> TwoPlayer for Graph<MAX> {
 
     fn evaluate(&self) -> i32 {
         self.here().evaluation
+    }
+
+    fn repetition_draws(&self) -> bool {
+        self.repetition_draws
     }
 
     /// The first move, or the last in a mirror image.

@@ -29,6 +29,8 @@ mod two_players;
 mod weights;
 mod wrong_bounds;
 
+#[path = "../common/cyclic.rs"]
+mod cyclic;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/graph.rs"]
 mod graph;

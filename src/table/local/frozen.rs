@@ -29,12 +29,18 @@ impl<K, V: Copy> FrozenTable<K, V> {
 impl<K: Eq + Hash, V: Copy> FrozenTable<K, V> {
     #[inline]
     pub(crate) fn get(&self, key: &K) -> Option<V> {
-        let value_at = |number: usize| {
-            self.entries.get(number).filter(|(held, _)| held == key).map(|&(_, value)| value)
+        self.number(key).map(|number| self.entries[number].1)
+    }
+
+    /// The place of `key` in [`entries`](Self::entries).
+    #[inline]
+    pub(crate) fn number(&self, key: &K) -> Option<usize> {
+        let matching = |number: usize| {
+            self.entries.get(number).filter(|(held, _)| held == key).map(|_| number)
         };
         match self.index.get_or_init(|| self.build_index()) {
-            Some(index) => index.find(local_hash(key), value_at).ok(),
-            None => (0..self.entries.len()).find_map(value_at),
+            Some(index) => index.find(local_hash(key), matching).ok(),
+            None => (0..self.entries.len()).find_map(matching),
         }
     }
 
