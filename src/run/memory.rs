@@ -101,6 +101,11 @@ impl Memory {
         self.0.peak.load(Relaxed)
     }
 
+    /// Starts the peak again, for another search on the same tables.
+    pub(crate) fn reset_peak(&self) {
+        self.0.peak.store(self.0.used.load(Relaxed), Relaxed);
+    }
+
     /// The bytes that a table may still take. A full table can replace entries, but a full stack
     /// stops the search, so a share is left for the stacks.
     pub(crate) fn room_for_table(&self) -> usize {

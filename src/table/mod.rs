@@ -11,7 +11,7 @@
 //!
 //! Every table compares whole keys, so a hash collision costs time and never an answer. A table
 //! starts empty and grows to the memory limit. Its replacement scheme then evicts the entries that
-//! took the least work to compute. A table borrows nothing, so it can outlive a search.
+//! took the least work to compute, or that are old. A table borrows nothing, so it can outlive a search.
 //!
 //! A search that only goes forwards has a [`ClosedSet`] or another [`DuplicateDetector`] instead.
 
@@ -110,6 +110,10 @@ pub(crate) trait TranspositionTable<G, V>: TableStats {
 /// A table that has statistics to report. `()` stands for no table.
 pub(crate) trait TableStats {
     fn count_into(&self, stats: &mut Stats);
+
+    /// Prepares a table that is kept for another search. The statistics start again, and the
+    /// entries lose [`AGEING`] work classes, so that a full table evicts old entries first.
+    fn age(&mut self) {}
 }
 
 impl TableStats for () {
@@ -143,6 +147,9 @@ impl ProbeCounts {
         stats.table_evictions += self.evictions;
     }
 }
+
+/// The work classes that an entry loses with each later search.
+const AGEING: u8 = 2;
 
 /// The priority of an entry in the replacement scheme: the logarithm of the size of its subtree.
 #[inline(always)]

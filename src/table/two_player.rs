@@ -72,4 +72,8 @@ impl<N, K, V> TableStats for TwoPlayerTable<N, K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.table.count_into(stats);
     }
+
+    fn age(&mut self) {
+        self.table.age();
+    }
 }

@@ -31,7 +31,7 @@ pub(crate) struct Played<M> {
 #[derive(PartialEq, Eq)]
 pub(crate) enum AfterMove {
     NextMove,
-    /// The move has beaten a null window, and must be searched again with the full window.
+    /// The move has beaten a null window, and must be searched again more fully.
     ReSearch,
 }
 
@@ -58,7 +58,12 @@ pub(crate) trait Negamax<G: TwoPlayer> {
     }
 
     /// Step 1: returns the value if the rules give it, and otherwise the node to search.
-    fn enter(&mut self, game: &G, window: Self::Window) -> ControlFlow<Self::Value, Self::Node>;
+    fn enter(
+        &mut self,
+        game: &G,
+        window: Self::Window,
+        depth: usize,
+    ) -> ControlFlow<Self::Value, Self::Node>;
 
     /// Step 2: whether the node is at or past the horizon.
     #[inline(always)]
@@ -68,6 +73,13 @@ pub(crate) trait Negamax<G: TwoPlayer> {
 
     /// Step 3: adds a table entry to the node, and returns the value if the entry decides it.
     fn use_entry(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<Self::Value>;
+
+    /// Step 4: a selective search may return a guess instead of searching any move, or continue
+    /// with a null move to try first.
+    #[inline(always)]
+    fn prune(&mut self, _: &G, _: &mut Self::Node) -> ControlFlow<Self::Value, Option<G::Move>> {
+        Continue(None)
+    }
 
     /// Step 4: whether [`order_moves`](Self::order_moves) would have anything to sort by.
     #[inline(always)]
@@ -81,8 +93,13 @@ pub(crate) trait Negamax<G: TwoPlayer> {
     /// Step 5: whether the remaining moves cannot matter (a beta cutoff).
     fn is_cutoff(node: &Self::Node) -> bool;
 
-    /// Step 6: the window for the position after a move that scores `points`.
-    fn child_window(&self, node: &Self::Node, points: i32) -> Result<Self::Window, Halt>;
+    /// Step 6: the points of `mv`, and the window for the position after it.
+    fn child_window(
+        &self,
+        game: &G,
+        node: &mut Self::Node,
+        mv: G::Move,
+    ) -> Result<(i32, Self::Window), Halt>;
 
     /// Step 7: adds the value of a child to its parent `node`. The move has been taken back.
     fn back_up(
@@ -128,8 +145,8 @@ impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<
         depth: usize,
         may_defer: bool,
     ) -> Result<S::Value, Halt> {
-        // Step 1. Return if the game is over, or on a cutoff by the value range or standing pat.
-        let mut node = match self.search.enter(game, window) {
+        // Step 1. Return if the game is over or repeats, or on a cutoff by its range or standing pat.
+        let mut node = match self.search.enter(game, window, depth) {
             Continue(node) => node,
             Break(value) => return Ok(value),
         };
@@ -150,8 +167,15 @@ impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<
             return Err(Halt::Busy);
         }
 
-        // Step 4. Generate the moves, and order them.
+        // Step 4. Generate the moves, and order them. A null move goes first.
+        let null_move = match self.search.prune(game, &mut node) {
+            Continue(null_move) => null_move,
+            Break(value) => return Ok(value),
+        };
         let untried = self.ordered_moves(game, &node, depth)?;
+        if let Some(null_move) = null_move {
+            self.pending.repeat(depth, null_move)?;
+        }
         self.search_moves(game, untried, node, Some(ticket), depth)
     }
 
@@ -171,8 +195,7 @@ impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<
         {
             // Step 6. Apply the move, and search the child.
             self.watch_depth(depth);
-            let points = game.points(mv);
-            let window = self.search.child_window(&node, points)?;
+            let (points, window) = self.search.child_window(game, &mut node, mv)?;
             let undo = game.apply(mv);
             // The first move is never deferred, because it often cuts off all the others.
             let may_defer = M::SHARED && may_defer && S::has_value(&node);

@@ -9,7 +9,7 @@ use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
-use gametree::{AlphaBeta, GameState, Keyed, Limits, Player, Search, TwoPlayer};
+use gametree::{AlphaBeta, GameState, Keyed, Limits, Player, TwoPlayer};
 use gametree_benches::instances::othello_positions;
 use gametree_games::othello::{Othello, PASS};
 use minimax::{Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, Strategy, Winner};
@@ -76,12 +76,13 @@ enum Budget {
     Time(Duration),
 }
 
-fn our_move(game: &mut Othello, budget: Budget) -> Option<u8> {
-    let limits = match budget {
-        Budget::Nodes(nodes) => Limits::new().nodes(nodes),
-        Budget::Time(time) => Limits::new().time(time),
-    };
-    AlphaBeta::new().memoized().limits(limits).search(game).ok()?.answer.moves.first().copied()
+impl Budget {
+    fn limits(self) -> Limits {
+        match self {
+            Self::Nodes(nodes) => Limits::new().nodes(nodes),
+            Self::Time(time) => Limits::new().time(time),
+        }
+    }
 }
 
 fn their_move(peer: &mut IterativeSearch<Peer>, game: &Othello, budget: Budget) -> Option<u8> {
@@ -99,24 +100,24 @@ fn their_move(peer: &mut IterativeSearch<Peer>, game: &Othello, budget: Budget) 
 
 /// Plays one game, and returns our half points: 2 for a win, 1 for a draw and 0 for a loss.
 fn play(
-    mut game: Othello,
+    opening: Othello,
     us: Player,
     options: IterativeOptions,
     budget: Budget,
-) -> Result<i32, &'static str> {
+) -> Result<i32, Box<dyn Error>> {
+    let mut engine = AlphaBeta::new().memoized().selective().engine(opening);
     let mut peer = IterativeSearch::new(Peer, options);
     loop {
+        let game = *engine.game();
         if let Some(result) = game.result() {
             return Ok(1 + (result * us.sign()).signum());
         }
         let choice = match game.moves()[..] {
-            [only] => Some(only),
-            _ if game.turn() == us => our_move(&mut game, budget),
-            _ => their_move(&mut peer, &game, budget),
+            [only] => only,
+            _ if game.turn() == us => engine.think(budget.limits())?.answer.moves[0],
+            _ => their_move(&mut peer, &game, budget).ok_or("minimax found no move")?,
         };
-        game.apply(
-            choice.filter(|mv| game.moves().contains(mv)).ok_or("a side found no legal move")?,
-        );
+        engine.play(choice)?;
     }
 }
 

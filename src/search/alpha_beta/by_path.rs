@@ -1,8 +1,9 @@
 //! Parallel search of a game that has no key. Workers divide the tree through a shared table, so
 //! each position near the root gets a key from the path of moves that leads to it.
 
-use std::iter::Enumerate;
-use std::ops::RangeInclusive;
+use std::convert::Infallible;
+use std::iter::Zip;
+use std::ops::{RangeFrom, RangeInclusive};
 
 use super::lines::RootLine;
 use super::pvs::RootSearch;
@@ -13,32 +14,32 @@ use crate::table::{KeySource, TableStats};
 
 /// A path is a 1 followed by this many bits for the index of each move, and has 64 bits in all.
 const MOVE_BITS: u32 = 9;
+/// Indices from here on are too large for a path. They are for the moves that do not come from
+/// `moves`.
+const UNLISTED: usize = 1 << MOVE_BITS;
 
 /// Runs a search of `G` as a search of [`PathGame<G>`].
 pub(super) struct PathRunner<R>(pub(super) R);
 
-impl<G, R> Run<G, RootSearch<G::Move>> for PathRunner<R>
+impl<G, R> Run<G, RootSearch<G::Move, Infallible>> for PathRunner<R>
 where
     G: TwoPlayer + Clone,
-    R: Run<PathGame<G>, RootSearch<(usize, G::Move)>>,
+    R: Run<PathGame<G>, RootSearch<(usize, G::Move), Infallible>>,
 {
     fn run(
         &mut self,
         game: &mut G,
-        root: &mut RootSearch<G::Move>,
+        root: &mut RootSearch<G::Move, Infallible>,
         workspace: &mut Workspace,
     ) -> Result<RootLine<G::Move>, Halt> {
-        let RootSearch { depth, scale, goal, pv_move, is_given_move, .. } = *root;
-        // A move that the game does not list gets an index too large for a path.
-        let index = game.moves().into_iter().position(|mv| mv == pv_move).unwrap_or(usize::MAX);
-        let pv_move = (index, pv_move);
-        let mut indexed = RootSearch { depth, scale, goal, pv_move, is_given_move, new_best: None };
+        let RootSearch { plan, pv_move, .. } = *root;
+        let index = game.moves().into_iter().position(|mv| mv == pv_move).unwrap_or(UNLISTED);
+        let mut indexed = RootSearch::new(plan, (index, pv_move), &root.played);
         let line =
             self.0.run(&mut PathGame { game: game.clone(), path: 1 }, &mut indexed, workspace);
         root.new_best = indexed.new_best.map(|(value, (_, mv))| (value, mv));
-        let RootLine { value, scaled, is_guess, reaches_end, moves } = line?;
-        let moves = moves.into_iter().map(|(_, mv)| mv).collect();
-        Ok(RootLine { value, scaled, is_guess, reaches_end, moves })
+        let RootLine { value, scaled, proof, moves } = line?;
+        Ok(RootLine { value, scaled, proof, moves: moves.into_iter().map(|(_, mv)| mv).collect() })
     }
 }
 
@@ -71,12 +72,12 @@ impl<G> KeySource<PathGame<G>> for ByPath {
 
 impl<G: GameState> GameState for PathGame<G> {
     type Move = (usize, G::Move);
-    type Moves = Enumerate<<G::Moves as IntoIterator>::IntoIter>;
+    type Moves = Zip<RangeFrom<usize>, <G::Moves as IntoIterator>::IntoIter>;
     type Undo = (u64, G::Undo);
 
     #[inline]
     fn moves(&self) -> Self::Moves {
-        self.game.moves().into_iter().enumerate()
+        (0..).zip(self.game.moves())
     }
 
     #[inline]
@@ -123,12 +124,27 @@ impl<G: TwoPlayer> TwoPlayer for PathGame<G> {
         self.game.evaluate()
     }
 
-    /// These indices give wrong paths, but the quiescence search never uses the table.
     fn noisy_moves(&self) -> Option<Self::Moves> {
-        self.game.noisy_moves().map(|moves| moves.into_iter().enumerate())
+        self.game.noisy_moves().map(|moves| (UNLISTED..).zip(moves))
     }
 
     fn move_slot(&self, (_, mv): Self::Move) -> Option<u16> {
         self.game.move_slot(mv)
+    }
+
+    fn repetition_draws(&self) -> bool {
+        self.game.repetition_draws()
+    }
+
+    fn is_drawn_by_history(&self) -> bool {
+        self.game.is_drawn_by_history()
+    }
+
+    fn null_move(&self) -> Option<Self::Move> {
+        self.game.null_move().map(|mv| (UNLISTED, mv))
+    }
+
+    fn is_forcing(&self) -> bool {
+        self.game.is_forcing()
     }
 }

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::engine::Engine;
 use super::mode::Mode;
 use super::schedule::Schedule;
+use super::searcher::Searcher;
 use super::{NO_HORIZON, Options, option_methods};
 use crate::game::TwoPlayer;
 use crate::run::mode::{OneThread, Plain};
@@ -59,11 +59,11 @@ impl<M, T> EachMove<M, T> {
     {
         let Self { settings, options, .. } = self;
         let schedule = Schedule::new(options.depth, &settings.limits);
-        let mut engine = Engine::new::<(M, T)>(settings, options.quickest, schedule.memory_parts());
-        let outcome = engine
+        let mut searcher = Searcher::<G, (M, T)>::new(settings, *options, schedule.memory_parts());
+        let outcome = searcher
             .add_root_moves(game, moves, true)
-            .and_then(|()| engine.think(game, schedule, &settings.limits));
-        let mut report = engine.report(game, outcome)?;
+            .and_then(|()| searcher.think(game, schedule, &settings.limits));
+        let mut report = searcher.report(game, outcome)?;
         let sign = i64::from(game.turn().sign());
         report.answer.sort_by_key(|verdict| {
             let own_value = i64::from(verdict.value) * sign;

@@ -1,288 +1,130 @@
-//! The engine: what lasts from one walk of the tree to the next. It has two ways to learn more
-//! about the root: [`deepen`](Engine::deepen) and [`solve`](Engine::solve).
+//! [`AlphaBeta`] as an [`Engine`].
 
-use super::history::History;
+use super::AlphaBeta;
+use super::depths::each_depth;
 use super::lines::RootLine;
-use super::mode::{Mode, PvsRunner, SolverRunner};
-use super::node::NO_HORIZON;
-use super::pvs::{Goal, RootSearch};
-use super::range::{ValueRange, seen_by};
-use super::root_move::RootMove;
-use super::runner::Workspace;
-use super::scale::Scale;
-use super::solver::Bracket;
+use super::mode::Mode;
+use super::range::seen_by;
+use super::schedule::Schedule;
+use super::searcher::Searcher;
 use crate::game::TwoPlayer;
-use crate::run::{
-    ChargedVec, Error, Halt, Memory, Report, SearchFault, Settings, Stats, Status, Verdict,
-    status_of,
-};
+use crate::run::{Error, Limits, Report, Settings, Status, Verdict};
+use crate::search::engine::{Engine, Strategy};
+use crate::table::KeySource;
 
-/// Owns the transposition tables and the move history. The game is lent to each call.
-pub(super) struct Engine<'a, G: TwoPlayer> {
-    pvs: PvsRunner<'a, G>,
-    /// Makes a runner with an empty table, from a number of threads and a budget.
-    new_pvs: fn(usize, &Memory) -> PvsRunner<'a, G>,
-    threads: usize,
-    /// The budget of the table of `pvs`, while that table must leave room for the solver's.
-    pvs_memory: Option<Memory>,
-    /// `None` where principal variation search must solve the game instead.
-    solver: Option<SolverRunner<'a, G>>,
-    is_memoized: bool,
-    /// The scale in which the search of each root move starts.
-    scale: Scale,
-    /// Whether the solver may not get to finish, and so should first find out who wins.
-    pub(super) asks_who_wins: bool,
-    /// The statistics of the tables that have been dropped.
-    dropped_tables: Stats,
-    pub(super) workspace: Workspace,
-    root_moves: ChargedVec<RootMove<G::Move>>,
+/// What an engine keeps from one move to the next.
+#[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+pub(crate) struct Knowledge<G: TwoPlayer, M: Mode<G>> {
+    searcher: Searcher<G, M>,
+    /// The memory limit that the searcher was made with.
+    memory: Option<usize>,
+    /// The rest of the last proven verdict, while the game follows its line. The table alone may
+    /// lose a proof, and needs a search to give the line again.
+    proven: Option<Verdict<G::Move>>,
 }
 
-impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
-    /// If there is a solver, the table of principal variation search gets one of `memory_parts`
-    /// equal parts of the budget.
-    pub(super) fn new<M: Mode<G>>(
-        settings: &Settings,
-        quickest: bool,
-        memory_parts: Option<usize>,
-    ) -> Self {
-        let (threads, memory) = (settings.threads, settings.memory());
-        let solver = M::solver(threads, &memory);
-        let is_memoized = solver.is_some();
-        // Null windows find a value, but not the quickest way to it.
-        let solver = solver.filter(|_| !quickest);
-        let pvs_memory = solver.as_ref().and(memory_parts).map(|parts| memory.split_off(parts));
-        Self {
-            pvs: M::pvs(threads, pvs_memory.as_ref().unwrap_or(&memory)),
-            new_pvs: M::pvs,
-            threads,
-            pvs_memory,
-            solver,
-            is_memoized,
-            scale: if quickest { Scale::QUICKEST } else { Scale::ANY_LENGTH },
-            asks_who_wins: false,
-            dropped_tables: Stats::default(),
-            root_moves: ChargedVec::new(&memory),
-            workspace: Workspace {
-                memory,
-                limiter: settings.limiter(),
-                history: History::default(),
-                shallowest_backup: 0,
-                stats: Stats::default(),
-            },
+#[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+impl<G: TwoPlayer, M: Mode<G>> Knowledge<G, M> {
+    fn restart(&mut self, settings: &Settings) {
+        if settings.limits.memory != self.memory {
+            let played = self.searcher.played.clone();
+            self.searcher = Searcher::new(settings, self.searcher.options, None);
+            (self.searcher.played, self.memory) = (played, settings.limits.memory);
         }
+        self.searcher.restart(settings);
     }
 
-    /// Asks for one verdict, on the best of all the moves.
-    pub(super) fn ask_for_best_move(&mut self, game: &G) -> Result<(), Halt> {
-        let first = std::iter::once_with(|| game.moves().into_iter().next()).flatten();
-        self.add_root_moves(game, first, false)
-    }
-
-    /// Adds a [`RootMove`] for each of `moves`, unless the game is over.
-    pub(super) fn add_root_moves(
-        &mut self,
-        game: &G,
-        moves: impl IntoIterator<Item = G::Move>,
-        is_given_move: bool,
-    ) -> Result<(), Halt> {
-        if game.result().is_some() {
-            return Ok(());
-        }
-        for mv in moves {
-            self.root_moves.push(RootMove::new(mv, is_given_move, self.scale))?;
-        }
-        if self.root_moves.is_empty() { Err(Halt::Fault(SearchFault::Stuck)) } else { Ok(()) }
-    }
-
-    pub(super) fn finished_depth(&self) -> u32 {
-        self.workspace.limiter.finished_depth as u32
-    }
-
-    pub(super) fn is_proven(&self) -> bool {
-        self.root_moves.iter().all(|root_move| !root_move.line.is_guess)
-    }
-
-    /// One iteration of iterative deepening. New guesses are kept only if the iteration finishes,
-    /// so that the guesses for all root moves come from one depth.
-    pub(super) fn deepen(&mut self, game: &mut G, depth: u32) -> Result<(), Halt> {
-        let mut guesses = Vec::new();
-        self.workspace.history.age();
-        for index in 0..self.root_moves.len() {
-            if self.root_moves[index].line.is_guess {
-                let line = self.search_root_move(game, index, depth)?;
-                if !line.is_guess {
-                    self.root_moves[index].line = line;
-                } else if !self.root_moves[index].is_value_proven {
-                    guesses.push((index, line));
-                }
-            }
-        }
-        for (index, line) in guesses {
-            self.root_moves[index].line = line;
-        }
-        self.workspace.limiter.finished_depth = depth as usize;
-        Ok(())
-    }
-
-    /// Searches with no horizon. If that is stopped, the table keeps most of the work for the next
-    /// call.
-    pub(super) fn solve(&mut self, game: &mut G) -> Result<(), Halt> {
-        for index in 0..self.root_moves.len() {
-            while self.root_moves[index].line.is_guess {
-                match self.solve_root_move(game, index) {
-                    // The solver's table holds 32-bit values. The other table holds 64-bit values.
-                    Err(Halt::Fault(SearchFault::Overflow)) if self.solver.is_some() => {
-                        self.solver.take().inspect(|old| old.count_into(&mut self.dropped_tables));
-                        self.unite_memory();
-                    }
-                    line => self.root_moves[index].line = line?,
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Ends the division of the memory between two tables. That empties the table of `pvs`.
-    pub(super) fn unite_memory(&mut self) {
-        if let Some(part) = self.pvs_memory.take() {
-            self.pvs.count_into(&mut self.dropped_tables);
-            self.pvs = (self.new_pvs)(self.threads, &self.workspace.memory);
-            self.workspace.memory.reunite(&part);
-        }
-    }
-
-    /// Principal variation search of one root move. It walks the tree up to three times.
-    fn search_root_move(
-        &mut self,
-        game: &mut G,
-        index: usize,
-        depth: u32,
-    ) -> Result<RootLine<G::Move>, Halt> {
-        let goal =
-            if depth == NO_HORIZON && self.is_memoized { Goal::Value } else { Goal::ValueAndLine };
-        let mut line = self.run_pvs(game, index, depth, goal)?;
-
-        // For the quickest win, search again once the winner is known.
-        if self.root_moves[index].prefer_shorter_win(game, &line) {
-            line = self.run_pvs(game, index, depth, goal)?;
-            if self.root_moves[index].prefer_shorter_win(game, &line) {
-                return Ok(RootLine { is_guess: true, ..line });
-            }
-        }
-
-        // Search for the line alone if table cutoffs have shortened it. Also do so for a quickest
-        // win that is still a guess: stored guesses can support each other around a cycle.
-        let range = ValueRange::of(game);
-        let is_won = line.reaches_end && [range.low(), range.high()].contains(&line.value);
-        if goal == Goal::Value || line.is_guess && is_won && self.scale == Scale::QUICKEST {
-            let whole_line = self.run_pvs(game, index, depth, Goal::LineOf(line.scaled))?;
-            if whole_line.scaled == line.scaled && !whole_line.is_guess {
-                return Ok(whole_line);
-            } else if goal == Goal::Value {
-                return Err(Halt::Fault(SearchFault::Inconsistent));
-            }
-        }
-        Ok(line)
-    }
-
-    /// One walk. If a stopped iteration has found a better move, the root move takes it.
-    fn run_pvs(
-        &mut self,
-        game: &mut G,
-        index: usize,
-        depth: u32,
-        goal: Goal,
-    ) -> Result<RootLine<G::Move>, Halt> {
-        let RootMove { ref mut line, is_given_move, scale, is_value_proven, .. } =
-            self.root_moves[index];
-        let pv_move = line.moves[0];
-        let mut root = RootSearch { depth, scale, goal, pv_move, is_given_move, new_best: None };
-        let found = self.pvs.run(game, &mut root, &mut self.workspace);
-        let is_iteration = depth != NO_HORIZON && goal == Goal::ValueAndLine;
-        if let Some((value, mv)) = root.new_best
-            && found.is_err()
-            && is_iteration
-            && !is_value_proven
+    /// Counts the current position once more or once less among those that were played.
+    fn count_position(&mut self, game: &G, change: i32) {
+        if game.repetition_draws()
+            && let Some(key) = M::Keys::key(game)
         {
-            *line = RootLine::guess(value, mv);
+            self.searcher.played.add(key, change);
         }
-        found
     }
+}
 
-    /// Searches one root move with no horizon, by the solver if there is one.
-    fn solve_root_move(&mut self, game: &mut G, index: usize) -> Result<RootLine<G::Move>, Halt> {
-        let Some(solver) = &mut self.solver else {
-            return self.search_root_move(game, index, NO_HORIZON);
-        };
-        let RootMove { line, is_given_move, bracket, .. } = &mut self.root_moves[index];
-        let mut solve = |game: &mut G| {
-            let bracket = bracket.get_or_insert_with(|| Bracket::new(ValueRange::of(game)));
-            bracket.asks_who_wins = self.asks_who_wins;
-            solver.run(game, bracket, &mut self.workspace)
-        };
-        if !*is_given_move {
-            return solve(game);
-        }
-        // For a given move, solve the position after it.
-        let (mv, turn) = (line.moves[0], game.turn());
-        let (points, undo) = (game.points(mv), game.apply(mv));
-        let rest = match game.result() {
-            Some(result) => Ok((result.into(), Vec::new())),
-            None => solve(game).map(|rest| (seen_by(game.turn(), rest.value), rest.moves)),
-        };
-        game.undo(mv, undo);
-        let (value, mut moves) = rest?;
-        moves.insert(0, mv);
-        Ok(RootLine::proven(seen_by(turn, value + i64::from(points)), moves))
+impl<M, T> AlphaBeta<M, T> {
+    /// An opponent that plays `game` with this search, and always takes the
+    /// [`quickest`](Self::quickest) win. See [`Engine`].
+    ///
+    /// It keeps its table, its killer and history heuristics, and the positions played, which count
+    /// for [`repetition_draws`](TwoPlayer::repetition_draws).
+    #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+    pub fn engine<G: TwoPlayer>(self, game: G) -> Engine<G, Self>
+    where
+        (M, T): Mode<G>,
+    {
+        let search = self.quickest();
+        let searcher = Searcher::new(&search.settings, search.options, None);
+        let knowledge = Knowledge { searcher, memory: search.settings.limits.memory, proven: None };
+        Engine::new(game, search, knowledge)
     }
+}
 
-    /// The verdict on each root move, for a search that has ended with `outcome`.
-    pub(super) fn report(
+#[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+impl<G: TwoPlayer, M, T> Engine<G, AlphaBeta<M, T>>
+where
+    (M, T): Mode<G>,
+{
+    /// Like [`think`](Self::think), but it only deepens, and gives a report for each depth, as
+    /// [`AlphaBeta::depths`] does. It suits a protocol that shows each depth, such as UCI.
+    pub fn depths(
+        &mut self,
+        limits: Limits,
+    ) -> impl Iterator<Item = Result<Report<Verdict<G::Move>>, Error>> {
+        self.knowledge.restart(&self.search.settings.for_call(limits));
+        each_depth::<G, (M, T)>(&mut self.knowledge.searcher, &mut self.game)
+    }
+}
+
+impl<G: TwoPlayer, M, T> Strategy<G> for AlphaBeta<M, T>
+where
+    (M, T): Mode<G>,
+{
+    type Knowledge = Knowledge<G, (M, T)>;
+
+    fn think(
         &self,
+        knowledge: &mut Self::Knowledge,
         game: &mut G,
-        outcome: Result<(), Halt>,
-    ) -> Result<Report<Vec<Verdict<G::Move>>>, Error> {
-        let (mut status, mut verdicts) = (status_of(outcome)?, Vec::new());
-        for root_move in self.root_moves.iter() {
-            let verdict = root_move.verdict(game)?;
-            // A wrong key or range often shows as a proven line that does not lead to its value.
-            if !root_move.line.is_guess {
-                match verdict.replay_from(game, root_move.is_given_move.into()) {
-                    Ok(()) => {}
-                    Err(Error::Stopped(limit)) => status = Status::Stopped(limit),
-                    Err(_) => return Err(Error::Inconsistent),
-                }
-            }
-            verdicts.push(verdict);
-        }
-        Ok(Report::new(verdicts, status, self.stats(status)))
-    }
-
-    /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no
-    /// root move, and its verdict is its result.
-    pub(super) fn report_best(
-        &self,
-        game: &mut G,
-        outcome: Result<(), Halt>,
+        limits: Limits,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
-        let Report { mut answer, status, stats, .. } = self.report(game, outcome)?;
-        let game_over = || Verdict::new(game.result().unwrap_or(0), Vec::new());
-        Ok(Report::new(answer.pop().unwrap_or_else(game_over), status, stats))
+        let settings = self.settings.for_call(limits);
+        knowledge.restart(&settings);
+        let Knowledge { searcher, proven, .. } = knowledge;
+        let schedule = match Schedule::new(self.options.depth, &settings.limits) {
+            // An engine that ponders wants a good move more than a proof.
+            Schedule::OpenEnded if settings.limits.cancel.is_some() => Schedule::Play,
+            schedule => schedule,
+        };
+        let outcome = searcher.ask_for_best_move(game).and_then(|()| {
+            if let (Some(verdict), Some(root)) = (proven.take(), searcher.root_moves.first_mut()) {
+                let value = seen_by(game.turn(), verdict.value.into());
+                root.line = RootLine::proven(value, verdict.moves);
+            }
+            searcher.think(game, schedule, &settings.limits)
+        });
+        let report = searcher.report_best(game, outcome)?;
+        // The line of a draw by repetition has no end, and its rest would not repeat.
+        let is_endless = game.repetition_draws() && report.answer.value == 0;
+        *proven = (report.status == Status::Proven && !is_endless).then(|| report.answer.clone());
+        Ok(report)
     }
 
-    fn stats(&self, status: Status) -> Stats {
-        let Workspace { memory, limiter, stats: walks, .. } = &self.workspace;
-        let mut stats = self.dropped_tables;
-        self.pvs.count_into(&mut stats);
-        self.solver.iter().for_each(|solver| solver.count_into(&mut stats));
-        stats.add_except_nodes_and_time(walks);
-        stats.add(&limiter.stats());
-        Stats {
-            depth: if status == Status::Proven { walks.depth } else { limiter.finished_depth },
-            finished_depth: limiter.finished_depth,
-            bytes: memory.peak() + self.pvs_memory.as_ref().map_or(0, Memory::peak),
-            ..stats
-        }
+    fn note_move(knowledge: &mut Self::Knowledge, game: &G, mv: G::Move) {
+        knowledge.count_position(game, 1);
+        knowledge.proven = knowledge.proven.take().and_then(|Verdict { value, moves, .. }| {
+            let rest = value.checked_sub(game.points(mv))?;
+            // The line is the quickest only for the player whom its value favours.
+            let is_same_winner = rest == 0 || rest.signum() == value.signum();
+            let later = moves.strip_prefix(&[mv]).filter(|_| is_same_winner)?;
+            Some(Verdict::new(rest, later.to_vec()))
+        });
+    }
+
+    fn note_take_back(knowledge: &mut Self::Knowledge, game: &G) {
+        knowledge.count_position(game, -1);
+        knowledge.proven = None;
     }
 }

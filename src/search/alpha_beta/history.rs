@@ -51,6 +51,11 @@ impl History {
         self.scores.iter_mut().for_each(|score| *score /= 2);
     }
 
+    /// Killer moves belong to a depth, which means another position once the root has moved.
+    pub(super) fn forget_killers(&mut self) {
+        self.killers.fill([u32::MAX; 2]);
+    }
+
     /// A stable insertion sort of the moves that have slots. The other moves keep their places.
     #[inline]
     pub(super) fn sort<G: TwoPlayer>(&mut self, game: &G, depth: usize, moves: &mut [G::Move]) {

@@ -1,5 +1,6 @@
 //! Principal variations: the lines of best play.
 
+use super::node::{NO_LINE, Proof};
 use crate::run::{ChargedVec, Limit, Memory, try_collect};
 
 /// The principal variation of the root, with its value from the side of the player to move.
@@ -9,25 +10,28 @@ pub(super) struct RootLine<M> {
     pub(super) value: i64,
     /// The value in the scale of the search that found it.
     pub(super) scaled: i64,
-    /// Whether the value depends on `evaluate`. If not, it is proven.
-    pub(super) is_guess: bool,
-    /// Whether the line runs to the end of the game.
-    pub(super) reaches_end: bool,
+    pub(super) proof: Proof,
     pub(super) moves: Vec<M>,
 }
 
 impl<M> RootLine<M> {
     pub(super) fn guess(value: i64, mv: M) -> Self {
-        Self { value, scaled: value, is_guess: true, reaches_end: false, moves: vec![mv] }
+        Self { value, scaled: value, proof: Proof::NONE, moves: vec![mv] }
     }
 
     pub(super) fn proven(value: i64, moves: Vec<M>) -> Self {
-        Self { value, scaled: value, is_guess: false, reaches_end: true, moves }
+        Self { value, scaled: value, proof: Proof::WHOLE, moves }
+    }
+
+    pub(super) fn is_guess(&self) -> bool {
+        !self.proof.line
+    }
+
+    /// Whether the player whom the value favours is proven to get at least that much.
+    pub(super) fn has_proven_winner(&self) -> bool {
+        self.value > 0 && self.proof.lower || self.value < 0 && self.proof.upper
     }
 }
-
-/// The index in a [`PvTable`] of the line without moves.
-pub(super) const NO_LINE: u32 = u32::MAX;
 
 /// The principal variations of the positions that are being searched. Each is a linked list, named
 /// by the index of its first link, so a parent takes over its child's line in constant time.

@@ -3,15 +3,18 @@
 //! | File | Job |
 //! |---|---|
 //! | [`schedule`] | divides the budget between iterative deepening and solving |
-//! | [`engine`] | owns the tables, the history and the [`root_move`]s, and makes the report |
+//! | [`engine`] | keeps a searcher from one move of a game to the next |
+//! | [`searcher`] | owns the tables, the history and the [`root_move`]s, and makes the report |
 //! | [`mode`], [`runner`] | give a search its table and its threads |
 //! | [`pvs`] | principal variation search, with a horizon or without |
+//! | [`selective`], [`repetition`] | what it leaves out, and how it finds a position that repeats |
 //! | [`solver`] | finds an exact value by [`null_window`] searches |
 //!
 //! The negamax loop of both searches is in `walk/cutoff.rs`. A *guess* is a heuristic value: one
 //! that depends on `evaluate`. Every other value is proven.
 
 mod by_path;
+mod depths;
 mod each_move;
 mod engine;
 mod entry;
@@ -22,10 +25,13 @@ mod node;
 mod null_window;
 mod pvs;
 mod range;
+mod repetition;
 mod root_move;
 mod runner;
 mod scale;
 mod schedule;
+mod searcher;
+mod selective;
 mod solver;
 
 use std::marker::PhantomData;
@@ -34,12 +40,12 @@ pub use each_move::EachMove;
 
 use crate::game::TwoPlayer;
 use crate::run::mode::{OneThread, Plain};
-use crate::run::{Error, Limit, Report, Settings, Status, Verdict, limit_methods, mode_methods};
+use crate::run::{Error, Report, Settings, Verdict, limit_methods, mode_methods};
 use crate::search::Search;
-use engine::Engine;
 use mode::Mode;
 use node::NO_HORIZON;
 use schedule::Schedule;
+use searcher::{Options, Searcher};
 
 /// Finds the minimax value of a [`TwoPlayer`] game and the best line (the principal variation).
 ///
@@ -81,16 +87,10 @@ pub struct AlphaBeta<M = Plain, T = OneThread> {
     mode: PhantomData<(M, T)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Options {
-    depth: Option<u32>,
-    quickest: bool,
-}
-
 impl AlphaBeta {
     /// A search without a table or a horizon, on one thread.
     pub const fn new() -> Self {
-        let options = Options { depth: None, quickest: false };
+        let options = Options { depth: None, quickest: false, selective: false };
         Self { settings: Settings::new(), options, mode: PhantomData }
     }
 }
@@ -123,6 +123,19 @@ macro_rules! option_methods {
             self.options.quickest = true;
             self
         }
+
+        /// Searches the promising lines deeper than the others, which makes a stronger opponent.
+        ///
+        /// It reduces the depth of the moves that come late in the order. It also uses the game's
+        /// [`null_move`](crate::TwoPlayer::null_move) and
+        /// [`is_forcing`](crate::TwoPlayer::is_forcing), if it has them. Only guesses change: a
+        /// proven verdict is still exact, but it may need a greater depth.
+        #[doc(alias = "late move reductions", alias = "LMR", alias = "null-move pruning")]
+        #[doc(alias = "extensions", alias = "forward pruning")]
+        pub fn selective(mut self) -> Self {
+            self.options.selective = true;
+            self
+        }
     };
 }
 
@@ -152,23 +165,8 @@ impl<M, T> AlphaBeta<M, T> {
     where
         (M, T): Mode<G>,
     {
-        let max_depth = self.options.depth.unwrap_or(NO_HORIZON - 1);
-        let mut engine = Engine::new::<(M, T)>(&self.settings, self.options.quickest, None);
-        // `None` after the last item.
-        let mut ready = Some(engine.ask_for_best_move(game));
-        std::iter::from_fn(move || {
-            let outcome = ready.take()?.and_then(|()| {
-                if !engine.is_proven() && max_depth > 0 {
-                    engine.deepen(game, engine.finished_depth() + 1)?;
-                }
-                if engine.is_proven() { Ok(()) } else { Err(Limit::Depth.into()) }
-            });
-            let report = engine.report_best(game, outcome);
-            let is_guess =
-                report.as_ref().is_ok_and(|report| report.status == Status::Stopped(Limit::Depth));
-            ready = (is_guess && engine.finished_depth() < max_depth).then_some(Ok(()));
-            Some(report)
-        })
+        let searcher = Searcher::<G, (M, T)>::new(&self.settings, self.options, None);
+        depths::each_depth(searcher, game)
     }
 }
 
@@ -182,10 +180,10 @@ where
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
         let Self { settings, options, .. } = self;
         let schedule = Schedule::new(options.depth, &settings.limits);
-        let mut engine = Engine::new::<(M, T)>(settings, options.quickest, schedule.memory_parts());
-        let outcome = engine
+        let mut searcher = Searcher::<G, (M, T)>::new(settings, *options, schedule.memory_parts());
+        let outcome = searcher
             .ask_for_best_move(game)
-            .and_then(|()| engine.think(game, schedule, &settings.limits));
-        engine.report_best(game, outcome)
+            .and_then(|()| searcher.think(game, schedule, &settings.limits));
+        searcher.report_best(game, outcome)
     }
 }

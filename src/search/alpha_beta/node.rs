@@ -1,13 +1,15 @@
 //! What principal variation search passes down to a position, holds there, and returns.
 
 use super::entry::Guesses;
-use super::lines::NO_LINE;
 use super::range::{INFINITY, ValueRange, seen_by};
 use super::scale::Scale;
 use crate::game::Player;
 
 /// The depth that is left in a search without a horizon. Moves do not reduce it.
 pub(super) const NO_HORIZON: u32 = u32::MAX >> 1;
+
+/// The index in a `PvTable` of the line without moves.
+pub(super) const NO_LINE: u32 = u32::MAX;
 
 /// The arguments of a call. A value strictly between `alpha` and `beta` is exact, and has a line.
 #[derive(Clone, Copy)]
@@ -16,6 +18,9 @@ pub(super) struct SearchWindow {
     pub(super) beta: i64,
     /// The number of moves to the horizon.
     pub(super) depth_left: u32,
+    /// The moves by which a selective search brings the horizon nearer, unless the position is
+    /// forcing.
+    pub(super) reduction: u32,
 }
 
 impl SearchWindow {
@@ -30,15 +35,53 @@ impl SearchWindow {
     }
 }
 
+/// Which claims about a value hold without any guess.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Proof {
+    /// The true value is at least this value.
+    pub(super) lower: bool,
+    /// The true value is at most this value.
+    pub(super) upper: bool,
+    /// The value is exact, and its line is best play to the end of the game.
+    pub(super) line: bool,
+}
+
+impl Proof {
+    pub(super) const NONE: Self = Self { lower: false, upper: false, line: false };
+    pub(super) const WHOLE: Self = Self { lower: true, upper: true, line: true };
+    pub(super) const LOWER: Self = Self { lower: true, ..Self::NONE };
+    pub(super) const UPPER: Self = Self { upper: true, ..Self::NONE };
+
+    /// Turns the claims from the first player's side to the side of `turn`, or back.
+    #[inline(always)]
+    pub(super) fn seen_by(self, turn: Player) -> Self {
+        if turn == Player::First {
+            self
+        } else {
+            Self { lower: self.upper, upper: self.lower, ..self }
+        }
+    }
+}
+
 /// What a call returns: a scaled value from the first player's side, with its line if it is exact.
 #[derive(Clone, Copy)]
 pub(super) struct NodeValue {
     pub(super) value: i64,
     pub(super) line: u32,
-    /// Whether the value depends on `evaluate`.
-    pub(super) is_guess: bool,
-    /// Whether the line runs to the end of the game.
-    pub(super) reaches_end: bool,
+    pub(super) proof: Proof,
+}
+
+/// How the next move of a position is searched. A move that beats alpha is searched again in the
+/// next way of this list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// It is the null move, which comes before the real moves.
+    NullMove,
+    /// With a null window and a late move reduction.
+    Reduced,
+    /// With a null window, which asks only whether it beats the best move so far.
+    Scout,
+    FullWindow,
 }
 
 /// The local variables of a call. Values are scaled, are from the side of the player to move, and
@@ -56,15 +99,18 @@ pub(super) struct PvsNode<M> {
     pub(super) high: i64,
     /// The guesses of the table entry, which are stored again with the new value.
     pub(super) guesses: Guesses,
-    /// The best value so far. The next three fields describe it, as in a [`NodeValue`].
+    /// The best value so far, and its line.
     pub(super) best: i64,
     pub(super) line: u32,
-    pub(super) is_guess: bool,
-    pub(super) reaches_end: bool,
-    /// The move of `best` or, before any move is searched, the move to try first.
+    /// `lower` and `line` come from the best move, and `upper` from all the moves so far.
+    pub(super) proof: Proof,
+    /// The move of `best` or, until a move beats alpha, the move to try first.
     pub(super) best_move: Option<M>,
-    /// Whether the next move gets a null window, which asks only whether it beats the best.
-    pub(super) is_scouting: bool,
+    pub(super) stage: Stage,
+    /// The number of moves that have been searched, up to 255.
+    pub(super) searched: u8,
+    /// Whether the search is selective and the mover must answer a threat.
+    pub(super) is_forcing: bool,
 }
 
 impl<M> PvsNode<M> {
@@ -83,10 +129,11 @@ impl<M> PvsNode<M> {
             guesses: Guesses::NONE,
             best: -INFINITY,
             line: NO_LINE,
-            is_guess: false,
-            reaches_end: false,
+            proof: Proof::UPPER,
             best_move: None,
-            is_scouting: false,
+            stage: Stage::FullWindow,
+            searched: 0,
+            is_forcing: false,
         }
     }
 
@@ -106,14 +153,41 @@ impl<M> PvsNode<M> {
     #[inline(always)]
     pub(super) fn proven_cutoff(&self) -> Option<NodeValue> {
         match (self.low >= self.beta, self.high <= self.alpha) {
-            (true, _) => Some(self.without_line(self.low, false)),
-            (_, true) => Some(self.without_line(self.high, false)),
+            (true, _) => Some(self.without_line(self.low, Proof::LOWER)),
+            (_, true) => Some(self.without_line(self.high, Proof::UPPER)),
             _ => None,
         }
     }
 
+    /// After the last move: brings the value within the proven bounds, and completes its proof.
     #[inline(always)]
-    pub(super) fn without_line(&self, value: i64, is_guess: bool) -> NodeValue {
-        NodeValue { value: seen_by(self.turn, value), line: NO_LINE, is_guess, reaches_end: false }
+    pub(super) fn settle(&mut self, scale: Scale) {
+        if self.is_cutoff() {
+            // The other moves were not searched, so only a proven bound can limit them.
+            self.proof.upper = self.proof.lower && self.best >= self.high;
+        }
+        if !self.proof.lower && self.best <= self.low || !self.proof.upper && self.best >= self.high
+        {
+            // A proven bound has replaced a guess. The parent must know that if the bound tells the
+            // length of a win. In any other scale it would stop looking for a line that shows it.
+            self.proof.lower |= self.best <= self.low && scale.counts_moves();
+            self.proof.upper |= self.best >= self.high && scale.counts_moves();
+            self.proof.line = false;
+        }
+        self.proof.line &= self.proof.upper;
+        self.best = self.best.max(self.low).min(self.high);
+    }
+
+    /// `value` and `proof` are from the mover's side.
+    #[inline(always)]
+    pub(super) fn without_line(&self, value: i64, proof: Proof) -> NodeValue {
+        let (value, proof) = (seen_by(self.turn, value), proof.seen_by(self.turn));
+        NodeValue { value, line: NO_LINE, proof }
+    }
+
+    /// A heuristic value from the first player's side, as a scaled value for the mover.
+    #[inline(always)]
+    pub(super) fn guess(&self, eval: i32, scale: Scale) -> i64 {
+        scale.clamp_eval(seen_by(self.turn, scale.of_eval(eval)), self.range, self.turn)
     }
 }

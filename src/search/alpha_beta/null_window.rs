@@ -76,7 +76,7 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
 
     /// Step 1.
     #[inline(always)]
-    fn enter(&mut self, game: &G, target: i64) -> ControlFlow<i64, Self::Node> {
+    fn enter(&mut self, game: &G, target: i64, _: usize) -> ControlFlow<i64, Self::Node> {
         if let Some(result) = game.result() {
             return Break(result.into());
         }
@@ -104,10 +104,16 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
     /// Step 6. The table cannot record the answer to a target beyond 32 bits, and without the table
     /// the search would take exponential time. So such a target is an overflow.
     #[inline(always)]
-    fn child_window(&self, node: &Self::Node, points: i32) -> Result<i64, Halt> {
+    fn child_window(
+        &self,
+        game: &G,
+        node: &mut Self::Node,
+        mv: G::Move,
+    ) -> Result<(i32, i64), Halt> {
+        let points = game.points(mv);
         let target = target_for(node.turn, node.target) - i64::from(points);
         let fits = points == 0 || ValueRange::can_split_at(target);
-        if fits { Ok(target) } else { Err(Halt::Fault(SearchFault::Overflow)) }
+        if fits { Ok((points, target)) } else { Err(Halt::Fault(SearchFault::Overflow)) }
     }
 
     /// Step 7.

@@ -1,18 +1,23 @@
 //! Principal variation search (PVS): fail-soft alpha-beta that gives the first move the full window
 //! and the other moves a null window. The steps are those of `walk/cutoff.rs`.
 
+use std::hash::Hash;
+use std::marker::PhantomData;
 use std::mem::replace;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::entry::{Bound, Entry, Guess};
 use super::history::History;
-use super::lines::{NO_LINE, PvTable, RootLine};
-use super::node::{NO_HORIZON, NodeValue, PvsNode, SearchWindow};
+use super::lines::{PvTable, RootLine};
+use super::node::{NO_HORIZON, NO_LINE, NodeValue, Proof, PvsNode, SearchWindow, Stage};
 use super::range::{INFINITY, ValueRange, seen_by};
+use super::repetition::{Path, PlayedPositions};
 use super::scale::{MAX_SCALED, Scale};
+use super::selective::{depth_after_null_cutoff, late_move_reduction, null_move_reduction};
 use crate::game::TwoPlayer;
 use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Memory, SearchFault};
+use crate::table::KeySource;
 use crate::walk::{AfterMove, Negamax, Played};
 
 /// What a search is for. That decides which table entries may end a line early.
@@ -23,31 +28,57 @@ pub(super) enum Goal {
     /// An exact proven value causes a table cutoff too. To walk its line again after each better
     /// move would make a deep game quadratic.
     Value,
-    /// The line of this scaled value, if that is the true value. Stored guesses are ignored.
-    LineOf(i64),
+    /// A proven line. Nothing is guessed before the horizon: the search is not selective, and it
+    /// ignores stored guesses and the positions that came before.
+    ProvenLine,
 }
 
-/// One search from the root, such as one iteration of iterative deepening.
+/// How to search the root.
 #[derive(Clone, Copy)]
-pub(super) struct RootSearch<M> {
+pub(super) struct Plan {
     pub(super) depth: u32,
     pub(super) scale: Scale,
     pub(super) goal: Goal,
-    /// The best move of the search before, which is tried first.
-    pub(super) pv_move: M,
+    /// Alpha and beta of the root, from the side of its mover.
+    pub(super) window: (i64, i64),
     /// Whether the other moves of the root are left out.
     pub(super) is_given_move: bool,
+    pub(super) is_selective: bool,
+}
+
+impl Plan {
+    /// Whether the search may guess before its horizon.
+    #[inline(always)]
+    fn is_heuristic(&self) -> bool {
+        self.goal == Goal::ValueAndLine && self.depth != NO_HORIZON
+    }
+}
+
+/// One search from the root, such as one iteration of iterative deepening.
+pub(super) struct RootSearch<M, K> {
+    pub(super) plan: Plan,
+    /// The best move of the search before, which is tried first.
+    pub(super) pv_move: M,
+    pub(super) played: PlayedPositions<K>,
     /// Set by the search: a move that has beaten `pv_move`, and its value in points. It is of use
     /// when the search is stopped.
     pub(super) new_best: Option<(i64, M)>,
 }
 
-pub(super) struct Pvs<M> {
-    pub(super) root: RootSearch<M>,
-    /// Whether null windows are used. With neither a table nor a horizon, re-searches could make a
-    /// deep game quadratic.
-    scouts: bool,
+impl<M, K> RootSearch<M, K> {
+    pub(super) fn new(plan: Plan, pv_move: M, played: &PlayedPositions<K>) -> Self {
+        Self { plan, pv_move, played: played.clone(), new_best: None }
+    }
+}
+
+/// `N` is the source of the keys `K` by which a repetition is found.
+pub(super) struct Pvs<M, N, K> {
+    plan: Plan,
+    pv_move: M,
     has_searched_pv_move: bool,
+    pub(super) new_best: Option<(i64, M)>,
+    path: Path<K>,
+    keys: PhantomData<N>,
     pv_table: PvTable<M>,
     pub(super) history: History,
     /// The answer, once the search has finished.
@@ -57,17 +88,16 @@ pub(super) struct Pvs<M> {
     pub(super) shallowest_backup: usize,
 }
 
-impl<M: Copy + PartialEq> Pvs<M> {
-    pub(super) fn new(
-        root: RootSearch<M>,
-        scouts: bool,
-        history: History,
-        memory: &Memory,
-    ) -> Self {
+impl<M: Copy + PartialEq, N, K: Eq + Hash> Pvs<M, N, K> {
+    pub(super) fn new(root: &RootSearch<M, K>, history: History, memory: &Memory) -> Self {
+        let is_selective = root.plan.is_selective && root.plan.is_heuristic();
         Self {
-            root,
-            scouts,
+            plan: Plan { is_selective, ..root.plan },
+            pv_move: root.pv_move,
             has_searched_pv_move: false,
+            new_best: None,
+            path: Path::new(&root.played),
+            keys: PhantomData,
             pv_table: PvTable::new(memory),
             history,
             line: None,
@@ -76,19 +106,46 @@ impl<M: Copy + PartialEq> Pvs<M> {
         }
     }
 
+    /// Whether the way to this position makes it a draw. That is only a guess, because another way
+    /// to the same position may not (the graph history interaction).
+    #[inline(always)]
+    fn is_drawn_on_path<G: TwoPlayer>(&mut self, game: &G, depth: usize) -> bool
+    where
+        N: KeySource<G, Key = K>,
+    {
+        self.plan.is_heuristic()
+            && (game.repetition_draws()
+                && N::key(game).is_some_and(|key| self.path.enter(key, depth))
+                || game.is_drawn_by_history())
+    }
+
+    /// Step 7 for the null move. If the mover reaches beta even by passing, a real move is very
+    /// likely to. That is false in zugzwang, so a deep search is only shortened, and not cut off.
+    #[inline(always)]
+    fn back_up_null_move(&self, node: &mut PvsNode<M>, child: i64) {
+        node.stage = Stage::FullWindow;
+        let value = self.plan.scale.clamp_eval(seen_by(node.turn, child), node.range, node.turn);
+        if value >= node.beta {
+            match depth_after_null_cutoff(node.depth_left) {
+                0 => (node.best, node.proof) = (value, Proof::NONE),
+                depth_left => node.depth_left = depth_left,
+            }
+        }
+    }
+
     /// Updates `new_best` after the root move `mv` has got this `value`.
     #[cold]
     fn note_root_move(&mut self, mv: M, value: i64, best: i64, best_move: Option<M>) {
-        let RootSearch { pv_move, scale, .. } = self.root;
+        let (pv_move, scale) = (self.pv_move, self.plan.scale);
         self.has_searched_pv_move |= mv == pv_move;
-        let best_move = if value > best { Some(mv) } else { best_move };
-        self.root.new_best = best_move
+        let best_move = if value > best.max(self.plan.window.0) { Some(mv) } else { best_move };
+        self.new_best = best_move
             .filter(|&best_move| self.has_searched_pv_move && best_move != pv_move)
             .map(|best_move| (scale.to_points(value.max(best)), best_move));
     }
 }
 
-impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
+impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
     type Window = SearchWindow;
     type Value = NodeValue;
     type Node = PvsNode<G::Move>;
@@ -97,31 +154,39 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
     const REORDERS: bool = true;
 
     fn root(&mut self, game: &G) -> Self::Node {
-        let RootSearch { depth, scale, goal, pv_move, is_given_move, .. } = self.root;
+        let Plan { depth, scale, window: (alpha, beta), is_given_move, is_selective, .. } =
+            self.plan;
+        // The root is searched even if it repeats. This call only puts it on the path.
+        self.is_drawn_on_path(game, 0);
         // The lower bound of the rules holds for the best move. One given move may be worth less,
         // and guesses that were all raised to the bound would leave no best move.
         let range = ValueRange::of(game);
         let low = if depth == NO_HORIZON && !is_given_move { range.low() } else { -INFINITY };
-        let (alpha, beta) = match goal {
-            Goal::LineOf(value) => (value - 1, value + 1),
-            Goal::ValueAndLine | Goal::Value => (-INFINITY, INFINITY),
-        };
-        let window = SearchWindow { alpha, beta, depth_left: depth };
+        let window = SearchWindow { alpha, beta, depth_left: depth, reduction: 0 };
         let node = PvsNode::new(game.turn(), window, ValueRange::new(low, range.high()), scale);
-        PvsNode { best_move: Some(pv_move), ..node }
+        let is_forcing = is_selective && game.is_forcing();
+        PvsNode { best_move: Some(self.pv_move), is_forcing, ..node }
     }
 
     fn only_root_move(&self) -> Option<G::Move> {
-        self.root.is_given_move.then_some(self.root.pv_move)
+        self.plan.is_given_move.then_some(self.pv_move)
     }
 
     /// Step 1.
     #[inline(always)]
-    fn enter(&mut self, game: &G, window: SearchWindow) -> ControlFlow<NodeValue, Self::Node> {
-        let scale = self.root.scale;
+    fn enter(
+        &mut self,
+        game: &G,
+        window: SearchWindow,
+        depth: usize,
+    ) -> ControlFlow<NodeValue, Self::Node> {
+        let scale = self.plan.scale;
         if let Some(result) = game.result() {
-            let value = scale.of(result);
-            return Break(NodeValue { value, line: NO_LINE, is_guess: false, reaches_end: true });
+            return Break(NodeValue {
+                value: scale.of(result),
+                line: NO_LINE,
+                proof: Proof::WHOLE,
+            });
         }
         let turn = game.turn();
         let mut node = PvsNode::new(turn, window.seen_by(turn), ValueRange::of(game), scale);
@@ -129,12 +194,21 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
             self.pruned += 1;
             return Break(value);
         }
+        if self.is_drawn_on_path(game, depth) {
+            return Break(node.without_line(node.guess(0, scale), Proof::NONE));
+        }
+        // Extensions end at twice the depth of the iteration, because threats may never end.
+        node.is_forcing = game.is_forcing() && self.plan.is_selective;
+        if !node.is_forcing {
+            node.depth_left -= window.reduction;
+        } else if depth <= 2 * self.plan.depth as usize {
+            node.depth_left += 1;
+        }
         // In the quiescence search the mover may stand pat: keep the static evaluation.
-        if window.depth_left == 0 {
-            let eval = seen_by(turn, scale.of_eval(game.evaluate()));
-            (node.best, node.is_guess) = (scale.clamp_eval(eval, node.range, turn), true);
+        if node.depth_left == 0 {
+            (node.best, node.proof) = (node.guess(game.evaluate(), scale), Proof::NONE);
             if node.is_cutoff() {
-                return Break(node.without_line(node.best, true));
+                return Break(node.without_line(node.best, Proof::NONE));
             }
         }
         Continue(node)
@@ -149,7 +223,7 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
     /// Step 3.
     #[inline(always)]
     fn use_entry(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<NodeValue> {
-        let ((mut low, mut high), scale) = (entry.proven, self.root.scale);
+        let ((mut low, mut high), scale) = (entry.proven, self.plan.scale);
         if entry.scale == scale {
             node.guesses = entry.guesses;
         } else {
@@ -159,14 +233,38 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
         }
         (node.low, node.high) = (node.low.max(low), node.high.min(high));
         node.best_move = entry.best_move;
-        node.proven_cutoff().or_else(|| match self.root.goal {
+        node.proven_cutoff().or_else(|| match self.plan.goal {
             Goal::ValueAndLine => {
                 let guess = node.guesses.cutoff(node.alpha, node.beta, node.depth_left)?;
-                Some(node.without_line(guess, true))
+                Some(node.without_line(guess, Proof::NONE))
             }
-            Goal::Value => (node.low == node.high).then(|| node.without_line(node.low, false)),
-            Goal::LineOf(_) => None,
+            Goal::Value => (node.low == node.high)
+                .then(|| node.without_line(node.low, Proof { line: false, ..Proof::WHOLE })),
+            Goal::ProvenLine => None,
         })
+    }
+
+    /// Step 4: a null move is tried where only a bound is wanted, the evaluation already reaches
+    /// it, and it is not the value of a finished game.
+    #[inline(always)]
+    fn prune(
+        &mut self,
+        game: &G,
+        node: &mut Self::Node,
+    ) -> ControlFlow<NodeValue, Option<G::Move>> {
+        let scale = self.plan.scale;
+        if self.plan.is_selective
+            && null_move_reduction(node.depth_left).is_some()
+            && node.beta - 1 == node.alpha
+            && !node.is_forcing
+            && let Some(null_move) = game.null_move()
+            && scale.clamp_eval(node.alpha, node.range, node.turn) == node.alpha
+            && node.guess(game.evaluate(), scale) >= node.beta
+        {
+            node.stage = Stage::NullMove;
+            return Continue(Some(null_move));
+        }
+        Continue(None)
     }
 
     #[inline(always)]
@@ -191,20 +289,40 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
 
     /// Step 6.
     #[inline(always)]
-    fn child_window(&self, node: &Self::Node, points: i32) -> Result<SearchWindow, Halt> {
+    fn child_window(
+        &self,
+        game: &G,
+        node: &mut Self::Node,
+        mv: G::Move,
+    ) -> Result<(i32, SearchWindow), Halt> {
         let (alpha, beta) = node.narrowed_window();
-        let beta = if node.is_scouting { alpha + 1 } else { beta };
         let depth_left =
             node.depth_left - u32::from(node.depth_left != NO_HORIZON && node.depth_left != 0);
-        let window = SearchWindow { alpha, beta, depth_left }.seen_by(node.turn);
+        let mut reduction = 0;
+        if node.stage == Stage::NullMove {
+            reduction = null_move_reduction(node.depth_left).unwrap_or(0);
+        } else if node.stage == Stage::Reduced {
+            // Where the game gives slots, a move without one is ordered well and is likely noisy.
+            if game.move_slot(mv).is_some() || self.history.is_empty() {
+                reduction = late_move_reduction(node.depth_left, node.searched, beta - 1 > alpha);
+            }
+            if reduction == 0 {
+                node.stage = Stage::Scout;
+            }
+        }
+        let beta = if node.stage == Stage::FullWindow { beta } else { alpha + 1 };
+        let window = SearchWindow { alpha, beta, depth_left, reduction }.seen_by(node.turn);
         // The child counts only the points after this move.
-        let gain = self.root.scale.of_move(points);
+        let (points, gain) = match node.stage {
+            Stage::NullMove => (0, 0),
+            _ => {
+                let points = game.points(mv);
+                (points, self.plan.scale.of_move(points))
+            }
+        };
         let after_move = |end: i64| (end - gain).clamp(-INFINITY, INFINITY);
-        Ok(SearchWindow {
-            alpha: after_move(window.alpha),
-            beta: after_move(window.beta),
-            ..window
-        })
+        let (alpha, beta) = (after_move(window.alpha), after_move(window.beta));
+        Ok((points, SearchWindow { alpha, beta, ..window }))
     }
 
     /// Step 7.
@@ -216,24 +334,35 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
         Played { mv, points, depth }: Played<G::Move>,
         child: NodeValue,
     ) -> Result<AfterMove, Halt> {
+        if node.stage == Stage::NullMove {
+            self.pv_table.discard(child.line);
+            self.back_up_null_move(node, child.value);
+            return Ok(AfterMove::NextMove);
+        }
+
         // 7a. The value of the move, for the mover.
-        let (scale, (alpha, beta)) = (self.root.scale, node.narrowed_window());
+        let (scale, (alpha, beta)) = (self.plan.scale, node.narrowed_window());
         let mut value = seen_by(node.turn, scale.of_move(points) + child.value);
+        let proof = child.proof.seen_by(node.turn);
         if value.abs() > MAX_SCALED {
             return Err(Halt::Fault(SearchFault::Overflow));
-        } else if child.is_guess {
+        } else if proof == Proof::NONE {
             value = scale.clamp_eval(value, node.range, node.turn);
         }
         self.shallowest_backup = self.shallowest_backup.min(depth);
-        if depth == 0 {
+
+        // 7b. A move that beats a reduced search or a null window needs a re-search.
+        if node.stage == Stage::Reduced && value > alpha && !proof.lower {
+            self.pv_table.discard(child.line);
+            node.stage = Stage::Scout;
+            return Ok(AfterMove::ReSearch);
+        } else if depth == 0 {
             self.note_root_move(mv, value, node.best, node.best_move);
         }
-
-        // 7b. A move that beats its null window has only a lower bound, so it needs a re-search.
         let is_inside_window = alpha < value && value < beta;
-        if is_inside_window && node.is_scouting {
+        if is_inside_window && node.stage != Stage::FullWindow {
             self.pv_table.discard(child.line);
-            node.is_scouting = false;
+            node.stage = Stage::FullWindow;
             return Ok(AfterMove::ReSearch);
         }
 
@@ -247,15 +376,29 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
                 self.pv_table.discard(replace(&mut node.line, NO_LINE));
             }
         }
+        node.proof.upper &= proof.upper;
         if value > node.best {
-            (node.best, node.best_move, node.reaches_end) = (value, Some(mv), child.reaches_end);
+            node.best = value;
+            node.proof.lower = proof.lower;
+            node.proof.line = proof.line;
+            // Upper bounds do not show which move is best, so they leave the table's move.
+            if value > alpha || node.best_move.is_none() {
+                node.best_move = Some(mv);
+            }
         }
-        // A cutoff depends on this move alone. Any other value depends on all the moves.
-        node.is_guess = child.is_guess || node.is_guess && !node.is_cutoff();
-        // At the horizon an exact value costs no more than a bound, so a null window saves nothing.
-        node.is_scouting = self.scouts && node.depth_left > 1;
 
-        // 7d. A move that causes a cutoff is tried early in other positions.
+        // 7d. Later moves get a null window. At the horizon that would save nothing. With neither
+        // a table nor a horizon, the re-searches could make a deep game quadratic.
+        node.searched = node.searched.saturating_add(1);
+        node.stage = if node.depth_left <= 1 || !N::TRANSPOSES && node.depth_left == NO_HORIZON {
+            Stage::FullWindow
+        } else if self.plan.is_selective && !node.is_forcing {
+            Stage::Reduced
+        } else {
+            Stage::Scout
+        };
+
+        // 7e. A move that causes a cutoff is tried early in other positions.
         if node.is_cutoff()
             && node.depth_left > 0
             && let Some(slot) = game.move_slot(mv)
@@ -274,55 +417,52 @@ impl<G: TwoPlayer> Negamax<G> for Pvs<G::Move> {
     #[inline(always)]
     fn leave(&mut self, node: &mut Self::Node) -> (NodeValue, Self::Entry) {
         self.pruned += u64::from(node.is_cutoff());
-        node.best = node.best.max(node.low).min(node.high);
-        let bound = match node.best {
-            best if best >= node.beta => Bound::Lower,
-            best if best <= node.alpha => Bound::Upper,
+        node.settle(self.plan.scale);
+        let PvsNode { best, line, proof, best_move, .. } = *node;
+        let bound = match best {
+            _ if best >= node.beta => Bound::Lower,
+            _ if best <= node.alpha => Bound::Upper,
             _ => Bound::Exact,
         };
-        let mut proven = (node.low, node.high);
-        match bound {
-            _ if node.is_guess => {
-                let depth_left = node.depth_left.min(u16::MAX.into()) as u16;
-                node.guesses.add(Guess { value: node.best, depth_left, bound });
-            }
-            Bound::Lower => proven.0 = node.best,
-            Bound::Upper => proven.1 = node.best,
-            Bound::Exact => proven = (node.best, node.best),
+        if bound != Bound::Upper && !proof.lower || bound != Bound::Lower && !proof.upper {
+            let depth_left = node.depth_left.min(u16::MAX.into()) as u16;
+            node.guesses.add(Guess { value: best, depth_left, bound });
         }
-        let PvsNode { turn, best, line, is_guess, reaches_end, guesses, best_move, .. } = *node;
+        let low = if proof.lower { best } else { node.low };
+        let high = if proof.upper { best } else { node.high };
         (
-            NodeValue { value: seen_by(turn, best), line, is_guess, reaches_end },
-            Entry { proven, guesses, scale: self.root.scale, best_move },
+            NodeValue { line, ..node.without_line(best, proof) },
+            Entry { proven: (low, high), guesses: node.guesses, scale: self.plan.scale, best_move },
         )
     }
 
     fn finish(&mut self, root: &Self::Node) -> Result<(), Halt> {
-        let PvsNode { best: scaled, is_guess, reaches_end, .. } = *root;
+        let PvsNode { best: scaled, mut proof, alpha, beta, .. } = *root;
+        proof.line &= alpha < scaled && scaled < beta;
         let moves = match root.line {
             NO_LINE => root.best_move.into_iter().collect(),
             line => self.pv_table.to_vec(line)?,
         };
-        let value = self.root.scale.to_points(scaled);
-        self.line = Some(RootLine { value, scaled, is_guess, reaches_end, moves });
+        let value = self.plan.scale.to_points(scaled);
+        self.line = Some(RootLine { value, scaled, proof, moves });
         Ok(())
     }
 
     fn has_horizon(&self) -> bool {
-        self.root.depth != NO_HORIZON
+        self.plan.depth != NO_HORIZON
     }
 }
 
-impl<M: Copy + PartialEq> Fork for Pvs<M> {
+impl<M: Copy + PartialEq, N, K: Eq + Hash> Fork for Pvs<M, N, K> {
     fn fork(&mut self) -> Self {
-        let root = RootSearch { new_best: None, ..self.root };
-        Self::new(root, self.scouts, self.history.clone(), self.pv_table.memory())
+        let root = RootSearch::new(self.plan, self.pv_move, &self.path.played);
+        Self::new(&root, self.history.clone(), self.pv_table.memory())
     }
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
         self.line = self.line.take().or(other.line);
-        self.root.new_best = self.root.new_best.or(other.root.new_best);
+        self.new_best = self.new_best.or(other.new_best);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What an engine knows about the root.
+//! What a searcher knows about the root.
 
 use super::lines::RootLine;
 use super::range::{ValueRange, seen_by};
@@ -17,7 +17,7 @@ pub(super) struct RootMove<M> {
     /// Whether the first move of the line is given. If not, any better move replaces it.
     pub(super) is_given_move: bool,
     pub(super) scale: Scale,
-    /// Whether the value of the line is proven while its length is not. No guess replaces it then.
+    /// Whether the value of the line is proven while its length is not.
     pub(super) is_value_proven: bool,
     /// What the solver has proven about the root or, for a given move, the position after it.
     pub(super) bracket: Option<Bracket<M>>,
@@ -37,22 +37,28 @@ impl<M: Copy> RootMove<M> {
         found: &RootLine<M>,
     ) -> bool {
         let scale = self.scale.for_winner(seen_by(game.turn(), found.value));
-        if scale == self.scale || found.is_guess && !found.reaches_end {
+        if scale == self.scale || !found.has_proven_winner() {
             return false;
         }
         self.scale = scale;
         // The line is kept in case the repeated search is stopped.
-        if !found.is_guess || !self.is_value_proven && !self.is_given_move {
+        if !found.is_guess() || !self.is_value_proven && !self.is_given_move {
             // If every move loses, a later guess knows better which move lasts longest.
-            self.is_value_proven = !found.is_guess && found.value > ValueRange::of(game).low();
-            self.line = RootLine { is_guess: true, ..found.clone() };
+            self.is_value_proven = !found.is_guess() && found.value > ValueRange::of(game).low();
+            self.line = found.clone();
+            self.line.proof.line = false;
         }
         true
     }
 
+    /// Whether a guess may replace the line. It must not lose any of a proven value.
+    pub(super) fn accepts(&self, guess: &RootLine<M>) -> bool {
+        !self.is_value_proven || guess.proof.lower && guess.value >= self.line.value
+    }
+
     pub(super) fn verdict<G: TwoPlayer<Move = M>>(&self, game: &G) -> Result<Verdict<M>, Error> {
-        let RootLine { mut value, is_guess, mut moves, .. } = self.line.clone();
-        if is_guess {
+        let RootLine { mut value, mut moves, .. } = self.line.clone();
+        if self.line.is_guess() {
             if value == UNSEARCHED {
                 value = seen_by(game.turn(), game.evaluate().into());
             }

@@ -1,21 +1,18 @@
 //! The runner: a transposition table, and the threads that walk the tree with it.
 
-use std::hash::Hash;
 use std::mem::take;
-use std::sync::Arc;
 
 use super::entry::Entry;
 use super::history::History;
 use super::lines::RootLine;
-use super::node::NO_HORIZON;
 use super::pvs::{Pvs, RootSearch};
 use crate::game::TwoPlayer;
 use crate::parallel::{Fork, race};
 use crate::run::{Halt, Limiter, Memory, Stats};
-use crate::table::{KeySource, SharedTable, TableStats, TranspositionTable};
+use crate::table::{KeySource, TableHandle, TableStats, TranspositionTable};
 use crate::walk::{CutoffDfs, Negamax, Walker};
 
-/// What an engine lends to each of its walks.
+/// What a searcher lends to each of its walks.
 pub(super) struct Workspace {
     pub(super) memory: Memory,
     pub(super) limiter: Limiter,
@@ -26,8 +23,8 @@ pub(super) struct Workspace {
     pub(super) stats: Stats,
 }
 
-/// A [`Runner`] whose type of table is hidden, so that the engine is compiled once for each game.
-/// `Job` is a `RootSearch` for principal variation search, or a `Bracket` for the solver.
+/// A [`Runner`] of any mode. `Job` is a `RootSearch` for principal variation search, or a `Bracket`
+/// for the solver.
 pub(super) trait Run<G: TwoPlayer, Job>: TableStats {
     fn run(
         &mut self,
@@ -37,42 +34,47 @@ pub(super) trait Run<G: TwoPlayer, Job>: TableStats {
     ) -> Result<RootLine<G::Move>, Halt>;
 }
 
-/// Walks the tree once, on one thread or on several.
-pub(super) type WalkFn<'a, G, S, M> =
-    dyn Fn(&mut CutoffDfs<G, S, M>, &mut G) -> Result<(), Halt> + 'a;
+type WalkFn<W, G> = fn(&mut W, &mut G, usize) -> Result<(), Halt>;
 
-/// Runs searches of type `S` on one table, which it keeps from each search to the next.
-pub(super) struct Runner<'a, G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> {
-    /// `None` while a walker has the table.
-    table: Option<M>,
-    pub(super) walk: Box<WalkFn<'a, G, S, M>>,
+/// Walks the tree once, on one thread or on several.
+pub(super) struct Walk<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> {
+    threads: usize,
+    walk: WalkFn<CutoffDfs<G, S, M>, G>,
 }
 
-impl<'a, G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Runner<'a, G, S, M> {
-    pub(super) fn one_thread(table: M) -> Self
-    where
-        Self: 'a,
-    {
-        Self { table: Some(table), walk: Box::new(Walker::walk) }
+impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Walk<G, S, M> {
+    pub(super) fn run(&self, walker: &mut CutoffDfs<G, S, M>, game: &mut G) -> Result<(), Halt> {
+        (self.walk)(walker, game, self.threads)
     }
+}
 
-    /// The threads [`race`] on one shared table. `new_handle` makes each thread's access to it.
-    pub(super) fn parallel<K: Eq + Hash + Send + 'a>(
-        threads: usize,
-        memory: &Memory,
-        new_handle: impl Fn(&Arc<SharedTable<K, S::Entry>>) -> M + Sync + 'a,
-    ) -> Self
-    where
-        G: Clone + Send,
-        S: Negamax<G, Entry: Send + 'a> + Fork + Send,
-    {
-        let shared = SharedTable::new(memory);
-        Self {
-            table: Some(new_handle(&shared)),
-            walk: Box::new(move |leader, game| {
-                race(leader, game, threads, &shared.busy, &|| new_handle(&shared))
-            }),
-        }
+/// Runs searches of type `S` on one table, which it keeps from each search to the next.
+pub(super) struct Runner<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> {
+    /// `None` while a walker has the table.
+    table: Option<M>,
+    pub(super) walk: Walk<G, S, M>,
+}
+
+impl<G, S, N> Runner<G, S, TableHandle<N, N::Key, S::Entry>>
+where
+    G: TwoPlayer + Clone + Send,
+    S: Negamax<G, Entry: Send> + Fork + Send,
+    N: KeySource<G, Key: Send>,
+{
+    /// The threads [`race`] on the shared table of `handle`.
+    pub(super) fn parallel(threads: usize, handle: TableHandle<N, N::Key, S::Entry>) -> Self {
+        let walk: WalkFn<CutoffDfs<G, S, TableHandle<N, _, _>>, G> = |leader, game, threads| {
+            let (shared, new_handle) = leader.memo.share();
+            race(leader, game, threads, &shared.busy, &|| new_handle(&shared))
+        };
+        Self { table: Some(handle), walk: Walk { threads, walk } }
+    }
+}
+
+impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Runner<G, S, M> {
+    pub(super) fn one_thread(table: M) -> Self {
+        let walk = Walk { threads: 1, walk: |walker, game, _| Walker::walk(walker, game) };
+        Self { table: Some(table), walk }
     }
 
     /// Lends the table and the limiter to a new walker.
@@ -90,33 +92,73 @@ impl<'a, G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> Runner
 }
 
 impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> TableStats
-    for Runner<'_, G, S, M>
+    for Runner<G, S, M>
 {
     fn count_into(&self, stats: &mut Stats) {
         self.table.iter().for_each(|table| table.count_into(stats));
     }
+
+    fn age(&mut self) {
+        self.table.iter_mut().for_each(TableStats::age);
+    }
 }
 
-impl<G, M> Run<G, RootSearch<G::Move>> for Runner<'_, G, Pvs<G::Move>, M>
+impl<G, N, M> Run<G, RootSearch<G::Move, N::Key>> for Runner<G, Pvs<G::Move, N, N::Key>, M>
 where
     G: TwoPlayer,
+    N: KeySource<G>,
     M: TranspositionTable<G, Entry<G::Move>>,
 {
     fn run(
         &mut self,
         game: &mut G,
-        root: &mut RootSearch<G::Move>,
+        root: &mut RootSearch<G::Move, N::Key>,
         workspace: &mut Workspace,
     ) -> Result<RootLine<G::Move>, Halt> {
-        let scouts = M::Keys::TRANSPOSES || root.depth != NO_HORIZON;
-        let pvs = Pvs::new(*root, scouts, take(&mut workspace.history), &workspace.memory);
+        let pvs = Pvs::new(root, take(&mut workspace.history), &workspace.memory);
         let mut walker = self.start(pvs, workspace);
-        let outcome = (self.walk)(&mut walker, game);
+        let outcome = self.walk.run(&mut walker, game);
         let pvs = self.finish(walker, workspace);
-        root.new_best = pvs.root.new_best;
+        root.new_best = pvs.new_best;
         workspace.history = pvs.history;
         workspace.shallowest_backup = pvs.shallowest_backup;
         workspace.stats.pruned += pvs.pruned;
         outcome.and(pvs.line.ok_or(Halt::Aborted))
+    }
+}
+
+/// The runner of a search whose number of threads is known only when it runs.
+pub(super) enum ByThreads<A, B> {
+    One(A),
+    Several(B),
+}
+
+impl<G: TwoPlayer, Job, A: Run<G, Job>, B: Run<G, Job>> Run<G, Job> for ByThreads<A, B> {
+    fn run(
+        &mut self,
+        game: &mut G,
+        job: &mut Job,
+        workspace: &mut Workspace,
+    ) -> Result<RootLine<G::Move>, Halt> {
+        match self {
+            Self::One(runner) => runner.run(game, job, workspace),
+            Self::Several(runner) => runner.run(game, job, workspace),
+        }
+    }
+}
+
+impl<A: TableStats, B: TableStats> TableStats for ByThreads<A, B> {
+    fn count_into(&self, stats: &mut Stats) {
+        match self {
+            Self::One(runner) => runner.count_into(stats),
+            Self::Several(runner) => runner.count_into(stats),
+        }
+    }
+
+    fn age(&mut self) {
+        match self {
+            Self::One(runner) => runner.age(),
+            Self::Several(runner) => runner.age(),
+        }
     }
 }

@@ -34,6 +34,17 @@ impl Scale {
         Self { move_cost: value.signum() as i8, ..self }
     }
 
+    /// Whether a value tells the length of its line.
+    #[inline(always)]
+    pub(super) fn counts_moves(self) -> bool {
+        self.move_cost != 0
+    }
+
+    /// The length of the line of a proven value, in a scale that counts moves.
+    pub(super) fn length_of(self, scaled: i64) -> u64 {
+        scaled.abs_diff(self.to_points(scaled) << self.shift)
+    }
+
     #[inline(always)]
     pub(super) fn of(self, points: i32) -> i64 {
         i64::from(points) << self.shift

@@ -1,13 +1,14 @@
-//! How an engine divides its budget between iterative deepening and solving.
+//! How a searcher divides its budget between iterative deepening and solving.
 //!
 //! Solving is many times faster than deepening to the end of the game, but it leaves no good move
 //! if it is stopped. So deepening goes first, and the solver gets turns between the iterations.
 
 use std::time::Duration;
 
-use super::engine::Engine;
+use super::mode::Mode;
 use super::node::NO_HORIZON;
 use super::runner::Workspace;
+use super::searcher::Searcher;
 use crate::game::TwoPlayer;
 use crate::run::{DeepeningSchedule, Halt, Limit, Limits, SearchFault, Stats};
 
@@ -56,7 +57,7 @@ impl Schedule {
     }
 }
 
-impl<'a, G: TwoPlayer + 'a> Engine<'a, G> {
+impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
     /// Searches until every root move is proven, which is `Ok`, or until a limit is reached.
     pub(super) fn think(
         &mut self,

@@ -4,10 +4,10 @@
 use super::lines::RootLine;
 use super::null_window::NullWindow;
 use super::range::{INFINITY, ValueRange, seen_by};
-use super::runner::{Run, Runner, WalkFn, Workspace};
+use super::runner::{Run, Runner, Walk, Workspace};
 use crate::game::TwoPlayer;
-use crate::run::{Halt, SearchFault, try_collect};
-use crate::table::{TranspositionTable, TwoPlayerTable};
+use crate::run::{Halt, SearchFault, Stats, try_collect};
+use crate::table::{TableStats, TranspositionTable, TwoPlayerTable};
 use crate::walk::{CutoffDfs, UndoStack, closes_cycle, is_cycle_check_due};
 
 /// The proven bounds on the mover's value. A stopped solver continues from them.
@@ -55,7 +55,7 @@ impl<M> Bracket<M> {
     }
 }
 
-impl<G, M> Run<G, Bracket<G::Move>> for Runner<'_, G, NullWindow<G::Move>, M>
+impl<G, M> Run<G, Bracket<G::Move>> for Runner<G, NullWindow<G::Move>, M>
 where
     G: TwoPlayer,
     M: TranspositionTable<G, ValueRange>,
@@ -78,7 +78,7 @@ where
 
 struct Solver<'a, G: TwoPlayer, M: TranspositionTable<G, ValueRange>> {
     walker: CutoffDfs<G, NullWindow<G::Move>, M>,
-    walk: &'a WalkFn<'a, G, NullWindow<G::Move>, M>,
+    walk: &'a Walk<G, NullWindow<G::Move>, M>,
 }
 
 /// The principal variation so far. Each frame has the value before its move, from the first
@@ -111,7 +111,7 @@ impl<G: TwoPlayer, M: TranspositionTable<G, ValueRange>> Solver<'_, G, M> {
             return Err(Halt::Fault(SearchFault::Overflow));
         }
         self.walker.search.target = target;
-        (self.walk)(&mut self.walker, game)?;
+        self.walk.run(&mut self.walker, game)?;
         self.walker.search.answer.take().ok_or(Halt::Aborted)
     }
 
@@ -199,5 +199,23 @@ impl<G: TwoPlayer, M: TranspositionTable<G, ValueRange>> Solver<'_, G, M> {
         Ok((range.low()..=range.high()).contains(&own)
             && (range.low() == own || self.test(game, own - 1)?.0 >= own)
             && (range.high() == own || self.test(game, own)?.0 <= own))
+    }
+}
+
+/// The solver of a mode that has none.
+pub(super) enum NoSolver {}
+
+impl TableStats for NoSolver {
+    fn count_into(&self, _: &mut Stats) {}
+}
+
+impl<G: TwoPlayer, Job> Run<G, Job> for NoSolver {
+    fn run(
+        &mut self,
+        _: &mut G,
+        _: &mut Job,
+        _: &mut Workspace,
+    ) -> Result<RootLine<G::Move>, Halt> {
+        match *self {}
     }
 }

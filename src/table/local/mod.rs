@@ -14,7 +14,7 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 
 use super::hash::local_hash;
-use super::{ProbeCounts, TableStats, work_class};
+use super::{AGEING, ProbeCounts, TableStats, work_class};
 use crate::game::Keyed;
 use crate::run::system::prefetch;
 use crate::run::{Charge, Halt, Limit, Limiter, Memory, Stats};
@@ -308,5 +308,12 @@ impl<K, V> TableStats for Table<K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.charge.bytes();
+    }
+
+    fn age(&mut self) {
+        self.counts = ProbeCounts::default();
+        for work in &mut self.work[..self.entries.len()] {
+            *work = work.saturating_sub(AGEING).max(1);
+        }
     }
 }

@@ -7,6 +7,8 @@ use arrayvec::ArrayVec;
 use crate::table::hash::uniform_hash;
 
 const WAYS: usize = 8;
+/// A work class has seven bits.
+pub(super) const WORK_MODULUS: u8 = 128;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
@@ -67,7 +69,9 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
     #[inline(always)]
     pub(super) fn update(&mut self, way: usize, value: V, work: u8) {
         self.entries[way].1 = value;
-        self.set_work(way, work.max(self.work_of(way)));
+        if self.rank(way, work) < WORK_MODULUS / 2 {
+            self.set_work(way, work);
+        }
     }
 
     #[inline(always)]
@@ -101,10 +105,17 @@ impl<K: Eq + Hash, V: Copy> Bucket<K, V> {
         // Starting at a way that the hash picks spreads ties over the bucket.
         let ways = (0..WAYS).map(|way| (way + key.hash as usize % WAYS) % WAYS);
         let ways = ways.filter(|&way| way < self.entries.len());
-        let Some(way) = ways.min_by_key(|&way| self.work_of(way)) else { return key.key };
+        let Some(way) = ways.min_by_key(|&way| self.rank(way, work)) else { return key.key };
         self.tags = self.tags & !(0xff << (way * 8)) | u64::from(tag(key.hash)) << (way * 8);
         self.set_work(way, work);
         std::mem::replace(&mut self.entries[way], (key.key, value)).0
+    }
+
+    /// The work class of an entry, on a scale in whose middle lies the class `new`. Classes wrap
+    /// around as the table ages, so they compare as serial numbers do.
+    #[inline(always)]
+    fn rank(&self, way: usize, new: u8) -> u8 {
+        (self.work_of(way) + WORK_MODULUS / 2).wrapping_sub(new) % WORK_MODULUS
     }
 
     #[inline(always)]

@@ -5,14 +5,16 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::bucket::HashedKey;
+use super::bucket::{HashedKey, WORK_MODULUS};
 use super::segment::{Insertion, Segment};
 use super::{Directory, SharedTable, aliases, lock, slot};
 use crate::run::{Halt, Limiter, Stats};
 use crate::table::front_cache::FrontCache;
 use crate::table::hash::uniform_hash;
 use crate::table::keys::ProbedKey;
-use crate::table::{KeySource, ProbeCounts, TableStats, TranspositionTable, work_class};
+use crate::table::{AGEING, KeySource, ProbeCounts, TableStats, TranspositionTable, work_class};
+
+type NewHandle<N, K, V> = fn(&Arc<SharedTable<K, V>>) -> TableHandle<N, K, V>;
 
 /// One worker's access to a [`SharedTable`], with keys from the [`KeySource`] `N`.
 pub(crate) struct TableHandle<N, K, V> {
@@ -40,6 +42,12 @@ impl<N, K: Eq + Hash, V: Copy> TableHandle<N, K, V> {
     pub(crate) fn with_front_cache(mut self) -> Self {
         self.front.is_enabled = true;
         self
+    }
+
+    /// The table, and the function that makes another worker's handle like this one.
+    pub(crate) fn share(&self) -> (Arc<SharedTable<K, V>>, NewHandle<N, K, V>) {
+        let with_front_cache: NewHandle<N, K, V> = |table| Self::new(table).with_front_cache();
+        (Arc::clone(&self.table), if self.front.is_enabled { with_front_cache } else { Self::new })
     }
 
     /// The segment of `hash` in the copy of the directory. It may be retired.
@@ -99,6 +107,7 @@ impl<N, K: Eq + Hash, V: Copy> TableHandle<N, K, V> {
         self.refresh_if_stale(hash);
         let Some(segment) = self.known_segment(hash) else { return };
         let memory = &self.table.memory;
+        let work = work.wrapping_add(self.table.epoch.load(Relaxed)) % WORK_MODULUS;
         let bytes = memory.heap_of_key(&key);
         let may_add = bytes == 0 || memory.room_for_table() >= bytes;
         let may_store = may_add || memory.room_to_replace() >= bytes;
@@ -202,5 +211,11 @@ impl<N, K: Eq + Hash, V: Copy> TableStats for TableHandle<N, K, V> {
     fn count_into(&self, stats: &mut Stats) {
         self.counts.add_to(stats);
         stats.table_bytes += self.table.bytes();
+    }
+
+    /// To visit every bucket would take long, so later entries get a higher class instead.
+    fn age(&mut self) {
+        self.counts = ProbeCounts::default();
+        self.table.epoch.fetch_add(AGEING, Relaxed);
     }
 }

@@ -11,7 +11,7 @@ mod handle;
 mod segment;
 
 use std::hash::Hash;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use busy::BusyFlags;
@@ -51,6 +51,8 @@ pub(crate) struct SharedTable<K, V> {
     directory: Mutex<Directory<K, V>>,
     /// Pays for the heap that the keys own. Keys without a counted heap never take this lock.
     key_heap: Mutex<Charge>,
+    /// What a new entry adds to its work class. It rises with each search of an engine.
+    epoch: AtomicU8,
     pub(crate) busy: BusyFlags,
 }
 
@@ -73,6 +75,7 @@ impl<K: Eq + Hash, V: Copy> SharedTable<K, V> {
             memory: memory.clone(),
             directory: Mutex::new(Vec::new()),
             key_heap: Mutex::new(Charge::new(memory)),
+            epoch: AtomicU8::new(0),
             busy: BusyFlags::new(),
         })
     }
