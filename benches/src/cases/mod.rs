@@ -11,6 +11,7 @@ mod othello;
 mod peg_solitaire;
 mod pig;
 mod queens;
+mod rook_ending;
 mod scaling;
 mod teen_shark;
 mod undo;
@@ -34,6 +35,7 @@ pub fn all() -> Vec<Case> {
         fifteen::cases(),
         connect_four::cases(),
         othello::cases(),
+        rook_ending::cases(),
         monte_carlo::cases(),
         pig::cases(),
         beam::cases(),

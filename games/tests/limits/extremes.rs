@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gametree::{
     AStar, Aim, AlphaBeta, Beam, Count, Dfs, Error, GameState, IdaStar, Keyed, Limit, Limits,
-    Puzzle, Score, Search, Solution, Status, solutions,
+    Puzzle, Retrograde, Score, Search, Solution, Status, solutions,
 };
 
 use crate::toys::Chain;
@@ -50,6 +50,15 @@ fn a_million_moves_that_each_improve_the_best() {
         assert_eq!(scores(game), vec![Ok(MILLION.into()); 4]);
         assert_eq!(Count::new().search(game).unwrap().answer, u128::from(MILLION) + 1);
         assert_eq!(Count::new().memoized().search(game).unwrap().answer, u128::from(MILLION) + 1);
+    });
+}
+
+#[test]
+fn a_tablebase_of_a_million_moves() {
+    on_a_small_stack(|| {
+        let game = &mut Chain::<i32>::new(MILLION, 1, 0);
+        let ending = Retrograde::new().solve(game).unwrap().get(&game.key()).unwrap();
+        assert_eq!((ending.value, ending.moves), (1, Some(MILLION)));
     });
 }
 

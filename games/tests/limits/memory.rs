@@ -5,7 +5,8 @@ use std::ops::Range;
 use allocation_counter::measure;
 use gametree::{
     AStar, Aim, AlphaBeta, Beam, Check, Count, Dfs, Error, Expectimax, GameState, GeneralGame,
-    IdaStar, Keyed, Limit, Limits, Mark, Puzzle, Search, Status, Trail, Turn, check, solutions,
+    IdaStar, Keyed, Limit, Limits, Mark, Player, Puzzle, Retrograde, Search, Status, Trail, Turn,
+    TwoPlayer, check, solutions,
 };
 
 use crate::toys::{Chain, HugeTree};
@@ -75,6 +76,16 @@ impl Puzzle for Piles {
     }
 }
 
+impl TwoPlayer for Piles {
+    fn turn(&self) -> Player {
+        Player::First
+    }
+
+    fn result(&self) -> Option<i32> {
+        (self.left == 0).then_some(1)
+    }
+}
+
 /// The limit that stopped a search, which must have used its memory and not much more.
 fn limit_reached(mut search: impl Search<Piles>, left: u32) -> Status {
     let mut status = Status::Proven;
@@ -90,6 +101,7 @@ fn the_heap_of_keys_and_states_is_counted() {
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(Beam::new().memoized().limits(limits()), 9), nodes);
     assert_eq!(limit_reached(AStar::new().limits(limits()), 9), memory);
+    assert_eq!(limit_reached(Retrograde::new().limits(limits()), 9), memory);
     let long_line = Beam::new().width(1).memoized().limits(Limits::new().memory(LIMIT));
     assert_eq!(limit_reached(long_line, 1 << 14), memory);
     assert_eq!(limit_reached(Count::new().memoized().limits(limits()), 1 << 20), memory);

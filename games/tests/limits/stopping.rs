@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gametree::{
     AStar, Aim, AlphaBeta, Beam, Cancel, Count, Dfs, Distances, GameState, IdaStar, Limit, Limits,
-    Puzzle, Report, Search, Stats, Status,
+    Puzzle, Report, Retrograde, Search, Stats, Status,
 };
 
 use crate::toys::HugeTree;
@@ -39,6 +39,7 @@ fn run_all(limits: impl Fn() -> Limits) -> Vec<(Status, Stats)> {
         ]);
     }
     runs.push(run(Distances::new().limits(limits())));
+    runs.push(run(Retrograde::new().limits(limits())));
     runs
 }
 
