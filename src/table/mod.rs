@@ -35,7 +35,7 @@ pub(crate) use duplicates::{Admission, DuplicateDetector, Label};
 pub(crate) use fronts::ParetoFronts;
 pub(crate) use hash::SEEDS;
 pub(crate) use keys::KeySource;
-pub(crate) use local::{FrozenTable, Reservation, Table};
+pub(crate) use local::{FrozenTable, HashedKey, Reservation, Table};
 pub(crate) use puzzle::PuzzleTable;
 pub(crate) use shared::{BusyFlags, SharedTable, TableHandle};
 pub(crate) use two_player::TwoPlayerTable;

@@ -1,10 +1,22 @@
 //! The forward pass, which finds every position and every move.
 
+use std::mem::needs_drop;
+
 use super::graph::{Edge, MoveGraph};
 use crate::game::{Player, TwoPlayer};
-use crate::run::{ChargedVec, Halt, Limiter, Memory, SearchFault};
-use crate::table::{KeySource, Table};
+use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
+use crate::table::{HashedKey, KeySource, Table};
 use crate::walk::UndoStack;
+
+/// The most keys whose slots are loaded from memory at the same time.
+const BATCH_SIZE: usize = 32;
+
+/// A position after a move, before it is looked up.
+struct Child<K, M> {
+    key: HashedKey<K>,
+    turn: Player,
+    mv: M,
+}
 
 /// A position that has a number, and whose moves are not yet known.
 struct Unexpanded<M> {
@@ -24,6 +36,7 @@ pub(super) struct Explorer<G: TwoPlayer, N: KeySource<G>> {
     graph: MoveGraph,
     line: UndoStack<G, ()>,
     frontier: ChargedVec<Unexpanded<G::Move>>,
+    batch: ChargedVec<Child<N::Key, G::Move>>,
     /// The length of the longest line so far.
     pub(super) depth: usize,
 }
@@ -35,14 +48,19 @@ impl<G: TwoPlayer, N: KeySource<G>> Explorer<G, N> {
             graph: MoveGraph::new(memory),
             line: UndoStack::new(memory),
             frontier: ChargedVec::new(memory),
+            batch: ChargedVec::new(memory),
             depth: 0,
         }
     }
 
     /// Adds every position that can be reached from `game`, and leaves `game` as it was.
     pub(super) fn explore(&mut self, game: &mut G, limiter: &mut Limiter) -> Result<(), Halt> {
-        let (start, is_new) = self.number(N::key(game), game.turn(), limiter)?;
-        let outcome = if is_new { self.walk(game, start, limiter) } else { Ok(()) };
+        let (start, is_new) = self.keys.intern_hashed(self.prefetch(N::key(game))?, limiter)?;
+        if !is_new {
+            return Ok(());
+        }
+        self.graph.add_position(game.turn())?;
+        let outcome = self.walk(game, start, limiter);
         self.line.unwind(game, 0);
         outcome
     }
@@ -74,8 +92,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Explorer<G, N> {
 
     fn expand(&mut self, game: &mut G, parent: u32, limiter: &mut Limiter) -> Result<(), Halt> {
         self.depth = self.depth.max(self.line.len());
-        let (mover, parent_depth) = (game.turn(), self.line.len() as u32);
-        let mut move_count = 0;
+        let (mover, mut move_count) = (game.turn(), 0);
         for mv in game.moves() {
             if game.points(mv) != 0 {
                 return Err(SearchFault::Points.into());
@@ -84,29 +101,34 @@ impl<G: TwoPlayer, N: KeySource<G>> Explorer<G, N> {
             let undo = game.apply(mv);
             let (key, turn) = (N::key(game), game.turn());
             game.undo(mv, undo);
-            let (number, is_new) = self.number(key, turn, limiter)?;
-            if is_new {
-                self.frontier.push(Unexpanded { number, parent_depth, mv })?;
+            self.batch.push(Child { key: self.prefetch(key)?, turn, mv })?;
+            // The heap of a key is not charged while the key waits, so such a key does not wait.
+            if self.batch.len() == BATCH_SIZE || needs_drop::<N::Key>() {
+                self.add_batch(mover, limiter)?;
             }
-            self.graph.add_edge(Edge::new(number, turn != mover))?;
             move_count += 1;
         }
+        self.add_batch(mover, limiter)?;
         self.graph.close_position(parent, move_count)
     }
 
-    /// The number of the position with this key, and whether the position is new.
     #[inline(always)]
-    fn number(
-        &mut self,
-        key: Option<N::Key>,
-        turn: Player,
-        limiter: &mut Limiter,
-    ) -> Result<(u32, bool), Halt> {
+    fn prefetch(&self, key: Option<N::Key>) -> Result<HashedKey<N::Key>, Halt> {
         // Without keys nothing can tell that a position has come again.
-        let (number, is_new) = self.keys.intern(key.ok_or(SearchFault::Cycle)?, limiter)?;
-        if is_new {
-            self.graph.add_position(turn)?;
+        Ok(self.keys.prefetch(key.ok_or(SearchFault::Cycle)?))
+    }
+
+    /// Numbers the children in the batch, and adds the edges to them.
+    fn add_batch(&mut self, mover: Player, limiter: &mut Limiter) -> Result<(), Limit> {
+        let parent_depth = self.line.len() as u32;
+        for Child { key, turn, mv } in self.batch.drain(..) {
+            let (number, is_new) = self.keys.intern_hashed(key, limiter)?;
+            if is_new {
+                self.graph.add_position(turn)?;
+                self.frontier.push(Unexpanded { number, parent_depth, mv })?;
+            }
+            self.graph.add_edge(Edge::new(number, turn != mover))?;
         }
-        Ok((number, is_new))
+        Ok(())
     }
 }

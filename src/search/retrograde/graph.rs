@@ -9,11 +9,13 @@
 use std::collections::BinaryHeap;
 
 use crate::game::Player;
-use crate::run::system::{advise_huge_pages, zeroed};
+use crate::run::system::{advise_huge_pages, prefetch, zeroed};
 use crate::run::{Charge, ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
 
 /// The steps of the backward pass between two looks at the clock.
 const STEPS_PER_CHECK: usize = 4096;
+/// How many positions ahead in its queue the backward pass prefetches the predecessors.
+const PREFETCH_DISTANCE: usize = 8;
 
 /// How a position of a [`Tablebase`](crate::Tablebase) ends under perfect play.
 ///
@@ -205,6 +207,11 @@ impl MoveGraph {
         let mut done = 0;
         while let Some(child) = queue.get(done).map(|&child| child as usize) {
             done += 1;
+            if let Some(&later) = queue.get(done + PREFETCH_DISTANCE) {
+                let row = edges.as_ptr().wrapping_add(offsets[later as usize] as usize);
+                prefetch::<_, 2>(row.cast::<[u32; 32]>());
+                prefetch::<_, 1>(&raw const self.endings[later as usize]);
+            }
             let solved = self.endings[child];
             let child_value = solved.value_for_mover();
             for &edge in &edges[offsets[child] as usize..offsets[child + 1] as usize] {

@@ -43,6 +43,12 @@ pub(crate) struct Table<K, V> {
     charge: Charge,
 }
 
+/// A key with its [`local_hash`].
+pub(crate) struct HashedKey<K> {
+    hash: u64,
+    key: K,
+}
+
 /// The place of an entry. It expires when the table next evicts.
 #[derive(Clone, Copy)]
 pub(crate) struct Reservation(u64);
@@ -164,7 +170,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        self.probe_borrowed(key, |key| key, blank, limiter)
+        self.probe_borrowed(local_hash(&key), key, |key| key, blank, limiter)
     }
 
     /// Probes for the key of a position. A state that is its own key is copied only if it is new.
@@ -176,7 +182,7 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
         match game.borrowed_key() {
-            Some(key) => self.probe_borrowed(key, |_| game.key(), blank, limiter),
+            Some(key) => self.probe_borrowed(local_hash(key), key, |_| game.key(), blank, limiter),
             None => self.probe(game.key(), blank, limiter),
         }
     }
@@ -184,12 +190,12 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
     #[inline(always)]
     fn probe_borrowed<Q: Borrow<K>>(
         &mut self,
+        hash: u64,
         key: Q,
         to_owned: impl FnOnce(Q) -> K,
         blank: V,
         limiter: &mut Limiter,
     ) -> Result<(Option<V>, Reservation), Limit> {
-        let hash = local_hash(key.borrow());
         let (value, number) = match self.find(hash, key.borrow()) {
             Ok((number, value)) => (Some(value), Some(number)),
             Err(vacancy) => (None, self.add(hash, vacancy, (to_owned(key), blank), limiter)?),
@@ -299,7 +305,26 @@ impl<K: Eq + Hash> Table<K, ()> {
     /// new.
     #[inline(always)]
     pub(crate) fn intern(&mut self, key: K, limiter: &mut Limiter) -> Result<(u32, bool), Limit> {
-        let (known, reservation) = self.probe(key, (), limiter)?;
+        self.intern_hashed(HashedKey { hash: local_hash(&key), key }, limiter)
+    }
+
+    /// Starts to load the slot of `key` into the cache, for a later
+    /// [`intern_hashed`](Self::intern_hashed).
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: K) -> HashedKey<K> {
+        let hash = local_hash(&key);
+        self.prefetch_slot(hash);
+        HashedKey { hash, key }
+    }
+
+    /// Does what [`intern`](Self::intern) does, and need not hash the key again.
+    #[inline(always)]
+    pub(crate) fn intern_hashed(
+        &mut self,
+        HashedKey { hash, key }: HashedKey<K>,
+        limiter: &mut Limiter,
+    ) -> Result<(u32, bool), Limit> {
+        let (known, reservation) = self.probe_borrowed(hash, key, |key| key, (), limiter)?;
         Ok((self.number(reservation)?, known.is_none()))
     }
 }
