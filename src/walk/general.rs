@@ -25,6 +25,9 @@ pub(crate) struct Edge<P> {
     pub(crate) reward: P,
 }
 
+/// A value from a table, and whether it depends on a guess.
+pub(crate) type TableHit<V> = (V, bool);
+
 /// A backup rule: how the value of a position follows from the values of its children.
 pub(crate) trait Backup<G: GeneralGame> {
     /// The keys by which the walk detects a cycle.
@@ -36,14 +39,16 @@ pub(crate) trait Backup<G: GeneralGame> {
     /// The value of a position that is over, or is at the horizon.
     fn leaf(payoff: G::Payoff) -> Self::Value;
 
-    /// Starts on a position, or breaks with its value if that is already known.
+    /// Starts on a position, or breaks with its value if that is already known. It never breaks at
+    /// the root, where the value of each move is needed.
     fn open(
         &mut self,
         game: &G,
         mover: Mover,
         depth_left: u32,
+        is_root: bool,
         limiter: &mut Limiter,
-    ) -> Result<ControlFlow<Self::Value, Self::Partial>, Halt>;
+    ) -> Result<ControlFlow<TableHit<Self::Value>, Self::Partial>, Halt>;
 
     /// Takes in the value of one child.
     fn add(
@@ -59,6 +64,7 @@ pub(crate) trait Backup<G: GeneralGame> {
         game: &G,
         partial: Self::Partial,
         depth_left: u32,
+        is_guess: bool,
         limiter: &mut Limiter,
     ) -> Result<Self::Value, Halt>;
 }
@@ -73,6 +79,8 @@ struct OpenPosition<P> {
     /// The index of its next move in the same list.
     next: u32,
     total_weight: f64,
+    /// The value of [`GeneralWalk::has_guessed`] for its parent, when this position was opened.
+    parent_has_guessed: bool,
 }
 
 /// A position on the undo stack, and the edge by which the line left it.
@@ -83,7 +91,8 @@ pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
     pub(crate) backup: B,
     /// Each move of the root, with its reward and the value of its child.
     pub(crate) root_moves: ChargedVec<(G::Move, G::Payoff, B::Value)>,
-    /// Whether some line was cut off at the horizon, so that the value is not proven.
+    /// Whether some line from the current position was cut off at the horizon, so that the value
+    /// of the position is not proven.
     pub(crate) has_guessed: bool,
     pub(crate) deepest: usize,
     pub(crate) limiter: &'w mut Limiter,
@@ -111,7 +120,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     }
 
     fn search(&mut self, game: &mut G, depth: u32) -> Result<B::Value, Halt> {
-        let mut here = match self.enter(game, depth)? {
+        let mut here = match self.enter(game, depth, true)? {
             Break(value) => return Ok(value),
             Continue(root) => root,
         };
@@ -125,7 +134,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
                 let uses_depth = here.mover != Mover::Chance && here.depth_left != NO_HORIZON;
                 self.limiter.tick()?;
                 let undo = game.apply(mv);
-                let value = match self.enter(game, here.depth_left - u32::from(uses_depth)) {
+                let value = match self.enter(game, here.depth_left - u32::from(uses_depth), false) {
                     Ok(Continue(child)) => {
                         let ancestor = (std::mem::replace(&mut here, child), edge);
                         self.stack.keep(game, (mv, undo), ancestor)?;
@@ -140,7 +149,14 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
             } else {
                 // All moves are tried, so go back up to the parent.
                 self.moves.truncate(here.moves.start as usize);
-                let value = self.backup.close(game, here.partial, here.depth_left, self.limiter)?;
+                let value = self.backup.close(
+                    game,
+                    here.partial,
+                    here.depth_left,
+                    self.has_guessed,
+                    self.limiter,
+                )?;
+                self.has_guessed |= here.parent_has_guessed;
                 let Some((mv, (parent, edge))) = self.stack.take_back(game) else {
                     return Ok(value);
                 };
@@ -156,7 +172,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
 
     /// Opens the current position and lists its moves, or breaks with its value.
     #[inline(always)]
-    fn enter(&mut self, game: &G, depth_left: u32) -> Result<Entered<G, B>, Halt> {
+    fn enter(&mut self, game: &G, depth_left: u32, is_root: bool) -> Result<Entered<G, B>, Halt> {
         let mover = match turns::mover(game)? {
             Break(payoff) => return Ok(Break(B::leaf(payoff))),
             Continue(Mover::Player(_)) if depth_left == 0 => {
@@ -165,15 +181,27 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
             }
             Continue(mover) => mover,
         };
-        let partial = match self.backup.open(game, mover, depth_left, self.limiter)? {
-            Break(value) => return Ok(Break(value)),
+        let partial = match self.backup.open(game, mover, depth_left, is_root, self.limiter)? {
+            Break((value, is_guess)) => {
+                self.has_guessed |= is_guess;
+                return Ok(Break(value));
+            }
             Continue(partial) => partial,
         };
         let next = self.moves.len() as u32;
         let total_weight =
             turns::list_edges(game, mover, &mut self.moves, self.limiter, |_| Ok(1.0))?;
         let moves = next..self.moves.len() as u32;
-        Ok(Continue(OpenPosition { partial, mover, depth_left, moves, next, total_weight }))
+        let parent_has_guessed = std::mem::take(&mut self.has_guessed);
+        Ok(Continue(OpenPosition {
+            partial,
+            mover,
+            depth_left,
+            moves,
+            next,
+            total_weight,
+            parent_has_guessed,
+        }))
     }
 
     /// When the line is deeper than ever before, pays for its heap and may look for a cycle.

@@ -35,7 +35,7 @@ pub(crate) use best_line::BestLine;
 pub(crate) use by_value::ScoreVisitor;
 pub(crate) use cutoff::{AfterMove, CutoffDfs, Negamax, Played};
 pub(crate) use cycle::{closes_cycle, is_cycle_check_due};
-pub(crate) use general::{Backup, Edge, GeneralWalk, NO_HORIZON};
+pub(crate) use general::{Backup, Edge, GeneralWalk, NO_HORIZON, TableHit};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree, line_from};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};

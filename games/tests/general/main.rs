@@ -1,6 +1,7 @@
 //! Games with chance or many players, and the Monte Carlo searches.
 
 mod bad_rules;
+mod engine;
 mod exact;
 mod rounding;
 mod sampling;

@@ -52,7 +52,7 @@ impl EquationStack {
     }
 
     /// The numbers of the positions of a component.
-    pub(super) fn numbers(&self, first: usize) -> impl Iterator<Item = usize> {
+    fn numbers(&self, first: usize) -> impl Iterator<Item = usize> {
         self.component(first).map(|(equation, _)| equation.number as usize)
     }
 

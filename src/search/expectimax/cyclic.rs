@@ -6,14 +6,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::component::EquationStack;
 use super::equation::{Equation, InnerEdge, Interval};
-use super::passes::{Passes, ValueSolver};
+use super::passes::ValueSolver;
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
-use crate::run::{ChargedVec, Halt, Limit, Limiter, SearchFault, Stats, exceeds};
+use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault, Stats, exceeds};
 use crate::table::{Table, TableStats};
-use crate::walk::{Backup, Edge, Mover, NO_HORIZON};
+use crate::walk::{Backup, Edge, Mover, NO_HORIZON, TableHit};
 
-/// What a parent learns about a child. Positions are numbered in the order of their discovery.
+/// What a parent learns about a child. A position's number is its index in [`Tarjan::bounds`].
 #[derive(Clone, Copy)]
 pub(super) enum Child {
     Solved(Interval),
@@ -24,10 +24,31 @@ pub(super) enum Child {
     },
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// The position is new, or a limit stopped the pass that opened it.
+    Unvisited,
+    OnStack,
+    Proven,
+    Guessed,
+}
+
+/// What the algorithm knows of a position. There is one for each position, so it has no padding.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+struct Mark {
+    state: State,
+    /// On the stack, the position's index there. Once it is solved, the number of the first
+    /// position of its component.
+    label: u32,
+}
+
 /// The equation of a position whose moves are being tried.
 pub(super) struct PartialEquation {
     equation: Equation,
-    /// The lowest number of an unsolved position that this position is known to lead to.
+    /// Its index in [`Tarjan::stack`].
+    index: u32,
+    /// The lowest index on the stack that this position is known to lead to.
     lowlink: u32,
     /// Where its edges start in [`Tarjan::inner_edges`].
     first_edge: u32,
@@ -40,63 +61,83 @@ pub(super) struct Tarjan<K> {
     numbers: Table<(u32, K), ()>,
     /// The bounds on the value of each position, by its number.
     bounds: ChargedVec<Interval>,
-    is_solved: ChargedVec<bool>,
+    marks: ChargedVec<Mark>,
+    /// The numbers of the positions that are open or wait for the rest of their component, each
+    /// with its earlier mark.
+    stack: ChargedVec<(u32, Mark)>,
+    /// The root's component, if an earlier pass has solved it. It is searched again, because
+    /// `break_tie` needs its equations. Its bounds have met already, so one sweep is enough.
+    reopened: Option<u32>,
     /// The edges from positions of the current line to unsolved positions.
     inner_edges: ChargedVec<InnerEdge>,
     /// The equations of closed positions that wait for the rest of their component.
     pending: EquationStack,
     tolerance: f64,
     /// A payoff range holds the true value. With a horizon, a value from guesses may lie outside.
-    has_horizon: bool,
     has_left_range: bool,
 }
 
 impl<K: Eq + Hash> Tarjan<K> {
-    pub(super) fn search<G: GeneralGame + Keyed<Key = K>>(
-        passes: &mut Passes<G>,
-        game: &mut G,
-        depth: u32,
-        tolerance: f64,
-    ) -> Result<(), Halt> {
-        let memory = &passes.memory;
-        let solver = Self {
+    pub(super) fn new(memory: &Memory, tolerance: f64) -> Self {
+        Self {
             numbers: Table::without_eviction(memory),
             bounds: ChargedVec::new(memory),
-            is_solved: ChargedVec::new(memory),
+            marks: ChargedVec::new(memory),
+            stack: ChargedVec::new(memory),
+            reopened: None,
             inner_edges: ChargedVec::new(memory),
             pending: EquationStack::new(memory),
             tolerance: tolerance.max(f64::MIN_POSITIVE),
-            has_horizon: depth != NO_HORIZON,
             has_left_range: false,
-        };
-        passes.search(solver, game, depth)
+        }
+    }
+
+    /// Forgets the unfinished work of the last pass. The bounds that it has narrowed still hold.
+    fn begin_pass(&mut self, root: u32) {
+        for (number, earlier) in self.stack.drain(..) {
+            self.marks[number as usize] = earlier;
+        }
+        self.inner_edges.clear();
+        self.pending = EquationStack::new(self.bounds.memory());
+        self.has_left_range = false;
+        let Mark { state, label } = self.marks[root as usize];
+        self.reopened = (state != State::Unvisited).then_some(label);
     }
 
     /// Closes a position. If it is the root of a component, this solves the component.
-    fn finish(&mut self, partial: &PartialEquation, limiter: &mut Limiter) -> Result<Child, Halt> {
+    fn finish(
+        &mut self,
+        partial: &PartialEquation,
+        has_horizon: bool,
+        is_guess: bool,
+        limiter: &mut Limiter,
+    ) -> Result<Child, Halt> {
         let (number, first_edge) = (partial.equation.number, partial.first_edge as usize);
         if self.inner_edges.len() == first_edge {
             // The position is on no cycle, so it needs no iteration.
             self.bounds[number as usize] = partial.equation.exits;
-            self.is_solved[number as usize] = true;
         } else {
             self.pending.push(partial.equation, &self.inner_edges[first_edge..])?;
             self.inner_edges.truncate(first_edge);
-            if partial.lowlink < number {
+            if partial.lowlink < partial.index {
                 return Ok(Child::Pending { number, lowlink: partial.lowlink });
             }
             let first = partial.first_pending as usize;
             self.has_left_range |=
                 self.pending.solve(first, &mut self.bounds, self.tolerance, limiter)?;
-            if self.has_left_range && !self.has_horizon {
+            if self.has_left_range && !has_horizon {
                 return Err(SearchFault::Inconsistent.into());
             }
-            self.pending.numbers(first).for_each(|number| self.is_solved[number] = true);
             // `break_tie` needs the equations of the first position's component.
-            if number > 0 {
+            if partial.index > 0 {
                 self.pending.truncate(first);
             }
         }
+        let state = if is_guess || self.has_left_range { State::Guessed } else { State::Proven };
+        for &(member, _) in &self.stack[partial.index as usize..] {
+            self.marks[member as usize] = Mark { state, label: number };
+        }
+        self.stack.truncate(partial.index as usize);
         match self.bounds[number as usize] {
             bounds if bounds.width().is_finite() => Ok(Child::Solved(bounds)),
             _ => Err(SearchFault::Overflow.into()),
@@ -121,21 +162,31 @@ impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
         game: &G,
         mover: Mover,
         depth_left: u32,
+        is_root: bool,
         limiter: &mut Limiter,
-    ) -> Result<ControlFlow<Child, PartialEquation>, Halt> {
+    ) -> Result<ControlFlow<TableHit<Child>, PartialEquation>, Halt> {
         let (number, is_new) = self.numbers.intern((depth_left, game.key()), limiter)?;
-        if !is_new {
-            return Ok(Break(if self.is_solved[number as usize] {
-                Child::Solved(self.bounds[number as usize])
-            } else {
-                Child::Pending { number, lowlink: number }
-            }));
+        if is_new {
+            self.bounds.push(Interval::within(&game.payoff_range()))?;
+            self.marks.push(Mark { state: State::Unvisited, label: 0 })?;
         }
-        self.bounds.push(Interval::within(&game.payoff_range()))?;
-        self.is_solved.push(false)?;
+        if is_root {
+            self.begin_pass(number);
+        }
+        let mark @ Mark { state, label } = self.marks[number as usize];
+        if state == State::OnStack {
+            return Ok(Break((Child::Pending { number, lowlink: label }, false)));
+        } else if state != State::Unvisited && self.reopened != Some(label) {
+            let bounds = self.bounds[number as usize];
+            return Ok(Break((Child::Solved(bounds), state == State::Guessed)));
+        }
+        let index = self.stack.len() as u32;
+        self.stack.push((number, mark))?;
+        self.marks[number as usize] = Mark { state: State::OnStack, label: index };
         Ok(Continue(PartialEquation {
             equation: Equation::new(number, mover),
-            lowlink: number,
+            index,
+            lowlink: index,
             first_edge: self.inner_edges.len() as u32,
             first_pending: self.pending.len() as u32,
         }))
@@ -164,10 +215,11 @@ impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
         &mut self,
         _: &G,
         partial: PartialEquation,
-        _: u32,
+        depth_left: u32,
+        is_guess: bool,
         limiter: &mut Limiter,
     ) -> Result<Child, Halt> {
-        self.finish(&partial, limiter)
+        self.finish(&partial, depth_left != NO_HORIZON, is_guess, limiter)
     }
 }
 
@@ -213,5 +265,9 @@ impl<G: GeneralGame + Keyed> ValueSolver<G> for Tarjan<G::Key> {
 impl<K> TableStats for Tarjan<K> {
     fn count_into(&self, stats: &mut Stats) {
         self.numbers.count_into(stats);
+    }
+
+    fn age(&mut self) {
+        self.numbers.age();
     }
 }

@@ -4,20 +4,18 @@ mod acyclic;
 mod component;
 mod cyclic;
 mod equation;
+mod knowledge;
 mod passes;
 
 use std::marker::PhantomData;
 
-use super::Search;
+use super::{Engine, Search};
 use crate::game::{GeneralGame, Keyed, Scalar};
 use crate::run::mode::{Cyclic, Memoized, Plain};
-use crate::run::{
-    Advice, AdviceOn, Error, Halt, Limit, Limits, Report, Settings, limit_methods, status_of,
-};
+use crate::run::{Advice, AdviceOn, Error, Report, Settings, limit_methods};
 use crate::walk::NO_HORIZON;
-use acyclic::Acyclic;
-use cyclic::Tarjan;
-use passes::Passes;
+use acyclic::MAX_DEPTH;
+use knowledge::{Knowledge, Mode};
 
 /// Finds the value of a [`GeneralGame`] by trying every move and every outcome.
 ///
@@ -80,13 +78,16 @@ impl<M> Expectimax<M> {
     /// it takes the game's [`guess`](GeneralGame::guess).
     #[doc(alias = "horizon", alias = "ply")]
     pub fn depth(mut self, depth: usize) -> Self {
-        self.depth = u32::try_from(depth).unwrap_or(NO_HORIZON);
+        self.depth = match u32::try_from(depth) {
+            Ok(NO_HORIZON) | Err(_) => NO_HORIZON,
+            Ok(depth) => depth.min(MAX_DEPTH),
+        };
         self
     }
 
-    /// Remembers positions in a transposition table, for the length of one search. The game must be
-    /// [`Keyed`]. A position that recurs is [`Error::Cycle`], unless you add
-    /// [`cycles`](Self::cycles).
+    /// Remembers positions in a transposition table, for the length of one search or the life of an
+    /// [`engine`](Self::engine). The game must be [`Keyed`]. A position that recurs is
+    /// [`Error::Cycle`], unless you add [`cycles`](Self::cycles).
     #[doc(alias = "transposition table")]
     pub fn memoized(self) -> Expectimax<M::Memoized>
     where
@@ -152,39 +153,41 @@ impl<M> Expectimax<M> {
         Expectimax { settings, depth, tolerance, mode: PhantomData }
     }
 
-    /// `pass` searches to one depth, as [`Passes::search`] does.
-    fn search_with<G: GeneralGame>(
-        &self,
-        game: &mut G,
-        pass: impl Fn(&mut Passes<G>, &mut G, u32) -> Result<(), Halt>,
-    ) -> Result<Report<AdviceOn<G>>, Error> {
-        let mut passes = Passes::new(&self.settings);
-        let ending = self.schedule(&mut |depth, limits| {
-            passes.limiter.set_limits(limits.clone());
-            pass(&mut passes, game, depth)
-        });
-        passes.into_report(game, status_of(ending)?)
+    /// A player of `game` that keeps its table from move to move. See [`Engine`].
+    ///
+    /// Once it has solved a position, it reads the later moves from the table. A
+    /// [`think`](Engine::think) that a limit stops keeps what it has finished, so the next one goes
+    /// on from there. With [`cycles`](Self::cycles), each `think` lists the positions on a cycle
+    /// with the current position again, to choose a move that makes progress.
+    ///
+    /// ```
+    #[doc = include_str!("../../doc_games/dice.txt")]
+    /// use gametree::{Expectimax, Limits};
+    ///
+    /// let mut engine = Expectimax::new().memoized().engine(Dice { rolls: 50, face: 5 });
+    /// assert_eq!(engine.think(Limits::new())?.proven()?.best, Some(Move::Again));
+    /// engine.play(Move::Again)?;
+    /// engine.play(Move::Face(2))?;
+    /// // The table holds the value of both moves.
+    /// assert_eq!(engine.think(Limits::new())?.stats.nodes, 2);
+    /// # Ok::<(), gametree::Error>(())
+    /// ```
+    #[doc(alias = "policy")]
+    #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+    pub fn engine<G: GeneralGame>(self, game: G) -> Engine<G, Self>
+    where
+        M: Mode<G>,
+        Self: Search<G, Answer = Advice<G::Move, G::Payoff>>,
+    {
+        let knowledge = Knowledge::new(&self.settings, self.tolerance);
+        Engine::new(game, self, knowledge)
     }
 
-    /// Chooses the depths to search. Any `Err` of a pass, even a proof, ends the search.
-    fn schedule(&self, pass: &mut dyn FnMut(u32, &Limits) -> Result<(), Halt>) -> Result<(), Halt> {
-        let limits = &self.settings.limits;
-        // A search that can be stopped first makes sure that it has some answer.
-        if self.depth > 1 && (limits.cancel.is_some() || !limits.is_open_ended()) {
-            pass(1, limits)?;
-        }
-        if self.depth <= 1 || limits.is_open_ended() {
-            return pass(self.depth, limits).and(Err(Limit::Depth.into()));
-        }
-        // The full depth gets half of the budget. If it fails, iterative deepening gets the rest.
-        let (time, nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
-        match pass(self.depth, &Limits { time, nodes, ..limits.clone() }) {
-            Err(halt) if halt.limit().is_some() => {
-                (2..=self.depth).try_for_each(|depth| pass(depth, limits))?;
-            }
-            ending => ending?,
-        }
-        Err(Limit::Depth.into())
+    fn think_once<G: GeneralGame>(&self, game: &mut G) -> Result<Report<AdviceOn<G>>, Error>
+    where
+        M: Mode<G>,
+    {
+        Knowledge::new(&self.settings, self.tolerance).think::<M>(game, &self.settings, self.depth)
     }
 }
 
@@ -192,7 +195,7 @@ impl<G: GeneralGame> Search<G> for Expectimax {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.search_with(game, Acyclic::<G, Plain>::search)
+        self.think_once(game)
     }
 }
 
@@ -200,7 +203,7 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<Memoized> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.search_with(game, Acyclic::<G, Memoized>::search)
+        self.think_once(game)
     }
 }
 
@@ -208,9 +211,7 @@ impl<G: GeneralGame<Payoff: Scalar> + Keyed> Search<G> for Expectimax<Cyclic> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.search_with(game, |passes, game, depth| {
-            Tarjan::search(passes, game, depth, self.tolerance)
-        })
+        self.think_once(game)
     }
 }
 
@@ -223,15 +224,6 @@ impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        use crate::game::Parts;
-        use crate::run::SearchFault;
-        self.search_with(game, |passes, game, depth| {
-            match Acyclic::<G, Memoized>::search(passes, game, depth) {
-                Err(Halt::Fault(SearchFault::Cycle)) if G::Payoff::IS_SCALAR => {
-                    Tarjan::search(passes, game, depth, self.tolerance)
-                }
-                ending => ending,
-            }
-        })
+        self.think_once(game)
     }
 }

@@ -32,37 +32,54 @@ pub(super) trait ValueSolver<G: GeneralGame>: Backup<G> + TableStats {
 }
 
 /// What the passes of one search share.
-pub(super) struct Passes<G: GeneralGame> {
+pub(crate) struct Passes<G: GeneralGame> {
     pub(super) limiter: Limiter,
     pub(super) memory: Memory,
-    stats: Stats,
+    pub(super) stats: Stats,
     /// The advice of the last finished pass.
     advice: Option<AdviceOn<G>>,
 }
 
 impl<G: GeneralGame> Passes<G> {
-    pub(super) fn new(settings: &Settings) -> Self {
-        let (limiter, memory) = (settings.limiter(), settings.memory());
+    pub(super) fn new(settings: &Settings, memory: Memory) -> Self {
+        let limiter = settings.limiter();
         Self { limiter, memory, stats: Stats::default(), advice: None }
     }
 
     /// Searches to `depth` and keeps the advice. It ends with `Solved` if it needed no guess.
-    pub(super) fn search(
+    ///
+    /// It uses the solver in `kept`, or else a `new` one, and leaves it there for the next pass.
+    /// After a fault, or if the memory is full, it drops the solver instead.
+    pub(super) fn search<S: ValueSolver<G>>(
         &mut self,
-        solver: impl ValueSolver<G>,
+        kept: &mut Option<S>,
+        new: impl FnOnce(&Memory) -> S,
         game: &mut G,
         depth: u32,
     ) -> Result<(), Halt> {
+        let solver = kept.take().unwrap_or_else(|| new(&self.memory));
         let mut walk = GeneralWalk::new(solver, &mut self.limiter, &self.memory);
-        let value = walk.walk(game, depth);
+        let ending = Self::advise(&mut walk, &mut self.advice, game, depth);
         let mut stats = Stats { depth: walk.deepest, ..Stats::default() };
-        walk.backup.count_into(&mut stats);
+        match ending {
+            Err(Halt::Fault(_) | Halt::MemoryLimit) => walk.backup.count_into(&mut stats),
+            _ => *kept = Some(walk.backup),
+        }
         self.stats.add_except_nodes_and_time(&stats);
+        ending
+    }
 
-        let value = walk.backup.payoff(value?);
-        self.advice = Some(match turns::mover(game)? {
+    fn advise<S: ValueSolver<G>>(
+        walk: &mut GeneralWalk<G, S>,
+        advice: &mut Option<AdviceOn<G>>,
+        game: &mut G,
+        depth: u32,
+    ) -> Result<(), Halt> {
+        let value = walk.walk(game, depth)?;
+        let value = walk.backup.payoff(value);
+        *advice = Some(match turns::mover(game)? {
             Continue(Mover::Player(_)) if depth == 0 => turns::static_advice(game)?,
-            Continue(Mover::Player(player)) => Advice { value, ..choose(&mut walk, player)? },
+            Continue(Mover::Player(player)) => Advice { value, ..choose(walk, player)? },
             _ => Advice::new(value, None),
         });
         if depth != NO_HORIZON {

@@ -239,6 +239,21 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         self.entries[(reservation - self.first_reservation) as usize].0 = key;
     }
 
+    /// The key of a reserved entry, for a change that leaves it equal. It calls `key` only if the
+    /// reservation has expired.
+    #[inline]
+    pub(crate) fn key_mut(
+        &mut self,
+        Reservation(reservation): Reservation,
+        key: impl FnOnce() -> Option<K>,
+    ) -> Option<&mut K> {
+        let number = match reservation.checked_sub(self.first_reservation) {
+            Some(number) => number as usize,
+            None => key().and_then(|key| self.find(local_hash(&key), &key).ok())?.0,
+        };
+        Some(&mut self.entries[number].0)
+    }
+
     #[cold]
     fn store_expired(
         &mut self,
