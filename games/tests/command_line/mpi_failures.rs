@@ -76,6 +76,29 @@ fn a_deep_search_is_saved_after_a_worker_dies() {
     }
 }
 
+/// While rank 0 is stopped, the workers end their slices and begin to send long replies.
+#[test]
+#[ignore = "it needs MPI"]
+fn a_worker_that_dies_while_it_replies_does_not_block_rank_0() {
+    let dir = WorkDir::with(&hard_knapsack(3000));
+    let line = "knapsack input --no-memo --checkpoint file --checkpoint-every 20ms";
+    let job = start_with(&dir, RUN_ON, 3, line);
+    wait_until(|| !dir.read("file").is_empty());
+    wait_until(|| !dir.stored_record()["found"]["best"].is_null());
+    let [coordinator, workers @ ..] = [0, 1, 2].map(|rank| process_of(&job, rank));
+    send_signal("STOP", coordinator);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    for worker in workers {
+        send_signal("KILL", worker);
+    }
+    send_signal("CONT", coordinator);
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    send_signal("TERM", coordinator);
+    let outcome = finish(job);
+    assert!(outcome.err.contains("no answer from rank 1, 2,"), "{outcome:?}");
+    assert_eq!(dir.run(&format!("{line} --nodes 0")).out, outcome.out);
+}
+
 #[test]
 #[ignore = "it needs MPI"]
 fn a_late_reply_does_not_count_for_a_later_instance() {

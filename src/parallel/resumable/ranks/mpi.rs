@@ -1,6 +1,6 @@
 //! The ranks of an MPI job. Rank 0 dispatches, and worker `n` is rank `n + 1`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -25,6 +25,9 @@ const CONFIRMATION: &[u8] = &[];
 /// MPI waits by spinning, so a rank looks for messages and sleeps in between: a fraction of the
 /// time that it has waited, and at most this.
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
+/// The most bytes of one message from a worker. MPI sends a message this short whole (eagerly). To
+/// receive a longer one needs its sender, and so never ends if the sender has died meanwhile.
+const PIECE_BYTES: usize = 1000;
 /// The bytes that rank 0 gives MPI for messages that are not yet delivered.
 const SEND_BUFFER: usize = 128 << 20;
 
@@ -36,6 +39,8 @@ pub(crate) struct World {
     waiting: Mutex<Option<Option<Request>>>,
     /// On rank 0: the ranks that have not answered the last message to them.
     awaited: Mutex<BTreeSet<Rank>>,
+    /// On rank 0: the pieces so far of each reply that is not yet whole.
+    partial_replies: Mutex<BTreeMap<Rank, Vec<u8>>>,
 }
 
 fn world() -> SimpleCommunicator {
@@ -72,6 +77,14 @@ fn send_request(rank: Rank, request: Option<&Request>) {
     }
 }
 
+/// On a worker: sends a reply in pieces. The last piece is the only one that is not full.
+fn send_reply(bytes: &[u8]) {
+    let (pieces, last) = bytes.as_chunks::<PIECE_BYTES>();
+    for piece in pieces.iter().map(|piece| &piece[..]).chain([last]) {
+        world().process_at_rank(0).send(piece);
+    }
+}
+
 impl World {
     /// `None` if the program has started MPI itself.
     pub(crate) fn join() -> Option<Self> {
@@ -79,7 +92,12 @@ impl World {
         if world().rank() == 0 {
             universe.set_buffer_size(SEND_BUFFER);
         }
-        Some(Self { _universe: universe, waiting: Mutex::default(), awaited: Mutex::default() })
+        Some(Self {
+            _universe: universe,
+            waiting: Mutex::default(),
+            awaited: Mutex::default(),
+            partial_replies: Mutex::default(),
+        })
     }
 
     fn awaited(&self) -> MutexGuard<'_, BTreeSet<Rank>> {
@@ -121,7 +139,19 @@ impl World {
     fn answer(&self, reply: impl FnOnce(Request) -> Reply) {
         let request = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).take().flatten();
         if let Some(request) = request {
-            world().process_at_rank(0).send(&encode(&reply(request))[..]);
+            send_reply(&encode(&reply(request)));
+        }
+    }
+
+    /// On rank 0: the next whole reply and its sender, unless `timeout` passes with no message.
+    fn receive_reply(&self, timeout: Duration) -> Option<(Rank, Vec<u8>)> {
+        let mut partial = self.partial_replies.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let (rank, piece) = poll(timeout)?;
+            partial.entry(rank).or_default().extend(&piece);
+            if piece.len() < PIECE_BYTES {
+                return partial.remove_entry(&rank);
+            }
         }
     }
 
@@ -131,7 +161,7 @@ impl World {
         while self.next_instance().is_some() {
             self.answer(|_| Reply::failure(halt));
         }
-        world().process_at_rank(0).send(CONFIRMATION);
+        send_reply(CONFIRMATION);
     }
 
     /// On rank 0: tells the workers that the job is over, and returns the ranks that do not confirm
@@ -145,7 +175,8 @@ impl World {
         }
         let start = Instant::now();
         while !silent.is_empty()
-            && let Some((rank, message)) = poll(DISMISSAL_TIMEOUT.saturating_sub(start.elapsed()))
+            && let Some((rank, message)) =
+                self.receive_reply(DISMISSAL_TIMEOUT.saturating_sub(start.elapsed()))
         {
             if message == CONFIRMATION {
                 silent.remove(&rank);
@@ -183,7 +214,7 @@ impl Ranks for World {
     }
 
     fn receive(&self, timeout: Duration) -> Option<(usize, Reply)> {
-        let (rank, message) = poll(timeout)?;
+        let (rank, message) = self.receive_reply(timeout)?;
         self.awaited().remove(&rank);
         Some((rank as usize - 1, decode(&message).unwrap_or_else(Reply::failure)))
     }
