@@ -119,7 +119,8 @@ impl Console {
 
 /// Writes a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(super) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    // One write keeps the line whole among the lines of other processes, as under `mpirun`.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 /// A reader that flushes all answers before it waits for more input.

@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fastrand::Rng;
 use gametree::{Aim, GameState, Keyed, Player, Puzzle, TwoPlayer};
 
+const NULL_MOVE: usize = usize::MAX;
+
 /// What the rules say about one position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
@@ -26,6 +28,10 @@ pub struct Position {
     /// Whether the moves have slots for the history heuristic.
     pub has_slots: bool,
     pub dense_key: Option<(usize, usize)>,
+    /// The position that the null move leads to.
+    pub null_move: Option<usize>,
+    pub is_forcing: bool,
+    pub is_drawn_by_history: bool,
 }
 
 impl Position {
@@ -41,6 +47,9 @@ impl Position {
             is_noisy: false,
             has_slots: false,
             dense_key: None,
+            null_move: None,
+            is_forcing: false,
+            is_drawn_by_history: false,
         }
     }
 }
@@ -257,7 +266,10 @@ impl<const MAX: bool> GameState for Graph<MAX> {
         if self.slow && self.at.is_multiple_of(8) {
             std::thread::yield_now();
         }
-        let (before, (to, score)) = ((self.at, self.mirrored), self.edge(mv));
+        let (before, (to, score)) = match self.here().null_move {
+            Some(to) if mv == NULL_MOVE => ((self.at, self.mirrored), (to, 1)),
+            _ => ((self.at, self.mirrored), self.edge(mv)),
+        };
         (self.at, self.mirrored) = (to, self.mirrored ^ (self.has_mirror_images && score % 2 == 0));
         before
     }
@@ -324,6 +336,18 @@ impl<const MAX: bool> TwoPlayer for Graph<MAX> {
 
     fn repetition_draws(&self) -> bool {
         self.repetition_draws
+    }
+
+    fn is_drawn_by_history(&self) -> bool {
+        self.here().is_drawn_by_history
+    }
+
+    fn null_move(&self) -> Option<usize> {
+        self.here().null_move.map(|_| NULL_MOVE)
+    }
+
+    fn is_forcing(&self) -> bool {
+        self.here().is_forcing
     }
 
     /// The first move, or the last in a mirror image.

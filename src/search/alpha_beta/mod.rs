@@ -8,6 +8,7 @@
 //! | [`mode`], [`runner`] | give a search its table and its threads |
 //! | [`pvs`] | principal variation search, with a horizon or without |
 //! | [`selective`], [`repetition`] | what it leaves out, and how it finds a position that repeats |
+//! | [`endgame`] | takes the place of the solver in a game whose positions repeat |
 //! | [`solver`] | finds an exact value by [`null_window`] searches |
 //!
 //! The negamax loop of both searches is in `walk/cutoff.rs`. A *guess* is a heuristic value: one
@@ -16,6 +17,7 @@
 mod by_path;
 mod depths;
 mod each_move;
+mod endgame;
 mod engine;
 mod entry;
 mod history;

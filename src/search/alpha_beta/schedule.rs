@@ -11,6 +11,7 @@ use super::runner::Workspace;
 use super::searcher::Searcher;
 use crate::game::TwoPlayer;
 use crate::run::{DeepeningSchedule, Halt, Limit, Limits, SearchFault, Stats};
+use crate::table::KeySource;
 
 /// Every depth up to this one is searched. Beyond it, iterations that hardly grow skip depths.
 const EVERY_DEPTH_UP_TO: u32 = 64;
@@ -26,8 +27,8 @@ const NARROW_FROM_DEPTH: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Schedule {
-    /// Only deepening, up to this depth.
-    Deepen(u32),
+    /// Only deepening, up to the user's depth.
+    Deepen,
     /// Only solving, because nothing can stop the search.
     Solve,
     /// Both, under a limit of time or nodes. The solver gets at most half of the limit.
@@ -40,7 +41,7 @@ pub(super) enum Schedule {
 impl Schedule {
     pub(super) fn new(depth: Option<u32>, limits: &Limits) -> Self {
         match depth {
-            Some(depth) => Self::Deepen(depth),
+            Some(_) => Self::Deepen,
             None if limits.time.is_some() || limits.nodes.is_some() => Self::Play,
             None if limits.cancel.is_some() || limits.memory.is_some() => Self::OpenEnded,
             None => Self::Solve,
@@ -52,7 +53,7 @@ impl Schedule {
         match self {
             Self::Play => Some(2),
             Self::OpenEnded => Some(32),
-            Self::Deepen(_) | Self::Solve => None,
+            Self::Deepen | Self::Solve => None,
         }
     }
 }
@@ -65,12 +66,16 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         schedule: Schedule,
         limits: &Limits,
     ) -> Result<(), Halt> {
-        let max_depth = if let Schedule::Deepen(depth) = schedule { depth } else { NO_HORIZON - 1 };
+        if game.repetition_draws() && M::Keys::TRANSPOSES && self.options.depth.is_none() {
+            self.unite_memory();
+            return self.think_with_repetition(game, schedule == Schedule::Play);
+        }
         let does_both = matches!(schedule, Schedule::Play | Schedule::OpenEnded);
-        let mut turns = does_both.then(SolverTurns::default);
+        // Without keys, a search with no horizon would follow a repetition until the memory is full.
+        let mut turns = (does_both && !game.repetition_draws()).then(SolverTurns::default);
         let mut steps = DeepeningSchedule::new();
         while schedule != Schedule::Solve && !self.is_proven() {
-            match self.next_iteration(game, &mut steps, max_depth) {
+            match self.next_iteration(game, &mut steps) {
                 Err(Halt::MemoryLimit) if does_both => break,
                 outcome => outcome?,
             }
@@ -96,12 +101,12 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         }
     }
 
-    fn next_iteration(
+    pub(super) fn next_iteration(
         &mut self,
         game: &mut G,
         steps: &mut DeepeningSchedule,
-        max_depth: u32,
     ) -> Result<(), Halt> {
+        let max_depth = self.options.depth.unwrap_or(NO_HORIZON - 1);
         let finished = self.finished_depth();
         if finished == max_depth {
             return Err(Limit::Depth.into());

@@ -18,6 +18,7 @@ use crate::run::{
     ChargedVec, Error, Halt, Memory, Report, SearchFault, Settings, Stats, Status, Verdict,
     status_of,
 };
+use crate::search::retrograde::Tablebase;
 use crate::table::{KeySource, TableStats};
 
 const FULL_WINDOW: (i64, i64) = (-INFINITY, INFINITY);
@@ -40,6 +41,8 @@ pub(super) struct Searcher<G: TwoPlayer, M: Mode<G>> {
     /// `None` where principal variation search must solve the game instead.
     solver: Option<M::Solver>,
     pub(super) played: PlayedPositions<KeyOf<G, M>>,
+    /// What retrograde analysis has found. An engine keeps it while it has the current position.
+    pub(super) tablebase: Option<Tablebase<KeyOf<G, M>>>,
     /// The scale in which the search of each root move starts.
     scale: Scale,
     /// Whether the solver may not get to finish, and so should first find out who wins.
@@ -65,6 +68,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             pvs_memory,
             solver,
             played: PlayedPositions::new(),
+            tablebase: None,
             scale: if options.quickest { Scale::QUICKEST } else { Scale::ANY_LENGTH },
             asks_who_wins: false,
             dropped_tables: Stats::default(),
@@ -164,11 +168,16 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
 
     /// Ends the division of the memory between two tables. That empties the table of `pvs`.
     pub(super) fn unite_memory(&mut self) {
-        if let Some(part) = self.pvs_memory.take() {
-            self.pvs.count_into(&mut self.dropped_tables);
-            self.pvs = M::pvs(self.threads, &self.workspace.memory);
-            self.workspace.memory.reunite(&part);
+        if self.pvs_memory.is_some() {
+            self.drop_table();
         }
+    }
+
+    /// Frees the table of `pvs`. The next one may use the whole budget.
+    pub(super) fn drop_table(&mut self) {
+        self.pvs.count_into(&mut self.dropped_tables);
+        self.pvs = M::pvs(self.threads, &self.workspace.memory);
+        self.pvs_memory.take().inspect(|part| self.workspace.memory.reunite(part));
     }
 
     /// Principal variation search of one root move. It walks the tree up to three times.
@@ -296,7 +305,11 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             }
             verdicts.push(verdict);
         }
-        Ok(Report::new(verdicts, status, self.stats(status)))
+        let mut stats = self.stats();
+        if status != Status::Proven {
+            stats.depth = stats.finished_depth;
+        }
+        Ok(Report::new(verdicts, status, stats))
     }
 
     /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no
@@ -311,7 +324,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         Ok(Report::new(answer.pop().unwrap_or_else(game_over), status, stats))
     }
 
-    pub(super) fn stats(&self, status: Status) -> Stats {
+    pub(super) fn stats(&self) -> Stats {
         let Workspace { memory, limiter, stats: walks, .. } = &self.workspace;
         let mut stats = self.dropped_tables;
         self.pvs.count_into(&mut stats);
@@ -319,7 +332,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         stats.add_except_nodes_and_time(walks);
         stats.add(&limiter.stats());
         Stats {
-            depth: if status == Status::Proven { walks.depth } else { limiter.finished_depth },
+            depth: walks.depth,
             finished_depth: limiter.finished_depth,
             bytes: memory.peak() + self.pvs_memory.as_ref().map_or(0, Memory::peak),
             ..stats
