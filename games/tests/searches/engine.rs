@@ -145,7 +145,9 @@ fn a_loser_takes_the_draw_that_the_played_positions_offer() {
 #[test]
 fn an_illegal_move_is_refused_and_changes_nothing() {
     let mut engine = engine(Graph::chain(1, 2, 0));
-    assert_eq!(engine.play(2), Err(Error::IllegalMove { index: 0, name: "2".into() }));
+    assert!(
+        matches!(engine.play(2), Err(Error::IllegalMove { index: 0, name, .. }) if name == "2")
+    );
     assert_eq!((engine.take_back(), engine.play(1)), (None, Ok(())));
     assert!(matches!(engine.play(0), Err(Error::IllegalMove { index: 1, .. })));
     assert_eq!((engine.game().at, engine.take_back()), (1, Some(1)));
