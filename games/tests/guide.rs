@@ -276,6 +276,77 @@ fn the_first_of_three_tosses() -> Result<(), Box<dyn std::error::Error>> {
 }
 }
 
+#[rustfmt::skip]
+mod tapatan {
+use gametree::{AlphaBeta, GameState, Keyed, MoveList, Player, Retrograde, Search, TwoPlayer};
+
+/// Each player's stones, with one bit for each of the nine points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Tapatan { stones: [u16; 2], turn: Player }
+
+const ROWS: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+
+fn are_neighbours(a: u8, b: u8) -> bool {
+    a == 4 || b == 4 || (a / 3).abs_diff(b / 3) + (a % 3).abs_diff(b % 3) == 1
+}
+
+impl GameState for Tapatan {
+    /// The point that a stone leaves, unless it is new, and the point to which it goes.
+    type Move = (Option<u8>, u8);
+    type Moves = MoveList<Self::Move, 9>;
+    type Undo = Self;
+
+    fn moves(&self) -> Self::Moves {
+        let own = self.stones[self.turn as usize];
+        let free = (0..9).filter(|to| (self.stones[0] | self.stones[1]) >> to & 1 == 0);
+        if own.count_ones() < 3 { return free.map(|to| (None, to)).collect() }
+        let sources = |to| (0..9).filter(move |&from| own >> from & 1 == 1 && are_neighbours(from, to));
+        free.flat_map(|to| sources(to).map(move |from| (Some(from), to))).collect()
+    }
+    fn apply(&mut self, (from, to): Self::Move) -> Self {
+        let before = *self;
+        self.stones[self.turn as usize] ^= from.map_or(0, |from| 1 << from) | 1 << to;
+        self.turn = self.turn.other();
+        before
+    }
+    fn undo(&mut self, _: Self::Move, before: Self) { *self = before }
+}
+
+impl TwoPlayer for Tapatan {
+    fn turn(&self) -> Player { self.turn }
+    fn result(&self) -> Option<i32> {
+        let last = self.turn.other();
+        ROWS.contains(&self.stones[last as usize]).then_some(last.sign())
+    }
+    fn repetition_draws(&self) -> bool { true }
+}
+
+impl Keyed for Tapatan {
+    type Key = Self;
+    fn key(&self) -> Self { *self }
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut game = Tapatan::default();
+    gametree::check!(game)?;
+
+    let table = Retrograde::new().solve(&mut game)?;
+    let opening = table.get(&game.key()).ok_or("the table has its start")?;
+    assert_eq!((opening.value, opening.moves), (1, Some(9)));
+    assert_eq!(table.best(&mut game), Some((None, 4)));
+
+    // A first stone in the corner gives the win away.
+    game.apply((None, 0));
+    assert_eq!(AlphaBeta::new().memoized().solve(&mut game)?.value, 0);
+    Ok(())
+}
+
+#[test]
+fn the_main_runs() {
+    main().unwrap();
+}
+}
+
 /// A block may leave out lines that a later step adds, and each `main` has its own name here.
 #[test]
 fn the_guide_has_no_other_code() {
