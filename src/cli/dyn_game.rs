@@ -1,6 +1,6 @@
 //! The object-safe game on which the verbs work, so that they are compiled once, with this library.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug, Write};
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,6 +9,7 @@ use arrayvec::ArrayString;
 
 use super::found::{AnyAnswer, Outcome};
 use super::input::{Input, InputError};
+use super::opponent::{Opponent, Start};
 use super::plan::Plan;
 use super::playable::Playable;
 use super::runner::Runner;
@@ -76,6 +77,8 @@ pub(super) trait DynGame<'a>: Debug {
     fn list_legal_moves(&mut self) -> Range<usize>;
     /// Goes back to the position that was read, and appends the played moves to the list.
     fn rewind(&mut self) -> Range<usize>;
+    /// How often this position has occurred before, since the position that was read.
+    fn repetitions(&self) -> usize;
 
     fn move_name(&self, mv: usize) -> String;
     fn line_names(&self, line: &[usize]) -> Vec<String>;
@@ -100,6 +103,10 @@ pub(super) trait DynGame<'a>: Debug {
 
     /// A game's `Undo` need not be `Send`, so only this part of the game can go to another thread.
     fn searcher(&mut self) -> Searcher<'_>;
+    /// Makes the opponent for `think`, if the search has one. Later duplicates share it.
+    fn start_opponent(&mut self, plan: &Plan);
+    /// Searches as `searcher` does, but with the opponent if there is one.
+    fn think(&mut self, plan: &Plan) -> Outcome<usize>;
     /// Lists the moves that a search tries, and counts the lines of `depth` moves that begin with
     /// each. `depth` is at least 1.
     fn perft(&mut self, plan: &Plan, depth: usize) -> Result<Report<Vec<u64>>, Error>;
@@ -143,11 +150,12 @@ struct TypedGame<'a, G: Playable> {
     /// The position that was read, and the moves played since. It is `None` before the first move.
     history: Option<(Rc<G>, Vec<G::Move>)>,
     undos: Vec<(G::Move, G::Undo)>,
+    opponent: Option<Rc<RefCell<Opponent<'a, G>>>>,
 }
 
 impl<'a, G: Playable> TypedGame<'a, G> {
     fn new(source: &'a TypedSource<G>, game: G) -> Self {
-        Self { source, game, list: Vec::new(), history: None, undos: Vec::new() }
+        Self { source, game, list: Vec::new(), history: None, undos: Vec::new(), opponent: None }
     }
 }
 
@@ -159,8 +167,9 @@ impl<G: Playable> Debug for TypedGame<'_, G> {
 
 impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
     fn duplicate(&self) -> BoxedGame<'a> {
-        let (list, history) = (self.list.clone(), self.history.clone());
-        Box::new(Self { list, history, ..Self::new(self.source, self.game.clone()) })
+        let (list, history, opponent) =
+            (self.list.clone(), self.history.clone(), self.opponent.clone());
+        Box::new(Self { list, history, opponent, ..Self::new(self.source, self.game.clone()) })
     }
 
     fn facts(&self, max_moves: usize) -> Facts {
@@ -202,6 +211,19 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
             self.list.extend(played);
         }
         first..self.list.len()
+    }
+
+    fn repetitions(&self) -> usize {
+        let Some((start, played)) = &self.history else { return 0 };
+        let rules = &self.source.rules;
+        let is_same = if rules.info.is_keyed { rules.have_same_key } else { G::eq };
+        let (mut earlier, mut count) = (G::clone(start), 0);
+        for &mv in played {
+            count += usize::from(is_same(&earlier, &self.game));
+            earlier.apply(mv);
+            earlier.start_afresh();
+        }
+        count
     }
 
     fn move_name(&self, mv: usize) -> String {
@@ -278,6 +300,22 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
             let report = if plan.lists_lines() { report } else { report.map(AnyAnswer::into_best) };
             Ok(report.map(|answer| answer.move_into(list)))
         })
+    }
+
+    fn start_opponent(&mut self, plan: &Plan) {
+        let runner = Runner::find(&self.source.runners, plan);
+        if let Some(new_opponent) = runner.ok().and_then(|runner| runner.new_opponent) {
+            let start = self.history.as_ref().map_or(&self.game, |(start, _)| start);
+            let opponent = new_opponent(plan, Start::new(start.clone()));
+            self.opponent = Some(Rc::new(RefCell::new(opponent)));
+        }
+    }
+
+    fn think(&mut self, plan: &Plan) -> Outcome<usize> {
+        let Some(opponent) = &self.opponent else { return self.searcher()(plan) };
+        let played = self.history.as_ref().map_or(&[][..], |(_, played)| played);
+        let report = opponent.borrow_mut()(&mut self.game, played)?;
+        Ok(report.map(|answer| answer.move_into(&mut self.list)))
     }
 
     fn perft(&mut self, plan: &Plan, depth: usize) -> Result<Report<Vec<u64>>, Error> {

@@ -16,6 +16,7 @@ mod found;
 mod input;
 mod instance;
 mod instances;
+mod opponent;
 mod plan;
 mod planning;
 mod playable;
@@ -33,6 +34,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::process::ExitCode;
+use std::time::Duration;
 
 pub use algorithm::Algorithm;
 pub use found::Found;
@@ -144,6 +146,26 @@ impl<G: Playable> Cli<G> {
     /// Sets the first line of `--help`.
     pub fn about(mut self, about: &str) -> Self {
         self.program.about = about.into();
+        self
+    }
+
+    /// For a game such as chess, most of whose positions no search can solve.
+    ///
+    /// `solve`, `replay` and `tree` then stop each instance after `time`, unless an option sets a
+    /// limit. Their `AlphaBeta` is [`selective`](crate::AlphaBeta::selective) and takes the
+    /// [`quickest`](crate::AlphaBeta::quickest) win, as it does in `play`.
+    ///
+    /// ```no_run
+    #[doc = include_str!("../doc_games/stairs.txt")]
+    #[doc = include_str!("../doc_games/stairs_text.txt")]
+    /// use gametree::cli::Cli;
+    /// use std::time::Duration;
+    ///
+    /// let status = Cli::<Stairs>::puzzle("stairs").too_large_to_solve(Duration::from_secs(5)).run();
+    /// ```
+    #[doc(alias = "default time limit")]
+    pub fn too_large_to_solve(mut self, time: Duration) -> Self {
+        self.program.default_time = Some(time);
         self
     }
 

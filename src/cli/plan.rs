@@ -20,7 +20,8 @@ pub struct Plan {
     pub(super) depth: Option<usize>,
     pub(super) width: Option<usize>,
     pub(super) top: usize,
-    pub(super) quickest: bool,
+    /// Whether a strong move matters more than a quick proof of the value.
+    pub(super) is_for_play: bool,
     pub(super) settings: Settings,
     pub(super) distribution: Distribution,
     pub(super) flags: Arc<Flags>,
@@ -85,7 +86,7 @@ impl Plan {
     pub(super) fn alpha_beta(&self) -> AlphaBeta {
         let search = AlphaBeta::new().with_settings(&self.settings);
         let search = self.depth.into_iter().fold(search, AlphaBeta::depth);
-        if self.quickest { search.quickest() } else { search }
+        if self.is_for_play { search.quickest().selective() } else { search }
     }
 
     pub(super) fn expectimax(&self) -> Expectimax {

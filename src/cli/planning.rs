@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::algorithm::Mode;
 use super::args::{Args, Size, Verb};
@@ -14,6 +15,8 @@ use crate::run::{Limits, Settings, workers};
 
 /// The options that select a variant of a search.
 const VARIANTS: [&str; 3] = ["top", "dominance", "each-move"];
+/// The search's time for a move in `play`, unless the user sets a limit.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
 
 /// Makes one plan for each search that the verb runs.
 pub(super) fn plans(
@@ -34,6 +37,14 @@ pub(super) fn plans(
     settings.threads = workers(args.value("threads").unwrap_or(1));
     (settings.seed, settings.simulations) =
         (args.value("seed").unwrap_or(0), args.value("simulations"));
+    let default_time = match verb {
+        Verb::Play => Some(DEFAULT_MOVE_TIME),
+        Verb::Solve | Verb::Replay | Verb::Tree => program.default_time,
+        _ => None,
+    };
+    if settings.limits.is_open_ended() && !args.has("depth") && settings.simulations.is_none() {
+        settings.limits.time = default_time;
+    }
     let watched = Arc::clone(console);
     settings.report_to(move |progress| watched.progress(progress));
 
@@ -48,8 +59,7 @@ pub(super) fn plans(
         depth: args.value("depth"),
         width: args.value("width").map(NonZeroUsize::get),
         top: args.value("top").map_or(1, NonZeroUsize::get),
-
-        quickest: verb == Verb::Play,
+        is_for_play: default_time.is_some(),
         settings: settings.clone(),
         distribution: Distribution::NONE,
         flags: Arc::clone(flags),

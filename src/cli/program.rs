@@ -1,6 +1,7 @@
 //! What a program has declared, without its game's type, and the help that follows from it.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 use clap::Command;
 
@@ -29,12 +30,23 @@ pub(super) struct Program {
     /// The first offer is the default search.
     pub(super) offers: Vec<Offer>,
     pub(super) flags: Vec<CustomFlag>,
+    /// The time for an instance of a game that is too large to solve, unless the user sets a limit.
+    pub(super) default_time: Option<Duration>,
 }
 
 impl Program {
     pub(super) fn new(name: &str, input: (&'static str, &'static str), info: GameInfo) -> Self {
-        let (searches, offers, flags) = Default::default();
-        Self { name: name.into(), about: String::new(), input, info, searches, offers, flags }
+        let (searches, offers, flags, default_time) = Default::default();
+        Self {
+            name: name.into(),
+            about: String::new(),
+            input,
+            info,
+            searches,
+            offers,
+            flags,
+            default_time,
+        }
     }
 
     /// Records that a search can run in `mode`, and returns its index. A custom search is always

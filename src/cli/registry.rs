@@ -1,14 +1,15 @@
 //! The searches that each kind of game gets. Every `add` and `recorded_by` compiles one search for
-//! the game.
+//! the game. An engine shares the code of its search.
 
 use std::hash::Hash;
 
 use super::Cli;
 use super::algorithm::{Algorithm, Mode, Spec};
 use super::found::Found;
+use super::opponent::from_engine;
 use super::plan::Plan;
 use super::playable::Playable;
-use super::runner::{Record, Runner};
+use super::runner::{NewOpponent, Record, Runner};
 use crate::game::{Dominance, GeneralGame, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::{general_tree, tree};
 use crate::run::{Error, Report, Verdict};
@@ -36,6 +37,14 @@ impl<G: Playable> Cli<G> {
     fn recorded_by(mut self, record: Record<G>) -> Self {
         if let Some(runner) = self.runners.last_mut() {
             runner.record = Some(record);
+        }
+        self
+    }
+
+    /// Lets the search that was added last keep what it learns between the moves of `play`.
+    fn played_by(mut self, new_opponent: NewOpponent<G>) -> Self {
+        if let Some(runner) = self.runners.last_mut() {
+            runner.new_opponent = Some(new_opponent);
         }
         self
     }
@@ -112,6 +121,9 @@ impl<G: Playable> Cli<G> {
             plan.alpha_beta().threads(plan.threads()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.alpha_beta()))
+        .played_by(|plan, start| {
+            from_engine(plan.alpha_beta().threads(plan.threads()).engine(start.game))
+        })
         .add(alpha_beta, PLAIN.with("each-move"), |plan, game| {
             let search = plan.alpha_beta().threads(plan.threads());
             search.each_move().search_among(game, game.legal_moves())
@@ -135,6 +147,9 @@ impl<G: Playable> Cli<G> {
             plan.alpha_beta().memoized().threads(plan.threads()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.alpha_beta().memoized()))
+        .played_by(|plan, start| {
+            from_engine(plan.alpha_beta().memoized().threads(plan.threads()).engine(start.game))
+        })
         .add(alpha_beta, MEMOIZED.with("each-move"), |plan, game| {
             let search = plan.alpha_beta().memoized().threads(plan.threads());
             search.each_move().search_among(game, game.legal_moves())
@@ -162,6 +177,9 @@ impl<G: Playable> Cli<G> {
         })
         .recorded_by(|plan, game| {
             general_tree(game, plan.expectimax().memoized().cycles_if_any(TOLERANCE))
+        })
+        .played_by(|plan, start| {
+            from_engine(plan.expectimax().memoized().cycles_if_any(TOLERANCE).engine(start.game))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::algorithm::Mode;
 use super::found::{Found, Outcome};
+use super::opponent::{Opponent, Start};
 use super::plan::Plan;
 use crate::game::GameState;
 use crate::inspect::Tree;
@@ -12,6 +13,9 @@ type Run<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Sen
 /// Runs the same search on one thread, and records its tree.
 pub(super) type Record<G> = fn(&Plan, &G) -> Result<Tree<G>, Error>;
 
+/// Makes the same search as an opponent for `play`.
+pub(super) type NewOpponent<G> = for<'a> fn(&Plan, Start<'a, G>) -> Opponent<'a, G>;
+
 pub(super) struct Runner<G: GameState> {
     /// The index of the search in `Program::searches`.
     search: usize,
@@ -19,6 +23,8 @@ pub(super) struct Runner<G: GameState> {
     pub(super) run: Run<G>,
     /// It is `None` if the verb `tree` cannot draw this search.
     pub(super) record: Option<Record<G>>,
+    /// It is `None` if this search keeps nothing from one move to the next.
+    pub(super) new_opponent: Option<NewOpponent<G>>,
 }
 
 impl<G: GameState> Runner<G> {
@@ -29,7 +35,7 @@ impl<G: GameState> Runner<G> {
     ) -> Self {
         let run: Run<G> =
             Box::new(move |plan, game| Ok(run(plan, game)?.map(|answer| answer.into().0)));
-        Self { search, mode, run, record: None }
+        Self { search, mode, run, record: None, new_opponent: None }
     }
 
     /// The runner for a plan. A variant that ignores the table has one runner for both modes.

@@ -42,6 +42,8 @@ pub(crate) struct Facts {
     /// It is `None` unless the game is a two-player game.
     pub(crate) turn: Option<Player>,
     pub(crate) value_range: RangeInclusive<i32>,
+    pub(crate) repetition_draws: bool,
+    pub(crate) is_drawn_by_history: bool,
     pub(crate) general: Option<GeneralView>,
     pub(crate) key_hash: Option<u64>,
     pub(crate) dense_key: Option<(usize, usize)>,
@@ -60,6 +62,8 @@ impl Facts {
         estimate: 0,
         turn: None,
         value_range: OPEN_RANGE,
+        repetition_draws: false,
+        is_drawn_by_history: false,
         general: None,
         key_hash: None,
         dense_key: None,
@@ -129,6 +133,8 @@ impl<M: Copy + PartialEq + Debug> View<M> {
         view.facts.end = game.result().map(i128::from);
         view.facts.turn = Some(game.turn());
         view.facts.value_range = game.value_range();
+        view.facts.repetition_draws = game.repetition_draws();
+        view.facts.is_drawn_by_history = view.end.is_none() && game.is_drawn_by_history();
         if view.end.is_none() && max_moves > 0 {
             view.facts.scores = view.for_each_move(|mv| game.points(mv).into());
             view.facts.priors = view.for_each_move(|mv| game.prior(mv));

@@ -108,6 +108,21 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
         &self.game
     }
 
+    /// Plays `mv` for the command line, and returns the position before it. A person's move need
+    /// not be among `moves`, and `undo` need not work after it, so the caller gives the positions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn go_on_to(&mut self, mv: G::Move, after: G) -> G {
+        S::note_move(&mut self.knowledge, &self.game, mv);
+        std::mem::replace(&mut self.game, after)
+    }
+
+    /// Takes back the last move of `go_on_to`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn go_back_to(&mut self, before: G) {
+        self.game = before;
+        S::note_take_back(&mut self.knowledge, &self.game);
+    }
+
     fn is_legal(&self, mv: G::Move) -> bool {
         match self.game.to_move() {
             Turn::Player(_) => self.game.moves().into_iter().any(|legal| legal == mv),

@@ -31,6 +31,8 @@ pub use count::Count;
 pub use dfs::Dfs;
 pub use distances::{DenseDistances, DistanceMap, Distances};
 pub use engine::Engine;
+#[cfg(feature = "cli")]
+pub(crate) use engine::Strategy;
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
 pub use mcts::Mcts;

@@ -55,11 +55,7 @@ fn a_game_of_chance_can_be_played_and_taken_back() {
     let talk = out("twenty48 play --seed 1 --depth 1", "l\nundo\nup\nquit\n");
     assert_eq!(talk.matches("chance gives").count(), 4, "{talk}");
     let talk = out("pig play --seed 1 --depth 2", &"roll\n".repeat(999));
-    assert!(
-        talk.contains("the search plays hold")
-            && talk.ends_with("final value 0 for the first player\n"),
-        "{talk}"
-    );
+    assert!(talk.contains("the search plays hold") && talk.ends_with("you lose\n"), "{talk}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod compare;
 mod json;
+mod keys;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod output;

@@ -1,11 +1,12 @@
 //! `play`: a person makes the moves of a puzzle, or of one side.
 
+use std::cmp::Ordering;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::keys;
 use super::replay::ending;
 use crate::cli::console::FlushingReader;
 use crate::cli::failure::Failure;
@@ -13,18 +14,24 @@ use crate::cli::found::AnyAnswer;
 use crate::cli::input::Input;
 use crate::cli::instance::Instance;
 use crate::cli::instances::{self, find_move};
-use crate::cli::plan::Plan;
 use crate::cli::session::Session;
+use crate::game::Turn;
 use crate::inspect::Answer;
 use crate::run::{Report, Status};
 use crate::walk::Mover;
 
-/// The search's time for a move, unless the user sets a limit.
-const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
+/// The occurrence of a position that draws a game with `repetition_draws`, as in chess.
+const DRAWING_OCCURRENCE: usize = 3;
+
+const HELP: &str = "\
+Type one of the moves in brackets, or:
+  hint  shows the move that the search would make, its value and its line
+  undo  takes back your last move, and all that came after it
+  help  shows this list
+  quit  ends the game";
 
 struct Match<'s, 'a> {
     session: &'s Session<'a>,
-    plan: Plan,
     current: Instance<'a>,
     /// The person's side, unless it is a puzzle.
     side: Option<Mover>,
@@ -34,14 +41,8 @@ struct Match<'s, 'a> {
 }
 
 pub(super) fn run(session: &Session) -> Result<(), Failure> {
-    let Some(start) = instances::first(session)? else { return Ok(()) };
-    let mut plan = session.plans[0].clone();
-    if plan.settings.limits.is_open_ended()
-        && plan.depth.is_none()
-        && plan.settings.simulations.is_none()
-    {
-        plan.settings.limits.time = Some(DEFAULT_MOVE_TIME);
-    }
+    let Some(mut start) = instances::first(session)? else { return Ok(()) };
+    start.game.start_opponent(&session.plans[0]);
     let side = match (session.args.value("side"), start.mover()) {
         (Some(player), _) | (None, Some(Mover::Player(player))) => Some(Mover::Player(player)),
         _ => session.program.info.is_general().then_some(Mover::Player(0)),
@@ -51,9 +52,8 @@ pub(super) fn run(session: &Session) -> Result<(), Failure> {
         session.args.value("seed").unwrap_or_else(|| RandomState::new().hash_one(0)),
     )
     .fork();
-    let mut play =
-        Match { session, plan, current: start.duplicate(), side, dice, history: Vec::new() };
-    session.console.print("Type a move, or: hint, undo, quit.")?;
+    let mut play = Match { session, current: start.duplicate(), side, dice, history: Vec::new() };
+    session.console.print("Type a move, or: hint, undo, help, quit.")?;
     play.play_to_end()?;
     play.print_summary(start)
 }
@@ -70,7 +70,7 @@ impl<'a> Match<'_, 'a> {
                 continue;
             }
             let names = self.current.legal_move_names();
-            if names.is_empty() && self.side.is_some() {
+            if names.is_empty() && self.side.is_some() || self.draw_by_rule().is_some() {
                 return Ok(());
             }
             if self.current.mover() != self.side {
@@ -86,9 +86,15 @@ impl<'a> Match<'_, 'a> {
             } else {
                 names.join(" ")
             };
-            console.prompt(&format!("[{choices}] > "))?;
-            let Ok(row) = typed.row("a move") else { return console.print("") };
-            let word = self.expand_abbreviation(row.text().trim(), &names);
+            let line = if keys::takes_arrows(&names) {
+                console.prompt(&format!("[{choices}, or an arrow key] > "))?;
+                keys::read(console)?
+            } else {
+                console.prompt(&format!("[{choices}] > "))?;
+                typed.row("a move").ok().map(|row| row.text().into())
+            };
+            let Some(line) = line else { return console.print("") };
+            let word = self.expand_abbreviation(line.trim(), &names);
             match (find_move(&names, word), word) {
                 (Ok(mv), _) => {
                     self.history.push(self.current.duplicate());
@@ -102,10 +108,8 @@ impl<'a> Match<'_, 'a> {
                     }
                     None => console.print("there is no move to take back")?,
                 },
-                (_, "hint") => match self.best_move()? {
-                    Some(name) => console.print(format_args!("try {name}"))?,
-                    None => console.print("the search finds no move that helps")?,
-                },
+                (_, "hint") => self.print_hint()?,
+                (_, "help" | "?") => console.print(HELP)?,
                 (Err(why), _) => console.print(why)?,
             }
         }
@@ -142,7 +146,7 @@ impl<'a> Match<'_, 'a> {
     /// Searches the current position. The best line becomes the move list.
     fn think(&mut self) -> Result<Report<AnyAnswer<usize>>, Failure> {
         self.session.console.flush()?;
-        let report = self.current.search(&self.plan);
+        let report = self.current.game.think(&self.session.plans[0]);
         let report =
             report.map_err(|error| self.session.search_error(self.current.line, &error))?;
         if self.session.console.cancel.is_cancelled() { Err(Failure::Stopped) } else { Ok(report) }
@@ -151,6 +155,75 @@ impl<'a> Match<'_, 'a> {
     /// The name of the best move, which is then the first in the list.
     fn best_move(&mut self) -> Result<Option<String>, Failure> {
         Ok(self.think()?.answer.line().first().map(|&mv| self.current.game.move_name(mv)))
+    }
+
+    fn print_hint(&mut self) -> Result<(), Failure> {
+        let (report, console) = (self.think()?, self.session.console);
+        let line = self.current.game.line_names(report.answer.line());
+        let Some(name) = line.first() else {
+            return console.print("the search finds no move that helps");
+        };
+        let (earned, info) = (&self.current.earned, self.session.program.info);
+        let value = match &report.answer {
+            AnyAnswer::Line(Some(value), _) if self.side.is_some() => {
+                format!("value {} for you", (earned.score + value) * i128::from(self.sign()))
+            }
+            AnyAnswer::Line(Some(score), _) => format!("final score {}", earned.score + score),
+            AnyAnswer::Advice(value, _) => {
+                let whose = if info.is_zero_sum { " for the first player" } else { "" };
+                format!("value {:#}{whose}", earned.payoffs.plus(value))
+            }
+            _ => "a solution".into(),
+        };
+        let proof = if report.status == Status::Proven { "proven" } else { "not proven" };
+        console.print(format_args!("try {name}\n{value} ({proof}): {}", line.join(" ")))
+    }
+
+    /// The factor that turns the first player's value into the person's, in a zero-sum game.
+    fn sign(&self) -> i8 {
+        if self.side == Some(Mover::Player(0)) { 1 } else { -1 }
+    }
+
+    /// The cause of a draw that depends on earlier positions, and so is not in the game's `result`.
+    fn draw_by_rule(&self) -> Option<&'static str> {
+        let facts = self.current.game.facts(0);
+        if facts.is_drawn_by_history {
+            Some("a rule on the history of the game ends it")
+        } else if facts.repetition_draws
+            && self.current.game.repetitions() + 1 >= DRAWING_OCCURRENCE
+        {
+            Some("this position has occurred three times")
+        } else {
+            None
+        }
+    }
+
+    /// Says who has won, if the game has several players and is over.
+    fn verdict(&self, start: &Instance) -> Option<String> {
+        let info = self.session.program.info;
+        let Some(Mover::Player(side)) = self.side.filter(|_| info.players > 1) else { return None };
+        let (facts, earned) = (self.current.game.facts(0), &self.current.earned);
+        let by_score = |score: i128| outcome_name((score * i128::from(self.sign())).cmp(&0));
+        if let Some(cause) = self.draw_by_rule() {
+            // A draw adds nothing, and the points so far still count.
+            return Some(format!("{cause}\n{}", by_score(earned.score)));
+        }
+        let end = facts.end?;
+        let Some(Turn::Over(payoffs)) = facts.general.map(|general| general.turn) else {
+            return Some(by_score(earned.score + end).into());
+        };
+        let total = earned.payoffs.plus(&payoffs);
+        let payoffs: Vec<_> = total.numbers().collect();
+        if info.is_zero_sum {
+            // A payoff from 0 to 1 is the first player's chance of winning, so 0 is a loss.
+            let is_chance = start.game.facts(0).general?.range == (0.0..=1.0);
+            let lead = (payoffs[0] - if is_chance { 0.5 } else { 0.0 }) * f64::from(self.sign());
+            return Some(outcome_name(lead.partial_cmp(&0.0)?).into());
+        }
+        let rivals = (0..payoffs.len()).filter(|&player| player != side);
+        let rival = rivals.max_by(|&one, &other| payoffs[one].total_cmp(&payoffs[other]))?;
+        let outcome = outcome_name(payoffs[side].partial_cmp(&payoffs[rival])?);
+        Some(format!("final payoffs {total:#}\n{outcome}"))
     }
 
     fn make(&mut self, mv: usize) -> Result<(), Failure> {
@@ -176,14 +249,12 @@ impl<'a> Match<'_, 'a> {
 
     fn print_summary(&mut self, start: Instance<'a>) -> Result<(), Failure> {
         let console = self.session.console;
+        if let Some(verdict) = self.verdict(&start) {
+            return console.print(verdict);
+        }
         console.print(ending(self.session, &mut self.current))?;
-        if self.session.program.info.is_general() {
+        if self.side.is_some() {
             return Ok(());
-        } else if let Some(side) = self.side {
-            let Some(end) = self.current.end() else { return Ok(()) };
-            let result_sign = (self.current.earned.score + end).signum()
-                * if side == Mover::Player(0) { 1 } else { -1 };
-            return console.print(["you lose", "a draw", "you win"][(result_sign + 1) as usize]);
         }
         self.current = start;
         let report = self.think()?;
@@ -198,5 +269,14 @@ impl<'a> Match<'_, 'a> {
             _ if report.status == Status::Proven => console.print("no play ends"),
             _ => console.print("the search found no play in its time"),
         }
+    }
+}
+
+/// `ordering` compares the person's payoff with the highest payoff of an opponent.
+fn outcome_name(ordering: Ordering) -> &'static str {
+    match ordering {
+        Ordering::Less => "you lose",
+        Ordering::Equal => "a draw",
+        Ordering::Greater => "you win",
     }
 }
