@@ -8,5 +8,6 @@ fn main() -> std::process::ExitCode {
         .about("Connect Four: the exact score of a position.")
         .offer_memoized(Algorithm::AlphaBeta)
         .offer(Algorithm::Mcts)
+        .offer(Algorithm::Retrograde)
         .run()
 }

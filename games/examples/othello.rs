@@ -8,5 +8,6 @@ fn main() -> std::process::ExitCode {
         .about("Othello: the final lead in discs, or a game against the clock.")
         .offer_memoized(Algorithm::AlphaBeta)
         .offer(Algorithm::Mcts)
+        .offer(Algorithm::Retrograde)
         .run()
 }

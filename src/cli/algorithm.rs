@@ -21,6 +21,9 @@ pub enum Algorithm {
     /// [`Mcts`](crate::Mcts), as `--search mcts`. A two-player game has it only if it offers it;
     /// its value is then rounded, and `compare` runs it only on request.
     Mcts,
+    /// [`Retrograde`](crate::Retrograde), as `--search retrograde`, for a two-player game with a
+    /// key. `compare` runs it only on request, or if it is the default.
+    Retrograde,
 }
 
 impl Algorithm {
@@ -39,6 +42,7 @@ impl Algorithm {
             Self::Mcts => {
                 Spec { gives_one_move: true, ..Spec::new("mcts", &["seed", "simulations"]) }
             }
+            Self::Retrograde => Spec { builds_tablebase: true, ..Spec::new("retrograde", &[]) },
         }
     }
 }
@@ -58,6 +62,8 @@ pub(super) struct Spec {
     pub(super) handles_cycles: bool,
     /// Whether its answer is one move, and not a line.
     pub(super) gives_one_move: bool,
+    /// Whether it solves every position at once, and so has no tree to draw.
+    pub(super) builds_tablebase: bool,
     /// Whether it comes from [`Cli::offer_search`](super::Cli::offer_search).
     pub(super) is_custom: bool,
     /// Whether it can run on this game without a transposition table.

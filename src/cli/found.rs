@@ -35,6 +35,8 @@ pub(super) enum AnyAnswer<M> {
     Lines(Vec<(Option<i128>, Vec<M>)>),
     /// The value of a general game, and the move to make if a player is to move.
     Advice(Payoffs, Vec<M>),
+    /// An answer, and a line that `--stats` prints after the statistics.
+    WithNote(Box<Self>, String),
 }
 
 impl<M> AnyAnswer<M> {
@@ -59,6 +61,9 @@ impl<M> AnyAnswer<M> {
         match self {
             Self::Nothing => AnyAnswer::Nothing,
             Self::Count(count) => AnyAnswer::Count(count),
+            Self::WithNote(answer, note) => {
+                AnyAnswer::WithNote(answer.move_into(list).into(), note)
+            }
             Self::Line(score, moves) => AnyAnswer::Line(score, store(moves)),
             Self::Advice(value, moves) => AnyAnswer::Advice(value, store(moves)),
             Self::Lines(lines) => {
@@ -117,6 +122,7 @@ impl<M> Answer<M> for AnyAnswer<M> {
             Self::Nothing => summary_of([]),
             Self::Line(score, _) => summary_of([*score]),
             Self::Count(count) => count.to_string(),
+            Self::WithNote(answer, _) => answer.summary(),
             Self::Advice(value, _) => value.to_string(),
             Self::Lines(lines) => summary_of(lines.first().map(|line| line.0)),
         }

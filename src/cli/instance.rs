@@ -106,7 +106,7 @@ impl<'a> Instance<'a> {
                 *value = value.plus(&earned.payoffs);
                 extend(&mut None, moves);
             }
-            AnyAnswer::Nothing | AnyAnswer::Count(_) => {}
+            AnyAnswer::Nothing | AnyAnswer::Count(_) | AnyAnswer::WithNote(..) => {}
         }
     }
 }

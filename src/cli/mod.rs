@@ -26,6 +26,7 @@ mod registry;
 mod runner;
 mod session;
 mod signals;
+mod tablebase;
 
 mod verbs;
 
@@ -108,7 +109,7 @@ impl<G: Playable> Cli<G> {
         Self::new(name, Rules::two_player()).add_two_player_searches()
     }
 
-    /// For a two-player game with a key, which adds `--memo`.
+    /// For a two-player game with a key, which adds `--memo` and `--search retrograde`.
     pub fn keyed_two_player(name: &str) -> Self
     where
         G: TwoPlayer + Keyed<Key: Send + Sync>,

@@ -7,7 +7,9 @@ use super::flags::Flags;
 use crate::parallel::Distribution;
 use crate::run::mode::{Plain, Threads};
 use crate::run::{Limits, Settings};
-use crate::search::{AStar, AlphaBeta, Beam, Count, Dfs, Expectimax, IdaStar, Mcts, Nrpa};
+use crate::search::{
+    AStar, AlphaBeta, Beam, Count, Dfs, Expectimax, IdaStar, Mcts, Nrpa, Retrograde,
+};
 
 /// What the user asks of a search that is offered with
 /// [`Cli::offer_search`](super::Cli::offer_search).
@@ -22,6 +24,7 @@ pub struct Plan {
     pub(super) top: usize,
     /// Whether a strong move matters more than a quick proof of the value.
     pub(super) is_for_play: bool,
+    pub(super) wants_stats: bool,
     pub(super) settings: Settings,
     pub(super) distribution: Distribution,
     pub(super) flags: Arc<Flags>,
@@ -87,6 +90,10 @@ impl Plan {
         let search = AlphaBeta::new().with_settings(&self.settings);
         let search = self.depth.into_iter().fold(search, AlphaBeta::depth);
         if self.is_for_play { search.quickest().selective() } else { search }
+    }
+
+    pub(super) fn retrograde(&self) -> Retrograde {
+        Retrograde::new().with_settings(&self.settings)
     }
 
     pub(super) fn expectimax(&self) -> Expectimax {

@@ -29,6 +29,7 @@ pub(super) fn plans(
         let remedy = if verb == Verb::Check && option == "time" { "; give --nodes" } else { "" };
         return Err(format!("--{option} does nothing for `{}`{remedy}", verb.name()));
     }
+    let offers = choose(program, args, verb)?;
     let mut settings = Settings::new();
     let (memory, cancel) =
         (args.value("memory").map(|size: Size| size.bytes), Some(console.cancel.clone()));
@@ -38,6 +39,8 @@ pub(super) fn plans(
     (settings.seed, settings.simulations) =
         (args.value("seed").unwrap_or(0), args.value("simulations"));
     let default_time = match verb {
+        // An unfinished tablebase has no move to offer.
+        Verb::Play if offers.iter().any(|&offer| program.spec(offer).builds_tablebase) => None,
         Verb::Play => Some(DEFAULT_MOVE_TIME),
         Verb::Solve | Verb::Replay | Verb::Tree => program.default_time,
         _ => None,
@@ -60,11 +63,12 @@ pub(super) fn plans(
         width: args.value("width").map(NonZeroUsize::get),
         top: args.value("top").map_or(1, NonZeroUsize::get),
         is_for_play: default_time.is_some(),
+        wants_stats: args.has("stats"),
         settings: settings.clone(),
         distribution: Distribution::NONE,
         flags: Arc::clone(flags),
     };
-    Ok(choose(program, args, verb)?.into_iter().map(plan).collect())
+    Ok(offers.into_iter().map(plan).collect())
 }
 
 fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, String> {
@@ -76,7 +80,8 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
     } else {
         let default = chosen[0].search;
         chosen.retain(|&offer| {
-            offer.search == default || !program.is_on_request(program.spec(offer))
+            let spec = program.spec(offer);
+            offer.search == default || !(program.is_on_request(spec) || spec.builds_tablebase)
         });
     }
     if !compares && chosen.len() > 1 {
@@ -123,7 +128,9 @@ fn choose(program: &Program, args: &Args, verb: Verb) -> Result<Vec<Offer>, Stri
         Err("--side is for games of two players or more".into())
     } else if args.value("side").is_some_and(|side: usize| side >= program.info.players) {
         Err(format!("--side must be from 1 to {}", program.info.players))
-    } else if let Some(spec) = specs().find(|spec| verb == Verb::Tree && spec.is_custom) {
+    } else if let Some(spec) =
+        specs().find(|spec| verb == Verb::Tree && (spec.is_custom || spec.builds_tablebase))
+    {
         Err(format!("`tree` cannot draw {}; give another --search", spec.name))
     } else if args.has("memo") && !program.info.is_keyed {
         Err("--memo needs a key, and this game has none".into())

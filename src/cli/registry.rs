@@ -10,6 +10,7 @@ use super::opponent::from_engine;
 use super::plan::Plan;
 use super::playable::Playable;
 use super::runner::{NewOpponent, Record, Runner};
+use super::tablebase;
 use crate::game::{Dominance, GeneralGame, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::{general_tree, tree};
 use crate::run::{Error, Report, Verdict};
@@ -154,6 +155,8 @@ impl<G: Playable> Cli<G> {
             let search = plan.alpha_beta().memoized().threads(plan.threads());
             search.each_move().search_among(game, game.legal_moves())
         })
+        .add(&Algorithm::Retrograde.spec(), MEMOIZED, |plan, game| tablebase::solve(plan, game))
+        .played_by(|plan, _| tablebase::opponent(plan))
     }
 
     pub(super) fn add_general_searches(self) -> Self

@@ -12,6 +12,7 @@ mod mpi_failures;
 mod notes;
 mod options;
 mod own_program;
+mod retrograde;
 #[cfg(target_os = "linux")]
 mod slurm;
 mod streams;

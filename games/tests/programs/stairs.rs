@@ -6,6 +6,7 @@
 
 mod ring;
 mod roundabout;
+mod standoff;
 
 use std::process::ExitCode;
 use std::{env, io};
@@ -90,6 +91,9 @@ fn main() -> ExitCode {
     }
     if env::args().any(|word| word == "--roundabout") {
         return roundabout::run();
+    }
+    if env::args().any(|word| word == "--standoff") {
+        return standoff::run();
     }
     let Ok(runs) = env::var("STAIRS_RUNS") else { return run() };
     for _ in 0..runs.parse().unwrap() {

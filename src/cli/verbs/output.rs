@@ -18,6 +18,10 @@ pub(super) fn print(
 ) -> Result<(), Failure> {
     let line = instance.line;
     let mut report = outcome.map_err(|error| session.search_error(line, &error))?;
+    let mut note = None;
+    if let AnyAnswer::WithNote(answer, text) = report.answer {
+        (report.answer, note) = (*answer, Some(text));
+    }
     instance.rewind_with(&mut report);
     let answer = std::mem::replace(&mut report.answer, AnyAnswer::Nothing);
     let Report { status, stats, .. } = report;
@@ -44,6 +48,9 @@ pub(super) fn print(
     }
     if session.args.has("stats") {
         session.console.note(stats_text(&stats));
+    }
+    if let Some(note) = note {
+        session.console.note(note);
     }
     // A slow answer is flushed at once, and quick answers wait in the buffer.
     if stats.elapsed.as_millis() > 0 {
