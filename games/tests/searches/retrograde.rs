@@ -89,6 +89,7 @@ fn several_starts_give_the_union_of_their_positions() {
             (0..rng.u8(..6)).map(|_| game.moved_to(rng.usize(..game.positions.len()))).collect();
         let table = Retrograde::new().search_from(starts.clone()).unwrap().proven().unwrap();
         assert_eq!(checked_positions(&game, &table), starts.iter().flat_map(reachable).collect());
+        assert_eq!(table.get(&u64::MAX), None);
     }
 }
 

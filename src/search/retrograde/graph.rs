@@ -80,9 +80,11 @@ impl Edge {
 pub(super) struct MoveGraph {
     /// A position that is not solved has the ending of a draw.
     pub(super) endings: ChargedVec<Ending>,
-    /// For each position, the number of its moves that are not known to lose. It is 0 once the
-    /// ending is final, and never before.
+    /// For each position, the number of its moves that are not known to lose. If it is 0, the
+    /// ending is final.
     pub(super) open_moves: ChargedVec<u32>,
+    /// Whether every ending is final, the draws too.
+    pub(super) is_solved: bool,
     /// The moves of all positions in `expanded`, in the same order.
     edges: ChargedVec<Edge>,
     expanded: ChargedVec<u32>,
@@ -104,6 +106,7 @@ impl MoveGraph {
         Self {
             endings: ChargedVec::new(memory),
             open_moves: ChargedVec::new(memory),
+            is_solved: false,
             edges: ChargedVec::new(memory),
             expanded: ChargedVec::new(memory),
             terminals: BinaryHeap::new(),
@@ -162,7 +165,7 @@ impl MoveGraph {
                 queue.clear();
             }
         }
-        self.open_moves.fill(0);
+        self.is_solved = true;
         Ok(())
     }
 

@@ -60,18 +60,21 @@ impl<K> Tablebase<K> {
 impl<K: Eq + Hash> Tablebase<K> {
     /// Keeps the positions whose ending is final.
     pub(super) fn new(keys: Table<K, ()>, graph: MoveGraph) -> Self {
-        let MoveGraph { mut endings, open_moves, .. } = graph;
-        // A stopped search may have numbered a last key that the graph had no room for.
-        let is_final = |number: usize| open_moves.get(number) == Some(&0);
-        let (keys, charge) = keys.freeze(is_final);
-        let mut numbers = 0..;
-        endings.retain(|_| numbers.next().is_some_and(is_final));
+        let MoveGraph { mut endings, open_moves, is_solved, .. } = graph;
+        let (mut keys, charge) = keys.freeze();
+        if !is_solved {
+            // The search may have numbered a last key for which the graph had no room.
+            let is_final = |number: usize| open_moves.get(number) == Some(&0);
+            let mut numbers = 0..;
+            endings.retain(|_| numbers.next().is_some_and(is_final));
+            keys.retain(is_final);
+        }
         Self { keys, endings, _keys_charge: charge }
     }
 
     /// The ending of the position with this key, or `None` if the table does not have it.
     ///
-    /// The first call builds an index, in time linear in [`len`](Self::len).
+    /// After a stopped search the first call builds an index, in time linear in [`len`](Self::len).
     #[must_use]
     #[doc(alias = "probe")]
     pub fn get(&self, key: &K) -> Option<Ending> {

@@ -3,22 +3,38 @@
 use std::hash::Hash;
 use std::sync::OnceLock;
 
+use super::Table;
 use super::index::Index;
+use crate::run::Charge;
 use crate::table::hash::local_hash;
 
 /// Entries with distinct keys, which no longer change.
 ///
-/// The first lookup builds the index. The search's own index would not do: a limit may have
-/// interrupted its rehashing, and a stopped search has no time to finish that.
+/// The first lookup builds the index, unless a finished search has handed over its own. A limit may
+/// interrupt the rehashing of that index, and a stopped search has no time to finish it.
 pub(crate) struct FrozenTable<K, V> {
     entries: Vec<(K, V)>,
     /// Holds `None` if the system had no memory for the index.
     index: OnceLock<Option<Index>>,
 }
 
+impl<K, V: Copy> Table<K, V> {
+    /// The entries and the index of a finished search, and the charge that pays for them.
+    pub(crate) fn freeze(self) -> (FrozenTable<K, V>, Charge) {
+        (FrozenTable { entries: self.entries, index: Some(self.index).into() }, self.charge)
+    }
+}
+
 impl<K, V: Copy> FrozenTable<K, V> {
     pub(crate) fn new(entries: Vec<(K, V)>) -> Self {
         Self { entries, index: OnceLock::new() }
+    }
+
+    /// Keeps the entries whose number `keeps` accepts, which numbers them anew.
+    pub(crate) fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let mut numbers = 0..;
+        self.entries.retain(|_| numbers.next().is_some_and(&keeps));
+        self.index = OnceLock::new();
     }
 
     pub(crate) fn entries(&self) -> &[(K, V)] {

@@ -104,13 +104,6 @@ impl<K: Eq + Hash, V: Copy> Table<K, V> {
         self.entries
     }
 
-    /// The entries whose number `keeps` accepts, and the charge that goes on paying for them.
-    pub(crate) fn freeze(mut self, keeps: impl Fn(usize) -> bool) -> (FrozenTable<K, V>, Charge) {
-        let mut numbers = 0..;
-        self.entries.retain(|_| numbers.next().is_some_and(&keeps));
-        (FrozenTable::new(self.entries), self.charge)
-    }
-
     /// Removes every entry, and keeps the capacity.
     pub(super) fn clear(&mut self) {
         self.first_reservation += self.entries.len() as u64;
