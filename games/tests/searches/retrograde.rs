@@ -63,9 +63,12 @@ fn every_reachable_position_gets_the_value_and_distance_of_value_iteration() {
         let mut game = cyclic_game(rng, 60);
         game.repetition_draws = rng.bool();
         let start = game.clone();
-        let table = Retrograde::new().solve(&mut game).unwrap();
+        let report = Retrograde::new().search(&mut game).unwrap();
+        let (nodes, table) = (report.stats.nodes, report.proven().unwrap());
         assert_eq!(game, start);
         let positions = checked_positions(&game, &table);
+        let inner = positions.iter().map(|&at| &game.positions[at]).filter(|one| one.end.is_none());
+        assert_eq!(nodes, inner.map(|position| position.moves.len() as u64).sum::<u64>());
         assert_eq!(positions, reachable(&game), "seed {seed}");
         for at in 0..game.positions.len() {
             if positions.contains(&at) {

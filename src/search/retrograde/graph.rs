@@ -41,9 +41,10 @@ pub struct Ending {
     pub moves: Option<u32>,
     /// Whose move it is. The value for the mover is `value * turn.sign()`.
     ///
-    /// A key may describe the board as the mover sees it, so that a position shares its key with
-    /// the position that has the colours swapped. The ending then describes whichever of the two
-    /// the search met first. The other has the opposite `value`.
+    /// [`Retrograde`](crate::Retrograde) also allows a key that leaves out the turn, and describes
+    /// the board as the mover sees it. A position then shares its key with the position that has
+    /// the colours swapped. The ending describes whichever of the two the search met first, and the
+    /// other has the opposite `value`.
     pub turn: Player,
 }
 
