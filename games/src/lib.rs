@@ -1,4 +1,5 @@
-//! Eleven games on [`gametree`], each with an example binary of the same name.
+//! Twelve games on [`gametree`], each with an example binary of the same name. Chess needs the
+//! feature `chess`.
 //!
 //! Every game can be read from text with [`Playable::parse`](gametree::cli::Playable::parse).
 //!
@@ -13,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "chess")]
+pub mod chess;
 pub mod connect_four;
 pub mod fifteen;
 mod grid;

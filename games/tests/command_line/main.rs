@@ -12,6 +12,7 @@ mod mpi_failures;
 mod notes;
 mod options;
 mod own_program;
+mod play;
 mod retrograde;
 #[cfg(target_os = "linux")]
 mod slurm;
@@ -31,8 +32,10 @@ use gametree_games::teen_shark::TeenShark;
 const TANK: &str = TeenShark::EXAMPLE;
 
 /// The path of each example, all built in one go.
-static EXAMPLES: LazyLock<HashMap<String, PathBuf>> =
-    LazyLock::new(|| build("plain", escargot::CargoBuild::new().examples()));
+static EXAMPLES: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    let cargo = escargot::CargoBuild::new().examples();
+    build("plain", if cfg!(feature = "chess") { cargo.features("chess") } else { cargo })
+});
 
 /// Cargo gives an example one path whatever its features, so each build is linked into a folder.
 fn build(folder: &str, cargo: escargot::CargoBuild) -> HashMap<String, PathBuf> {

@@ -6,7 +6,7 @@ use crate::{EXAMPLES, TANK, out, run};
 
 #[test]
 fn every_verb_works_on_every_game() {
-    assert_eq!(EXAMPLES.len(), 12);
+    assert_eq!(EXAMPLES.len(), 12 + usize::from(cfg!(feature = "chess")));
     for game in EXAMPLES.keys().filter(|&game| game != "stairs") {
         let help = out(&format!("{game} --help"), "");
         let example = help.split("Example:").nth(1).unwrap().split("Exit status").next().unwrap();

@@ -1,6 +1,8 @@
 //! The shipped games: known answers, their readers, and their rules under `check`.
 
 mod chance;
+#[cfg(feature = "chess")]
+mod chess;
 mod drawings;
 mod known_answers;
 mod othello;
@@ -10,6 +12,8 @@ mod released;
 mod samegame;
 mod sliding_puzzle;
 mod teen_shark;
+#[cfg(feature = "chess")]
+mod uci;
 
 #[path = "../common/seeds.rs"]
 mod seeds;
@@ -35,6 +39,8 @@ macro_rules! for_each_game {
         $action!(gametree_games::pig::Pig);
         $action!(gametree_games::twenty48::Twenty48);
         $action!(gametree_games::samegame::SameGame);
+        #[cfg(feature = "chess")]
+        $action!(gametree_games::chess::Chess);
     };
 }
 
