@@ -25,7 +25,9 @@ const MAX_DEPTH: u64 = 200;
 /// The number of moves for which a clock must last, if the client does not say.
 const DEFAULT_MOVES_TO_GO: u64 = 30;
 /// The milliseconds that a move may take to reach the client's clock.
-const MOVE_OVERHEAD: u64 = 50;
+const MOVE_OVERHEAD: u64 = 100;
+/// The clock keeps enough for this many moves as long as the current one, if so many are to come.
+const RESERVE_MOVES: u64 = 10;
 
 /// A command for the engine's thread.
 struct Command {
@@ -63,10 +65,12 @@ impl Command {
         let (clock, increment) =
             if mover == Player::First { ("wtime", "winc") } else { ("btime", "binc") };
         let left = self.number(clock)?.saturating_sub(MOVE_OVERHEAD);
-        let moves = self.number("movestogo").filter(|&moves| moves > 0);
-        let share =
-            left / moves.unwrap_or(DEFAULT_MOVES_TO_GO) + self.number(increment).unwrap_or(0);
-        Some(Duration::from_millis(share.saturating_mul(2).min(left / 2)))
+        let moves =
+            self.number("movestogo").filter(|&moves| moves > 0).unwrap_or(DEFAULT_MOVES_TO_GO);
+        let share = left / moves + self.number(increment).unwrap_or(0);
+        // Without this limit, an increment would drain the clock until any delay loses the game.
+        let most = left / (moves + 1).min(RESERVE_MOVES);
+        Some(Duration::from_millis(share.saturating_mul(2).min(most)))
     }
 }
 
