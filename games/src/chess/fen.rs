@@ -2,6 +2,7 @@
 
 use cozy_chess::util::parse_uci_move;
 use cozy_chess::{Board, Color, FenParseError, File, Move, Piece};
+use gametree::GameState;
 
 use super::{Chess, DRAWING_HALFMOVES};
 
@@ -10,7 +11,8 @@ pub(super) fn is_placement(word: &str) -> bool {
     word.matches('/').count() >= 4 && !word.contains("://")
 }
 
-/// Reads the words from the placement of the pieces on. It ignores what follows the fields.
+/// Reads the words from the placement of the pieces on. It plays a list of `moves` that
+/// follows the fields, and ignores any other text there.
 pub(super) fn read(words: &[&str]) -> Result<Chess, String> {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let mut words = words.iter().copied().peekable();
@@ -26,13 +28,23 @@ pub(super) fn read(words: &[&str]) -> Result<Chess, String> {
         let field = words.next_if(|word| is_number(word));
         field.map_or(0, |number| number.parse().unwrap_or(u16::MAX))
     });
+    let has_moves = words.next_if_eq(&"moves").is_some();
     // EPD has the halfmove clock as an operation.
-    let operand = words.skip_while(|&word| word != "hmvc").nth(1);
+    let operand = words.clone().skip_while(|&word| word != "hmvc").nth(1);
     let halfmoves = operand.and_then(|word| word.parse().ok()).unwrap_or(halfmoves);
 
     let (halfmoves, move_number) = (halfmoves.min(DRAWING_HALFMOVES.into()), move_number.max(1));
     let fen = format!("{placement} {side} {castling} {en_passant} {halfmoves} {move_number}");
-    Board::from_fen(&fen, false).and_then(check_kings).map(Chess).map_err(|error| match error {
+    let board = Board::from_fen(&fen, false).and_then(check_kings);
+    let mut game = Chess(board.map_err(|error| explain(error, castling, en_passant))?);
+    for name in words.filter(|_| has_moves) {
+        game.apply(read_move(&game, name)?);
+    }
+    Ok(game)
+}
+
+fn explain(error: FenParseError, castling: &str, en_passant: &str) -> String {
+    match error {
         FenParseError::InvalidSideToMove => {
             "the side to move is missing; write w or b after the pieces".into()
         }
@@ -47,7 +59,7 @@ pub(super) fn read(words: &[&str]) -> Result<Chess, String> {
         _ => "no game has this position; give each side one king, at most 16 pieces and at most 8 \
               pawns, with no pawn on rank 1 or 8, and no check to the side that has just moved"
             .into(),
-    })
+    }
 }
 
 fn check_placement(placement: &str) -> Result<(), String> {

@@ -45,7 +45,8 @@ impl Playable for Chess {
             input.row("a diagram")?;
         }
         let row = input.row("the position in FEN")?;
-        // A FEN may follow a name or a number, or be one cell of a table.
+        // In a table, a number in the next cell is not the halfmove clock. But EPD also ends each
+        // of its operations with a semicolon.
         let cell = row.cells().find(|cell| cell.split(' ').rev().skip(1).any(fen::is_placement));
         let has_operations = row.words().any(|word| word == "hmvc");
         let length = cell.filter(|_| !has_operations).map_or(usize::MAX, |cell| {
@@ -59,13 +60,7 @@ impl Playable for Chess {
                 Self::EXAMPLE
             )));
         }
-        let game = fen::read(&words).and_then(|mut game| {
-            for name in words.iter().skip_while(|&&word| word != "moves").skip(1) {
-                game.apply(fen::read_move(&game, name)?);
-            }
-            Ok(game)
-        });
-        let game = game.map_err(|cause| row.error(cause));
+        let game = fen::read(&words).map_err(|cause| row.error(cause));
         input.rule_out_title();
         game
     }

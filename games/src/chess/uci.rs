@@ -184,7 +184,8 @@ impl<'a> Session<'a> {
         let start = if command.has("startpos") {
             Chess::default()
         } else {
-            fen::read(&command.words_after("fen").collect::<Vec<_>>())?
+            let fields = command.words_after("fen").take_while(|&word| word != "moves");
+            fen::read(&fields.collect::<Vec<_>>())?
         };
         if start != self.start {
             self.start_game(start.clone());

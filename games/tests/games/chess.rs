@@ -91,6 +91,7 @@ fn the_forms_in_which_positions_are_saved() {
         format!("{fen} 0 1"),
         format!("{fen} 0 0"),
         format!("{fen} bm Ra1+; id \"test 1/2\"; c0 \"a/b/c/d/e\";"),
+        format!("{fen} c0 \"two moves win\";"),
         format!("{fen} ;D1 16 ;D2 200"),
         format!("[Event \"Club\"]\n[FEN \"{fen} 0 1\"]"),
         format!("id,fen,value\n7,{fen},120"),
