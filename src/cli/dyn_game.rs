@@ -31,6 +31,8 @@ pub(super) type Searcher<'g> = Box<dyn FnMut(&Plan) -> Outcome<usize> + Send + '
 pub(super) struct AnyMove {
     /// The index among the moves of its position, or `usize::MAX` for a noisy move that is illegal.
     pub(super) index: usize,
+    /// Whether it is the null move, whose index is 0.
+    pub(super) is_null: bool,
     /// The start of the `Debug` text.
     text: ArrayString<36>,
     /// A hash of the whole text.
@@ -41,7 +43,7 @@ impl AnyMove {
     fn new(index: usize, mv: &dyn Debug) -> Self {
         let mut text = ArrayString::new();
         let _ = write!(text, "{mv:?}");
-        Self { index, text, digest: Digest::of_item(mv) }
+        Self { index, is_null: false, text, digest: Digest::of_item(mv) }
     }
 }
 
@@ -73,6 +75,8 @@ pub(super) trait DynGame<'a>: Debug {
 
     /// Lists the first moves that a search tries, or the first outcomes.
     fn list_moves(&mut self, max_moves: usize) -> Range<usize>;
+    /// Lists only the null move, if there is one.
+    fn list_null_move(&mut self) -> Range<usize>;
     /// Lists the moves that a person may make.
     fn list_legal_moves(&mut self) -> Range<usize>;
     /// Goes back to the position that was read, and appends the played moves to the list.
@@ -177,13 +181,18 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
     }
 
     fn view(&self, max_moves: usize) -> View<AnyMove> {
-        let View { moves, noisy_moves, facts } = self.source.rules.view(&self.game, max_moves);
+        let View { moves, noisy_moves, null_move, facts } =
+            self.source.rules.view(&self.game, max_moves);
         let locate = |mv: &G::Move| {
             AnyMove::new(moves.iter().position(|listed| listed == mv).unwrap_or(usize::MAX), mv)
         };
         let noisy_moves = noisy_moves.map(|noisy| noisy.iter().map(locate).collect());
+        let null_move = null_move.as_ref().map(locate).map(|mv| match mv.index {
+            usize::MAX => AnyMove { index: 0, is_null: true, ..mv },
+            _ => mv,
+        });
         let moves = moves.iter().enumerate().map(|(index, mv)| AnyMove::new(index, mv)).collect();
-        View { moves, noisy_moves, facts }
+        View { moves, noisy_moves, null_move, facts }
     }
 
     fn footprint(&self) -> usize {
@@ -196,6 +205,11 @@ impl<'a, G: Playable> DynGame<'a> for TypedGame<'a, G> {
 
     fn list_moves(&mut self, max_moves: usize) -> Range<usize> {
         self.list = (self.source.rules.moves)(&self.game, max_moves);
+        0..self.list.len()
+    }
+
+    fn list_null_move(&mut self) -> Range<usize> {
+        self.list = Vec::from_iter(self.source.rules.view(&self.game, 1).null_move);
         0..self.list.len()
     }
 

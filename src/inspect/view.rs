@@ -17,6 +17,7 @@ pub(crate) struct View<M> {
     pub(crate) moves: Vec<M>,
     /// The moves of the quiescence search, if the game has one.
     pub(crate) noisy_moves: Option<Vec<M>>,
+    pub(crate) null_move: Option<M>,
     pub(crate) facts: Facts,
 }
 
@@ -43,7 +44,9 @@ pub(crate) struct Facts {
     pub(crate) turn: Option<Player>,
     pub(crate) value_range: RangeInclusive<i32>,
     pub(crate) repetition_draws: bool,
+    /// It may differ between positions with equal keys.
     pub(crate) is_drawn_by_history: bool,
+    pub(crate) is_forcing: bool,
     pub(crate) general: Option<GeneralView>,
     pub(crate) key_hash: Option<u64>,
     pub(crate) dense_key: Option<(usize, usize)>,
@@ -64,6 +67,7 @@ impl Facts {
         value_range: OPEN_RANGE,
         repetition_draws: false,
         is_drawn_by_history: false,
+        is_forcing: false,
         general: None,
         key_hash: None,
         dense_key: None,
@@ -82,6 +86,14 @@ impl Facts {
             .or_else(|| differ("the turn", &self.turn, &other.turn))
             .or_else(|| differ("what `GeneralGame` says", &self.general, &other.general))
             .or_else(|| differ("the value range", &self.value_range, &other.value_range))
+            .or_else(|| differ("`is_forcing`", &self.is_forcing, &other.is_forcing))
+            .or_else(|| {
+                differ(
+                    "`is_drawn_by_history`",
+                    &self.is_drawn_by_history,
+                    &other.is_drawn_by_history,
+                )
+            })
             .or_else(|| differ("the end score or result", &self.end, &other.end))
             .or_else(|| differ("the bound", &self.bound, &other.bound))
             .or_else(|| differ("`bound_from`", &self.bounds_from, &other.bounds_from))
@@ -136,6 +148,8 @@ impl<M: Copy + PartialEq + Debug> View<M> {
         view.facts.repetition_draws = game.repetition_draws();
         view.facts.is_drawn_by_history = view.end.is_none() && game.is_drawn_by_history();
         if view.end.is_none() && max_moves > 0 {
+            view.facts.is_forcing = game.is_forcing();
+            view.null_move = game.null_move();
             view.facts.scores = view.for_each_move(|mv| game.points(mv).into());
             view.facts.priors = view.for_each_move(|mv| game.prior(mv));
             view.facts.slots = view.for_each_move(|mv| game.move_slot(mv));
@@ -161,7 +175,7 @@ impl<M: Copy + PartialEq + Debug> View<M> {
     }
 
     fn bare(moves: Vec<M>) -> Self {
-        Self { moves, noisy_moves: None, facts: Facts::NONE }
+        Self { moves, noisy_moves: None, null_move: None, facts: Facts::NONE }
     }
 
     fn for_each_move<T>(&self, ask: impl FnMut(M) -> T) -> Vec<T> {
@@ -187,6 +201,7 @@ impl<M: Copy + PartialEq + Debug> View<M> {
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         differ("the moves", &self.moves, &other.moves)
             .or_else(|| differ("the noisy moves", &self.noisy(), &other.noisy()))
+            .or_else(|| differ("the null move", &self.null_move, &other.null_move))
             .or_else(|| self.facts.difference(other))
     }
 }

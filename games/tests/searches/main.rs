@@ -50,3 +50,5 @@ use gametree::Limits;
 fn tiny_memory() -> Limits {
     Limits::new().memory(400)
 }
+#[path = "../common/wrapper.rs"]
+mod wrapper;

@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 use gametree::{
-    AStar, Aim, AlphaBeta, Answer, Comparison, Count, Dfs, GameState, Keyed, Limits, Puzzle,
-    Search, compare, fewest_moves, tree,
+    AStar, AlphaBeta, Answer, Comparison, Count, Dfs, Limits, Search, compare, fewest_moves, tree,
 };
 
 use crate::graph::Graph;
 use crate::seeds::seeds;
 use crate::toys::{Chain, HugeTree};
+use crate::wrapper::Newtype;
 
 #[test]
 fn compare_shows_what_the_table_saves() {
@@ -143,58 +143,12 @@ fn a_tree_shows_the_states() {
     assert!(dot.contains(r#"n1 [label="\"b\"\lscore 1\l""#), "{dot}");
 }
 
-/// Hides the `Clone` of a puzzle.
-struct Unique<G>(G);
-
-impl<G: GameState> GameState for Unique<G> {
-    type Move = G::Move;
-    type Moves = G::Moves;
-    type Undo = G::Undo;
-
-    fn moves(&self) -> G::Moves {
-        self.0.moves()
-    }
-
-    fn apply(&mut self, mv: G::Move) -> G::Undo {
-        self.0.apply(mv)
-    }
-
-    fn undo(&mut self, mv: G::Move, undo: G::Undo) {
-        self.0.undo(mv, undo);
-    }
-}
-
-impl<G: Keyed> Keyed for Unique<G> {
-    type Key = G::Key;
-
-    fn key(&self) -> G::Key {
-        self.0.key()
-    }
-}
-
-impl<G: Puzzle> Puzzle for Unique<G> {
-    type Score = G::Score;
-    const AIM: Aim = G::AIM;
-
-    fn move_score(&self, mv: G::Move) -> G::Score {
-        self.0.move_score(mv)
-    }
-
-    fn end_score(&self) -> Option<G::Score> {
-        self.0.end_score()
-    }
-
-    fn bound(&self) -> Option<G::Score> {
-        self.0.bound()
-    }
-}
-
 #[test]
 fn a_puzzle_with_cycles_gets_astar_without_clone() {
     let mut compared = 0;
     for seed in seeds(200) {
         let maze = Graph::<false>::maze(&mut Rng::with_seed(seed), 12, 1);
-        let mut unique = Unique(maze.clone());
+        let mut unique = Newtype(maze.clone());
         let comparison = compare(&mut unique).unwrap();
         assert_eq!(unique.0, maze, "seed {seed}");
         let row = comparison.rows().iter().find(|row| row.name == "astar");

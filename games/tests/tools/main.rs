@@ -9,7 +9,9 @@ mod far_goals;
 mod forwarding;
 mod layers;
 mod move_list;
+mod repetition;
 mod restore_from_key;
+mod tree_values;
 
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/graph.rs"]
@@ -19,3 +21,5 @@ mod seeds;
 #[allow(dead_code, reason = "other tests use the rest")]
 #[path = "../common/toys.rs"]
 mod toys;
+#[path = "../common/wrapper.rs"]
+mod wrapper;

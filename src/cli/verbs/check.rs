@@ -21,7 +21,9 @@ pub(super) fn run(session: &Session, instance: Instance) -> Result<(), Failure> 
     rules.view_of_kind = CheckedGame::view;
     rules.moves = |game, max_moves| game.view(max_moves).moves;
     rules.reward = |game, mv| game.with_listed(mv).reward(mv.index);
-    rules.move_name = |game, mv| game.with_listed(mv).move_name(mv.index);
+    rules.move_name = |game, mv| {
+        if mv.is_null { "(null move)".into() } else { game.with_listed(mv).move_name(mv.index) }
+    };
     rules.have_same_key = |one, other| one.compare(other, Relation::SameKey);
     rules.dominates = |one, other| one.compare(other, Relation::Dominates);
     rules.restore_from_key_of = |game, other| {
@@ -45,7 +47,8 @@ impl<'a> CheckedGame<'a> {
     /// The game, with its moves listed as far as `mv`.
     fn with_listed(&self, mv: AnyMove) -> RefMut<'_, BoxedGame<'a>> {
         let mut game = self.0.borrow_mut();
-        let is_listed = game.list_moves(mv.index + 1).contains(&mv.index);
+        let listed = if mv.is_null { game.list_null_move() } else { game.list_moves(mv.index + 1) };
+        let is_listed = listed.contains(&mv.index);
         assert!(is_listed, "`moves` gave fewer moves than it did before in the same position");
         game
     }

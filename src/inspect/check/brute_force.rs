@@ -87,6 +87,12 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
             to_go.low = better(to_go.low, next.low + move_score);
             to_go.high = better(to_go.high, next.high + move_score);
         }
+        // The null move adds nothing to the value, but its position must obey the rules too.
+        if let Some(null_move) = self.explorer.null_move() {
+            self.explorer.enter(null_move)?;
+            let Some(_) = self.search_to_depth(horizon / 2, until)? else { return Ok(None) };
+            self.explorer.leave_to(depth)?;
+        }
         if let Some(result) = result {
             (to_go.low, to_go.high) = (result, result);
         }

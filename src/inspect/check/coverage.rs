@@ -122,6 +122,7 @@ impl fmt::Display for Coverage {
 pub(super) struct Observations {
     pub(super) plays_end: bool,
     pub(super) cycle: bool,
+    pub(super) repetition_draws: bool,
     /// Whether there is a cycle that loses no score.
     pub(super) free_cycle: bool,
     moves_after_result: bool,
@@ -199,12 +200,22 @@ impl Observations {
         }
     }
 
+    /// Whether some play has ended, or was drawn by repetition.
+    fn has_finished_play(&self) -> bool {
+        self.plays_end || self.repetition_draws && self.cycle
+    }
+
     pub(super) fn notes(&self, info: GameInfo) -> Vec<String> {
         let cycle = match (info.players, self.free_cycle) {
             _ if info.is_general() => {
                 "positions recur: give `Expectimax` `.memoized().cycles(..)` or a depth"
             }
-            (2, _) => "moves can cycle: give `AlphaBeta` a depth or a limit",
+            (2, _) if self.repetition_draws => {
+                "moves can cycle, and a search finds a repetition only by its key: implement `Keyed`"
+            }
+            (2, _) => {
+                "moves can cycle: give `AlphaBeta` a depth or a limit, or return `true` from `repetition_draws` if a repetition is a draw"
+            }
             (_, true) => {
                 "moves can cycle at no cost, which traps any depth-first search: use `AStar` or a limit"
             }
@@ -220,8 +231,8 @@ impl Observations {
             "no play that was tried ends: is `end_score` or `result` ever `Some`?"
         };
         let mut notes = texts_where_true([
-            (self.cycle, cycle),
-            (info.players > 0 && !self.plays_end, no_play),
+            (self.cycle && !(self.repetition_draws && info.is_keyed), cycle),
+            (info.players > 0 && !self.has_finished_play(), no_play),
             (
                 self.dominance_is_strict,
                 "a position does not dominate itself, so it is searched once for each way to it: let `dominates` hold for equal resources",
@@ -258,7 +269,7 @@ impl Observations {
     pub(super) fn untested(&self, info: GameInfo, whole: bool) -> Vec<String> {
         texts_where_true([
             (self.bound && !self.plays_end, "the bound"),
-            (info.players > 0 && !self.plays_end && !whole, "the end of a play"),
+            (info.players > 0 && !self.has_finished_play() && !whole, "the end of a play"),
             (
                 self.bound && self.plays_end && !whole && !self.bound_is_verified,
                 "the bound against best play; the plays that were found may be poor ones",

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
+use super::ceiling::Ceiling;
 use super::coverage::{Coverage, Observations};
 use super::fault::{FaultKind, RawFault, side_by_side};
 use super::position::PositionTest;
@@ -33,16 +34,8 @@ struct LineEntry {
     tightest: Option<Ceiling>,
     /// The number of noisy moves in a row that lead here.
     noisy_moves: usize,
-}
-
-/// What one bound on the current line promises.
-#[derive(Clone, Copy)]
-struct Ceiling {
-    /// The most that the whole play may gain.
-    gain: i128,
-    depth: usize,
-    /// The index of the move whose `bound_from` this is, or `None` for `bound`.
-    from_move: Option<usize>,
+    /// The number of moves since the start or the last null move. Only these can form a cycle.
+    real_moves: usize,
 }
 
 /// A copy of a position, with which the result of `undo` is compared.
@@ -164,12 +157,19 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     pub(super) fn begin(&mut self) -> TestResult<G> {
         self.restores = (self.rules.restore_from_key_of)(&mut self.start.clone(), self.start);
         self.seen.key_is_whole_state = self.restores;
+        self.seen.repetition_draws = self.fresh_view().repetition_draws;
         self.arrive(0, None)
     }
 
-    /// Plays one of the current moves.
+    /// The null move, unless the last move was one too.
+    pub(super) fn null_move(&self) -> Option<G::Move> {
+        self.view().null_move.filter(|_| self.depth() == 0 || self.entry().real_moves > 0)
+    }
+
+    /// Plays one of the current moves, or the null move.
     pub(super) fn enter(&mut self, mv: G::Move) -> TestResult<G> {
-        let move_score = (self.rules.reward)(&self.game, mv).score;
+        let is_null = self.view().null_move == Some(mv);
+        let move_score = if is_null { 0 } else { (self.rules.reward)(&self.game, mv).score };
         if self.view().turn == Some(Player::Second) {
             self.seen.second_scores[usize::from(move_score > 0)] |= move_score != 0;
         }
@@ -203,11 +203,13 @@ impl<'r, G: Checkable> Explorer<'r, G> {
 
     fn arrive(&mut self, score: i128, tightest: Option<Ceiling>) -> TestResult<G> {
         let view = self.fresh_view();
-        self.test_position(&view)
+        let is_real = self.line.last().is_some_and(|&mv| self.view().null_move != Some(mv));
+        let real_moves = if is_real { self.entry().real_moves + 1 } else { 0 };
+        self.test_position(&view, is_real)
             .map_err(|fault| RawFault { moves: self.line.clone(), ..fault })?;
         let was_noisy = self.line.last().is_some_and(|mv| self.view().noisy().contains(mv));
         let noisy_moves = if was_noisy { self.entry().noisy_moves + 1 } else { 0 };
-        let cycle = self.look_for_cycle(&view, score, noisy_moves > 0);
+        let cycle = self.look_for_cycle(&view, score, real_moves, noisy_moves > 0);
         if cycle.is_some_and(|length| length <= noisy_moves) {
             let detail = format!("the last moves are noisy, and lead back to {:?}", self.game);
             return Err(self.raw_fault(FaultKind::NoisyMove, detail));
@@ -215,15 +217,25 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         self.observe(&view, score);
 
         let tightest = self.tighten(tightest, view.bound.map(|bound| score + bound), None);
-        self.entries.push(LineEntry { score, bound: view.bound, tightest, noisy_moves });
+        self.entries.push(LineEntry {
+            score,
+            bound: view.bound,
+            tightest,
+            noisy_moves,
+            real_moves,
+        });
         self.push_snapshot(view);
         self.test_bound()
     }
 
-    fn test_position(&mut self, view: &View<G::Move>) -> TestResult<G> {
+    fn test_position(&mut self, view: &View<G::Move>, follows_real_move: bool) -> TestResult<G> {
         let position =
             PositionTest { rules: self.rules, start: self.start, game: &self.game, view };
+        if !follows_real_move && let Some(before) = self.snapshots.back() {
+            position.test_null_move(&before.state, &before.view)?;
+        }
         position.test_view()?;
+        position.test_repetition_draws(self.seen.repetition_draws)?;
         position.test_dense_key(&mut self.dense_len)?;
         if self.restores {
             self.seen.key_is_whole_state &= position.test_restore_from_key()?;
@@ -246,6 +258,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         &mut self,
         view: &View<G::Move>,
         score: i128,
+        real_moves: usize,
         must_look: bool,
     ) -> Option<usize> {
         // As in Brent's algorithm, the position at the last power of two finds the long cycles.
@@ -253,13 +266,16 @@ impl<'r, G: Checkable> Explorer<'r, G> {
             (self.depth() - self.depth().next_power_of_two() / 2, None);
         for back in (1..=RECENT_POSITIONS)
             .chain([brent_distance])
-            .filter(|back| (1..=self.snapshots.len()).contains(back))
+            .filter(|back| (1..=self.snapshots.len().min(real_moves)).contains(back))
         {
             let earlier = &self.snapshots[self.snapshots.len() - back];
-            if (must_look || !self.seen.free_cycle)
-                && earlier.view.key_hash == view.key_hash
-                && earlier.state == self.game
-            {
+            if !must_look && self.seen.free_cycle || earlier.view.key_hash != view.key_hash {
+                continue;
+            }
+            // A two-player game may hold a clock or its history, so that only its key comes again.
+            self.seen.cycle |=
+                view.turn.is_some() && (self.rules.have_same_key)(&earlier.state, &self.game);
+            if earlier.state == self.game {
                 self.seen.cycle = true;
                 self.seen.free_cycle |=
                     (score - self.entries[self.depth() - back].score) * self.sign() >= 0;
@@ -297,33 +313,13 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     /// Tests that a play which stops here beats no bound on its line.
     fn test_bound(&self) -> TestResult<G> {
         let entry = self.entry();
-        let (Some(end), Some(Ceiling { gain, depth, from_move })) =
-            (self.view().end, entry.tightest)
-        else {
-            return Ok(());
-        };
-        if (entry.score + end) * self.sign() <= gain {
+        let (Some(end), Some(ceiling)) = (self.view().end, entry.tightest) else { return Ok(()) };
+        if (entry.score + end) * self.sign() <= ceiling.gain {
             return Ok(());
         }
-        let (before, moves) = (self.entries[depth].score, self.line[..depth].to_vec());
-        let (bound, real) = (gain * self.sign() - before, entry.score + end - before);
-        let state = self.state_after(&moves);
-        let from_move = from_move.and_then(|index| (self.rules.moves)(&state, index + 1).pop());
-        let (name, advice) = match from_move {
-            None => ("`bound`".into(), None),
-            Some(mv) => (
-                format!("`bound_from({})` or `cut_off`", (self.rules.move_name)(&state, mv)),
-                Some(&(
-                    "a play beats `bound_from` or `cut_off`",
-                    "lower it if you minimize, and raise it if you maximize; it covers every play through this move or a later one, with the move's own score and the end score",
-                )),
-            ),
-        };
-        let play = if depth == self.depth() { "stopping at once" } else { "a play from there" };
-        let detail = format!("{name} is {bound}, but {play} adds {real}\nin {state:?}");
-        let other =
-            (depth < self.depth()).then(|| ("that play, from the start", self.line.clone()));
-        Err(RawFault { kind: FaultKind::Bound, advice, moves, detail, other })
+        let state = self.state_after(&self.line[..ceiling.depth]);
+        let before = self.entries[ceiling.depth].score;
+        Err(ceiling.fault(self.rules, &state, &self.line, before, entry.score + end))
     }
 
     /// Takes moves back until `depth` are left.
@@ -364,7 +360,7 @@ impl<'r, G: Checkable> Explorer<'r, G> {
         let shared = self.line.iter().zip(line).take_while(|(here, there)| here == there).count();
         self.leave_to(shared)?;
         for &mv in &line[shared..] {
-            if !self.moves().contains(&mv) {
+            if !self.moves().contains(&mv) && self.null_move() != Some(mv) {
                 let detail =
                     format!("{mv:?} was among the moves the last time\nin {:?}", self.game);
                 return Err(self.raw_fault(FaultKind::Unrepeatable, detail));

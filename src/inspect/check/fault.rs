@@ -46,6 +46,11 @@ pub enum FaultKind {
     Prior,
     /// Something could not be tested, and the check is [`strict`](crate::Check::strict).
     Untested,
+    /// A `null_move` is among the moves, is offered while `is_forcing`, or keeps the turn or the
+    /// key.
+    NullMove,
+    /// `repetition_draws` differs between two positions.
+    Repetition,
 }
 
 impl FaultKind {
@@ -96,6 +101,14 @@ impl FaultKind {
                 "count players from 0, give the `Payoff` a number for each, and look for a division by 0",
             ),
             Self::Prior => ("a `prior` cannot be used", "give each move a finite one of 0 or more"),
+            Self::NullMove => (
+                "the `null_move` cannot be searched",
+                "let it pass the turn and change the key, keep it out of `moves`, and offer none while `is_forcing`",
+            ),
+            Self::Repetition => (
+                "`repetition_draws` is not the same in every position",
+                "let it state the rule of the game; a draw by a counter belongs in `is_drawn_by_history`",
+            ),
             Self::Untested => (
                 "a strict check could not test everything",
                 "check a smaller instance that uses every rule, or give the `Check` more `nodes`",
@@ -222,7 +235,7 @@ where
 }
 
 /// The start of a state's `Debug` text.
-fn brief(state: &dyn fmt::Debug) -> String {
+pub(super) fn brief(state: &dyn fmt::Debug) -> String {
     const CHARACTERS: usize = 200;
     let text = format!("{state:?}");
     if text.chars().count() > CHARACTERS { format!("{text:.CHARACTERS$}…") } else { text }

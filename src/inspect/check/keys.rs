@@ -29,6 +29,8 @@ enum KeyId {
 pub(super) struct PositionSummary {
     end: Option<i128>,
     turn: Option<Player>,
+    is_forcing: bool,
+    has_null_move: bool,
     /// The scores of its moves, sorted. `None` if there are too many moves to know them all.
     scores: Option<Vec<i128>>,
     general: Option<GeneralSummary>,
@@ -40,7 +42,8 @@ impl PositionSummary {
         scores.sort_unstable();
         let scores = (!is_truncated(view)).then_some(scores);
         let general = view.general.as_ref().filter(|_| !is_truncated(view)).map(GeneralSummary::of);
-        Self { end: view.end, turn: view.turn, scores, general }
+        let (is_forcing, has_null_move) = (view.is_forcing, view.null_move.is_some());
+        Self { end: view.end, turn: view.turn, is_forcing, has_null_move, scores, general }
     }
 }
 
@@ -191,7 +194,10 @@ impl<M: Copy> SameKeyPair<M> {
         let advice = match self.id {
             // The keys differ, and only their hashes collide.
             KeyId::KeyHash(_) if !(explorer.rules.have_same_key)(&one, &other) => return Ok(()),
-            KeyId::KeyHash(_) => None,
+            KeyId::KeyHash(_) => sides[0].0.turn.and(Some(&(
+                "equal keys have different futures",
+                "put what tells these states apart into the key, such as the turn or the moves left; but if `result` reads the earlier positions or a clock, use `repetition_draws` or `is_drawn_by_history` instead",
+            ))),
             KeyId::DenseIndex(_) => Some(&(
                 "equal indices of `dense_key` have different futures",
                 "give positions with different keys different indices",
@@ -243,6 +249,12 @@ fn describe_difference<G: Checkable>(
             [one, other].map(|side| match &side.scores {
                 Some(scores) => format!("there are {} move(s), scoring {scores:?}", scores.len()),
                 None => "there are thousands of moves".into(),
+            })
+        } else if one.is_forcing != other.is_forcing {
+            [one, other].map(|side| format!("`is_forcing` is {}", side.is_forcing))
+        } else if one.has_null_move != other.has_null_move {
+            [one, other].map(|side| {
+                format!("there is {} `null_move`", if side.has_null_move { "a" } else { "no" })
             })
         } else {
             return None;

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod brute_force;
+mod ceiling;
 mod coverage;
 mod detect;
 mod dominance;

@@ -23,7 +23,7 @@ impl<G: GameState + Clone + PartialEq + Debug> PositionTest<'_, G> {
         RawFault { kind, advice: None, moves: Vec::new(), detail, other: None }
     }
 
-    /// Tests the moves, outcomes, payoffs and priors, and that a second look gives the same view.
+    /// Tests the moves, outcomes, payoffs, priors and null move, and that a second look gives the same view.
     pub(super) fn test_view(&self) -> Result<(), RawFault<G::Move>> {
         let (view, moves) = (self.view, &self.view.moves);
         if let Some(difference) = view.difference(&self.rules.view(self.game, MAX_CHECKED_MOVES)) {
@@ -47,7 +47,39 @@ impl<G: GameState + Clone + PartialEq + Debug> PositionTest<'_, G> {
             let detail = format!("{mv:?} is noisy, but the moves are {moves:?}");
             return Err(self.fault(FaultKind::NoisyMove, &detail));
         }
-        Ok(())
+        let Some(mv) = view.null_move else { return Ok(()) };
+        let detail = if moves.contains(&mv) {
+            format!("the null move {mv:?} is among the moves")
+        } else if view.is_forcing {
+            format!("the null move {mv:?} is offered while `is_forcing` is true")
+        } else {
+            return Ok(());
+        };
+        Err(self.fault(FaultKind::NullMove, &detail))
+    }
+
+    /// Tests the position after a null move against the state and the view before it.
+    pub(super) fn test_null_move(
+        &self,
+        before: &G,
+        view_before: &View<G::Move>,
+    ) -> Result<(), RawFault<G::Move>> {
+        let detail = if self.view.turn == view_before.turn && self.view.end.is_none() {
+            "the same player is to move after the null move"
+        } else if (self.rules.have_same_key)(before, self.game) {
+            "the key is the same after the null move"
+        } else {
+            return Ok(());
+        };
+        Err(self.fault(FaultKind::NullMove, detail))
+    }
+
+    /// `at_start` is what `repetition_draws` says of the start.
+    pub(super) fn test_repetition_draws(&self, at_start: bool) -> Result<(), RawFault<G::Move>> {
+        if self.view.repetition_draws == at_start {
+            return Ok(());
+        }
+        Err(self.fault(FaultKind::Repetition, &format!("it is {at_start} at the start, but not")))
     }
 
     /// `first_len` is the `len` of the first dense key that the game gave.
@@ -77,7 +109,9 @@ impl<G: GameState + Clone + PartialEq + Debug> PositionTest<'_, G> {
         } else if restored == *self.game {
             return Ok(true);
         } else {
-            let view = self.rules.view(&restored, MAX_CHECKED_MOVES);
+            let mut view = self.rules.view(&restored, MAX_CHECKED_MOVES);
+            // A key leaves out the history, so it cannot restore it.
+            view.facts.is_drawn_by_history = self.view.is_drawn_by_history;
             let Some(difference) = self.view.difference(&view) else { return Ok(false) };
             format!("it gives {restored:?}, so {difference}")
         };

@@ -5,10 +5,8 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::explorer::{Checkable, Explorer};
+use super::fault::brief;
 use super::graph::Graph;
-
-/// The most characters of a state that the summary shows.
-const MAX_STATE_CHARS: usize = 200;
 
 /// Looks at about this many `moves` nearest the start, and records the result in the coverage.
 pub(super) fn observe<G: Checkable>(explorer: &mut Explorer<G>, moves: usize) {
@@ -32,10 +30,8 @@ pub(super) fn observe<G: Checkable>(explorer: &mut Explorer<G>, moves: usize) {
         explorer.coverage.is_reversible = Some(is_reversible);
         if !is_reversible {
             let state = explorer.state_after(&graph.line_to(edge.from));
-            let (name, state) = ((explorer.rules.move_name)(&state, edge.mv), format!("{state:?}"));
-            let cut = if state.chars().count() > MAX_STATE_CHARS { "…" } else { "" };
-            explorer.coverage.one_way_move =
-                Some(format!("move {name} in {state:.MAX_STATE_CHARS$}{cut}"));
+            let name = (explorer.rules.move_name)(&state, edge.mv);
+            explorer.coverage.one_way_move = Some(format!("move {name} in {}", brief(&state)));
             return;
         }
     }

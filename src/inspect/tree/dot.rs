@@ -39,15 +39,20 @@ impl<G: GameState + Clone, L: Fn(&G) -> String> Drawing<'_, G, L> {
         earned: Reward,
     ) -> fmt::Result {
         let visit = &self.tree.log.visits[id];
-        let turn = self.tree.general_view.and_then(|view| Some(view(&game, 0).facts.general?.turn));
+        let turn = self.tree.view.and_then(|view| Some(view(&game, 0).facts.general?.turn));
         let mut text = match &turn {
             Some(Turn::Over(payoffs)) => format!("{:#}", earned.payoffs.plus(payoffs)),
             Some(_) => format!("{:#}", earned.payoffs),
             None => (earned.score + visit.end.filter(|_| visit.children.is_empty()).unwrap_or(0))
                 .to_string(),
         };
+        if let Some(values) = &self.tree.values {
+            text = values.describe(id, earned.score);
+        } else if self.tree.label.is_some() {
+            text = format!("score {text}\n");
+        }
         if let Some(label) = &self.tree.label {
-            text = format!("{}\nscore {text}\n", label(&game).trim_end());
+            text = format!("{}\n{text}", label(&game).trim_end());
         }
         let border = match turn {
             Some(Turn::Chance) => ", shape=ellipse",
@@ -81,16 +86,21 @@ impl<G: GameState + Clone, L: Fn(&G) -> String> Drawing<'_, G, L> {
         earned: &Reward,
     ) -> fmt::Result {
         let log = &self.tree.log;
-        if !log.visits[id].expanded && log.visits[id].children.is_empty() {
+        if !log.visits[id].is_expanded() && log.visits[id].children.is_empty() {
             return Ok(());
         }
-        let (moves, general) = match self.tree.general_view.map(|view| view(game, MAX_OUTCOMES)) {
-            Some(view) => (view.moves, view.facts.general),
-            None => (first_moves(game, MAX_CHILDREN), None),
-        };
-        for (index, mv) in moves.into_iter().take(MAX_CHILDREN).enumerate() {
+        let (mut moves, null_move, points, general) =
+            match self.tree.view.map(|view| view(game, MAX_OUTCOMES)) {
+                Some(view) => (view.moves, view.null_move, view.facts.scores, view.facts.general),
+                None => (first_moves(game, MAX_CHILDREN), None, Vec::new(), None),
+            };
+        moves.truncate(MAX_CHILDREN);
+        let null_move = null_move.filter(|mv| log.find(id, mv).is_some() && !moves.contains(mv));
+        for (index, mv) in moves.into_iter().chain(null_move).enumerate() {
+            let is_null = Some(mv) == null_move;
             let odds = general.as_ref().map_or(String::new(), |general| odds(general, index));
-            let name = Quoted(&((self.tree.move_name)(game, mv) + &odds)).to_string();
+            let name = if is_null { "(null move)".into() } else { (self.tree.move_name)(game, mv) };
+            let name = Quoted(&(name + &odds)).to_string();
             let Some(child) = log.find(id, &mv) else {
                 // Once the log has overflowed, a move that is missing from it may still have been
                 // searched.
@@ -111,8 +121,8 @@ impl<G: GameState + Clone, L: Fn(&G) -> String> Drawing<'_, G, L> {
                 let mut next = game.clone();
                 next.apply(mv);
                 let payoffs = general.as_ref().map(|general| general.rewards[index].clone());
-                let reward =
-                    Reward { score: visit.move_score, payoffs: payoffs.unwrap_or_default() };
+                let score = points.get(index).filter(|_| !is_null).unwrap_or(&visit.move_score);
+                let reward = Reward { score: *score, payoffs: payoffs.unwrap_or_default() };
                 self.node(f, child, next, earned.plus(&reward))?;
                 writeln!(f, "  n{id} -> n{child} [label={name}{}];", self.style(child))?;
             }
@@ -138,7 +148,8 @@ const DASHED: &str = ", style=dashed, color=gray50, fontcolor=gray40";
 
 impl<G: GameState + Clone, L: Fn(&G) -> String> fmt::Display for Tree<G, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let expanded = self.log.visits.iter().enumerate().rev().filter(|(_, visit)| visit.expanded);
+        let expanded =
+            self.log.visits.iter().enumerate().rev().filter(|(_, visit)| visit.is_expanded());
         let best: HashSet<_> = self.best.iter().copied().take(self.max_nodes).collect();
         let mut drawing = Drawing {
             tree: self,

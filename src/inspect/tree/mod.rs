@@ -2,6 +2,7 @@
 
 mod dot;
 mod recorder;
+mod values;
 
 pub use recorder::Recorder;
 
@@ -13,7 +14,8 @@ use crate::game::{GameState, GeneralGame};
 use crate::run::mode::General;
 use crate::run::{Error, Status};
 use crate::search::Search;
-use recorder::Log;
+use recorder::{Log, ViewFn};
+use values::Values;
 
 /// Runs a search on one thread, and returns what it visited, to print as Graphviz DOT. For a game
 /// with chance or many players, use [`general_tree`]. For a puzzle from closures, add
@@ -64,9 +66,6 @@ where
     record(game, search, Some(View::of_general))
 }
 
-/// Looks at a position of a general game, and at a given number of its moves or outcomes.
-type ViewFn<G> = fn(&G, usize) -> View<<G as GameState>::Move>;
-
 fn record<G: GameState + Clone, K>(
     game: &G,
     mut search: impl Search<Recorder<G, K>, Answer: Answer<G::Move>>,
@@ -74,19 +73,22 @@ fn record<G: GameState + Clone, K>(
 ) -> Result<Tree<G>, Error> {
     let mut recorder = Recorder::new(game.clone());
     let report = search.search(&mut recorder)?;
-    let (start, mut log) = recorder.finish();
+    let (start, mut log, two_player_view) = recorder.finish();
     let mut best = vec![0];
     for &mv in report.answer.line() {
         best.push(log.child(best[best.len() - 1], mv));
     }
     let (status, max_nodes) = (report.status, 60);
+    let proven_line = if status == Status::Proven { &best[..] } else { &[] };
+    let values = two_player_view.map(|view| Values::new(start.clone(), &log, view, proven_line));
     Ok(Tree {
         start,
         log,
         best,
         status,
         max_nodes,
-        general_view,
+        view: general_view.or(two_player_view),
+        values,
         label: None,
         move_name: |_, mv| format!("{mv:?}"),
     })
@@ -97,6 +99,11 @@ fn record<G: GameState + Clone, K>(
 /// A node shows the score so far, and has a double border where a play may stop. The best line is
 /// bold, pruned moves are dashed, and a move that the table answered leads to the node that was
 /// searched in its place. `L` is the function that labels the nodes.
+///
+/// In a two-player game a node shows the player to move, and how many moves a cutoff has pruned.
+/// It also shows what the searched positions prove, such as `value = 1` or `value ≥ 0`. A line such
+/// as `guess ≤ 3` rests on `evaluate` or on a repetition, and proves nothing. Both are from the
+/// first player's side, and include the points so far.
 #[derive(Debug)]
 #[must_use]
 pub struct Tree<G: GameState, L = fn(&G) -> String> {
@@ -106,7 +113,10 @@ pub struct Tree<G: GameState, L = fn(&G) -> String> {
     best: Vec<usize>,
     status: Status,
     max_nodes: usize,
-    general_view: Option<ViewFn<G>>,
+    /// It is `None` for a puzzle.
+    view: Option<ViewFn<G>>,
+    /// Only a two-player game has them.
+    values: Option<Values>,
     label: Option<L>,
     move_name: fn(&G, G::Move) -> String,
 }
@@ -142,8 +152,8 @@ impl<G: GameState, L> Tree<G, L> {
     /// ```
     #[doc(alias = "node label")]
     pub fn labels_with<F: Fn(&G) -> String>(self, label: F) -> Tree<G, F> {
-        let Self { start, log, best, status, max_nodes, general_view, move_name, .. } = self;
-        Tree { start, log, best, status, max_nodes, general_view, label: Some(label), move_name }
+        let Self { start, log, best, status, max_nodes, view, values, move_name, .. } = self;
+        Tree { start, log, best, status, max_nodes, view, values, label: Some(label), move_name }
     }
 
     /// Writes the `Debug` text of the state into each node. A puzzle from closures needs this or

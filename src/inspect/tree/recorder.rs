@@ -3,7 +3,7 @@
 //! Its larger methods are not inlined. A drawing does not need the speed, and every search that can
 //! be drawn is compiled again for this wrapper.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -12,6 +12,7 @@ use crate::game::{
     Aim, Dominance, GameState, GeneralGame, Keyed, Player, Puzzle, Turn, TwoPlayer, Widen,
 };
 use crate::inspect::rules::stable_hash;
+use crate::inspect::view::View;
 use crate::run::mode::General;
 
 /// Once this many positions are recorded, only those within `SHALLOW_DEPTH` moves of the start are
@@ -21,18 +22,27 @@ const SHALLOW_DEPTH: usize = 3;
 /// The most moves that are recorded for one position.
 pub(super) const MAX_CHILDREN: usize = 256;
 
+/// Looks at a position, and at a given number of its moves or outcomes.
+pub(super) type ViewFn<G> = fn(&G, usize) -> View<<G as GameState>::Move>;
+
 #[derive(Debug)]
 pub(super) struct Visit<M> {
     pub(super) children: Vec<(M, usize)>,
     depth: usize,
-    /// The score of the move that leads to the position.
+    /// The score of the puzzle's move that leads to the position.
     pub(super) move_score: i128,
-    /// Whether the search listed the moves.
-    pub(super) expanded: bool,
+    /// The value of the log's clock when the search last listed the moves, or 0 if it never did.
+    pub(super) expanded_at: u64,
     /// Whether the search expanded, scored or evaluated the position. If not, it was pruned.
     pub(super) examined: bool,
     pub(super) end: Option<i128>,
     pub(super) key: Option<u64>,
+}
+
+impl<M> Visit<M> {
+    pub(super) fn is_expanded(&self) -> bool {
+        self.expanded_at > 0
+    }
 }
 
 /// The visited positions, as a tree of lines. The start is the first.
@@ -40,11 +50,13 @@ pub(super) struct Visit<M> {
 pub(super) struct Log<M> {
     pub(super) visits: Vec<Visit<M>>,
     pub(super) overflowed: bool,
+    /// It counts the expansions.
+    clock: u64,
 }
 
 impl<M: PartialEq> Log<M> {
     pub(super) fn new() -> Self {
-        let mut log = Self { visits: Vec::new(), overflowed: false };
+        let mut log = Self { visits: Vec::new(), overflowed: false, clock: 0 };
         log.add(0);
         log
     }
@@ -54,7 +66,7 @@ impl<M: PartialEq> Log<M> {
             children: Vec::new(),
             depth,
             move_score: 0,
-            expanded: false,
+            expanded_at: 0,
             examined: false,
             end: None,
             key: None,
@@ -97,6 +109,8 @@ pub struct Recorder<G: GameState, K = ()> {
     /// The index of the current visit, or `None` in a part of the tree that is not recorded.
     current: Option<usize>,
     log: Rc<RefCell<Log<G::Move>>>,
+    /// It is set once the search treats the game as a two-player game, which `tree` cannot know.
+    two_player_view: Rc<Cell<Option<ViewFn<G>>>>,
     /// `Recorder<G>` is a `TwoPlayer` if `G` is, and so has the blanket impl of `GeneralGame`.
     /// Forwarding `GeneralGame` therefore needs a second type.
     kind: PhantomData<K>,
@@ -104,17 +118,24 @@ pub struct Recorder<G: GameState, K = ()> {
 
 impl<G: GameState, K> Recorder<G, K> {
     pub(super) fn new(game: G) -> Self {
-        Self { game, current: Some(0), log: Rc::new(RefCell::new(Log::new())), kind: PhantomData }
+        let log = Rc::new(RefCell::new(Log::new()));
+        Self { game, current: Some(0), log, two_player_view: Rc::default(), kind: PhantomData }
     }
 
-    pub(super) fn finish(self) -> (G, Log<G::Move>) {
-        (self.game, self.log.replace(Log::new()))
+    pub(super) fn finish(self) -> (G, Log<G::Move>, Option<ViewFn<G>>) {
+        (self.game, self.log.replace(Log::new()), self.two_player_view.get())
     }
 
     fn record(&self, record: impl FnOnce(&mut Visit<G::Move>)) {
         if let Some(current) = self.current {
             record(&mut self.log.borrow_mut().visits[current]);
         }
+    }
+
+    fn record_expansion(&self) {
+        self.log.borrow_mut().clock += 1;
+        let now = self.log.borrow().clock;
+        self.record(|visit| (visit.expanded_at, visit.examined) = (now, true));
     }
 
     #[inline(never)]
@@ -133,7 +154,7 @@ impl<G: GameState, K> GameState for Recorder<G, K> {
 
     #[inline(never)]
     fn moves(&self) -> G::Moves {
-        self.record(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.record_expansion();
         self.game.moves()
     }
 
@@ -235,13 +256,12 @@ impl<G: TwoPlayer> TwoPlayer for Recorder<G> {
     }
 
     fn points(&self, mv: G::Move) -> i32 {
-        let points = self.game.points(mv);
-        self.record_move_score(mv, points.into());
-        points
+        self.game.points(mv)
     }
 
     #[inline(never)]
     fn result(&self) -> Option<i32> {
+        self.two_player_view.set(Some(View::of_two_player));
         let result = self.game.result();
         if let Some(result) = result {
             self.record(|visit| (visit.examined, visit.end) = (true, Some(result.into())));
@@ -297,7 +317,7 @@ impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
     }
 
     fn outcomes(&self, each: impl FnMut(G::Move, u32)) {
-        self.record(|visit| (visit.expanded, visit.examined) = (true, true));
+        self.record_expansion();
         self.game.outcomes(each);
     }
 
