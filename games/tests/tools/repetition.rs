@@ -43,6 +43,7 @@ impl GameState for Ring {
 
     fn moves(&self) -> Vec<u8> {
         match self.variant {
+            _ if self.result().is_some() => vec![],
             Variant::NullMoveIsListed => vec![1, CELLS - 1, NULL],
             Variant::NullMoveLeavesNoMove if self.has_passed => vec![],
             _ => vec![1, CELLS - 1],
