@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::front_cache::FrontCache;
+use super::front_cache::{FrontCache, LOCAL_ENTRY_COST};
 use super::hash::local_hash;
 use super::keys::ProbedKey;
 use super::{KeySource, Table, TableStats, TranspositionTable};
@@ -44,10 +44,7 @@ impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TwoPlayerTable<N,
     ) -> Result<(Option<V>, Self::Ticket), Halt> {
         let Some(key) = N::key(game) else { return Ok((None, None)) };
         let hash = local_hash(&key);
-        let value = match self.front.get(hash, &key) {
-            None => self.table.get(hash, &key),
-            cached => cached,
-        };
+        let value = self.front.get(hash, &key, || self.table.get(hash, &key));
         Ok((self.table.counts.record(value), Some(ProbedKey::new(hash, key, limiter))))
     }
 
@@ -61,7 +58,7 @@ impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TwoPlayerTable<N,
     ) -> Result<(), Halt> {
         let Some(ProbedKey { hash, key, nodes_before, .. }) = ticket else { return Ok(()) };
         let nodes = limiter.nodes() - nodes_before;
-        if let Some(key) = self.front.offer(hash, key, value, nodes) {
+        if let Some(key) = self.front.offer((hash, key), value, nodes, LOCAL_ENTRY_COST) {
             self.table.insert(hash, key, value, nodes, limiter)?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::bucket::{HashedKey, WORK_MODULUS};
 use super::segment::{Insertion, Segment};
 use super::{Directory, SharedTable, aliases, lock, slot};
 use crate::run::{Halt, Limiter, Stats};
-use crate::table::front_cache::FrontCache;
+use crate::table::front_cache::{FrontCache, SHARED_ENTRY_COST};
 use crate::table::hash::uniform_hash;
 use crate::table::keys::ProbedKey;
 use crate::table::{AGEING, KeySource, ProbeCounts, TableStats, TranspositionTable, work_class};
@@ -87,13 +87,12 @@ impl<N, K: Eq + Hash, V: Copy> TableHandle<N, K, V> {
     }
 
     #[inline(always)]
-    fn get(&mut self, hash: u64, key: &K) -> Option<V> {
-        self.refresh_if_stale(hash);
-        let segment = self.known_segment(hash)?;
+    fn get(directory: &Directory<K, V>, hash: u64, key: &K, has_front_cache: bool) -> Option<V> {
+        let segment = directory.get(slot(hash, directory.len()))?;
         // The cache line of the entry is known only after the tags are read, so prefetching the
         // whole bucket saves a second cache miss. After a miss the bucket arrives in time for the
         // store, but behind a front cache most stores never reach the bucket.
-        if !self.front.is_enabled || segment.may_contain(hash) {
+        if !has_front_cache || segment.may_contain(hash) {
             segment.prefetch(hash);
         }
         segment.get(hash, key)
@@ -139,10 +138,10 @@ impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TableHandle<N, N:
     ) -> Result<(Option<V>, Self::Ticket), Halt> {
         let Some(key) = N::key(game) else { return Ok((None, None)) };
         let hash = uniform_hash(&key);
-        let value = match self.front.get(hash, &key) {
-            None => self.get(hash, &key),
-            cached => cached,
-        };
+        self.refresh_if_stale(hash);
+        let has_front_cache = self.front.is_enabled;
+        let value =
+            self.front.get(hash, &key, || Self::get(&self.directory, hash, &key, has_front_cache));
         Ok((self.counts.record(value), Some(ProbedKey::new(hash, key, limiter))))
     }
 
@@ -156,7 +155,7 @@ impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TableHandle<N, N:
     ) -> Result<(), Halt> {
         let Some(ProbedKey { hash, key, nodes_before, is_flagged }) = ticket else { return Ok(()) };
         let nodes = limiter.nodes() - nodes_before;
-        if let Some(key) = self.front.offer(hash, key, value, nodes) {
+        if let Some(key) = self.front.offer((hash, key), value, nodes, SHARED_ENTRY_COST) {
             self.insert(hash, key, value, work_class(nodes));
         }
         if is_flagged {
@@ -197,7 +196,8 @@ impl<G, N: KeySource<G>, V: Copy> TranspositionTable<G, V> for TableHandle<N, N:
         if self.table.busy.is_raised(probed.hash) {
             return None;
         }
-        self.get(probed.hash, &probed.key)
+        self.refresh_if_stale(probed.hash);
+        Self::get(&self.directory, probed.hash, &probed.key, self.front.is_enabled)
     }
 
     fn abandon(&self, ticket: Self::Ticket) {
