@@ -49,13 +49,22 @@ pub(super) struct NullWindow<M> {
     /// The bound of the root and its last move. If the root fails high, that move is the cause.
     pub(super) answer: Option<(i64, M)>,
     pub(super) pruned: u64,
+    /// The cutoffs by a move that was not the first of its position.
+    pub(super) late_cutoffs: u64,
     /// The least depth to which the latest walk has backed up a value.
     pub(super) shallowest_backup: usize,
 }
 
 impl<M> NullWindow<M> {
     pub(super) fn new(target: i64) -> Self {
-        Self { target, last_move: None, answer: None, pruned: 0, shallowest_backup: usize::MAX }
+        Self {
+            target,
+            last_move: None,
+            answer: None,
+            pruned: 0,
+            late_cutoffs: 0,
+            shallowest_backup: usize::MAX,
+        }
     }
 }
 
@@ -125,7 +134,12 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
         Played { mv, points, depth }: Played<G::Move>,
         child: i64,
     ) -> Result<AfterMove, Halt> {
-        node.best = node.best.max(seen_by(node.turn, i64::from(points) + child));
+        let value = seen_by(node.turn, i64::from(points) + child);
+        if value > node.target {
+            self.pruned += 1;
+            self.late_cutoffs += u64::from(node.best != -INFINITY);
+        }
+        node.best = node.best.max(value);
         self.last_move = Some(mv);
         self.shallowest_backup = self.shallowest_backup.min(depth);
         Ok(AfterMove::NextMove)
@@ -139,9 +153,7 @@ impl<G: TwoPlayer> Negamax<G> for NullWindow<G::Move> {
     /// Step 8.
     #[inline(always)]
     fn leave(&mut self, node: &mut Self::Node) -> (i64, ValueRange) {
-        let fails_high = node.best > node.target;
-        self.pruned += u64::from(fails_high);
-        let found = if fails_high {
+        let found = if node.best > node.target {
             ValueRange::new(node.best, INFINITY)
         } else {
             ValueRange::new(-INFINITY, node.best)
@@ -166,6 +178,7 @@ impl<M: Copy> Fork for NullWindow<M> {
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
+        self.late_cutoffs += other.late_cutoffs;
         self.answer = self.answer.or(other.answer);
         Ok(())
     }

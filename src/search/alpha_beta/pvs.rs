@@ -84,6 +84,8 @@ pub(super) struct Pvs<M, N, K> {
     /// The answer, once the search has finished.
     pub(super) line: Option<RootLine<M>>,
     pub(super) pruned: u64,
+    /// The cutoffs by a move that was not the first of its position.
+    pub(super) late_cutoffs: u64,
     /// The least depth to which a value has been backed up.
     pub(super) shallowest_backup: usize,
 }
@@ -102,6 +104,7 @@ impl<M: Copy + PartialEq, N, K: Eq + Hash> Pvs<M, N, K> {
             history,
             line: None,
             pruned: 0,
+            late_cutoffs: 0,
             shallowest_backup: usize::MAX,
         }
     }
@@ -416,7 +419,10 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
     /// Step 8.
     #[inline(always)]
     fn leave(&mut self, node: &mut Self::Node) -> (NodeValue, Self::Entry) {
-        self.pruned += u64::from(node.is_cutoff());
+        if node.is_cutoff() {
+            self.pruned += 1;
+            self.late_cutoffs += u64::from(node.searched > 1);
+        }
         node.settle(self.plan.scale);
         let PvsNode { best, line, proof, best_move, .. } = *node;
         let bound = match best {
@@ -461,6 +467,7 @@ impl<M: Copy + PartialEq, N, K: Eq + Hash> Fork for Pvs<M, N, K> {
 
     fn join(&mut self, other: Self, _: Part) -> Result<(), Halt> {
         self.pruned += other.pruned;
+        self.late_cutoffs += other.late_cutoffs;
         self.line = self.line.take().or(other.line);
         self.new_best = self.new_best.or(other.new_best);
         Ok(())

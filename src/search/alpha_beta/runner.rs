@@ -19,6 +19,9 @@ pub(super) struct Workspace {
     pub(super) history: History,
     /// The least depth to which the latest walk has backed up a value.
     pub(super) shallowest_backup: usize,
+    /// The fraction of the latest run's cutoffs that came after the first move of their position.
+    /// It is 0 with perfect move ordering.
+    pub(super) late_cutoff_rate: f64,
     /// The statistics so far, except those that the limiter and the runners' tables keep.
     pub(super) stats: Stats,
 }
@@ -122,6 +125,7 @@ where
         root.new_best = pvs.new_best;
         workspace.history = pvs.history;
         workspace.shallowest_backup = pvs.shallowest_backup;
+        workspace.late_cutoff_rate = pvs.late_cutoffs as f64 / pvs.pruned.max(1) as f64;
         workspace.stats.pruned += pvs.pruned;
         outcome.and(pvs.line.ok_or(Halt::Aborted))
     }

@@ -1,7 +1,8 @@
 //! How a searcher divides its budget between iterative deepening and solving.
 //!
-//! Solving is many times faster than deepening to the end of the game, but it leaves no good move
-//! if it is stopped. So deepening goes first, and the solver gets turns between the iterations.
+//! With good move ordering, solving is many times faster than deepening to the end of the game. But
+//! it leaves no good move if it is stopped. Deepening learns its own move order, and it proves a
+//! short win without following the long lines. So the two take turns.
 
 use std::time::Duration;
 
@@ -17,11 +18,12 @@ use crate::table::KeySource;
 const EVERY_DEPTH_UP_TO: u32 = 64;
 /// The nodes of the solver's first turn, and of the deepening before that turn.
 const FIRST_TURN: u64 = 256;
-/// While the solver may finish, it gets this many nodes for each node of deepening. Otherwise
-/// deepening gets this many for each node of the solver.
-const NODE_RATIO: u64 = 16;
-/// The solver's nodes for each node of deepening in an open-ended search.
-const OPEN_ENDED_NODE_RATIO: u64 = 64;
+/// The nodes of the solver's first turn if there is no limit. Most searches end within it.
+const HEAD_START: u64 = 1 << 18;
+/// The most nodes that one of the two searches gets for each node of the other.
+const MAX_RATIO: u64 = 128;
+/// The fewest nodes that a solver that may finish gets for each node of deepening.
+const MIN_RATIO: u64 = 4;
 /// The least depth at which a game can count as narrow.
 const NARROW_FROM_DEPTH: u64 = 12;
 
@@ -29,12 +31,12 @@ const NARROW_FROM_DEPTH: u64 = 12;
 pub(super) enum Schedule {
     /// Only deepening, up to the user's depth.
     Deepen,
-    /// Only solving, because nothing can stop the search.
+    /// Both, with no limit. Nobody needs a move early, so the solver goes first.
     Solve,
     /// Both, under a limit of time or nodes. The solver gets at most half of the limit.
     Play,
-    /// Both, under only a memory limit or a way to cancel. The task is to solve, and deepening
-    /// only keeps a good move ready.
+    /// Both, under only a memory limit or a way to cancel. The task is to solve, but deepening goes
+    /// first, so that a good move is ready.
     OpenEnded,
 }
 
@@ -52,8 +54,8 @@ impl Schedule {
     pub(super) fn memory_parts(self) -> Option<usize> {
         match self {
             Self::Play => Some(2),
-            Self::OpenEnded => Some(32),
-            Self::Deepen | Self::Solve => None,
+            Self::OpenEnded | Self::Solve => Some(32),
+            Self::Deepen => None,
         }
     }
 }
@@ -70,17 +72,16 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             self.unite_memory();
             return self.think_with_repetition(game, schedule == Schedule::Play);
         }
-        let does_both = matches!(schedule, Schedule::Play | Schedule::OpenEnded);
+        let does_both = schedule != Schedule::Deepen;
         // Without keys, a search with no horizon would follow a repetition until the memory is full.
         let mut turns = (does_both && !game.repetition_draws()).then(SolverTurns::default);
+        // Without a table, the solver would lose all its work at the end of each turn.
+        let only_solves = schedule == Schedule::Solve && !M::Keys::TRANSPOSES;
         let mut steps = DeepeningSchedule::new();
-        while schedule != Schedule::Solve && !self.is_proven() {
-            match self.next_iteration(game, &mut steps) {
-                Err(Halt::MemoryLimit) if does_both => break,
-                outcome => outcome?,
-            }
-            let Some(solver_turns) = &mut turns else { continue };
-            match self.give_solver_turns(game, solver_turns, schedule, limits) {
+        while !only_solves && !self.is_proven() {
+            let outcome =
+                turns.as_mut().map(|turns| self.give_solver_turns(game, turns, schedule, limits));
+            match outcome.unwrap_or(Ok(())) {
                 // A player still needs a move if the game cannot be solved.
                 Err(Halt::Fault(SearchFault::Cycle) | Halt::MemoryLimit)
                     if schedule == Schedule::Play =>
@@ -88,6 +89,11 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
                     turns = None;
                 }
                 Err(Halt::MemoryLimit) => break,
+                Ok(()) if self.is_proven() => break,
+                outcome => outcome?,
+            }
+            match self.next_iteration(game, &mut steps) {
+                Err(Halt::MemoryLimit) if does_both => break,
                 outcome => outcome?,
             }
         }
@@ -156,6 +162,12 @@ struct SolverTurns {
     time: Duration,
     /// An estimate of all the nodes of the solver's current walk.
     estimated_nodes: f64,
+    /// The moves of the longest line so far.
+    length: u64,
+    /// The moves at the end of that line that the current walk has solved.
+    solved: u64,
+    /// The [`Workspace::late_cutoff_rate`] of the last turn.
+    late_cutoff_rate: f64,
 }
 
 impl SolverTurns {
@@ -170,26 +182,42 @@ impl SolverTurns {
     ) -> Option<Limits> {
         let budget = budget_in_nodes(limits, so_far);
         let deepening = so_far.nodes - self.nodes;
-        let first_turn = FIRST_TURN.min(budget / NODE_RATIO).max(1);
-        // The estimate assumes exponential growth, so it is far too high for a narrow game.
-        let is_narrow = depth >= NARROW_FROM_DEPTH && deepening <= depth.saturating_pow(4);
-        let may_finish = is_narrow || self.estimated_nodes <= 2.0 * budget as f64;
-        let share = match schedule {
-            Schedule::OpenEnded => deepening.saturating_mul(OPEN_ENDED_NODE_RATIO),
-            _ if deepening < first_turn => 0,
-            _ if may_finish => deepening.saturating_mul(NODE_RATIO),
-            _ => deepening / NODE_RATIO,
+        let first_turn = FIRST_TURN.min(budget / 16).max(1);
+        let (total, is_due) = match (self.nodes, schedule) {
+            (0, Schedule::Solve) => (HEAD_START, true),
+            (0, Schedule::OpenEnded) => (first_turn, deepening > 0),
+            (0, _) => (first_turn, deepening >= first_turn),
+            (nodes, _) => (3 * nodes, 3 * nodes <= self.share(schedule, budget, deepening, depth)),
         };
-        let total =
-            if schedule == Schedule::OpenEnded { share } else { first_turn.max(3 * self.nodes) };
         let half_of_limit = limits.nodes.map_or(u64::MAX, |nodes| nodes / 2);
         let nodes = total.min(half_of_limit).saturating_sub(self.nodes);
         let time = limits.time.map(|time| (time / 2).saturating_sub(self.time));
-        (total <= share && nodes > 0 && time != Some(Duration::ZERO)).then(|| Limits {
+        (is_due && nodes > 0 && time != Some(Duration::ZERO)).then(|| Limits {
             nodes: Some(so_far.nodes.saturating_add(nodes).min(limits.nodes.unwrap_or(u64::MAX))),
             time: time.map(|time| so_far.elapsed.saturating_add(time)).min(limits.time),
             ..limits.clone()
         })
+    }
+
+    /// The nodes that the solver may have in all, after `deepening` nodes have reached `depth`.
+    fn share(&self, schedule: Schedule, budget: u64, deepening: u64, depth: u64) -> u64 {
+        // An engine that ponders has no budget, but it will not think for ever.
+        let is_pondering = schedule == Schedule::Play && budget == u64::MAX;
+        let budget = if is_pondering { deepening.saturating_mul(MAX_RATIO) } else { budget };
+        // Where lines are very long, the solver's own estimate is far too low. So this extends the
+        // growth of deepening to the end of the game, and grants the solver the fourth root of it.
+        let least_nodes = (deepening as f64).powf(self.length as f64 / depth as f64 / 4.0);
+        let may_finish = self.estimated_nodes.max(least_nodes) <= budget as f64;
+        let ratio = match may_finish {
+            // Both estimates assume exponential growth, so they are far too high for a narrow game.
+            _ if is_narrow(depth, deepening) => MAX_RATIO,
+            false if schedule == Schedule::Play => return deepening / MAX_RATIO,
+            _ if is_narrow(self.solved, self.nodes) => MAX_RATIO,
+            false => MIN_RATIO,
+            // The worse the solver's move order, the more likely deepening is to finish first.
+            true => (self.late_cutoff_rate.powi(-2) as u64).clamp(MIN_RATIO, MAX_RATIO),
+        };
+        deepening.saturating_mul(ratio)
     }
 
     /// Counts a turn that was stopped. The nodes so far have solved the last moves of one line, and
@@ -198,10 +226,16 @@ impl SolverTurns {
         let after = workspace.limiter.stats();
         self.nodes += after.nodes - before.nodes;
         self.time += after.elapsed.saturating_sub(before.elapsed);
-        let length = workspace.stats.depth + 1;
-        let solved = length.saturating_sub(workspace.shallowest_backup);
-        self.estimated_nodes = (self.nodes as f64).powf(length as f64 / solved as f64);
+        self.length = workspace.stats.depth as u64 + 1;
+        self.solved = self.length.saturating_sub(workspace.shallowest_backup as u64);
+        self.estimated_nodes = (self.nodes as f64).powf(self.length as f64 / self.solved as f64);
+        self.late_cutoff_rate = workspace.late_cutoff_rate;
     }
+}
+
+/// Whether a search of `depth` moves in `nodes` nodes has grown like a polynomial.
+fn is_narrow(depth: u64, nodes: u64) -> bool {
+    depth >= NARROW_FROM_DEPTH && nodes <= depth.saturating_pow(4)
 }
 
 /// The nodes that the limits allow in all, at the speed so far.

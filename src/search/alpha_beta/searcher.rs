@@ -78,6 +78,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
                 limiter: settings.limiter(),
                 history: History::default(),
                 shallowest_backup: 0,
+                late_cutoff_rate: 0.0,
                 stats: Stats::default(),
             },
         }

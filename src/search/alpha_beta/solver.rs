@@ -71,6 +71,7 @@ where
         let line = solver.find_value(game, bracket).and_then(|value| solver.find_line(game, value));
         let search = self.finish(solver.walker, workspace);
         workspace.shallowest_backup = search.shallowest_backup;
+        workspace.late_cutoff_rate = search.late_cutoffs as f64 / search.pruned.max(1) as f64;
         workspace.stats.pruned += search.pruned;
         line
     }
