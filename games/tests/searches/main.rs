@@ -24,6 +24,7 @@ mod repetition;
 mod resumable;
 mod retrograde;
 mod short_forms;
+mod solver;
 mod stopped_bound;
 mod threads;
 mod top;

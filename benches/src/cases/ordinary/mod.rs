@@ -2,11 +2,12 @@
 //! hand-written recursion that uses no framework, and keeps its state in arguments.
 
 mod change;
+mod clobber;
 mod knight;
 mod rotas;
 
 use crate::Case;
 
 pub(super) fn cases() -> Vec<Case> {
-    [knight::cases(), rotas::cases(), change::cases()].concat()
+    [knight::cases(), rotas::cases(), change::cases(), clobber::cases()].concat()
 }
