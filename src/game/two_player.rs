@@ -84,9 +84,9 @@ pub trait TwoPlayer: GameState {
         -i32::MAX..=i32::MAX
     }
 
-    /// The static evaluation: a heuristic guess at the value, used only by a search with a depth or
-    /// a limit. A guess outside [`value_range`](Self::value_range) counts as the nearest end of the
-    /// range.
+    /// The static evaluation: a heuristic guess at the value, for the horizon of iterative
+    /// deepening. It never changes a proven value. A guess outside
+    /// [`value_range`](Self::value_range) counts as the nearest end of the range.
     #[doc(alias = "heuristic", alias = "static evaluation")]
     fn evaluate(&self) -> i32 {
         0

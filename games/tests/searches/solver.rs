@@ -102,7 +102,7 @@ fn a_search_without_a_limit_finds_a_short_win_as_deepening_does() {
         for limits in [none(), none().cancel(Cancel::new()), none().nodes(1 << 30)] {
             for search in [search.clone(), search.clone().quickest()] {
                 let nodes = nodes_to_win(search.limits(limits.clone()), game);
-                assert!(nodes <= 2 * deepening + 300_000, "{nodes} and {deepening}, {limits:?}");
+                assert!(nodes <= 3 * deepening + 300_000, "{nodes} and {deepening}, {limits:?}");
             }
         }
     }

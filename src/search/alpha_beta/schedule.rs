@@ -214,8 +214,9 @@ impl SolverTurns {
             false if schedule == Schedule::Play => return deepening / MAX_RATIO,
             _ if is_narrow(self.solved, self.nodes) => MAX_RATIO,
             false => MIN_RATIO,
-            // The worse the solver's move order, the more likely deepening is to finish first.
-            true => (self.late_cutoff_rate.powi(-2) as u64).clamp(MIN_RATIO, MAX_RATIO),
+            // The worse the solver's move order, the more likely deepening is to finish first. The
+            // ratio is lowest if half of the cutoffs are late, and highest if a fifth are.
+            true => ((0.25 / self.late_cutoff_rate.powi(4)) as u64).clamp(MIN_RATIO, MAX_RATIO),
         };
         deepening.saturating_mul(ratio)
     }
