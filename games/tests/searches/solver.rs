@@ -92,17 +92,18 @@ fn nodes_to_win(mut search: impl Search<Hex, Answer = Verdict<u8>>, game: Hex) -
     nodes
 }
 
-/// The solver alone needs nearly four million nodes, even if it stores every position.
+/// Without slots the solver alone needs nearly four million nodes, even if it stores every position.
 #[test]
-fn a_search_without_a_limit_finds_a_short_win_as_deepening_does() {
+fn an_unlimited_search_finds_a_short_win_as_a_limited_one_does() {
     for has_slots in [false, true] {
         let (game, search) = (Hex { has_slots, ..Hex::default() }, AlphaBeta::new().memoized());
-        let deepening = nodes_to_win(search.clone().depth(16), game);
-        let none = Limits::new;
-        for limits in [none(), none().cancel(Cancel::new()), none().nodes(1 << 30)] {
-            for search in [search.clone(), search.clone().quickest()] {
-                let nodes = nodes_to_win(search.limits(limits.clone()), game);
-                assert!(nodes <= 3 * deepening + 300_000, "{nodes} and {deepening}, {limits:?}");
+        for search in [search.clone(), search.quickest()] {
+            let unlimited = nodes_to_win(search.clone(), game);
+            assert!(unlimited <= 1_500_000, "{unlimited}");
+            for limits in [Limits::new().cancel(Cancel::new()), Limits::new().nodes(1 << 30)] {
+                let limited = nodes_to_win(search.clone().limits(limits), game);
+                // Without a limit, the solver has a head start.
+                assert!(unlimited <= limited + (1 << 18), "{unlimited} and {limited}");
             }
         }
     }
