@@ -112,6 +112,18 @@ pub trait GeneralGame: GameState {
     fn payoff_range(&self) -> RangeInclusive<f64> {
         f64::NEG_INFINITY..=f64::INFINITY
     }
+
+    /// [`TwoPlayer::repetition_draws`], under a name that does not collide with it.
+    #[doc(hidden)]
+    fn has_draw_by_repetition(&self) -> bool {
+        false
+    }
+
+    /// [`TwoPlayer::is_drawn_by_history`], under a name that does not collide with it.
+    #[doc(hidden)]
+    fn has_draw_by_history(&self) -> bool {
+        false
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -141,5 +153,15 @@ impl<G: TwoPlayer> GeneralGame for G {
         let (low, high) = self.value_range().into_inner();
         let low = if low > -i32::MAX { low.into() } else { f64::NEG_INFINITY };
         low..=if high < i32::MAX { high.into() } else { f64::INFINITY }
+    }
+
+    #[inline]
+    fn has_draw_by_repetition(&self) -> bool {
+        self.repetition_draws()
+    }
+
+    #[inline]
+    fn has_draw_by_history(&self) -> bool {
+        self.is_drawn_by_history()
     }
 }

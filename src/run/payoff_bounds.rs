@@ -68,11 +68,24 @@ impl<P: Payoff> PayoffBounds<P> {
         Self { low: reward.plus(self.low), high: reward.plus(self.high) }
     }
 
+    #[inline]
+    pub(crate) fn widened(self, margin: f64) -> Self {
+        Self { low: self.low.plus(P::splat(-margin)), high: self.high.plus(P::splat(margin)) }
+    }
+
     /// Adds one term of an expected value.
     #[inline]
     pub(crate) fn plus_outcome(self, probability: f64, outcome: Self) -> Self {
         let (low, high) = (outcome.low.times(probability), outcome.high.times(probability));
         Self { low: self.low.plus(low), high: self.high.plus(high) }
+    }
+
+    /// The absolute value of the bound that is nearer to 0, for the component where that is
+    /// greatest. The other bound may be very loose.
+    #[inline(always)]
+    pub(crate) fn magnitude(self) -> f64 {
+        let nearer = self.low.zip_parts(self.high, |low, high| low.abs().min(high.abs()));
+        nearer.parts().iter().copied().reduce(f64::max).unwrap_or(0.0)
     }
 
     /// The least and the most that the player gets.
@@ -100,9 +113,10 @@ impl<P: Payoff> PayoffBounds<P> {
     }
 
     /// The intersection. If the intervals are disjoint only by rounding, it lies within `other`.
+    /// Rounding is relative to the `magnitude` of the terms that were added up, which may cancel.
     #[inline]
-    pub(crate) fn intersect(self, other: Self) -> Result<Self, Halt> {
-        if self.contradicts(&other) {
+    pub(crate) fn intersect(self, other: Self, magnitude: f64) -> Result<Self, Halt> {
+        if self.contradicts(&other) && self.contradicts(&other.widened(ROUNDING * magnitude)) {
             return Err(SearchFault::Inconsistent.into());
         }
         Ok(Self { low: other.clamp(self.low), high: other.clamp(self.high) })

@@ -46,6 +46,11 @@ impl<'w, G: GameState> Playout<'w, G> {
     }
 
     #[inline]
+    pub(crate) fn take_back_last(&mut self, game: &mut G) {
+        self.stack.take_back(game);
+    }
+
+    #[inline]
     pub(crate) fn take_back(&mut self, game: &mut G) {
         self.stack.unwind(game, 0);
     }

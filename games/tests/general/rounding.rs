@@ -1,7 +1,7 @@
-//! `Expectimax::cycles` tells rounding from a real gap, also where large payoffs cancel.
+//! `Expectimax::cycles` and `Mcts` tell rounding from a real gap, also where large payoffs cancel.
 
 use fastrand::Rng;
-use gametree::{Error, Expectimax, Search, Turn};
+use gametree::{Error, Expectimax, Mcts, Search, Status, Turn};
 
 use crate::seeds::seeds;
 use crate::stochastic::{Position, StochasticGraph};
@@ -90,5 +90,55 @@ fn large_payoffs_do_not_hide_a_free_wait() {
             positions.push(position(Turn::Chance, &[7, 0], stake));
             assert_eq!(solve(positions, 7), Err(Error::NoConvergence), "{stake} {bad_move}");
         }
+    }
+}
+
+#[test]
+fn mcts_tells_payoffs_that_cancel_from_a_wrong_range() {
+    for weight in 2..50 {
+        // The bet is fair, and the range of each position before it starts at its value.
+        let game = |least: f64| {
+            let mut bet = Position::new(Turn::Chance, &[3, 4]);
+            bet.edges[1].weight = weight;
+            let before =
+                |to| Position { range: least..=1.0, ..Position::new(Turn::Player(0), &[to]) };
+            let ends = [1e9 * f64::from(weight), -1e9].map(Position::over);
+            StochasticGraph::<f64>::new(
+                [before(1), before(2), bet].into_iter().chain(ends).collect(),
+            )
+        };
+        for threads in [1, 2] {
+            let advice = Mcts::new().threads(threads).solve(&mut game(0.0));
+            assert!(advice.as_ref().is_ok_and(|advice| advice.value.abs() <= 1e-5), "{advice:?}");
+        }
+        assert_eq!(Mcts::new().solve(&mut game(0.9)), Err(Error::Inconsistent));
+    }
+}
+
+#[test]
+fn mcts_accepts_tight_ranges_whatever_the_payoffs_are() {
+    for seed in seeds(400) {
+        let rng = &mut Rng::with_seed(seed);
+        let game = StochasticGraph::<f64>::acyclic(rng, 12).with_ranges(rng, 1.0);
+        // A potential changes the rewards and the values by large amounts, which cancel on each line.
+        let mut potential = |_| if rng.bool() { 0.0 } else { (rng.f64() - 0.5) * 1e9 };
+        let potentials: Vec<f64> = game.positions.iter().map(&mut potential).collect();
+        let expected = game.value_iteration([0.0; 4])[0][0] + potentials[0];
+        let game = &mut game.edited(|positions| {
+            for (position, own) in positions.iter_mut().zip(&potentials) {
+                position.range = position.range.start() + own..=position.range.end() + own;
+                position
+                    .edges
+                    .iter_mut()
+                    .for_each(|edge| edge.reward[0] += own - potentials[edge.to]);
+                if let Turn::Over(gains) = &mut position.turn {
+                    gains[0] += own;
+                }
+            }
+        });
+        let report = Mcts::new().simulations(300).search(game);
+        let report = report.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let error = (report.answer.value - expected).abs();
+        assert!(report.status != Status::Proven || error < 1e-5, "seed {seed}: {error}");
     }
 }

@@ -14,6 +14,7 @@ mod distances;
 mod dominance;
 mod engine;
 mod l_game;
+mod mcts;
 mod newtype;
 mod nrpa;
 mod pawns;

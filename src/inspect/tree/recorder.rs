@@ -333,4 +333,12 @@ impl<G: GeneralGame> GeneralGame for Recorder<G, General> {
     fn payoff_range(&self) -> RangeInclusive<f64> {
         self.game.payoff_range()
     }
+
+    fn has_draw_by_repetition(&self) -> bool {
+        self.game.has_draw_by_repetition()
+    }
+
+    fn has_draw_by_history(&self) -> bool {
+        self.game.has_draw_by_history()
+    }
 }

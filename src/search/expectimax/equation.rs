@@ -10,16 +10,6 @@ impl Interval {
     pub(super) fn width(self) -> f64 {
         self.high - self.low
     }
-
-    pub(super) fn widened(self, margin: f64) -> Self {
-        Self { low: self.low - margin, high: self.high + margin }
-    }
-
-    /// The absolute value of the bound that is nearer to 0. The other bound may be very loose.
-    #[inline(always)]
-    fn magnitude(self) -> f64 {
-        self.low.abs().min(self.high.abs())
-    }
 }
 
 /// A move or an outcome that stays within the component.

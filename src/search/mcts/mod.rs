@@ -1,5 +1,7 @@
 //! Monte Carlo tree search.
 
+mod final_move;
+mod quickest;
 mod simulation;
 mod tree;
 
@@ -14,7 +16,7 @@ use crate::run::{
     status_of,
 };
 use crate::walk::turns;
-use simulation::{Simulator, Tuning};
+use simulation::{NO_PLAYOUT_DEPTH, Simulator, Tuning};
 use tree::TreeOf;
 
 /// Finds a good move in a [`GeneralGame`], or in any [`TwoPlayer`](crate::TwoPlayer) game, by
@@ -26,6 +28,13 @@ use tree::TreeOf;
 /// [`payoff_range`](GeneralGame::payoff_range) helps with that. Any other answer is an estimate.
 /// The game's [`prior`](crate::GameState::prior) is the rollout policy, and also guides
 /// exploration.
+///
+/// Among moves of equal value it takes the quickest win that it knows, or the slowest loss. After a
+/// proof it uses some of the simulations that are left for an exact search for the quickest win.
+///
+/// With [`repetition_draws`](crate::TwoPlayer::repetition_draws), a playout of 1,024 moves is a
+/// draw. So is a line that [`is_drawn_by_history`](crate::TwoPlayer::is_drawn_by_history). Neither
+/// counts as a proof.
 ///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
@@ -49,7 +58,7 @@ pub struct Mcts<T = OneThread> {
 impl Mcts {
     /// A search on one thread, whose playouts run to the end of the game.
     pub const fn new() -> Self {
-        let tuning = Tuning { exploration: 1.0, playout_depth: usize::MAX };
+        let tuning = Tuning { exploration: 1.0, playout_depth: NO_PLAYOUT_DEPTH };
         Self { settings: Settings::new(), tuning, mode: PhantomData }
     }
 }

@@ -2,14 +2,21 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::quickest::{find_quickest, unproven_defence};
 use super::tree::{ROOT, SearchTree, TreeOf};
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::{Sampled, Sampler};
-use crate::run::{ChargedVec, Halt, PayoffBounds};
+use crate::run::{ChargedVec, Halt, PayoffBounds, SearchFault};
 use crate::walk::{Mover, sample_index, turns};
 
 /// The most moves among which a rollout picks without listing them. Listing watches the limits.
 const MOST_UNLISTED: usize = 4096;
+/// If repetition draws, a rollout of this many moves counts as endless, and the tree grows no deeper.
+const MOVES_TO_DRAW: usize = 1024;
+/// The simulations that the defences of a proven loss may get, even if the proof took fewer.
+const DEFENCE_SIMULATIONS: u64 = 4096;
+/// The playout depth of a rollout that runs to the end of the game.
+pub(super) const NO_PLAYOUT_DEPTH: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
@@ -23,6 +30,21 @@ struct PathEdge<P> {
     mover: Mover,
     child: usize,
     reward: P,
+}
+
+/// What a simulation finds after the last move of its path.
+struct Leaf<P> {
+    payoff: P,
+    bounds: PayoffBounds<P>,
+    is_over: bool,
+}
+
+impl<P: Payoff> Leaf<P> {
+    /// A payoff that proves nothing.
+    #[inline]
+    fn sampled(payoff: P) -> Self {
+        Self { payoff, bounds: PayoffBounds::unbounded(), is_over: false }
+    }
 }
 
 /// The running variance of the simulations' payoffs, by Welford's method.
@@ -92,22 +114,34 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         let Continue(mover) = turns::mover(game)? else { return Err(Halt::Solved) };
         self.list_edges(game, mover)?;
         self.tree.add_root(mover, PayoffBounds::within(&game.payoff_range()), &self.edges)?;
-        for _ in 0..self.sampler.quota {
-            self.sampler.check_stop()?;
-            let leaf = self.descend(game);
-            self.sampler.playout.take_back(game);
-            self.backpropagate(leaf?)?;
-            if self.tree.is_proven() {
-                return Err(Halt::Solved);
+        while !self.tree.is_proven() {
+            if self.sampler.stats.simulations == self.sampler.quota {
+                return Ok(());
             }
+            self.simulate(game)?;
         }
-        Ok(())
+        // The value is proven. What follows only looks for a quicker win or a slower loss.
+        let done = self.sampler.stats.simulations;
+        for _ in 0..done.max(DEFENCE_SIMULATIONS).min((self.sampler.quota - done) / 2) {
+            let Some(defence) = unproven_defence(&self.tree) else { break };
+            self.tree.nodes[defence].select_next();
+            self.simulate(game)?;
+        }
+        find_quickest(&mut self.tree, &mut self.sampler, game)?;
+        Err(Halt::Solved)
+    }
+
+    #[inline(never)]
+    fn simulate(&mut self, game: &mut G) -> Result<(), Halt> {
+        self.sampler.check_stop()?;
+        let leaf = self.descend(game);
+        self.sampler.playout.take_back(game);
+        self.backpropagate(leaf?)
     }
 
     /// Selects a path down the tree, expands its last node, and runs a rollout from the new leaf.
-    /// Returns the payoff that follows the last move of the path, and any new bounds on it.
     #[inline(always)]
-    fn descend(&mut self, game: &mut G) -> Result<(G::Payoff, PayoffBounds<G::Payoff>), Halt> {
+    fn descend(&mut self, game: &mut G) -> Result<Leaf<G::Payoff>, Halt> {
         let exploration = self.variance.deviation().times(self.tuning.exploration);
         let (mut parent, mut mover) = (ROOT, self.tree.root_mover);
         self.path.clear();
@@ -127,22 +161,30 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
             self.path.push(PathEdge { mover, child, reward })?;
             self.sampler.playout.play(game, node.mv)?;
             if solved.is_some() {
-                return Ok((Parts::splat(0.0), PayoffBounds::unbounded()));
+                return Ok(Leaf::sampled(Parts::splat(0.0)));
             }
             mover = match turns::mover(game)? {
-                Break(payoff) => return Ok((payoff, PayoffBounds::exact(payoff))),
+                Break(payoff) => {
+                    return Ok(Leaf { payoff, bounds: PayoffBounds::exact(payoff), is_over: true });
+                }
                 Continue(mover) => mover,
             };
+            // A proof must hold whichever line leads here, so this draw gets no bounds.
+            if game.has_draw_by_history() {
+                return Ok(Leaf::sampled(Parts::splat(0.0)));
+            }
             // Rollout, on the first visit to a node.
             if node.visits == 0.0 {
-                let range = PayoffBounds::within(&game.payoff_range());
-                return Ok((range.value().map_or_else(|| self.rollout(game), Ok)?, range));
+                let bounds = PayoffBounds::within(&game.payoff_range());
+                let payoff = bounds.value().map_or_else(|| self.rollout(game), Ok)?;
+                return Ok(Leaf { payoff, bounds, is_over: false });
             }
             // Expansion, on the second visit. If the memory is full the node stays a leaf.
             if node.children().is_empty() {
                 self.list_edges(game, mover)?;
-                if !self.tree.expand(child, mover, &self.edges) {
-                    return Ok((self.rollout(game)?, PayoffBounds::unbounded()));
+                let is_too_deep = game.has_draw_by_repetition() && self.path.len() >= MOVES_TO_DRAW;
+                if is_too_deep || !self.tree.expand(child, mover, &self.edges) {
+                    return self.rollout(game).map(Leaf::sampled);
                 }
             }
             parent = child;
@@ -152,10 +194,28 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
     /// Plays random moves to the end of the game, or to the playout depth. Returns the payoff.
     #[inline(never)]
     fn rollout(&mut self, game: &mut G) -> Result<G::Payoff, Halt> {
-        let (mut earned, mut depth_left) = (G::Payoff::splat(0.0), self.tuning.playout_depth);
+        let repetition_draws = game.has_draw_by_repetition();
+        match self.play_out(game, repetition_draws) {
+            // The memory may hold fewer moves than `MOVES_TO_DRAW`.
+            Err(Halt::MemoryLimit | Halt::Fault(SearchFault::EndlessPlayout))
+                if repetition_draws =>
+            {
+                Ok(Parts::splat(0.0))
+            }
+            payoff => payoff,
+        }
+    }
+
+    #[inline(always)]
+    fn play_out(&mut self, game: &mut G, repetition_draws: bool) -> Result<G::Payoff, Halt> {
+        let ends_in_draw = repetition_draws && self.tuning.playout_depth == NO_PLAYOUT_DEPTH;
+        let mut depth_left = if ends_in_draw { MOVES_TO_DRAW } else { self.tuning.playout_depth };
+        let mut earned = G::Payoff::splat(0.0);
         loop {
             let mover = match turns::mover(game)? {
                 Break(payoff) => return Ok(earned.plus(payoff)),
+                Continue(_) if game.has_draw_by_history() => return Ok(earned),
+                Continue(_) if depth_left == 0 && ends_in_draw => return Ok(Parts::splat(0.0)),
                 Continue(Mover::Player(_)) if depth_left == 0 => {
                     return Ok(earned.plus(turns::guess(game)?));
                 }
@@ -212,15 +272,12 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
     #[inline(always)]
     fn backpropagate(
         &mut self,
-        (mut payoff, bounds): (G::Payoff, PayoffBounds<G::Payoff>),
+        Leaf { mut payoff, bounds, is_over }: Leaf<G::Payoff>,
     ) -> Result<(), Halt> {
         let (tree, path) = (&mut self.tree, &self.path[..]);
         self.variance.add(path.iter().fold(payoff, |sum, edge| sum.plus(edge.reward)));
-        let mut has_new_bounds = bounds != PayoffBounds::unbounded();
-        if has_new_bounds && let Some(last) = path.last() {
-            let leaf = &mut tree.nodes[last.child];
-            leaf.bounds = leaf.bounds.intersect(bounds.plus(last.reward))?;
-        }
+        let last = path[path.len() - 1];
+        let mut has_new_bounds = tree.bound_leaf(last.child, last.reward, bounds, is_over)?;
         for (depth, edge) in path.iter().enumerate().rev() {
             payoff = edge.reward.plus(payoff);
             tree.nodes[edge.child].record(payoff);

@@ -5,9 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::game::{GameState, GeneralGame, Payoff};
-use crate::run::{
-    Advice, ChargedVec, Halt, Limit, Memory, MoveValue, PayoffBounds, SearchFault, SecurityLevel,
-};
+use crate::run::{ChargedVec, Halt, Limit, Memory, PayoffBounds, SearchFault, SecurityLevel};
 use crate::walk::{Mover, sample_index};
 
 /// The index of the root. The move of that node has no meaning.
@@ -15,6 +13,9 @@ pub(super) const ROOT: usize = 0;
 /// The first-play urgency: a score that ranks an unvisited move above every visited move. Negated,
 /// it ranks a move whose prior is 0 below all others.
 const URGENT: f64 = 1e200;
+
+/// The distance of a bound that no short line of the tree attains. It ranks as the longest.
+pub(super) const UNKNOWN: u8 = u8::MAX;
 
 /// The natural logarithm to within 0.06, read from the bits of the number. It is fast, and gives
 /// the same result on every system.
@@ -27,9 +28,10 @@ fn rough_ln(number: f32) -> f32 {
 #[derive(Clone, Copy)]
 pub(super) struct TreeNode<M, P> {
     pub(super) mv: M,
-    /// Whether selection skips the move, because it is solved or is proven not to be the best.
-    is_closed: bool,
     has_solved_child: bool,
+    /// For players 0 and 1: the number of moves after this one within which the player can end the
+    /// game with the least that `bounds` promise. Only a scalar payoff has distances.
+    pub(super) distances: [u8; 2],
     /// The UCB1 score is `exploitation + factor * exploration`, where siblings share the factor.
     /// The two terms are cached, because selection is most of the work in the tree.
     exploitation: f64,
@@ -48,8 +50,8 @@ impl<M, P: Payoff> TreeNode<M, P> {
     fn new(mv: M, weight: f64) -> Self {
         Self {
             mv,
-            is_closed: false,
             has_solved_child: false,
+            distances: [UNKNOWN; 2],
             exploitation: if weight == 0.0 { -URGENT } else { URGENT * (1.0 + weight) },
             exploration: 0.0,
             weight,
@@ -65,6 +67,23 @@ impl<M, P: Payoff> TreeNode<M, P> {
         self.children.0 as usize..self.children.1 as usize
     }
 
+    /// Whether selection skips the move, because it is solved or is proven not to be the best.
+    #[inline]
+    pub(super) fn is_closed(&self) -> bool {
+        self.exploitation == f64::NEG_INFINITY
+    }
+
+    /// Makes the next selection among its siblings take this move, even if it is closed.
+    pub(super) fn select_next(&mut self) {
+        self.exploitation = f64::INFINITY;
+    }
+
+    /// The number of moves after this one within which `player` can end the game with `payoff`.
+    #[inline]
+    pub(super) fn distance_to(&self, player: usize, payoff: f64) -> u8 {
+        if self.bounds.seen_by(player).0 >= payoff { self.distances[player] } else { UNKNOWN }
+    }
+
     #[inline]
     pub(super) fn record(&mut self, payoff: P) {
         self.visits += 1.0;
@@ -74,11 +93,12 @@ impl<M, P: Payoff> TreeNode<M, P> {
     /// Updates the terms of the UCB1 score, for the player who chooses this move.
     #[inline]
     pub(super) fn update_score(&mut self, player: usize) {
-        if self.is_closed {
-            self.exploitation = f64::NEG_INFINITY;
-        } else if self.weight == 0.0 {
+        if self.is_closed() {
+            return;
+        }
+        if self.weight == 0.0 {
             self.exploitation = -URGENT * (1.0 + self.visits);
-        } else if self.visits > 0.0 {
+        } else {
             self.exploitation = self.estimate().seen_by(player);
             self.exploration = ((self.weight * self.visits.recip()) as f32).sqrt();
         }
@@ -91,16 +111,35 @@ impl<M, P: Payoff> TreeNode<M, P> {
     }
 }
 
+/// The number of moves within which `player` can end the game with `least`, which is the least that
+/// `children` promise. Any other mover may pick the longest line.
+fn distance_of<M, P: Payoff>(
+    children: &[TreeNode<M, P>],
+    mover: Mover,
+    player: usize,
+    least: f64,
+) -> u8 {
+    let onward = if mover == Mover::Player(player) {
+        children.iter().map(|child| child.distance_to(player, least)).min()
+    } else {
+        children.iter().map(|child| child.distances[player]).max()
+    };
+    onward.unwrap_or(UNKNOWN).saturating_add(1)
+}
+
 pub(super) struct SearchTree<M, P> {
     pub(super) nodes: ChargedVec<TreeNode<M, P>>,
     pub(super) root_mover: Mover,
+    /// The largest absolute value among the rewards and the bounds of leaves. The rounding error of
+    /// any bound is relative to it.
+    magnitude: f64,
 }
 
 pub(super) type TreeOf<G> = SearchTree<<G as GameState>::Move, <G as GeneralGame>::Payoff>;
 
 impl<M: Copy, P: Payoff> SearchTree<M, P> {
     pub(super) fn new(memory: &Memory) -> Self {
-        Self { nodes: ChargedVec::new(memory), root_mover: Mover::Chance }
+        Self { nodes: ChargedVec::new(memory), root_mover: Mover::Chance, magnitude: 0.0 }
     }
 
     /// Adds the root and its children to an empty tree. `edges` must not be empty.
@@ -120,6 +159,10 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         self.nodes.push_reserved(TreeNode { bounds, ..TreeNode::new(edges[0].0, 1.0) });
         self.expand(ROOT, mover, edges);
         Ok(())
+    }
+
+    pub(super) fn root_moves(&self) -> &[TreeNode<M, P>] {
+        &self.nodes[self.nodes[ROOT].children()]
     }
 
     pub(super) fn is_proven(&self) -> bool {
@@ -181,8 +224,31 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         )
     }
 
+    /// Takes in the `bounds` of the position after the last move of a path, which pays `reward`.
+    /// Returns whether they tell anything.
+    #[inline]
+    pub(super) fn bound_leaf(
+        &mut self,
+        leaf: usize,
+        reward: P,
+        bounds: PayoffBounds<P>,
+        is_over: bool,
+    ) -> Result<bool, Halt> {
+        self.magnitude = self.magnitude.max(PayoffBounds::exact(reward).magnitude());
+        if bounds == PayoffBounds::unbounded() {
+            return Ok(false);
+        }
+        self.magnitude = self.magnitude.max(bounds.magnitude());
+        let leaf = &mut self.nodes[leaf];
+        leaf.bounds = leaf.bounds.intersect(bounds.plus(reward), self.magnitude)?;
+        if is_over && P::IS_SCALAR {
+            leaf.distances = [0; 2];
+        }
+        Ok(true)
+    }
+
     /// Tightens a node's bounds with the bounds of its children, and closes the children that need
-    /// no more visits. Returns whether the bounds changed.
+    /// no more visits. Returns whether the bounds or their distances changed.
     pub(super) fn tighten(&mut self, parent: usize, mover: Mover, reward: P) -> Result<bool, Halt> {
         let (old, children) = (self.nodes[parent].bounds, self.nodes[parent].children());
         let (children, mut has_solved_child) = (&mut self.nodes[children], false);
@@ -198,17 +264,27 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
                 for (mv, child) in children.iter_mut().enumerate() {
                     let is_solved = child.bounds.value().is_some();
                     has_solved_child |= is_solved;
-                    if !child.is_closed && (is_solved || !security.allows(mv, &child.bounds)) {
-                        child.is_closed = true;
-                        child.update_score(player);
+                    if is_solved || !security.allows(mv, &child.bounds) {
+                        child.exploitation = f64::NEG_INFINITY;
                     }
                 }
                 security.bounds(children.iter().map(|child| child.bounds))
             }
         };
-        self.nodes[parent].has_solved_child = has_solved_child;
-        self.nodes[parent].bounds = old.intersect(bounds.plus(reward))?;
-        Ok(self.nodes[parent].bounds != old)
+        let (from_children, mut distances) = (bounds.plus(reward), [UNKNOWN; 2]);
+        let new = old.intersect(from_children, self.magnitude)?;
+        if children.iter().any(|child| child.distances != [UNKNOWN; 2]) {
+            for (player, distance) in distances.iter_mut().enumerate().take(P::PLAYERS) {
+                // A bound that only the payoff range gives has no distance.
+                if from_children.seen_by(player).0 >= new.seen_by(player).0 {
+                    *distance = distance_of(children, mover, player, bounds.seen_by(player).0);
+                }
+            }
+        }
+        let node = &mut self.nodes[parent];
+        let has_changed = new != old || distances != node.distances;
+        (node.bounds, node.distances, node.has_solved_child) = (new, distances, has_solved_child);
+        Ok(has_changed)
     }
 
     /// Adds what another worker has found about the root and its children.
@@ -217,44 +293,18 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
         if children != other.nodes[ROOT].children() {
             return Err(SearchFault::Inconsistent.into());
         }
+        self.magnitude = self.magnitude.max(other.magnitude);
         for (node, other) in self.nodes[..children.end].iter_mut().zip(other.nodes.iter()) {
             node.visits += other.visits;
             node.payoff_sum = node.payoff_sum.plus(other.payoff_sum);
-            node.bounds = node.bounds.intersect(other.bounds)?;
+            let bounds = node.bounds.intersect(other.bounds, self.magnitude)?;
+            for player in 0..P::PLAYERS.min(2) {
+                let least = bounds.seen_by(player).0;
+                node.distances[player] =
+                    node.distance_to(player, least).min(other.distance_to(player, least));
+            }
+            node.bounds = bounds;
         }
         self.tighten(ROOT, self.root_mover, P::splat(0.0)).map(drop)
-    }
-
-    /// Chooses the final move. The root must have been visited.
-    pub(super) fn advice(&self) -> Result<Advice<M, P>, Halt> {
-        let (root, moves) = (&self.nodes[ROOT], &self.nodes[self.nodes[ROOT].children()]);
-        let value_of = |node: &TreeNode<M, P>| {
-            if node.visits > 0.0 { node.estimate() } else { node.bounds.clamp(root.estimate()) }
-        };
-        if !moves.iter().chain([root]).all(|node| value_of(node).is_all_finite()) {
-            return Err(SearchFault::Overflow.into());
-        }
-        let Mover::Player(player) = self.root_mover else {
-            return Ok(Advice::new(root.estimate(), None));
-        };
-
-        // The final move is the most visited one, unless another move is proven to pay as much. A
-        // closed move gets no more visits, so only the open moves are ranked by their visits.
-        let security = SecurityLevel::of(player, moves.iter().map(|node| node.bounds));
-        let rank = |mv: &usize| (moves[*mv].visits, value_of(&moves[*mv]).seen_by(player));
-        let open = (0..moves.len()).filter(|&mv| !moves[mv].is_closed && !self.is_proven());
-        let most_visited = open.reduce(|best, mv| if rank(&mv) > rank(&best) { mv } else { best });
-        let is_promising = |mv: &usize| rank(mv).1 > security.least;
-        let choices = moves.iter().map(|node| MoveValue {
-            mv: node.mv,
-            visits: node.visits as u64,
-            value: value_of(node),
-        });
-        let advice = Advice::among(
-            choices.collect(),
-            most_visited.filter(is_promising).unwrap_or(security.mv),
-            player,
-        );
-        Ok(Advice { value: root.bounds.clamp(advice.value), ..advice })
     }
 }
