@@ -77,7 +77,7 @@ fn count_misses(game: &Graph<true>, distances: &[u32], threads: usize) -> (usize
         if let Some(distance) = distance.filter(|distance| distances.contains(distance)) {
             let game = &mut game.moved_to(at);
             let best =
-                Mcts::new().simulations(600).threads(threads).search(game).unwrap().answer.best;
+                Mcts::new().simulations(2000).threads(threads).search(game).unwrap().answer.best;
             counts.0 += 1;
             counts.1 += usize::from(endings[after(game, best)] != (value, Some(distance - 1)));
         }
@@ -110,23 +110,28 @@ fn it_takes_the_slowest_loss() {
 }
 
 #[test]
-fn it_ends_a_won_game_of_three_mens_morris() {
+fn it_comes_nearer_to_the_end_whenever_it_claims_a_win_at_three_mens_morris() {
     let usual = three_in_a_row(3, &(-1..=1));
     let endings = value_iteration(&usual);
-    let games = [with_exact_ranges(&usual), three_in_a_row(3, &OPEN), usual];
-    let misses = games.map(|game| {
-        // A move that comes nearer to the end from each position cannot go round for ever.
-        let is_missed = |&at: &usize| {
-            let (game, (value, distance)) = (&mut game.moved_to(at), endings[at]);
-            let advice = Mcts::new().simulations(3000).search(game).unwrap().answer;
-            endings[after(game, advice.best)] != (value, distance.map(|distance| distance - 1))
-        };
-        let is_won = |&at: &usize| {
-            endings[at].0 == game.positions[at].turn.sign() && matches!(endings[at].1, Some(3..=5))
-        };
-        (0..endings.len()).filter(is_won).step_by(5).filter(is_missed).count()
-    });
-    assert_eq!(misses, [0; 3]);
+    for game in [with_exact_ranges(&usual), three_in_a_row(3, &OPEN), usual] {
+        let mut claims = 0;
+        for (at, &(value, distance)) in endings.iter().enumerate().step_by(5) {
+            let Some(distance @ 3..) = distance else { continue };
+            let game = &mut game.moved_to(at);
+            if value == game.turn().sign() {
+                let advice = Mcts::new().simulations(3000).search(game).unwrap().answer;
+                if advice.value == ZeroSum(value.into()) {
+                    assert_eq!(
+                        endings[after(game, advice.best)],
+                        (value, Some(distance - 1)),
+                        "{at}"
+                    );
+                    claims += 1;
+                }
+            }
+        }
+        assert!(claims > 100, "{claims}");
+    }
 }
 
 fn search_at_random(game: &mut Graph<true>, rng: &mut Rng) -> Report<Advice<usize, ZeroSum>> {

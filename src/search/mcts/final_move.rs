@@ -27,8 +27,9 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
             value: self.value_of(node),
         });
         let best = self.break_tie(player, self.best_by_value(player));
-        let advice = Advice::among(choices.collect(), best, player);
-        Ok(Advice { value: root.bounds.clamp(advice.value), ..advice })
+        let mut choices: Vec<_> = choices.collect();
+        choices[best].value = root.bounds.clamp(choices[best].value);
+        Ok(Advice::among(choices, best, player))
     }
 
     fn value_of(&self, node: &TreeNode<M, P>) -> P {
@@ -54,7 +55,7 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
     /// `best`. A move that is not known to lose counts as the slowest loss.
     fn break_tie(&self, player: usize, best: usize) -> usize {
         let moves = self.root_moves();
-        let value = self.value_of(&moves[best]);
+        let value = self.nodes[ROOT].bounds.clamp(self.value_of(&moves[best]));
         let Some(winner) = winner(value) else { return best };
         let own_value = |mv: usize| {
             let (least, _) = moves[mv].bounds.seen_by(player);

@@ -1,4 +1,4 @@
-//! The search for the quickest win, after the tree has proven the value.
+//! The search for the quickest win, after the tree has proven a win.
 //!
 //! The tree keeps the first proof that it finds, which may be a detour. Each later search may find
 //! another detour, so a player who follows them can go round for ever. Iterative deepening finds
@@ -24,34 +24,54 @@ pub(super) fn winner<P: Payoff>(value: P) -> Option<usize> {
     (0..P::PLAYERS).filter(|_| P::IS_SCALAR).find(is_winner)
 }
 
-/// The value of a proven tree, the player at its root, and the [`winner`].
-fn proven_win<M: Copy, P: Payoff>(tree: &SearchTree<M, P>) -> Option<(P, usize, usize)> {
-    let Mover::Player(player) = tree.root_mover else { return None };
-    let value = tree.nodes[ROOT].bounds.value()?;
-    Some((value, player, winner(value)?))
+/// A win for either side that the tree has proven.
+#[derive(Clone, Copy)]
+pub(super) struct Win {
+    /// The player at the root, and the least that this player gets.
+    player: usize,
+    least: f64,
+    winner: usize,
+    /// The least that the winner gets.
+    target: f64,
+}
+
+impl Win {
+    /// Without a payoff range the value is seldom proven, so any win of the mover counts then.
+    #[inline]
+    pub(super) fn of<M: Copy, P: Payoff>(tree: &SearchTree<M, P>) -> Option<Self> {
+        let Mover::Player(player) = tree.root_mover else { return None };
+        let bounds = tree.nodes[ROOT].bounds;
+        let (least, most) = bounds.seen_by(player);
+        let winner = match bounds.value() {
+            Some(value) => winner(value)?,
+            None if P::IS_SCALAR && P::PLAYERS == 2 && least > 0.0 && most.is_infinite() => player,
+            None => return None,
+        };
+        Some(Self { player, least, winner, target: bounds.seen_by(winner).0 })
+    }
 }
 
 /// In a proven loss, the index of the slowest move that may lose by no more than the value, but is
 /// not yet proven to. Only such a proof lets the move be played.
 pub(super) fn unproven_defence<M: Copy, P: Payoff>(tree: &SearchTree<M, P>) -> Option<usize> {
-    let (value, player, winner) =
-        proven_win(tree).filter(|(_, player, winner)| player != winner)?;
+    let loss = Win::of(tree).filter(|win| win.player != win.winner)?;
     let is_unproven = |&child: &usize| {
-        let (least, most) = tree.nodes[child].bounds.seen_by(player);
-        least < value.seen_by(player) && value.seen_by(player) <= most
+        let (least, most) = tree.nodes[child].bounds.seen_by(loss.player);
+        least < loss.least && loss.least <= most
     };
     let unproven = tree.nodes[ROOT].children().filter(is_unproven);
-    unproven.max_by_key(|&child| tree.nodes[child].distance_to(winner, value.seen_by(winner)))
+    unproven.max_by_key(|&child| tree.nodes[child].distance_to(loss.winner, loss.target))
 }
 
 /// Lowers the distances of the root's moves, until the quickest win or the slowest loss is known.
 /// It uses no more nodes than the simulations that are left would.
+#[cold]
 pub(super) fn find_quickest<G: GeneralGame>(
     tree: &mut TreeOf<G>,
     Sampler { playout, stats, quota, .. }: &mut Sampler<G>,
     game: &mut G,
 ) -> Result<(), Halt> {
-    let Some((value, player, winner)) = proven_win(tree) else { return Ok(()) };
+    let Some(Win { player, least, winner, target }) = Win::of(tree) else { return Ok(()) };
     let nodes = playout.limiter.nodes();
     let nodes_left = nodes.div_ceil(stats.simulations).saturating_mul(*quota - stats.simulations);
     let mut search = WinSearch {
@@ -61,16 +81,15 @@ pub(super) fn find_quickest<G: GeneralGame>(
         moves: ChargedVec::new(playout.memory),
         playout,
     };
-    let (target, children) = (value.seen_by(winner), tree.nodes[ROOT].children());
     // A win that the search finds is a proof. A loss must be proven to be no worse than the value.
-    let is_candidate = |bounds: PayoffBounds<G::Payoff>| {
-        let (least, most) = bounds.seen_by(player);
-        value.seen_by(player) <= if player == winner { most } else { least }
+    let is_candidate = |&child: &usize| {
+        let (sure, possible) = tree.nodes[child].bounds.seen_by(player);
+        least <= if player == winner { possible } else { sure }
     };
-    let mut candidates: Vec<_> =
-        children.filter(|&child| is_candidate(tree.nodes[child].bounds)).collect();
+    let mut candidates: Vec<_> = tree.nodes[ROOT].children().filter(is_candidate).collect();
     for depth in 0..MAX_DEPTH {
-        if candidates.len() <= 1 || !std::mem::take(&mut search.has_met_horizon) {
+        let may_find_more = std::mem::take(&mut search.has_met_horizon) && search.nodes_left > 0;
+        if candidates.len() <= 1 || !may_find_more {
             break;
         }
         for &child in &candidates {
@@ -81,11 +100,11 @@ pub(super) fn find_quickest<G: GeneralGame>(
                 if !wins? {
                     continue;
                 }
-                (node.bounds, node.distances) = (PayoffBounds::exact(value), [UNKNOWN; 2]);
+                node.bounds = node.bounds.with_least(winner, target);
                 node.distances[winner] = depth;
             }
             if player == winner {
-                return Ok(());
+                return tree.tighten(ROOT, tree.root_mover, Parts::splat(0.0)).map(drop);
             }
         }
         candidates.retain(|&child| tree.nodes[child].distance_to(winner, target) > depth);
@@ -96,6 +115,7 @@ pub(super) fn find_quickest<G: GeneralGame>(
 /// A depth-limited AND/OR search: whether `winner` can end the game with at least some payoff.
 struct WinSearch<'p, 'w, G: GeneralGame> {
     winner: usize,
+    /// Once no node is left, each position counts as not won, which ends the search soon.
     nodes_left: u64,
     /// Whether the depth has cut off a line, so that a deeper search may find more.
     has_met_horizon: bool,
@@ -142,7 +162,7 @@ impl<G: GeneralGame> WinSearch<'_, '_, G> {
         target: f64,
         depth: u8,
     ) -> Result<ControlFlow<bool, (Mover, f64)>, Halt> {
-        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Halt::Solved)?;
+        self.nodes_left = self.nodes_left.saturating_sub(1);
         let target = target - turns::reward(game, mv)?.seen_by(self.winner);
         self.playout.play(game, mv)?;
         let mover = match turns::mover(game)? {
@@ -150,7 +170,7 @@ impl<G: GeneralGame> WinSearch<'_, '_, G> {
             Continue(mover) => mover,
         };
         let most = PayoffBounds::<G::Payoff>::within(&game.payoff_range()).seen_by(self.winner).1;
-        let is_hopeless = most < target || game.has_draw_by_history();
+        let is_hopeless = most < target || game.has_draw_by_history() || self.nodes_left == 0;
         if is_hopeless || depth == 0 {
             self.has_met_horizon |= !is_hopeless;
             return Ok(Break(false));

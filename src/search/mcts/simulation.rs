@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::quickest::{find_quickest, unproven_defence};
+use super::quickest::{Win, find_quickest, unproven_defence};
 use super::tree::{ROOT, SearchTree, TreeOf};
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::{Sampled, Sampler};
@@ -114,11 +114,16 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         let Continue(mover) = turns::mover(game)? else { return Err(Halt::Solved) };
         self.list_edges(game, mover)?;
         self.tree.add_root(mover, PayoffBounds::within(&game.payoff_range()), &self.edges)?;
+        let mut has_won = false;
         while !self.tree.is_proven() {
             if self.sampler.stats.simulations == self.sampler.quota {
                 return Ok(());
             }
             self.simulate(game)?;
+            if !has_won && !self.tree.is_proven() && Win::of(&self.tree).is_some() {
+                has_won = true;
+                find_quickest(&mut self.tree, &mut self.sampler, game)?;
+            }
         }
         // The value is proven. What follows only looks for a quicker win or a slower loss.
         let done = self.sampler.stats.simulations;

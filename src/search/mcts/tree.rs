@@ -271,13 +271,19 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
                 security.bounds(children.iter().map(|child| child.bounds))
             }
         };
-        let (from_children, mut distances) = (bounds.plus(reward), [UNKNOWN; 2]);
-        let new = old.intersect(from_children, self.magnitude)?;
-        if children.iter().any(|child| child.distances != [UNKNOWN; 2]) {
+        let has_distance = |node: &TreeNode<M, P>| node.distances != [UNKNOWN; 2];
+        let from_children = bounds.plus(reward);
+        let (new, mut distances) = (old.intersect(from_children, self.magnitude)?, [UNKNOWN; 2]);
+        let node = &self.nodes[parent];
+        let children = &self.nodes[node.children()];
+        if has_distance(node) || children.iter().any(has_distance) {
             for (player, distance) in distances.iter_mut().enumerate().take(P::PLAYERS) {
-                // A bound that only the payoff range gives has no distance.
-                if from_children.seen_by(player).0 >= new.seen_by(player).0 {
-                    *distance = distance_of(children, mover, player, bounds.seen_by(player).0);
+                let (least, _) = new.seen_by(player);
+                *distance = node.distance_to(player, least);
+                // The children tell no distance for a bound that only the payoff range gives.
+                if from_children.seen_by(player).0 >= least {
+                    let onward = distance_of(children, mover, player, bounds.seen_by(player).0);
+                    *distance = onward.min(*distance);
                 }
             }
         }
