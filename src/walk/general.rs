@@ -79,8 +79,6 @@ struct OpenPosition<P> {
     /// The index of its next move in the same list.
     next: u32,
     total_weight: f64,
-    /// The value of [`GeneralWalk::has_guessed`] for its parent, when this position was opened.
-    parent_has_guessed: bool,
 }
 
 /// A position on the undo stack, and the edge by which the line left it.
@@ -91,9 +89,10 @@ pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
     pub(crate) backup: B,
     /// Each move of the root, with its reward and the value of its child.
     pub(crate) root_moves: ChargedVec<(G::Move, G::Payoff, B::Value)>,
-    /// Whether some line from the current position was cut off at the horizon, so that the value
-    /// of the position is not proven.
+    /// Whether some line was cut off at the horizon, so that the value is not proven.
     pub(crate) has_guessed: bool,
+    /// How many positions of the current line, from the root on, depend on a guess.
+    guessed_levels: usize,
     pub(crate) deepest: usize,
     pub(crate) limiter: &'w mut Limiter,
     stack: UndoStack<G, Ancestor<G, B>>,
@@ -105,7 +104,16 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
     pub(crate) fn new(backup: B, limiter: &'w mut Limiter, memory: &Memory) -> Self {
         let (root_moves, moves) = (ChargedVec::new(memory), ChargedVec::new(memory));
         let stack = UndoStack::new(memory);
-        Self { backup, root_moves, has_guessed: false, deepest: 0, limiter, stack, moves }
+        Self {
+            backup,
+            root_moves,
+            has_guessed: false,
+            guessed_levels: 0,
+            deepest: 0,
+            limiter,
+            stack,
+            moves,
+        }
     }
 
     /// The value of `game`, searched to `depth`. It restores the game however it ends.
@@ -149,14 +157,17 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
             } else {
                 // All moves are tried, so go back up to the parent.
                 self.moves.truncate(here.moves.start as usize);
+                let is_guess = self.guessed_levels > self.stack.len();
+                if is_guess {
+                    self.guessed_levels -= 1;
+                }
                 let value = self.backup.close(
                     game,
                     here.partial,
                     here.depth_left,
-                    self.has_guessed,
+                    is_guess,
                     self.limiter,
                 )?;
-                self.has_guessed |= here.parent_has_guessed;
                 let Some((mv, (parent, edge))) = self.stack.take_back(game) else {
                     return Ok(value);
                 };
@@ -176,14 +187,16 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
         let mover = match turns::mover(game)? {
             Break(payoff) => return Ok(Break(B::leaf(payoff))),
             Continue(Mover::Player(_)) if depth_left == 0 => {
-                self.has_guessed = true;
+                self.note_guess();
                 return Ok(Break(B::leaf(turns::guess(game)?)));
             }
             Continue(mover) => mover,
         };
         let partial = match self.backup.open(game, mover, depth_left, is_root, self.limiter)? {
             Break((value, is_guess)) => {
-                self.has_guessed |= is_guess;
+                if is_guess {
+                    self.note_guess();
+                }
                 return Ok(Break(value));
             }
             Continue(partial) => partial,
@@ -192,16 +205,14 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
         let total_weight =
             turns::list_edges(game, mover, &mut self.moves, self.limiter, |_| Ok(1.0))?;
         let moves = next..self.moves.len() as u32;
-        let parent_has_guessed = std::mem::take(&mut self.has_guessed);
-        Ok(Continue(OpenPosition {
-            partial,
-            mover,
-            depth_left,
-            moves,
-            next,
-            total_weight,
-            parent_has_guessed,
-        }))
+        Ok(Continue(OpenPosition { partial, mover, depth_left, moves, next, total_weight }))
+    }
+
+    /// Records that the position being entered has a guess for its value.
+    #[inline(always)]
+    fn note_guess(&mut self) {
+        // Its parent is not on the stack yet.
+        (self.has_guessed, self.guessed_levels) = (true, self.stack.len() + 1);
     }
 
     /// When the line is deeper than ever before, pays for its heap and may look for a cycle.
