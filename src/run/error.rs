@@ -202,14 +202,16 @@ impl fmt::Display for Error {
             ),
             Self::EndlessPlayout => f.write_str(
                 "a playout does not end; let the rules end every play, or give `Mcts` a `playout_depth`. \
-                 A `prior` of 0 may hide the only way out",
+                 A `prior` of 0 may hide the only way out. If endless play is a draw for two players, \
+                 return `true` from `repetition_draws`",
             ),
             Self::OpenRange => f.write_str(
                 "positions recur, and solving that needs a finite `payoff_range` at each of them",
             ),
             Self::NoConvergence => f.write_str(
                 "the bounds on a cycle never meet, as the players can go round it for ever at no cost; \
-                 remove the move that waits, or give it a negative reward",
+                 remove the move that waits, or give it a negative reward; if endless play is a draw for \
+                 two players, use `Retrograde`",
             ),
             Self::MoveOrder => f.write_str(
                 "a position gave its moves in another order than before; checkpoints and MPI name a move by \

@@ -156,3 +156,18 @@ fn a_limit_stops_a_playout_among_endless_moves() {
         Status::Stopped(Limit::Time)
     );
 }
+
+#[test]
+fn a_single_player_takes_the_quickest_end_unless_a_slower_one_pays_more() {
+    for (late_payoff, best) in [(1e-13, 1), (2e-13, 0)] {
+        let game = &mut StochasticGraph::<f64>::new(vec![
+            Position::new(Turn::Player(0), &[1, 4]),
+            Position::new(Turn::Player(0), &[2]),
+            Position::new(Turn::Player(0), &[3]),
+            Position::over(late_payoff),
+            Position::new(Turn::Chance, &[5, 5]),
+            Position::over(1e-13),
+        ]);
+        assert_eq!(Mcts::new().solve(game).unwrap().best, Some(best));
+    }
+}

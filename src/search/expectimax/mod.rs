@@ -26,6 +26,10 @@ use knowledge::{Knowledge, Mode};
 /// Under a limit of time or nodes the whole search gets half of it. If that is too little, the
 /// other half goes to iterative deepening, and the answer comes from the last finished depth.
 ///
+/// It ignores the draws by repetition and by history of a [`TwoPlayer`](crate::TwoPlayer) game. A
+/// value that depends on endless play is an error, so give such a game to
+/// [`Retrograde`](crate::Retrograde).
+///
 /// ```
 #[doc = include_str!("../../doc_games/dice.txt")]
 /// use gametree::{Expectimax, Search};

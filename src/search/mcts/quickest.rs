@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::tree::{ROOT, SearchTree, TreeOf, UNKNOWN};
+use super::tree::{ROOT, SearchTree, TreeOf};
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::Sampler;
 use crate::run::{ChargedVec, Halt, PayoffBounds};
@@ -104,7 +104,7 @@ pub(super) fn find_quickest<G: GeneralGame>(
                 node.distances[winner] = depth;
             }
             if player == winner {
-                return tree.tighten(ROOT, tree.root_mover, Parts::splat(0.0)).map(drop);
+                return tree.tighten_root();
             }
         }
         candidates.retain(|&child| tree.nodes[child].distance_to(winner, target) > depth);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::quickest::{Win, find_quickest, unproven_defence};
-use super::tree::{ROOT, SearchTree, TreeOf};
+use super::tree::{ROOT, SearchTree, TreeOf, UNKNOWN};
 use crate::game::{GeneralGame, Parts, Payoff};
 use crate::parallel::{Sampled, Sampler};
 use crate::run::{ChargedVec, Halt, PayoffBounds, SearchFault};
@@ -119,8 +119,9 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
             if self.sampler.stats.simulations == self.sampler.quota {
                 return Ok(());
             }
-            self.simulate(game)?;
-            if !has_won && !self.tree.is_proven() && Win::of(&self.tree).is_some() {
+            let has_new_bounds = self.simulate(game)?;
+            if has_new_bounds && !has_won && !self.tree.is_proven() && Win::of(&self.tree).is_some()
+            {
                 has_won = true;
                 find_quickest(&mut self.tree, &mut self.sampler, game)?;
             }
@@ -136,8 +137,9 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
         Err(Halt::Solved)
     }
 
+    /// Runs one simulation, and returns whether the root has new bounds.
     #[inline(never)]
-    fn simulate(&mut self, game: &mut G) -> Result<(), Halt> {
+    fn simulate(&mut self, game: &mut G) -> Result<bool, Halt> {
         self.sampler.check_stop()?;
         let leaf = self.descend(game);
         self.sampler.playout.take_back(game);
@@ -273,12 +275,13 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
     }
 
     /// Backpropagation: records the payoff in every node of the path, from the leaf to the root.
-    /// New bounds go up for as long as they tighten the bounds of the parent.
+    /// New bounds go up for as long as they tighten the bounds of the parent. Returns whether they
+    /// reach the root.
     #[inline(always)]
     fn backpropagate(
         &mut self,
         Leaf { mut payoff, bounds, is_over }: Leaf<G::Payoff>,
-    ) -> Result<(), Halt> {
+    ) -> Result<bool, Halt> {
         let (tree, path) = (&mut self.tree, &self.path[..]);
         self.variance.add(path.iter().fold(payoff, |sum, edge| sum.plus(edge.reward)));
         let last = path[path.len() - 1];
@@ -300,11 +303,14 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
                     payoff = solved;
                 }
             }
-            has_new_bounds = has_new_bounds && tree.tighten(parent, edge.mover, parent_reward)?;
+            if has_new_bounds {
+                let has_distance = tree.nodes[edge.child].distances != [UNKNOWN; 2];
+                has_new_bounds = tree.tighten(parent, edge.mover, parent_reward, has_distance)?;
+            }
         }
         tree.nodes[ROOT].record(payoff);
         self.sampler.stats.simulations += 1;
         self.sampler.stats.depth = self.sampler.stats.depth.max(path.len() - 1);
-        Ok(())
+        Ok(has_new_bounds)
     }
 }

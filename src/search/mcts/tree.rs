@@ -249,7 +249,13 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
 
     /// Tightens a node's bounds with the bounds of its children, and closes the children that need
     /// no more visits. Returns whether the bounds or their distances changed.
-    pub(super) fn tighten(&mut self, parent: usize, mover: Mover, reward: P) -> Result<bool, Halt> {
+    pub(super) fn tighten(
+        &mut self,
+        parent: usize,
+        mover: Mover,
+        reward: P,
+        has_new_distance: bool,
+    ) -> Result<bool, Halt> {
         let (old, children) = (self.nodes[parent].bounds, self.nodes[parent].children());
         let (children, mut has_solved_child) = (&mut self.nodes[children], false);
         let bounds = match mover {
@@ -271,26 +277,31 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
                 security.bounds(children.iter().map(|child| child.bounds))
             }
         };
-        let has_distance = |node: &TreeNode<M, P>| node.distances != [UNKNOWN; 2];
         let from_children = bounds.plus(reward);
-        let (new, mut distances) = (old.intersect(from_children, self.magnitude)?, [UNKNOWN; 2]);
-        let node = &self.nodes[parent];
+        let new = old.intersect(from_children, self.magnitude)?;
+        self.nodes[parent].has_solved_child = has_solved_child;
+        if new == old && !has_new_distance {
+            return Ok(false);
+        }
+        let (node, mut distances) = (&self.nodes[parent], [UNKNOWN; 2]);
         let children = &self.nodes[node.children()];
-        if has_distance(node) || children.iter().any(has_distance) {
-            for (player, distance) in distances.iter_mut().enumerate().take(P::PLAYERS) {
-                let (least, _) = new.seen_by(player);
-                *distance = node.distance_to(player, least);
-                // The children tell no distance for a bound that only the payoff range gives.
-                if from_children.seen_by(player).0 >= least {
-                    let onward = distance_of(children, mover, player, bounds.seen_by(player).0);
-                    *distance = onward.min(*distance);
-                }
+        for player in (0..P::PLAYERS).filter(|_| P::IS_SCALAR) {
+            let (least, _) = new.seen_by(player);
+            distances[player] = node.distance_to(player, least);
+            // The children tell no distance for a bound that only the payoff range gives.
+            if from_children.seen_by(player).0 >= least {
+                let onward = distance_of(children, mover, player, bounds.seen_by(player).0);
+                distances[player] = distances[player].min(onward);
             }
         }
-        let node = &mut self.nodes[parent];
         let has_changed = new != old || distances != node.distances;
-        (node.bounds, node.distances, node.has_solved_child) = (new, distances, has_solved_child);
+        (self.nodes[parent].bounds, self.nodes[parent].distances) = (new, distances);
         Ok(has_changed)
+    }
+
+    /// Tightens the root after a change to any of its children.
+    pub(super) fn tighten_root(&mut self) -> Result<(), Halt> {
+        self.tighten(ROOT, self.root_mover, P::splat(0.0), true).map(drop)
     }
 
     /// Adds what another worker has found about the root and its children.
@@ -304,13 +315,13 @@ impl<M: Copy, P: Payoff> SearchTree<M, P> {
             node.visits += other.visits;
             node.payoff_sum = node.payoff_sum.plus(other.payoff_sum);
             let bounds = node.bounds.intersect(other.bounds, self.magnitude)?;
-            for player in 0..P::PLAYERS.min(2) {
+            for player in (0..P::PLAYERS).filter(|_| P::IS_SCALAR) {
                 let least = bounds.seen_by(player).0;
                 node.distances[player] =
                     node.distance_to(player, least).min(other.distance_to(player, least));
             }
             node.bounds = bounds;
         }
-        self.tighten(ROOT, self.root_mover, P::splat(0.0)).map(drop)
+        self.tighten_root()
     }
 }
