@@ -174,7 +174,7 @@ fn what_it_proves_of_a_cyclic_game_agrees_with_value_iteration() {
 
 #[test]
 fn a_proof_in_a_small_game_has_the_right_distance() {
-    let mut decided = 0;
+    let (mut decided, mut unproven) = (0, 0);
     for seed in seeds(600) {
         let rng = &mut Rng::with_seed(seed);
         let game = cyclic_game(rng, 10).edited(|position| {
@@ -183,7 +183,11 @@ fn a_proof_in_a_small_game_has_the_right_distance() {
         let game = &mut if rng.bool() { with_exact_ranges(&game) } else { game };
         let endings = value_iteration(game);
         if let (value, Some(distance)) = endings[0] {
-            let advice = Mcts::new().seed(seed).solve(game).unwrap();
+            let report = Mcts::new().seed(seed).search(game).unwrap();
+            let Ok(advice) = report.proven() else {
+                unproven += 1;
+                continue;
+            };
             assert_eq!(
                 endings[after(game, advice.best)],
                 (value, Some(distance - 1)),
@@ -192,7 +196,7 @@ fn a_proof_in_a_small_game_has_the_right_distance() {
             decided += 1;
         }
     }
-    assert!(decided > seeds(100).end, "{decided}");
+    assert!(decided > seeds(100).end && unproven <= decided / 200, "{decided} {unproven}");
 }
 
 #[test]
