@@ -6,7 +6,7 @@ use std::iter::Zip;
 use std::ops::{RangeFrom, RangeInclusive};
 
 use super::lines::RootLine;
-use super::pvs::RootSearch;
+use super::plan::RootSearch;
 use super::runner::{Run, Workspace};
 use crate::game::{GameState, Player, TwoPlayer};
 use crate::run::{Halt, Stats};

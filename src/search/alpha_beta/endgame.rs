@@ -91,9 +91,8 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             let root_move = &self.root_moves[index];
             let verdict = if root_move.is_given_move {
                 let mv = root_move.line.moves[0];
-                let mut rest = after(game, mv, |game| tablebase.verdict::<G, M::Keys>(game));
-                rest.iter_mut().for_each(|rest| rest.moves.insert(0, mv));
-                rest
+                let rest = after(game, mv, |game| tablebase.verdict::<G, M::Keys>(game));
+                rest.map(|rest| Verdict::new(rest.value, [vec![mv], rest.moves].concat()))
             } else {
                 tablebase.verdict::<G, M::Keys>(game)
             };

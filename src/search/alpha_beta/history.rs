@@ -1,5 +1,6 @@
 //! Move ordering by the killer and history heuristics.
 
+use super::selective::FutilityMargins;
 use crate::game::{Player, TwoPlayer};
 
 /// Depths that differ by a multiple of this share their killer moves.
@@ -17,6 +18,8 @@ pub(super) struct History {
     killers: Vec<[u32; 2]>,
     /// The buffer of `sort`: the ranks so far, best first, and the indices of the moves with slots.
     ranked: Vec<(u32, u16)>,
+    /// These too are learned from the searches so far, and kept as long.
+    pub(super) margins: FutilityMargins,
 }
 
 #[inline(always)]

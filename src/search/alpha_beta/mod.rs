@@ -25,6 +25,7 @@ mod lines;
 mod mode;
 mod node;
 mod null_window;
+mod plan;
 mod pvs;
 mod range;
 mod repetition;
@@ -129,12 +130,13 @@ macro_rules! option_methods {
 
         /// Searches the promising lines deeper than the others, which makes a stronger opponent.
         ///
-        /// It reduces the depth of the moves that come late in the order. It also uses the game's
+        /// It reduces the depth of the moves that come late in the order, and near the horizon it
+        /// trusts an evaluation that is far from the best so far. It also uses the game's
         /// [`null_move`](crate::TwoPlayer::null_move) and
         /// [`is_forcing`](crate::TwoPlayer::is_forcing), if it has them. Only guesses change: a
         /// proven verdict is still exact, but it may need a greater depth.
         #[doc(alias = "late move reductions", alias = "LMR", alias = "null-move pruning")]
-        #[doc(alias = "extensions", alias = "forward pruning")]
+        #[doc(alias = "futility pruning", alias = "extensions", alias = "forward pruning")]
         pub fn selective(mut self) -> Self {
             self.options.selective = true;
             self

@@ -4,7 +4,8 @@ use std::convert::Infallible;
 
 use super::by_path::{ByPath, PathGame, PathRunner};
 use super::null_window::NullWindow;
-use super::pvs::{Pvs, RootSearch};
+use super::plan::RootSearch;
+use super::pvs::Pvs;
 use super::runner::{ByThreads, Run, Runner};
 use super::solver::{Bracket, NoSolver};
 use crate::game::{GameState, Keyed, TwoPlayer};

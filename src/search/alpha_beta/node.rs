@@ -3,6 +3,7 @@
 use super::entry::Guesses;
 use super::range::{INFINITY, ValueRange, seen_by};
 use super::scale::Scale;
+use super::selective::{NULL_CUTOFF_REDUCTION, late_move_reduction, null_move_reduction};
 use crate::game::Player;
 
 /// The depth that is left in a search without a horizon. Moves do not reduce it.
@@ -111,6 +112,8 @@ pub(super) struct PvsNode<M> {
     pub(super) searched: u8,
     /// Whether the search is selective and the mover must answer a threat.
     pub(super) is_forcing: bool,
+    /// How far the evaluation is above the null window, or 0 if futility pruning has not asked.
+    pub(super) lead: f32,
 }
 
 impl<M> PvsNode<M> {
@@ -134,6 +137,7 @@ impl<M> PvsNode<M> {
             stage: Stage::FullWindow,
             searched: 0,
             is_forcing: false,
+            lead: 0.0,
         }
     }
 
@@ -142,6 +146,25 @@ impl<M> PvsNode<M> {
     #[inline(always)]
     pub(super) fn narrowed_window(&self) -> (i64, i64) {
         (self.alpha.max(self.low - 1).max(self.best), self.beta.min(self.high + 1))
+    }
+
+    /// The window for the next move in its stage, from the first player's side. A move that gets no
+    /// reduction goes on to the next stage at once.
+    #[inline(always)]
+    pub(super) fn next_window(&mut self) -> SearchWindow {
+        let (alpha, beta) = self.narrowed_window();
+        let depth_left =
+            self.depth_left - u32::from(self.depth_left != NO_HORIZON && self.depth_left != 0);
+        let reduction = match self.stage {
+            Stage::NullMove => null_move_reduction(self.depth_left),
+            Stage::Reduced => late_move_reduction(self.depth_left, self.searched, alpha < beta - 1),
+            Stage::Scout | Stage::FullWindow => 0,
+        };
+        if self.stage == Stage::Reduced && reduction == 0 {
+            self.stage = Stage::Scout;
+        }
+        let beta = if self.stage == Stage::FullWindow { beta } else { alpha + 1 };
+        SearchWindow { alpha, beta, depth_left, reduction }.seen_by(self.turn)
     }
 
     #[inline(always)]
@@ -156,6 +179,19 @@ impl<M> PvsNode<M> {
             (true, _) => Some(self.without_line(self.low, Proof::LOWER)),
             (_, true) => Some(self.without_line(self.high, Proof::UPPER)),
             _ => None,
+        }
+    }
+
+    /// Takes the value of the null move. If the mover reaches beta even by passing, a real move is
+    /// very likely to.
+    #[inline(always)]
+    pub(super) fn back_up_null_move(&mut self, child: i64, scale: Scale) {
+        self.stage = Stage::FullWindow;
+        let value = scale.clamp_eval(seen_by(self.turn, child), self.range, self.turn);
+        if value >= self.beta && self.depth_left > NULL_CUTOFF_REDUCTION {
+            self.depth_left -= NULL_CUTOFF_REDUCTION;
+        } else if value >= self.beta {
+            (self.best, self.proof) = (value, Proof::NONE);
         }
     }
 

@@ -10,72 +10,25 @@ use super::entry::{Bound, Entry, Guess};
 use super::history::History;
 use super::lines::{PvTable, RootLine};
 use super::node::{NO_HORIZON, NO_LINE, NodeValue, Proof, PvsNode, SearchWindow, Stage};
+use super::plan::{Goal, Plan, RootSearch};
 use super::range::{INFINITY, ValueRange, seen_by};
-use super::repetition::{Path, PlayedPositions};
-use super::scale::{MAX_SCALED, Scale};
-use super::selective::{depth_after_null_cutoff, late_move_reduction, null_move_reduction};
+use super::repetition::Path;
+use super::scale::MAX_SCALED;
+use super::selective::NULL_MOVE_DEPTH;
 use crate::game::TwoPlayer;
 use crate::parallel::{Fork, Part};
 use crate::run::{Halt, Memory, SearchFault};
 use crate::table::KeySource;
 use crate::walk::{AfterMove, Negamax, Played};
 
-/// What a search is for. That decides which table entries may end a line early.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
-    /// Only a bound outside the window causes a table cutoff, so the line is complete.
-    ValueAndLine,
-    /// An exact proven value causes a table cutoff too. To walk its line again after each better
-    /// move would make a deep game quadratic.
-    Value,
-    /// A proven line. Nothing is guessed before the horizon: the search is not selective, and it
-    /// ignores stored guesses and the positions that came before.
-    ProvenLine,
-}
-
-/// How to search the root.
-#[derive(Clone, Copy)]
-pub(super) struct Plan {
-    pub(super) depth: u32,
-    pub(super) scale: Scale,
-    pub(super) goal: Goal,
-    /// Alpha and beta of the root, from the side of its mover.
-    pub(super) window: (i64, i64),
-    /// Whether the other moves of the root are left out.
-    pub(super) is_given_move: bool,
-    pub(super) is_selective: bool,
-}
-
-impl Plan {
-    /// Whether the search may guess before its horizon.
-    #[inline(always)]
-    fn is_heuristic(&self) -> bool {
-        self.goal == Goal::ValueAndLine && self.depth != NO_HORIZON
-    }
-}
-
-/// One search from the root, such as one iteration of iterative deepening.
-pub(super) struct RootSearch<M, K> {
-    pub(super) plan: Plan,
-    /// The best move of the search before, which is tried first.
-    pub(super) pv_move: M,
-    pub(super) played: PlayedPositions<K>,
-    /// Set by the search: a move that has beaten `pv_move`, and its value in points. It is of use
-    /// when the search is stopped.
-    pub(super) new_best: Option<(i64, M)>,
-}
-
-impl<M, K> RootSearch<M, K> {
-    pub(super) fn new(plan: Plan, pv_move: M, played: &PlayedPositions<K>) -> Self {
-        Self { plan, pv_move, played: played.clone(), new_best: None }
-    }
-}
-
 /// `N` is the source of the keys `K` by which a repetition is found.
 pub(super) struct Pvs<M, N, K> {
     plan: Plan,
     pv_move: M,
     has_searched_pv_move: bool,
+    /// Whether the game has no noisy moves. If it has some, a low evaluation may be the middle of
+    /// an exchange, and is no reason to give a position up.
+    is_eval_quiet: bool,
     pub(super) new_best: Option<(i64, M)>,
     path: Path<K>,
     keys: PhantomData<N>,
@@ -97,6 +50,7 @@ impl<M: Copy + PartialEq, N, K: Eq + Hash> Pvs<M, N, K> {
             plan: Plan { is_selective, ..root.plan },
             pv_move: root.pv_move,
             has_searched_pv_move: false,
+            is_eval_quiet: false,
             new_best: None,
             path: Path::new(&root.played),
             keys: PhantomData,
@@ -120,20 +74,6 @@ impl<M: Copy + PartialEq, N, K: Eq + Hash> Pvs<M, N, K> {
             && (game.repetition_draws()
                 && N::key(game).is_some_and(|key| self.path.enter(key, depth))
                 || game.is_drawn_by_history())
-    }
-
-    /// Step 7 for the null move. If the mover reaches beta even by passing, a real move is very
-    /// likely to. That is false in zugzwang, so a deep search is only shortened, and not cut off.
-    #[inline(always)]
-    fn back_up_null_move(&self, node: &mut PvsNode<M>, child: i64) {
-        node.stage = Stage::FullWindow;
-        let value = self.plan.scale.clamp_eval(seen_by(node.turn, child), node.range, node.turn);
-        if value >= node.beta {
-            match depth_after_null_cutoff(node.depth_left) {
-                0 => (node.best, node.proof) = (value, Proof::NONE),
-                depth_left => node.depth_left = depth_left,
-            }
-        }
     }
 
     /// Updates `new_best` after the root move `mv` has got this `value`.
@@ -168,6 +108,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         let window = SearchWindow { alpha, beta, depth_left: depth, reduction: 0 };
         let node = PvsNode::new(game.turn(), window, ValueRange::new(low, range.high()), scale);
         let is_forcing = is_selective && game.is_forcing();
+        self.is_eval_quiet = is_selective && game.noisy_moves().is_none();
         PvsNode { best_move: Some(self.pv_move), is_forcing, ..node }
     }
 
@@ -247,8 +188,8 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         })
     }
 
-    /// Step 4: a null move is tried where only a bound is wanted, the evaluation already reaches
-    /// it, and it is not the value of a finished game.
+    /// Step 4: futility pruning, and then null-move pruning. Both are only for a null window, and
+    /// not for one that asks about the length of a finished game.
     #[inline(always)]
     fn prune(
         &mut self,
@@ -256,18 +197,27 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         node: &mut Self::Node,
     ) -> ControlFlow<NodeValue, Option<G::Move>> {
         let scale = self.plan.scale;
-        if self.plan.is_selective
-            && null_move_reduction(node.depth_left).is_some()
-            && node.beta - 1 == node.alpha
-            && !node.is_forcing
-            && let Some(null_move) = game.null_move()
-            && scale.clamp_eval(node.alpha, node.range, node.turn) == node.alpha
-            && node.guess(game.evaluate(), scale) >= node.beta
+        if !self.plan.is_selective
+            || node.is_forcing
+            || node.alpha != node.beta - 1
+            || node.alpha != scale.clamp_eval(node.alpha, node.range, node.turn)
         {
-            node.stage = Stage::NullMove;
-            return Continue(Some(null_move));
+            return Continue(None);
         }
-        Continue(None)
+        let eval = node.guess(game.evaluate(), scale);
+        if eval >= node.beta || self.is_eval_quiet {
+            node.lead = (eval - node.alpha) as f32 - 0.5;
+            if self.history.margins.is_futile(node.lead, node.depth_left) {
+                self.pruned += 1;
+                return Break(node.without_line(eval, Proof::NONE));
+            }
+        }
+        let may_pass = eval >= node.beta && node.depth_left >= NULL_MOVE_DEPTH;
+        let null_move = may_pass.then(|| game.null_move()).flatten();
+        if null_move.is_some() {
+            node.stage = Stage::NullMove;
+        }
+        Continue(null_move)
     }
 
     #[inline(always)]
@@ -298,31 +248,10 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         node: &mut Self::Node,
         mv: G::Move,
     ) -> Result<(i32, SearchWindow), Halt> {
-        let (alpha, beta) = node.narrowed_window();
-        let depth_left =
-            node.depth_left - u32::from(node.depth_left != NO_HORIZON && node.depth_left != 0);
-        let mut reduction = 0;
-        if node.stage == Stage::NullMove {
-            reduction = null_move_reduction(node.depth_left).unwrap_or(0);
-        } else if node.stage == Stage::Reduced {
-            // Where the game gives slots, a move without one is ordered well and is likely noisy.
-            if game.move_slot(mv).is_some() || self.history.is_empty() {
-                reduction = late_move_reduction(node.depth_left, node.searched, beta - 1 > alpha);
-            }
-            if reduction == 0 {
-                node.stage = Stage::Scout;
-            }
-        }
-        let beta = if node.stage == Stage::FullWindow { beta } else { alpha + 1 };
-        let window = SearchWindow { alpha, beta, depth_left, reduction }.seen_by(node.turn);
+        let window = node.next_window();
         // The child counts only the points after this move.
-        let (points, gain) = match node.stage {
-            Stage::NullMove => (0, 0),
-            _ => {
-                let points = game.points(mv);
-                (points, self.plan.scale.of_move(points))
-            }
-        };
+        let points = if node.stage == Stage::NullMove { 0 } else { game.points(mv) };
+        let gain = self.plan.scale.of_move(points);
         let after_move = |end: i64| (end - gain).clamp(-INFINITY, INFINITY);
         let (alpha, beta) = (after_move(window.alpha), after_move(window.beta));
         Ok((points, SearchWindow { alpha, beta, ..window }))
@@ -339,7 +268,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
     ) -> Result<AfterMove, Halt> {
         if node.stage == Stage::NullMove {
             self.pv_table.discard(child.line);
-            self.back_up_null_move(node, child.value);
+            node.back_up_null_move(self.plan.scale.of_move(0) + child.value, self.plan.scale);
             return Ok(AfterMove::NextMove);
         }
 
@@ -422,6 +351,9 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         if node.is_cutoff() {
             self.pruned += 1;
             self.late_cutoffs += u64::from(node.searched > 1);
+        }
+        if node.lead != 0.0 && (node.lead > 0.0) != node.is_cutoff() {
+            self.history.margins.note_error(node.lead, node.depth_left);
         }
         node.settle(self.plan.scale);
         let PvsNode { best, line, proof, best_move, .. } = *node;

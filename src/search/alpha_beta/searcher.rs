@@ -5,7 +5,7 @@ use super::history::History;
 use super::lines::RootLine;
 use super::mode::{KeyOf, Mode};
 use super::node::{NO_HORIZON, Proof};
-use super::pvs::{Goal, Plan, RootSearch};
+use super::plan::{Goal, Plan, RootSearch};
 use super::range::{INFINITY, ValueRange, seen_by};
 use super::repetition::PlayedPositions;
 use super::root_move::RootMove;
@@ -131,7 +131,10 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
     /// so that the guesses for all root moves come from one depth.
     pub(super) fn deepen(&mut self, game: &mut G, depth: u32) -> Result<(), Halt> {
         let mut guesses = Vec::new();
-        self.workspace.history.age();
+        // The iterations of a selective search grow slowly, so the earlier ones still count.
+        if depth == 1 || !self.options.selective {
+            self.workspace.history.age();
+        }
         for index in 0..self.root_moves.len() {
             if self.root_moves[index].line.is_guess() {
                 let line = self.search_root_move(game, index, depth)?;
