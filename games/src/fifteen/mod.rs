@@ -16,6 +16,7 @@ use std::fmt;
 use gametree::{Aim, Bits, GameState, Keyed, Puzzle};
 
 pub use goal::GoalBoard;
+use layout::Layout;
 pub use sliding_puzzle::SlidingPuzzle;
 
 /// The lookup tables for one size of board and one goal.
@@ -96,31 +97,13 @@ impl Fifteen {
         let geometry = GEOMETRIES.iter().find(|geometry| {
             (geometry.side.pow(2), geometry.blank_first) == (tiles.len(), blank_first)
         })?;
-        let blank = tiles.iter().position(|&tile| tile == 0)?;
-        if !(0..tiles.len() as u8).all(|tile| tiles.contains(&tile)) {
-            return None;
-        }
-        // A move changes both the parity of the permutation and the parity of the blank's cell, so
-        // the sum of the two parities is invariant.
-        let rank = |tile: u8| tile.wrapping_sub((!blank_first).into());
-        let inversions = (0..tiles.len()).flat_map(|cell| {
-            tiles[..cell].iter().filter(move |&&earlier| rank(earlier) > rank(tiles[cell]))
-        });
-        let solvable_mask = if (inversions.count() + blank / geometry.side + blank % geometry.side)
-            .is_multiple_of(2)
-        {
-            u32::MAX
-        } else {
-            0
-        };
+        let board = Layout::new(geometry.side, tiles)?;
+        let (goal, blank) = (board.in_order(blank_first), board.cell_of(0));
+        let solvable_mask = if board.can_reach(&goal) { u32::MAX } else { 0 };
         Some(Self {
             tiles: tiles.iter().rev().fold(0, |packed, &tile| packed << 4 | u64::from(tile)),
             blank: blank as u32,
-            distance: tiles
-                .iter()
-                .enumerate()
-                .map(|(cell, &tile)| u32::from(geometry.distances[usize::from(tile)][cell]))
-                .sum(),
+            distance: board.distance_to(&goal) as u32,
             unpruned_moves: geometry.neighbours[blank] & solvable_mask,
             solvable_mask,
             geometry,
