@@ -100,6 +100,17 @@ fn every_value_holds_in_a_game_with_cycles() {
 }
 
 #[test]
+fn a_null_move_is_drawn_and_is_never_named_by_the_game() {
+    let drawn = |seed| {
+        let game = cyclic(&mut Rng::with_seed(seed));
+        let searched = tree(&game, AlphaBeta::new().selective().depth(6)).unwrap();
+        let name = |game: &Game, mv: usize| game.positions[game.at].moves[mv].0.to_string();
+        searched.max_nodes(500).move_names(name).to_string()
+    };
+    assert!((0..100).map(drawn).any(|dot| dot.contains("[label=\"(null move)\"")));
+}
+
+#[test]
 fn a_sound_game_with_cycles_passes_the_check() {
     for seed in seeds(200) {
         let game = cyclic(&mut Rng::with_seed(seed));

@@ -38,6 +38,16 @@ impl Interval {
         Self { low: clamp(self.low), high: clamp(self.high) }
     }
 
+    /// Opens an end that only repeats the value range, so that a cutoff reads as one bound.
+    fn without_ends_of(self, range: Self) -> Self {
+        match (self.low == range.low, self.high == range.high) {
+            _ if self.low == self.high => self,
+            (true, false) => Self { low: i64::MIN, ..self },
+            (false, true) => Self { high: i64::MAX, ..self },
+            _ => self,
+        }
+    }
+
     fn describe(self) -> String {
         match (self.low, self.high) {
             (i64::MIN, i64::MAX) => "unknown".into(),
@@ -187,7 +197,7 @@ impl Values {
     pub(super) fn describe(&self, id: usize, points: i128) -> String {
         let ValuedVisit { turn, searched, pruned, evaluation, range, proven, guess, .. } =
             &self.visits[id];
-        let total = |value: &Interval| value.plus(points as i64).describe();
+        let total = |value: &Interval| value.without_ends_of(*range).plus(points as i64).describe();
         let mut text = turn.map_or(String::new(), |turn| format!("{turn:?} to move\n"));
         // Beside a guess, the value range alone says too little to be worth a line.
         if proven != range || guess == proven {
