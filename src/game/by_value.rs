@@ -66,8 +66,10 @@ pub trait StepList<G: Puzzle> {
 
 /// A search that can use a [`StepList`]. It may leave the game in any state.
 pub trait ByValueWalk<G: Puzzle> {
+    type Output;
+
     /// Whether the puzzle must be put back in its first state. A search of a clone has no need.
     const RESTORES_START: bool = true;
 
-    fn run<L: StepList<G>>(&mut self, game: &mut G);
+    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Self::Output;
 }

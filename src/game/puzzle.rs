@@ -63,8 +63,17 @@ pub trait Puzzle: GameState {
     /// Whether a high or a low score is better.
     const AIM: Aim;
 
-    /// Whether a negative score is an error, because the bound assumes that there is none.
-    #[doc(hidden)]
+    /// Whether a search fails with [`Error::NegativeCost`](crate::Error::NegativeCost) when it meets
+    /// a negative score. Set it if the bound assumes that there is none, as the bound of
+    /// [`cheapest_path`](crate::cheapest_path) does. A wrapper of a puzzle must forward it.
+    ///
+    /// ```
+    /// use gametree::{Puzzle, cheapest_path};
+    ///
+    /// fn refuses<G: Puzzle>(_: &G) -> bool { G::REFUSES_NEGATIVE_COSTS }
+    /// assert!(refuses(&cheapest_path(0, |&n| [(n + 1, 1_i32)], |&n| n == 3)));
+    /// ```
+    #[doc(alias = "non-negative weights")]
     const REFUSES_NEGATIVE_COSTS: bool = false;
 
     /// What `mv` adds to the score: its cost or its reward. A search asks before it applies `mv`.
@@ -122,9 +131,10 @@ pub trait Puzzle: GameState {
     /// Runs `walk`, if the puzzle can be searched without `apply` and `undo`.
     #[doc(hidden)]
     #[inline(always)]
-    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, _walk: &mut W)
+    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, _walk: &mut W) -> Option<W::Output>
     where
         Self: Sized,
     {
+        None
     }
 }

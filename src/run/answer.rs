@@ -85,21 +85,38 @@ fn replay<G: GameState>(
     step: impl Fn(&G, G::Move) -> Option<i128>,
     end: impl Fn(&G) -> Option<i128>,
 ) -> Result<(), Error> {
-    let mut undos = Vec::new();
-    undos.try_reserve_exact(moves.len()).or(Err(Limit::Memory))?;
-    let sum: Result<i128, Error> = moves.iter().enumerate().try_fold(0, |sum, (index, &mv)| {
+    let add = |game: &G, sum: i128, index, mv| {
         let listed = index < trusted || game.moves().into_iter().any(|legal| legal == mv);
         let score = listed.then(|| step(game, mv)).flatten();
-        let score = score.ok_or_else(|| Error::IllegalMove { index, name: format!("{mv:?}") })?;
-        undos.push((mv, game.apply(mv)));
-        Ok(sum + score)
-    });
-    let total = sum.and_then(|sum| Ok(sum + end(game).ok_or(Error::Unfinished)?));
-    for (mv, undo) in undos.into_iter().rev() {
-        game.undo(mv, undo);
-    }
-    match total? {
+        Ok(sum + score.ok_or_else(|| Error::IllegalMove { index, name: format!("{mv:?}") })?)
+    };
+    fold_line(game, moves, 0, add, |game, sum| match sum + end(game).ok_or(Error::Unfinished)? {
         replayed if replayed == claimed => Ok(()),
         replayed => Err(Error::WrongScore { claimed, replayed }),
+    })
+}
+
+/// Plays `moves`, and takes them back. `step` updates the score before each move, and gets the
+/// move's index. `end` tests the last position and the last score.
+pub(crate) fn fold_line<G: GameState>(
+    game: &mut G,
+    moves: &[G::Move],
+    score: i128,
+    mut step: impl FnMut(&G, i128, usize, G::Move) -> Result<i128, Error>,
+    end: impl FnOnce(&G, i128) -> Result<(), Error>,
+) -> Result<(), Error> {
+    // This list is not charged, because the search has held as much for the line. So a line that
+    // fitted the memory limit never loses its proof here.
+    let mut undos = Vec::new();
+    undos.try_reserve_exact(moves.len()).or(Err(Limit::Memory))?;
+    let score = moves.iter().enumerate().try_fold(score, |score, (index, &mv)| {
+        let score = step(game, score, index, mv)?;
+        undos.push(game.apply(mv));
+        Ok(score)
+    });
+    let outcome = score.and_then(|score| end(game, score));
+    for (&mv, undo) in moves.iter().zip(undos).rev() {
+        game.undo(mv, undo);
     }
+    outcome
 }

@@ -20,6 +20,7 @@ pub(crate) mod system;
 
 pub(crate) use advice::AdviceOn;
 pub use advice::{Advice, MoveValue};
+pub(crate) use answer::fold_line;
 pub use answer::{Solution, Verdict};
 pub(crate) use charge::{Charge, ChargedVec, FREE_BYTES, MOST_ITEMS, try_collect};
 pub(crate) use deepening::{DeepeningSchedule, Pass};

@@ -5,7 +5,7 @@
 //! that.
 
 use crate::game::{Puzzle, Widen};
-use crate::run::{Error, Limit, Limiter, Report, Solution, Stats, Status, gain};
+use crate::run::{Error, Limit, Limiter, Report, Solution, Stats, Status, fold_line, gain};
 
 /// The report of a search that has ended with `status`, without its answer.
 ///
@@ -67,23 +67,13 @@ fn replay<G: Puzzle>(
     play: &Solution<G::Move, G::Score>,
     clock: &mut ReplayClock,
 ) -> Result<(), Error> {
-    // This list is not charged, because the search has held as much for the line. So a line that
-    // fitted the memory limit never loses its proof here.
-    let mut undos = Vec::new();
-    undos.try_reserve_exact(play.moves.len()).or(Err(Limit::Memory))?;
-    let mut rest = play.score.to_wide();
-    let replayed = play.moves.iter().enumerate().try_for_each(|(index, &mv)| {
+    let step = |game: &G, rest, index, mv| {
         clock.tick()?;
         test_bounds(game, index, Some(mv), rest)?;
-        rest -= game.move_score(mv).to_wide();
-        undos.push(game.apply(mv));
-        Ok(())
-    });
-    let outcome = replayed.and_then(|()| test_bounds(game, play.moves.len(), None, rest));
-    for (&mv, undo) in play.moves.iter().zip(undos).rev() {
-        game.undo(mv, undo);
-    }
-    outcome
+        Ok(rest - game.move_score(mv).to_wide())
+    };
+    let end = |game: &G, rest| test_bounds(game, play.moves.len(), None, rest);
+    fold_line(game, &play.moves, play.score.to_wide(), step, end)
 }
 
 /// Tests the bounds of one position, from which a play goes on with `next` and scores `rest`.

@@ -34,16 +34,12 @@ struct Level<N> {
     next: usize,
 }
 
-/// Carries the outcome out of [`Puzzle::walk_by_value`].
-struct WalkWith<'a, W> {
-    walker: &'a mut W,
-    outcome: Option<Result<(), Halt>>,
-}
+impl<G: Puzzle, V: ScoreVisitor<G>> ByValueWalk<G> for PlainDfs<G, V> {
+    type Output = Result<(), Halt>;
 
-impl<G: Puzzle, V: ScoreVisitor<G>> ByValueWalk<G> for WalkWith<'_, PlainDfs<G, V>> {
     #[inline]
-    fn run<L: StepList<G>>(&mut self, game: &mut G) {
-        self.outcome = Some(self.walker.walk_steps::<L>(game));
+    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
+        self.walk_steps::<L>(game)
     }
 }
 
@@ -51,9 +47,7 @@ impl<G: Puzzle, V: ScoreVisitor<G>> PlainDfs<G, V> {
     /// Like [`walk`](Self::walk), but by value if the puzzle offers that.
     #[inline]
     pub(crate) fn walk_alone(&mut self, game: &mut G) -> Result<(), Halt> {
-        let mut by_value = WalkWith { walker: self, outcome: None };
-        game.walk_by_value(&mut by_value);
-        by_value.outcome.unwrap_or_else(|| self.walk(game))
+        game.walk_by_value(self).unwrap_or_else(|| self.walk(game))
     }
 
     #[inline(never)]

@@ -54,6 +54,7 @@ impl<G: Keyed> Keyed for Newtype<G> {
 impl<G: Puzzle> Puzzle for Newtype<G> {
     type Score = G::Score;
     const AIM: Aim = G::AIM;
+    const REFUSES_NEGATIVE_COSTS: bool = G::REFUSES_NEGATIVE_COSTS;
 
     fn move_score(&self, mv: G::Move) -> G::Score {
         self.0.move_score(mv)

@@ -54,6 +54,7 @@ impl Keyed for Overriding {
 impl Puzzle for Overriding {
     type Score = i32;
     const AIM: Aim = Aim::Maximize;
+    const REFUSES_NEGATIVE_COSTS: bool = true;
 
     fn move_score(&self, _: usize) -> i32 {
         1
@@ -130,7 +131,7 @@ impl<G: Puzzle<Score = i32, Move = usize> + TwoPlayer + Keyed> Search<G> for Ins
 
     fn search(&mut self, game: &mut G) -> Result<Report<u128>, Error> {
         assert_eq!((game.heap_bytes(), game.dense_key()), (77, Some((0, 60))));
-        assert_eq!((game.bound(), game.estimate()), (Some(9), 4));
+        assert_eq!((game.bound(), game.estimate(), G::REFUSES_NEGATIVE_COSTS), (Some(9), 4, true));
         assert!(game.moves().into_iter().map(|mv| game.bound_from(mv)).eq([Some(8); 3]));
         assert!(game.moves().into_iter().map(|mv| game.prior(mv)).eq([2.5; 3]));
         assert_eq!((game.points(0), game.value_range(), game.evaluate()), (3, -6..=7, 5));

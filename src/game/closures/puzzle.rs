@@ -120,12 +120,13 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
     }
 
     #[inline]
-    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, walk: &mut W) {
+    fn walk_by_value<W: ByValueWalk<Self>>(&mut self, walk: &mut W) -> Option<W::Output> {
         let start = W::RESTORES_START.then(|| self.state.clone());
-        walk.run::<Steps<S, C>>(self);
+        let output = walk.run::<Steps<S, C>>(self);
         if let Some(start) = start {
             self.state = start;
         }
+        Some(output)
     }
 }
 

@@ -29,22 +29,15 @@ pub(super) struct BestFirst<G: Puzzle, D> {
     pub(super) limiter: Limiter,
 }
 
-/// Carries the outcome out of [`Puzzle::walk_by_value`].
-struct ByValue<'a, S> {
-    search: &'a mut S,
-    outcome: Option<Result<(), Halt>>,
-}
+impl<G: Puzzle + Clone, D: DuplicateDetector<G>> ByValueWalk<G> for BestFirst<G, D> {
+    type Output = Result<(), Halt>;
 
-impl<G: Puzzle + Clone, D: DuplicateDetector<G>> ByValueWalk<G> for ByValue<'_, BestFirst<G, D>> {
     const RESTORES_START: bool = false;
 
     #[inline(always)]
-    fn run<L: StepList<G>>(&mut self, game: &mut G) {
+    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
         let mut steps = L::new();
-        let expand = |search: &mut BestFirst<G, D>, game: &mut G, line| {
-            search.expand_by_value(game, line, &mut steps)
-        };
-        self.outcome = Some(self.search.expand_all(game, expand));
+        self.expand_all(game, |search, game, line| search.expand_by_value(game, line, &mut steps))
     }
 }
 
@@ -68,9 +61,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
     /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play
     /// on.
     pub(super) fn run(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
-        let mut by_value = ByValue { search: self, outcome: None };
-        game.walk_by_value(&mut by_value);
-        let outcome = by_value.outcome.unwrap_or_else(|| {
+        let outcome = game.walk_by_value(self).unwrap_or_else(|| {
             self.expand_all(&mut game, |search, game, line| search.expand(game, line, start))
         });
         self.ceiling = self.open.current_bound;

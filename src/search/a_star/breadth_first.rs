@@ -13,22 +13,21 @@ use crate::walk::line_from;
 /// The number of a position's parent, and the index of the move from there.
 type ParentLink = (u32, u32);
 
-/// The search of a game that has [`Keyed::restore_from_key`]. It leaves `report` at `None` unless
-/// the game is [unweighted](StepList::IS_UNWEIGHTED).
-pub(super) struct BreadthFirst<'a, G: Puzzle> {
-    pub(super) settings: &'a Settings,
-    pub(super) report: Option<Result<Report<BestPlay<G>>, Error>>,
-}
+/// The search of a game that has [`Keyed::restore_from_key`]. It gives `None` unless the game
+/// is [unweighted](StepList::IS_UNWEIGHTED).
+pub(super) struct BreadthFirst<'a>(pub(super) &'a Settings);
 
-impl<G: Puzzle + Keyed> ByValueWalk<G> for BreadthFirst<'_, G> {
+impl<G: Puzzle + Keyed> ByValueWalk<G> for BreadthFirst<'_> {
+    type Output = Option<Result<Report<BestPlay<G>>, Error>>;
+
     const RESTORES_START: bool = false;
 
     #[inline]
-    fn run<L: StepList<G>>(&mut self, game: &mut G) {
+    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Self::Output {
         if !L::IS_UNWEIGHTED {
-            return;
+            return None;
         }
-        let (memory, mut limiter) = (self.settings.memory(), self.settings.limiter());
+        let (memory, mut limiter) = (self.0.memory(), self.0.limiter());
         let (mut closed, mut depth) = (ClosedSet::new(&memory), 0);
         let goal = find_goal::<G, L>(game, &mut closed, &mut depth, &mut limiter);
         let parent = |number| {
@@ -48,7 +47,7 @@ impl<G: Puzzle + Keyed> ByValueWalk<G> for BreadthFirst<'_, G> {
             }
         };
         let best = gain::solution::<G>(gain, moves, status);
-        self.report = Some(best.map(|best| Report::new(best, status, stats)));
+        Some(best.map(|best| Report::new(best, status, stats)))
     }
 }
 

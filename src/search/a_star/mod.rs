@@ -82,12 +82,10 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let (mut copy, needs_copies) = working_copy(game);
-        if !needs_copies {
-            let mut breadth_first = BreadthFirst { settings: &self.settings, report: None };
-            copy.walk_by_value(&mut breadth_first);
-            if let Some(report) = breadth_first.report {
-                return report;
-            }
+        if !needs_copies
+            && let Some(Some(report)) = copy.walk_by_value(&mut BreadthFirst(&self.settings))
+        {
+            return report;
         }
         let memory = &self.settings.memory();
         // With copies of the open positions, forgetting a key only repeats work.

@@ -77,18 +77,16 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Bidirectional<G> {
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
         let (mut copy, needs_copies) = working_copy(game);
-        let mut run = Run { search: self, start: game, needs_copies, report: None };
-        copy.walk_by_value(&mut run);
-        run.report.take().unwrap_or_else(|| run.dijkstra(InPlace, &mut copy))
+        let mut run = Run { search: self, start: game, needs_copies };
+        copy.walk_by_value(&mut run).unwrap_or_else(|| run.dijkstra(InPlace, &mut copy))
     }
 }
 
-/// Carries the arguments into [`Puzzle::walk_by_value`], and the report out.
+/// Carries the arguments into [`Puzzle::walk_by_value`].
 struct Run<'a, G: Puzzle> {
     search: &'a Bidirectional<G>,
     start: &'a G,
     needs_copies: bool,
-    report: Option<Result<Report<BestPlay<G>>, Error>>,
 }
 
 impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
@@ -103,14 +101,16 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
 }
 
 impl<G: Puzzle + Keyed + Clone> ByValueWalk<G> for Run<'_, G> {
+    type Output = Result<Report<BestPlay<G>>, Error>;
+
     const RESTORES_START: bool = false;
 
-    fn run<L: StepList<G>>(&mut self, copy: &mut G) {
+    fn run<L: StepList<G>>(&mut self, copy: &mut G) -> Self::Output {
         let (Bidirectional { goal, settings }, expander) = (self.search, ByValue(L::new()));
-        self.report = Some(if L::IS_UNWEIGHTED && !self.needs_copies {
+        if L::IS_UNWEIGHTED && !self.needs_copies {
             breadth_first::search(settings, [self.start, goal], copy, expander)
         } else {
             self.dijkstra(expander, copy)
-        });
+        }
     }
 }

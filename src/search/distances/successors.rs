@@ -34,9 +34,8 @@ pub(super) fn traverse<G: Puzzle + Keyed + Clone>(
     limiter: &mut Limiter,
 ) -> Result<(), Halt> {
     let (mut game, needs_copies) = working_copy(start);
-    let mut walk = Walk { traversal, needs_copies, limiter, outcome: None };
-    game.walk_by_value(&mut walk);
-    walk.outcome.unwrap_or_else(|| traversal.run(&mut game, needs_copies, InPlace, limiter))
+    game.walk_by_value(&mut Walk { traversal, needs_copies, limiter })
+        .unwrap_or_else(|| traversal.run(&mut game, needs_copies, InPlace, limiter))
 }
 
 /// A score as a cost. It fails if the score is negative.
@@ -49,21 +48,21 @@ pub(super) fn heap_of_key<G: Keyed>(game: &G, memory: &Memory) -> usize {
     memory.heap_of_key(&game.key())
 }
 
-/// Carries a traversal into [`Puzzle::walk_by_value`], and its outcome out.
+/// Carries a traversal into [`Puzzle::walk_by_value`].
 struct Walk<'a, T> {
     traversal: &'a mut T,
     needs_copies: bool,
     limiter: &'a mut Limiter,
-    outcome: Option<Result<(), Halt>>,
 }
 
 impl<G: Puzzle, T: Traversal<G>> ByValueWalk<G> for Walk<'_, T> {
+    type Output = Result<(), Halt>;
+
     const RESTORES_START: bool = false;
 
     #[inline(always)]
-    fn run<L: StepList<G>>(&mut self, game: &mut G) {
-        let successors = ByValue(L::new());
-        self.outcome = Some(self.traversal.run(game, self.needs_copies, successors, self.limiter));
+    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
+        self.traversal.run(game, self.needs_copies, ByValue(L::new()), self.limiter)
     }
 }
 
