@@ -215,6 +215,20 @@ fn an_endless_playout_is_a_draw_if_repetition_draws() {
 }
 
 #[test]
+fn a_cycle_that_the_opponent_can_stay_in_is_no_win() {
+    // After move 1 the opponent may wait for ever, though each random playout is won.
+    let step = |targets: [usize; 2]| Position::new(targets.map(|to| (to, 0)).to_vec(), None);
+    let wait = Position { turn: Player::Second, ..step([2, 3]) };
+    let ends = [1, -1].map(|result| Position::new(Vec::new(), Some(result)));
+    let positions = [step([1, 2]), step([3, 4]), wait].into_iter().chain(ends).collect();
+    let game = &mut Graph::<true>::new(positions).edited(|position| position.range = -1..=1);
+    game.repetition_draws = true;
+    for seed in 0..8 {
+        assert_eq!(Mcts::new().seed(seed).solve(game).unwrap().best, Some(0), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_draw_by_history_ends_a_playout_and_proves_nothing() {
     for drawn_at in [1, 40] {
         let mut numbers = 0..;

@@ -11,7 +11,7 @@ use crate::walk::{Mover, sample_index, turns};
 
 /// The most moves among which a rollout picks without listing them. Listing watches the limits.
 const MOST_UNLISTED: usize = 4096;
-/// If repetition draws, a rollout of this many moves counts as endless, and the tree grows no deeper.
+/// If repetition draws, a rollout or a path in the tree of this many moves counts as endless.
 const MOVES_TO_DRAW: usize = 1024;
 /// The simulations that the defences of a proven loss may get, even if the proof took fewer.
 const DEFENCE_SIMULATIONS: u64 = 4096;
@@ -188,9 +188,12 @@ impl<'w, G: GeneralGame> Simulator<'w, G> {
             }
             // Expansion, on the second visit. If the memory is full the node stays a leaf.
             if node.children().is_empty() {
+                // A rollout would soon leave a cycle that a player has chosen to stay in.
+                if game.has_draw_by_repetition() && self.path.len() >= MOVES_TO_DRAW {
+                    return Ok(Leaf::sampled(Parts::splat(0.0)));
+                }
                 self.list_edges(game, mover)?;
-                let is_too_deep = game.has_draw_by_repetition() && self.path.len() >= MOVES_TO_DRAW;
-                if is_too_deep || !self.tree.expand(child, mover, &self.edges) {
+                if !self.tree.expand(child, mover, &self.edges) {
                     return self.rollout(game).map(Leaf::sampled);
                 }
             }
