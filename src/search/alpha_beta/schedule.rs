@@ -20,7 +20,7 @@ const EVERY_DEPTH_UP_TO: u32 = 64;
 const FIRST_TURN: u64 = 256;
 /// The nodes of the solver's first turn if there is no limit. Most searches end within it.
 const HEAD_START: u64 = 1 << 18;
-/// The most nodes that one of the two searches gets for each node of the other.
+/// The most nodes that one of the two searches gets for each node of the other, under a limit.
 const MAX_RATIO: u64 = 128;
 /// The fewest nodes that a solver that may finish gets for each node of deepening.
 const MIN_RATIO: u64 = 4;
@@ -208,6 +208,8 @@ impl SolverTurns {
         // growth of deepening to the end of the game, and grants the solver the fourth root of it.
         let least_nodes = (deepening as f64).powf(self.length as f64 / depth as f64 / 4.0);
         let may_finish = self.estimated_nodes.max(least_nodes) <= budget as f64;
+        // Without a limit, deepening need not keep a good move ready.
+        let max_ratio = if schedule == Schedule::Solve { 8 * MAX_RATIO } else { MAX_RATIO };
         let ratio = match may_finish {
             // Both estimates assume exponential growth, so they are far too high for a narrow game.
             _ if is_narrow(depth, deepening) => MAX_RATIO,
@@ -215,8 +217,8 @@ impl SolverTurns {
             _ if is_narrow(self.solved, self.nodes) => MAX_RATIO,
             false => MIN_RATIO,
             // The worse the solver's move order, the more likely deepening is to finish first. The
-            // ratio is lowest if half of the cutoffs are late, and highest if a fifth are.
-            true => ((0.25 / self.late_cutoff_rate.powi(4)) as u64).clamp(MIN_RATIO, MAX_RATIO),
+            // ratio is lowest if half of the cutoffs are late, and is 156 if a fifth are.
+            true => ((0.25 / self.late_cutoff_rate.powi(4)) as u64).clamp(MIN_RATIO, max_ratio),
         };
         deepening.saturating_mul(ratio)
     }
