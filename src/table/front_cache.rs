@@ -11,7 +11,7 @@ const COSTLY_NODES: u64 = 100;
 /// An entry in the table of one thread costs about as much time as this many nodes.
 pub(super) const LOCAL_ENTRY_COST: u64 = 5;
 /// The same for a shared table, whose entries need locks and travel between cores.
-pub(super) const SHARED_ENTRY_COST: u64 = 32;
+pub(super) const SHARED_ENTRY_COST: u64 = 64;
 
 /// Holds the entries that are cheaper to compute again than to fetch from main memory or from
 /// another core. Each worker has its own cache.
