@@ -63,8 +63,8 @@ pub trait Puzzle: GameState {
     /// Whether a high or a low score is better.
     const AIM: Aim;
 
-    /// Whether a search fails with [`Error::NegativeCost`](crate::Error::NegativeCost) when it meets
-    /// a negative score. Set it if the bound assumes that there is none, as the bound of
+    /// Whether a search fails with [`Error::NegativeCost`](crate::Error::NegativeCost) when it
+    /// meets a negative score. Set it if the bound assumes that there is none, as the bound of
     /// [`cheapest_path`](crate::cheapest_path) does. A wrapper of a puzzle must forward it.
     ///
     /// ```

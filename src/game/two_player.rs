@@ -105,8 +105,8 @@ pub trait TwoPlayer: GameState {
     /// square. Small numbers take less memory.
     ///
     /// A move without a slot keeps its place in the order. So give no slot to the moves that
-    /// `moves` already orders well, such as captures. Slots change the time of a search, and never
-    /// a proven value.
+    /// `moves` already orders well, such as captures. A selective search does not reduce such a
+    /// move either. Slots change the time of a search, and never a proven value.
     #[doc(alias = "history heuristic", alias = "killer move", alias = "move ordering")]
     fn move_slot(&self, mv: Self::Move) -> Option<u16> {
         let _ = mv;
@@ -140,8 +140,8 @@ pub trait TwoPlayer: GameState {
     }
 
     /// Whether the mover must answer a threat, as in check. A
-    /// [`selective`](crate::AlphaBeta::selective) search then looks one move deeper, reduces no
-    /// move, and does not stand pat.
+    /// [`selective`](crate::AlphaBeta::selective) search then reduces no move. Up to twice the
+    /// depth of its iteration, it also looks one move deeper and does not stand pat.
     #[doc(alias = "check extension", alias = "in check")]
     fn is_forcing(&self) -> bool {
         false

@@ -54,7 +54,8 @@ impl<M: Copy> Verdict<M> {
     /// Plays the moves on `game`, checks each and the value, and takes them back.
     ///
     /// If [`repetition_draws`](TwoPlayer::repetition_draws) is true, a line of value 0 may stop
-    /// before the game is over. The replay has no keys, so it does not check that a position repeats.
+    /// before the game is over. The replay has no keys, so it does not check that a position
+    /// repeats.
     ///
     /// # Errors
     ///

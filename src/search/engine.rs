@@ -9,21 +9,21 @@ use crate::run::{Error, Limits, Report};
 /// A search that an [`Engine`] can run.
 pub(crate) trait Strategy<G: GameState>: Search<G> {
     /// What lasts from one move to the next.
-    type Knowledge;
+    type State;
 
     /// Searches the current position. `limits` are those that the user gave to [`Engine::think`].
     fn think(
         &self,
-        knowledge: &mut Self::Knowledge,
+        state: &mut Self::State,
         game: &mut G,
         limits: Limits,
     ) -> Result<Report<Self::Answer>, Error>;
 
     /// Called before `mv` is applied.
-    fn note_move(_: &mut Self::Knowledge, _game: &G, _mv: G::Move) {}
+    fn note_move(_: &mut Self::State, _game: &G, _mv: G::Move) {}
 
     /// Called after a move is undone.
-    fn note_take_back(_: &mut Self::Knowledge, _game: &G) {}
+    fn note_take_back(_: &mut Self::State, _game: &G) {}
 }
 
 /// An opponent for one game, which keeps its transposition table from move to move.
@@ -59,13 +59,13 @@ pub struct Engine<G: GameState, S: Strategy<G>> {
     pub(super) game: G,
     played: Vec<(G::Move, G::Undo)>,
     pub(super) search: S,
-    pub(super) knowledge: S::Knowledge,
+    pub(super) state: S::State,
 }
 
 #[expect(private_bounds, reason = "`Strategy` only lists the searches that have an engine")]
 impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
-    pub(super) fn new(game: G, search: S, knowledge: S::Knowledge) -> Self {
-        Self { game, played: Vec::new(), search, knowledge }
+    pub(super) fn new(game: G, search: S, state: S::State) -> Self {
+        Self { game, played: Vec::new(), search, state }
     }
 
     /// Searches the current position, and plays nothing. The statistics are those of this call.
@@ -78,7 +78,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     ///
     /// As for [`Search::search`].
     pub fn think(&mut self, limits: Limits) -> Result<Report<<S as Search<G>>::Answer>, Error> {
-        self.search.think(&mut self.knowledge, &mut self.game, limits)
+        self.search.think(&mut self.state, &mut self.game, limits)
     }
 
     /// Plays a move of either side, or an outcome of chance.
@@ -90,7 +90,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
         if !self.is_legal(mv) {
             return Err(Error::IllegalMove { index: self.played.len(), name: format!("{mv:?}") });
         }
-        S::note_move(&mut self.knowledge, &self.game, mv);
+        S::note_move(&mut self.state, &self.game, mv);
         self.played.push((mv, self.game.apply(mv)));
         Ok(())
     }
@@ -99,7 +99,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     pub fn take_back(&mut self) -> Option<G::Move> {
         let (mv, undo) = self.played.pop()?;
         self.game.undo(mv, undo);
-        S::note_take_back(&mut self.knowledge, &self.game);
+        S::note_take_back(&mut self.state, &self.game);
         Some(mv)
     }
 
@@ -112,7 +112,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     /// not be among `moves`, and `undo` need not work after it, so the caller gives the positions.
     #[cfg(feature = "cli")]
     pub(crate) fn go_on_to(&mut self, mv: G::Move, after: G) -> G {
-        S::note_move(&mut self.knowledge, &self.game, mv);
+        S::note_move(&mut self.state, &self.game, mv);
         std::mem::replace(&mut self.game, after)
     }
 
@@ -120,7 +120,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     #[cfg(feature = "cli")]
     pub(crate) fn go_back_to(&mut self, before: G) {
         self.game = before;
-        S::note_take_back(&mut self.knowledge, &self.game);
+        S::note_take_back(&mut self.state, &self.game);
     }
 
     fn is_legal(&self, mv: G::Move) -> bool {

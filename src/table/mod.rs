@@ -11,7 +11,8 @@
 //!
 //! Every table compares whole keys, so a hash collision costs time and never an answer. A table
 //! starts empty and grows to the memory limit. Its replacement scheme then evicts the entries that
-//! took the least work to compute, or that are old. A table borrows nothing, so it can outlive a search.
+//! took the least work to compute, or that are old. A table borrows nothing, so it can outlive a
+//! search.
 //!
 //! A search that only goes forwards has a [`ClosedSet`] or another [`DuplicateDetector`] instead.
 

@@ -145,7 +145,8 @@ impl<G: TwoPlayer, S: Negamax<G>, M: TranspositionTable<G, S::Entry>> CutoffDfs<
         depth: usize,
         may_defer: bool,
     ) -> Result<S::Value, Halt> {
-        // Step 1. Return if the game is over or repeats, or on a cutoff by its range or standing pat.
+        // Step 1. Return if the game is over or repeats, or on a cutoff by its range or standing
+        // pat.
         let mut node = match self.search.enter(game, window, depth) {
             Continue(node) => node,
             Break(value) => return Ok(value),

@@ -186,8 +186,8 @@ impl Keyed for Chess {
     type Key = [u64; 4];
 
     /// Three bits number the pieces from 1 to 6. The number 7 is a rook that may castle or, on a
-    /// middle rank, a pawn that can be captured en passant. The fourth bit marks White's pieces, and
-    /// is inverted if Black is to move. The empty squares show whether it is.
+    /// middle rank, a pawn that can be captured en passant. The fourth bit marks White's pieces,
+    /// and is inverted if Black is to move. The empty squares show whether it is.
     fn key(&self) -> [u64; 4] {
         let [pawns, knights, bishops, rooks, queens, kings] =
             Piece::ALL.map(|piece| self.0.pieces(piece).0);

@@ -14,7 +14,8 @@ fn is_diagram(row: Row) -> bool {
 }
 
 impl Chess {
-    /// A value and its line in the words of UCI, for the mover: `cp 35 pv e2e4` or `mate -1 pv ...`.
+    /// A value and its line in the words of UCI, for the mover: `cp 35 pv e2e4` or `mate -1 pv
+    /// ...`.
     pub(super) fn describe(&self, value: i32, line: &[Move]) -> String {
         let (mut game, mut names) = (self.clone(), String::new());
         for &mv in line {

@@ -120,7 +120,8 @@ fn mcts_accepts_tight_ranges_whatever_the_payoffs_are() {
     for seed in seeds(400) {
         let rng = &mut Rng::with_seed(seed);
         let game = StochasticGraph::<f64>::acyclic(rng, 12).with_ranges(rng, 1.0);
-        // A potential changes the rewards and the values by large amounts, which cancel on each line.
+        // A potential changes the rewards and the values by large amounts, which cancel on each
+        // line.
         let mut potential = |_| if rng.bool() { 0.0 } else { (rng.f64() - 0.5) * 1e9 };
         let potentials: Vec<f64> = game.positions.iter().map(&mut potential).collect();
         let expected = game.value_iteration([0.0; 4])[0][0] + potentials[0];

@@ -80,6 +80,40 @@ fn every_proof_in_a_game_with_points_agrees_with_minimax() {
     assert!(proofs > 10_000, "{proofs}");
 }
 
+/// Such threads share a table by the path from the root, which holds only for one root.
+#[test]
+fn threads_without_keys_take_no_value_from_an_earlier_root() {
+    for seed in seeds(300) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut engine = AlphaBeta::new().threads(2).engine(Graph::<true>::two_player(rng, 20));
+        while engine.game().result().is_none() {
+            let verdict = engine.think(Limits::new()).unwrap().proven().unwrap();
+            assert_eq!(verdict.value, minimax(engine.game(), usize::MAX), "seed {seed}");
+            engine.play(rng.usize(engine.game().moves())).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_winner_avoids_the_played_positions() {
+    // From position 4, the quickest win goes back to position 1. The way through 5 is clean.
+    let next: [&[usize]; 11] =
+        [&[1], &[2], &[10, 3], &[4], &[1, 5], &[6], &[7], &[8], &[9], &[10], &[]];
+    for largest in [1, 100] {
+        let position = |to: &[usize]| Position {
+            range: -largest..=largest,
+            ..Position::new(to.iter().map(|&to| (to, 0)).collect(), to.is_empty().then_some(1))
+        };
+        let mut game = Graph::new(next.map(position).to_vec());
+        game.repetition_draws = true;
+        let mut engine = engine(game);
+        [0, 0, 1, 0].into_iter().try_for_each(|mv| engine.play(mv)).unwrap();
+        assert_eq!(engine.think(Limits::new()).unwrap().proven().unwrap().moves, [0, 0, 0]);
+        let guess = engine.think(Limits::new().nodes(20_000)).unwrap().answer;
+        assert_eq!((guess.value, guess.moves[0]), (1, 1), "{largest}");
+    }
+}
+
 #[test]
 fn a_proof_stays_along_its_line_and_costs_no_node() {
     for seed in seeds(300) {
@@ -91,6 +125,11 @@ fn a_proof_stays_along_its_line_and_costs_no_node() {
             let report = engine.think(Limits::new().nodes(0)).unwrap();
             assert_eq!((report.status, report.stats.nodes), (Status::Proven, 0), "seed {seed}");
             assert_agrees(&report, engine.game(), &endings, true, seed);
+            let only_depth: Vec<_> = engine.depths(Limits::new().nodes(0)).flatten().collect();
+            assert!(
+                matches!(&only_depth[..], [only] if only.answer == report.answer),
+                "seed {seed}"
+            );
         }
     }
 }

@@ -145,6 +145,14 @@ fn a_game_with_points_is_played_under_a_limit_and_refused_without_one() {
 }
 
 #[test]
+fn without_keys_a_repetition_ends_at_the_memory_limit() {
+    let mut game = Graph::<true>::ring(4, 2);
+    game.repetition_draws = true;
+    let mut search = AlphaBeta::new().limits(Limits::new().memory(1 << 20));
+    assert_eq!(search.solve(&mut game), Err(Error::Stopped(Limit::Memory)));
+}
+
+#[test]
 fn a_game_too_large_for_the_memory_ends_at_that_limit() {
     let mut game = Graph::<true>::ring(100_000, 2);
     game.repetition_draws = true;

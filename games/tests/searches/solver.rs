@@ -92,7 +92,8 @@ fn nodes_to_win(mut search: impl Search<Hex, Answer = Verdict<u8>>, game: Hex) -
     nodes
 }
 
-/// Without slots the solver alone needs nearly four million nodes, even if it stores every position.
+/// Without slots the solver alone needs nearly four million nodes, even if it stores every
+/// position.
 #[test]
 fn an_unlimited_search_finds_a_short_win_as_a_limited_one_does() {
     for has_slots in [false, true] {

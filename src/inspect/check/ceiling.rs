@@ -17,8 +17,8 @@ pub(super) struct Ceiling {
 }
 
 impl Ceiling {
-    /// The fault of the play `line`, which scores `total`. The bound was given in `state`, where the
-    /// play had scored `before`.
+    /// The fault of the play `line`, which scores `total`. The bound was given in `state`, where
+    /// the play had scored `before`.
     pub(super) fn fault<G: GameState + Debug>(
         self,
         rules: &Rules<G>,

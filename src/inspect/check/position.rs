@@ -23,7 +23,8 @@ impl<G: GameState + Clone + PartialEq + Debug> PositionTest<'_, G> {
         RawFault { kind, advice: None, moves: Vec::new(), detail, other: None }
     }
 
-    /// Tests the moves, outcomes, payoffs, priors and null move, and that a second look gives the same view.
+    /// Tests the moves, outcomes, payoffs, priors and null move, and that a second look gives the
+    /// same view.
     pub(super) fn test_view(&self) -> Result<(), RawFault<G::Move>> {
         let (view, moves) = (self.view, &self.view.moves);
         if let Some(difference) = view.difference(&self.rules.view(self.game, MAX_CHECKED_MOVES)) {

@@ -2,36 +2,32 @@
 
 use super::AlphaBeta;
 use super::depths::each_depth;
-use super::lines::RootLine;
 use super::mode::Mode;
-use super::range::seen_by;
 use super::schedule::Schedule;
 use super::searcher::Searcher;
 use crate::game::TwoPlayer;
-use crate::run::{Error, Limits, Report, Settings, Status, Verdict};
+use crate::run::{Error, Limits, Report, Settings, Verdict};
 use crate::search::engine::{Engine, Strategy};
 use crate::table::KeySource;
 
 /// What an engine keeps from one move to the next.
 #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
-pub(crate) struct Knowledge<G: TwoPlayer, M: Mode<G>> {
+pub(crate) struct EngineState<G: TwoPlayer, M: Mode<G>> {
     searcher: Searcher<G, M>,
     /// The memory limit that the searcher was made with.
     memory: Option<usize>,
-    /// The rest of the last proven verdict, while the game follows its line. The table alone may
-    /// lose a proof, and needs a search to give the line again.
-    proven: Option<Verdict<G::Move>>,
 }
 
 #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
-impl<G: TwoPlayer, M: Mode<G>> Knowledge<G, M> {
-    fn restart(&mut self, settings: &Settings) {
+impl<G: TwoPlayer, M: Mode<G>> EngineState<G, M> {
+    fn restart(&mut self, settings: &Settings, heeds_history: bool) {
         if settings.limits.memory != self.memory {
-            let played = self.searcher.played.clone();
-            self.searcher = Searcher::new(settings, self.searcher.options, None);
-            (self.searcher.played, self.memory) = (played, settings.limits.memory);
+            let new = Searcher::new(settings, self.searcher.options, None);
+            let Searcher { played, proven, .. } = std::mem::replace(&mut self.searcher, new);
+            (self.searcher.played, self.searcher.proven) = (played, proven);
+            self.memory = settings.limits.memory;
         }
-        self.searcher.restart(settings);
+        self.searcher.restart(settings, heeds_history);
     }
 
     /// Counts the current position once more or once less among those that were played.
@@ -48,8 +44,8 @@ impl<M, T> AlphaBeta<M, T> {
     /// An opponent that plays `game` with this search, and always takes the
     /// [`quickest`](Self::quickest) win. See [`Engine`].
     ///
-    /// It keeps its table, its killer and history heuristics, and the positions played, which count
-    /// for [`repetition_draws`](TwoPlayer::repetition_draws).
+    /// It keeps its history heuristic and, if it is [`memoized`](Self::memoized), its table and the
+    /// positions played, which count for [`repetition_draws`](TwoPlayer::repetition_draws).
     #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
     pub fn engine<G: TwoPlayer>(self, game: G) -> Engine<G, Self>
     where
@@ -57,8 +53,8 @@ impl<M, T> AlphaBeta<M, T> {
     {
         let search = self.quickest();
         let searcher = Searcher::new(&search.settings, search.options, None);
-        let knowledge = Knowledge { searcher, memory: search.settings.limits.memory, proven: None };
-        Engine::new(game, search, knowledge)
+        let state = EngineState { searcher, memory: search.settings.limits.memory };
+        Engine::new(game, search, state)
     }
 }
 
@@ -73,8 +69,8 @@ where
         &mut self,
         limits: Limits,
     ) -> impl Iterator<Item = Result<Report<Verdict<G::Move>>, Error>> {
-        self.knowledge.restart(&self.search.settings.for_call(limits));
-        each_depth::<G, (M, T)>(&mut self.knowledge.searcher, &mut self.game)
+        self.state.restart(&self.search.settings.for_call(limits), true);
+        each_depth::<G, (M, T)>(&mut self.state.searcher, &mut self.game)
     }
 }
 
@@ -82,49 +78,42 @@ impl<G: TwoPlayer, M, T> Strategy<G> for AlphaBeta<M, T>
 where
     (M, T): Mode<G>,
 {
-    type Knowledge = Knowledge<G, (M, T)>;
+    type State = EngineState<G, (M, T)>;
 
     fn think(
         &self,
-        knowledge: &mut Self::Knowledge,
+        state: &mut Self::State,
         game: &mut G,
         limits: Limits,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
         let settings = self.settings.for_call(limits);
-        knowledge.restart(&settings);
-        let Knowledge { searcher, proven, .. } = knowledge;
         let schedule = match Schedule::new(self.options.depth, &settings.limits) {
             // An engine that ponders wants a good move more than a proof.
             Schedule::OpenEnded if settings.limits.cancel.is_some() => Schedule::Play,
             schedule => schedule,
         };
-        let outcome = searcher.ask_for_best_move(game).and_then(|()| {
-            if let (Some(verdict), Some(root)) = (proven.take(), searcher.root_moves.first_mut()) {
-                let value = seen_by(game.turn(), verdict.value.into());
-                root.line = RootLine::proven(value, verdict.moves);
-            }
-            searcher.think(game, schedule, &settings.limits)
-        });
-        let report = searcher.report_best(game, outcome)?;
-        // The line of a draw by repetition has no end, and its rest would not repeat.
-        let is_endless = game.repetition_draws() && report.answer.value == 0;
-        *proven = (report.status == Status::Proven && !is_endless).then(|| report.answer.clone());
-        Ok(report)
+        state.restart(&settings, matches!(schedule, Schedule::Play | Schedule::Deepen));
+        let searcher = &mut state.searcher;
+        let outcome = searcher
+            .ask_for_best_move(game)
+            .and_then(|()| searcher.think(game, schedule, &settings.limits));
+        searcher.report_best(game, outcome)
     }
 
-    fn note_move(knowledge: &mut Self::Knowledge, game: &G, mv: G::Move) {
-        knowledge.count_position(game, 1);
-        knowledge.proven = knowledge.proven.take().and_then(|Verdict { value, moves, .. }| {
-            let rest = value.checked_sub(game.points(mv))?;
-            // The line is the quickest only for the player whom its value favours.
-            let is_same_winner = rest == 0 || rest.signum() == value.signum();
-            let later = moves.strip_prefix(&[mv]).filter(|_| is_same_winner)?;
-            Some(Verdict::new(rest, later.to_vec()))
-        });
+    fn note_move(state: &mut Self::State, game: &G, mv: G::Move) {
+        state.count_position(game, 1);
+        state.searcher.proven =
+            state.searcher.proven.take().and_then(|Verdict { value, moves, .. }| {
+                let rest = value.checked_sub(game.points(mv))?;
+                // The line is the quickest only for the player whom its value favours.
+                let is_same_winner = rest == 0 || rest.signum() == value.signum();
+                let later = moves.strip_prefix(&[mv]).filter(|_| is_same_winner)?;
+                Some(Verdict::new(rest, later.to_vec()))
+            });
     }
 
-    fn note_take_back(knowledge: &mut Self::Knowledge, game: &G) {
-        knowledge.count_position(game, -1);
-        knowledge.proven = None;
+    fn note_take_back(state: &mut Self::State, game: &G) {
+        state.count_position(game, -1);
+        state.searcher.proven = None;
     }
 }

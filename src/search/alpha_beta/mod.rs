@@ -55,9 +55,9 @@ use searcher::{Options, Searcher};
 /// With no depth or limit it solves the game. With a [`depth`](Self::depth), or a limit of time or
 /// nodes, it uses iterative deepening: it searches ever deeper, guesses with the heuristic
 /// [`evaluate`](TwoPlayer::evaluate) at the horizon, and stops as soon as the value is proven.
-/// Under a limit alone it also tries to solve the game outright, with up to half of the budget while
-/// that looks enough to finish. A long memoized search with no limit also takes turns at deepening,
-/// which finds a short win sooner.
+/// Under a limit alone it also tries to solve the game outright, with up to half of the budget
+/// while that looks enough to finish. A long memoized search with no limit also takes turns at
+/// deepening, which finds a short win sooner.
 ///
 /// The verdict is proven only if it depends on no guess. A stopped search still has a legal first
 /// move: the best move of [the last depth finished](crate::Stats::finished_depth), or a move that a

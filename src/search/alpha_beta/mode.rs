@@ -24,7 +24,8 @@ type Shared<G, S, N> =
     Runner<G, S, TableHandle<N, <N as KeySource<G>>::Key, <S as Negamax<G>>::Entry>>;
 
 /// The type parameters `(M, T)` of an `AlphaBeta` that can search `G`. Each runner's table takes
-/// its bytes from `memory`. The runners are not boxed, so that an `Engine` is `Send` if its game is.
+/// its bytes from `memory`. The runners are not boxed, so that an `Engine` is `Send` if its game
+/// is.
 pub(super) trait Mode<G: TwoPlayer> {
     type Keys: KeySource<G>;
     type Pvs: Run<G, RootSearch<G::Move, KeyOf<G, Self>>>;

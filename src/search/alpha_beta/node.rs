@@ -1,6 +1,6 @@
 //! What principal variation search passes down to a position, holds there, and returns.
 
-use super::entry::Guesses;
+use super::entry::{Bound, Entry, Guess, Guesses};
 use super::range::{INFINITY, ValueRange, seen_by};
 use super::scale::Scale;
 use super::selective::{NULL_CUTOFF_REDUCTION, late_move_reduction, null_move_reduction};
@@ -113,10 +113,10 @@ pub(super) struct PvsNode<M> {
     /// Whether the search is selective and the mover must answer a threat.
     pub(super) is_forcing: bool,
     /// How far the evaluation is above the null window, or 0 if futility pruning has not asked.
-    pub(super) lead: f32,
+    pub(super) eval_gap: f32,
 }
 
-impl<M> PvsNode<M> {
+impl<M: Copy> PvsNode<M> {
     /// `window` is from the side of `turn`.
     #[inline(always)]
     pub(super) fn new(turn: Player, window: SearchWindow, range: ValueRange, scale: Scale) -> Self {
@@ -137,8 +137,41 @@ impl<M> PvsNode<M> {
             stage: Stage::FullWindow,
             searched: 0,
             is_forcing: false,
-            lead: 0.0,
+            eval_gap: 0.0,
         }
+    }
+
+    /// Takes over what the table knows about the position.
+    #[inline(always)]
+    pub(super) fn read_entry(&mut self, entry: Entry<M>, scale: Scale) {
+        let (mut low, mut high) = entry.proven;
+        if entry.scale == scale {
+            self.guesses = entry.guesses;
+        } else {
+            // An entry from before the winner was known is still true in whole points.
+            let range = ValueRange::new(entry.scale.to_points(low), entry.scale.to_points(high));
+            (low, high) = scale.bounds(range, self.turn);
+        }
+        (self.low, self.high) = (self.low.max(low), self.high.min(high));
+        self.best_move = entry.best_move;
+    }
+
+    /// The table entry of a settled node. What is not proven about its value is stored as a guess.
+    #[inline(always)]
+    pub(super) fn to_entry(self, scale: Scale) -> Entry<M> {
+        let Self { best, proof, mut guesses, best_move, .. } = self;
+        let bound = match best {
+            _ if best >= self.beta => Bound::Lower,
+            _ if best <= self.alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+        if bound != Bound::Upper && !proof.lower || bound != Bound::Lower && !proof.upper {
+            let depth_left = self.depth_left.min(u16::MAX.into()) as u16;
+            guesses.add(Guess { value: best, depth_left, bound });
+        }
+        let low = if proof.lower { best } else { self.low };
+        let high = if proof.upper { best } else { self.high };
+        Entry { proven: (low, high), guesses, scale, best_move }
     }
 
     /// Alpha and beta for the next move. They stay one sub-point outside the proven bounds, so that

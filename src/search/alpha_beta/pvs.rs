@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::mem::replace;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::entry::{Bound, Entry, Guess};
+use super::entry::Entry;
 use super::history::History;
 use super::lines::{PvTable, RootLine};
 use super::node::{NO_HORIZON, NO_LINE, NodeValue, Proof, PvsNode, SearchWindow, Stage};
@@ -142,7 +142,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
             return Break(node.without_line(node.guess(0, scale), Proof::NONE));
         }
         // Extensions end at twice the depth of the iteration, because threats may never end.
-        node.is_forcing = game.is_forcing() && self.plan.is_selective;
+        node.is_forcing = self.plan.is_selective && game.is_forcing();
         if !node.is_forcing {
             node.depth_left -= window.reduction;
         } else if depth <= 2 * self.plan.depth as usize {
@@ -167,16 +167,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
     /// Step 3.
     #[inline(always)]
     fn use_entry(&self, node: &mut Self::Node, entry: Self::Entry) -> Option<NodeValue> {
-        let ((mut low, mut high), scale) = (entry.proven, self.plan.scale);
-        if entry.scale == scale {
-            node.guesses = entry.guesses;
-        } else {
-            // An entry from before the winner was known is still true in whole points.
-            let range = ValueRange::new(entry.scale.to_points(low), entry.scale.to_points(high));
-            (low, high) = scale.bounds(range, node.turn);
-        }
-        (node.low, node.high) = (node.low.max(low), node.high.min(high));
-        node.best_move = entry.best_move;
+        node.read_entry(entry, self.plan.scale);
         node.proven_cutoff().or_else(|| match self.plan.goal {
             Goal::ValueAndLine => {
                 let guess = node.guesses.cutoff(node.alpha, node.beta, node.depth_left)?;
@@ -206,8 +197,8 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         }
         let eval = node.guess(game.evaluate(), scale);
         if eval >= node.beta || self.is_eval_quiet {
-            node.lead = (eval - node.alpha) as f32 - 0.5;
-            if self.history.margins.is_futile(node.lead, node.depth_left) {
+            node.eval_gap = (eval - node.alpha) as f32 - 0.5;
+            if self.history.margins.is_futile(node.eval_gap, node.depth_left) {
                 self.pruned += 1;
                 return Break(node.without_line(eval, Proof::NONE));
             }
@@ -248,6 +239,11 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
         node: &mut Self::Node,
         mv: G::Move,
     ) -> Result<(i32, SearchWindow), Halt> {
+        // Where a game gives slots, the moves without one are its best, such as captures.
+        if node.stage == Stage::Reduced && !self.history.is_empty() && game.move_slot(mv).is_none()
+        {
+            node.stage = Stage::Scout;
+        }
         let window = node.next_window();
         // The child counts only the points after this move.
         let points = if node.stage == Stage::NullMove { 0 } else { game.points(mv) };
@@ -352,26 +348,12 @@ impl<G: TwoPlayer, N: KeySource<G>> Negamax<G> for Pvs<G::Move, N, N::Key> {
             self.pruned += 1;
             self.late_cutoffs += u64::from(node.searched > 1);
         }
-        if node.lead != 0.0 && (node.lead > 0.0) != node.is_cutoff() {
-            self.history.margins.note_error(node.lead, node.depth_left);
+        if node.eval_gap != 0.0 && (node.eval_gap > 0.0) != node.is_cutoff() {
+            self.history.margins.note_error(node.eval_gap, node.depth_left);
         }
         node.settle(self.plan.scale);
-        let PvsNode { best, line, proof, best_move, .. } = *node;
-        let bound = match best {
-            _ if best >= node.beta => Bound::Lower,
-            _ if best <= node.alpha => Bound::Upper,
-            _ => Bound::Exact,
-        };
-        if bound != Bound::Upper && !proof.lower || bound != Bound::Lower && !proof.upper {
-            let depth_left = node.depth_left.min(u16::MAX.into()) as u16;
-            node.guesses.add(Guess { value: best, depth_left, bound });
-        }
-        let low = if proof.lower { best } else { node.low };
-        let high = if proof.upper { best } else { node.high };
-        (
-            NodeValue { line, ..node.without_line(best, proof) },
-            Entry { proven: (low, high), guesses: node.guesses, scale: self.plan.scale, best_move },
-        )
+        let value = NodeValue { line: node.line, ..node.without_line(node.best, node.proof) };
+        (value, node.to_entry(self.plan.scale))
     }
 
     fn finish(&mut self, root: &Self::Node) -> Result<(), Halt> {

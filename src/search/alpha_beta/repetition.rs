@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use ahash::RandomState;
 
-use crate::table::SEEDS;
+use super::lines::RootLine;
+use crate::game::TwoPlayer;
+use crate::table::{KeySource, SEEDS};
 
 /// The positions at the start of a line that are kept. Each new position is compared with all of
 /// them, so to keep more would make a deep search quadratic.
@@ -33,9 +35,32 @@ impl<K: Eq + Hash> PlayedPositions<K> {
 
     /// Counts one occurrence more or one less. No search may be running.
     pub(super) fn add(&mut self, key: K, change: i32) {
-        if let Some(counts) = Arc::get_mut(&mut self.0) {
-            let count = counts.entry(key).or_insert(0);
-            *count = count.saturating_add_signed(change);
+        let counts = Arc::get_mut(&mut self.0).expect("only a running search shares the positions");
+        let count = counts.entry(key).or_insert(0);
+        *count = count.saturating_add_signed(change);
+    }
+
+    /// Whether these positions give the mover a reason to pass over a proven `line`: a win that
+    /// goes through one of them, or a loss where a move to one of them would draw.
+    pub(super) fn contradict<G, N>(&self, game: &mut G, line: &RootLine<G::Move>) -> bool
+    where
+        G: TwoPlayer,
+        N: KeySource<G, Key = K>,
+    {
+        let meets_one = |game: &mut G, moves: &[G::Move]| {
+            let mut undos = Vec::new();
+            let meets_one = moves.iter().any(|&mv| {
+                undos.push((mv, game.apply(mv)));
+                N::key(game).is_some_and(|key| self.contains(&key))
+            });
+            undos.into_iter().rev().for_each(|(mv, undo)| game.undo(mv, undo));
+            meets_one
+        };
+        match line.value {
+            _ if self.0.is_empty() => false,
+            0 => false,
+            1.. => meets_one(game, &line.moves),
+            _ => game.moves().into_iter().any(|mv| meets_one(game, &[mv])),
         }
     }
 }

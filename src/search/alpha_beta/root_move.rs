@@ -6,6 +6,8 @@ use super::scale::Scale;
 use super::solver::Bracket;
 use crate::game::TwoPlayer;
 use crate::run::{Error, Verdict};
+use crate::search::retrograde::Tablebase;
+use crate::table::KeySource;
 
 /// The value of a move that has not been searched.
 const UNSEARCHED: i64 = i64::MIN;
@@ -54,6 +56,22 @@ impl<M: Copy> RootMove<M> {
     /// Whether a guess may replace the line. It must not lose any of a proven value.
     pub(super) fn accepts(&self, guess: &RootLine<M>) -> bool {
         !self.is_value_proven || guess.proof.lower && guess.value >= self.line.value
+    }
+
+    /// The verdict that `tablebase` has for the root, or for the given move.
+    pub(super) fn look_up<G: TwoPlayer<Move = M>, N: KeySource<G>>(
+        &self,
+        tablebase: &Tablebase<N::Key>,
+        game: &mut G,
+    ) -> Option<Verdict<M>> {
+        if !self.is_given_move {
+            return tablebase.verdict::<G, N>(game);
+        }
+        let mv = self.line.moves[0];
+        let undo = game.apply(mv);
+        let rest = tablebase.verdict::<G, N>(game);
+        game.undo(mv, undo);
+        rest.map(|rest| Verdict::new(rest.value, [vec![mv], rest.moves].concat()))
     }
 
     pub(super) fn verdict<G: TwoPlayer<Move = M>>(&self, game: &G) -> Result<Verdict<M>, Error> {

@@ -73,8 +73,10 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             return self.think_with_repetition(game, schedule == Schedule::Play);
         }
         let does_both = schedule != Schedule::Deepen;
-        // Without keys, a search with no horizon would follow a repetition until the memory is full.
-        let mut turns = (does_both && !game.repetition_draws()).then(SolverTurns::default);
+        // Without keys the solver follows a repetition until the memory is full. That ends a search
+        // that nothing else would end, but it is of no use to a player.
+        let is_futile = schedule == Schedule::Play && game.repetition_draws();
+        let mut turns = (does_both && !is_futile).then(SolverTurns::default);
         // Without a table, the solver would lose all its work at the end of each turn.
         let only_solves = schedule == Schedule::Solve && !M::Keys::TRANSPOSES;
         let mut steps = DeepeningSchedule::new();

@@ -11,7 +11,7 @@ use super::repetition::PlayedPositions;
 use super::root_move::RootMove;
 use super::runner::{Run, Workspace};
 use super::scale::Scale;
-use super::selective::is_selective_at;
+use super::selective::FULL_WIDTH_DEPTH;
 use super::solver::Bracket;
 use crate::game::TwoPlayer;
 use crate::run::{
@@ -34,6 +34,8 @@ pub(super) struct Options {
 /// Owns the transposition tables and the move history. The game is lent to each call.
 pub(super) struct Searcher<G: TwoPlayer, M: Mode<G>> {
     pub(super) options: Options,
+    /// The iterations up to this depth are not selective.
+    full_width_depth: u32,
     threads: usize,
     pvs: M::Pvs,
     /// The budget of the table of `pvs`, while that table must leave room for the solver's.
@@ -43,6 +45,12 @@ pub(super) struct Searcher<G: TwoPlayer, M: Mode<G>> {
     pub(super) played: PlayedPositions<KeyOf<G, M>>,
     /// What retrograde analysis has found. An engine keeps it while it has the current position.
     pub(super) tablebase: Option<Tablebase<KeyOf<G, M>>>,
+    /// Whether a proof that the positions played contradict is left aside, because a limit ends the
+    /// search and a good move matters more.
+    heeds_history: bool,
+    /// The last proven verdict, for an engine whose game follows its line. The table alone may lose
+    /// a proof, and needs a search to give the line again.
+    pub(super) proven: Option<Verdict<G::Move>>,
     /// The scale in which the search of each root move starts.
     scale: Scale,
     /// Whether the solver may not get to finish, and so should first find out who wins.
@@ -63,12 +71,15 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         let pvs_memory = solver.as_ref().and(memory_parts).map(|parts| memory.split_off(parts));
         Self {
             options,
+            full_width_depth: FULL_WIDTH_DEPTH,
             threads,
             pvs: M::pvs(threads, pvs_memory.as_ref().unwrap_or(&memory)),
             pvs_memory,
             solver,
             played: PlayedPositions::new(),
             tablebase: None,
+            heeds_history: false,
+            proven: None,
             scale: if options.quickest { Scale::QUICKEST } else { Scale::ANY_LENGTH },
             asks_who_wins: false,
             dropped_tables: Stats::default(),
@@ -85,11 +96,19 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
     }
 
     /// Begins another search of an engine. The table and the history stay, and age.
-    pub(super) fn restart(&mut self, settings: &Settings) {
+    pub(super) fn restart(&mut self, settings: &Settings, heeds_history: bool) {
+        self.heeds_history = heeds_history;
         // The table's guesses and lengths hold in one scale, so it stays while the winner does.
         let won = self.root_moves.first().filter(|root_move| root_move.line.has_proven_winner());
         self.scale = won.map_or(Scale::QUICKEST, |root_move| root_move.scale);
+        if !self.root_moves.is_empty() {
+            self.full_width_depth = 0;
+        }
         self.root_moves.clear();
+        // Without keys, threads share a table by the path from the root, which may have moved.
+        if !M::Keys::TRANSPOSES {
+            self.drop_table();
+        }
         self.pvs.age();
         self.dropped_tables = Stats::default();
         self.workspace.history.forget_killers();
@@ -97,10 +116,38 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
         (self.workspace.limiter, self.workspace.stats) = (settings.limiter(), Stats::default());
     }
 
-    /// Asks for one verdict, on the best of all the moves.
-    pub(super) fn ask_for_best_move(&mut self, game: &G) -> Result<(), Halt> {
+    /// Asks for one verdict, on the best of all the moves. An engine may know it already.
+    pub(super) fn ask_for_best_move(&mut self, game: &mut G) -> Result<(), Halt> {
         let first = std::iter::once_with(|| game.moves().into_iter().next()).flatten();
-        self.add_root_moves(game, first, false)
+        self.add_root_moves(game, first, false)?;
+        if let Some(verdict) = self.proven.take().filter(|_| !self.root_moves.is_empty()) {
+            self.take_proof(game, 0, verdict);
+        }
+        self.read_tablebase(game);
+        Ok(())
+    }
+
+    /// Gives a root move a proven verdict, unless the positions played speak against it.
+    pub(super) fn take_proof(&mut self, game: &mut G, index: usize, verdict: Verdict<G::Move>) {
+        let line = RootLine::proven(seen_by(game.turn(), verdict.value.into()), verdict.moves);
+        if !self.is_contradicted(game, &line) {
+            self.root_moves[index].line = line;
+        }
+    }
+
+    fn is_contradicted(&self, game: &mut G, line: &RootLine<G::Move>) -> bool {
+        self.heeds_history && self.played.contradict::<G, M::Keys>(game, line)
+    }
+
+    /// Gives each root move its verdict from the tablebase, or drops a tablebase that has none.
+    pub(super) fn read_tablebase(&mut self, game: &mut G) {
+        for index in 0..self.root_moves.len() {
+            let Some(tablebase) = &self.tablebase else { return };
+            match self.root_moves[index].look_up::<G, M::Keys>(tablebase, game) {
+                Some(verdict) => self.take_proof(game, index, verdict),
+                None => self.tablebase = None,
+            }
+        }
     }
 
     /// Adds a [`RootMove`] for each of `moves`, unless the game is over.
@@ -226,7 +273,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
             }
             let window = if value > 0 { (scaled - 1, INFINITY) } else { (-INFINITY, scaled + 1) };
             let whole = self.run_pvs(game, index, depth, Goal::ProvenLine, window)?;
-            if !whole.is_guess() {
+            if !whole.is_guess() && !self.is_contradicted(game, &whole) {
                 return Ok(whole);
             }
         }
@@ -244,7 +291,7 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
     ) -> Result<RootLine<G::Move>, Halt> {
         let RootMove { ref mut line, is_given_move, scale, is_value_proven, .. } =
             self.root_moves[index];
-        let is_selective = self.options.selective && is_selective_at(depth);
+        let is_selective = self.options.selective && depth > self.full_width_depth;
         let plan = Plan { depth, scale, goal, window, is_given_move, is_selective };
         let mut root = RootSearch::new(plan, line.moves[0], &self.played);
         let mut found = self.pvs.run(game, &mut root, &mut self.workspace);
@@ -319,13 +366,17 @@ impl<G: TwoPlayer, M: Mode<G>> Searcher<G, M> {
     /// The report after [`ask_for_best_move`](Self::ask_for_best_move). A game that is over has no
     /// root move, and its verdict is its result.
     pub(super) fn report_best(
-        &self,
+        &mut self,
         game: &mut G,
         outcome: Result<(), Halt>,
     ) -> Result<Report<Verdict<G::Move>>, Error> {
         let Report { mut answer, status, stats, .. } = self.report(game, outcome)?;
         let game_over = || Verdict::new(game.result().unwrap_or(0), Vec::new());
-        Ok(Report::new(answer.pop().unwrap_or_else(game_over), status, stats))
+        let verdict = answer.pop().unwrap_or_else(game_over);
+        // The line of a draw by repetition has no end, and its rest would not repeat.
+        let is_endless = game.repetition_draws() && verdict.value == 0;
+        self.proven = (status == Status::Proven && !is_endless).then(|| verdict.clone());
+        Ok(Report::new(verdict, status, stats))
     }
 
     pub(super) fn stats(&self) -> Stats {

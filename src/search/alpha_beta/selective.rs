@@ -4,8 +4,9 @@
 //! still sees each move, and proves what a full-width search proves. No rule knows the units of the
 //! game's evaluation. The constants are those that won matches at both chess and Othello.
 
-/// Iterations up to this depth are not selective. They are cheap, and find every win in two moves.
-const FULL_WIDTH_DEPTH: u32 = 3;
+/// The first search is not selective up to this depth, so it finds every win in two moves at once.
+/// Later searches of an engine need no such start: its table answers their first iterations.
+pub(super) const FULL_WIDTH_DEPTH: u32 = 3;
 /// The least depth left at which a null move is tried.
 pub(super) const NULL_MOVE_DEPTH: u32 = 2;
 /// The reduction of a position in which the null move has reached beta. If that leaves no depth,
@@ -22,10 +23,6 @@ const MARGIN_FACTOR: u32 = 4;
 /// The errors that must be seen before a margin is used, and the number that its mean reflects.
 const FEWEST_ERRORS: u8 = 8;
 const RECENT_ERRORS: u8 = 64;
-
-pub(super) fn is_selective_at(depth: u32) -> bool {
-    depth > FULL_WIDTH_DEPTH
-}
 
 /// The reduction of the search after a null move.
 #[inline(always)]
@@ -47,30 +44,30 @@ pub(super) fn late_move_reduction(depth_left: u32, searched: u8, is_pv_node: boo
 
 /// The margins of futility pruning, learned from the game, much as in `ProbCut`.
 ///
-/// A position's *lead* is its evaluation less the middle of its null window. The lead predicts on
-/// which side of the window the search will end. If the prediction fails, the size of the lead is
-/// an *error*. A position whose lead is far beyond the usual errors need not be searched.
+/// The *gap* of a position is its evaluation less the middle of its null window. The sign of the
+/// gap predicts on which side of the window the search will end. If the prediction fails, the size
+/// of the gap is an *error*. A position whose gap is far beyond the usual errors is not searched.
 #[derive(Clone, Default)]
 pub(super) struct FutilityMargins {
-    /// The mean and the number of the errors, by the depth left less 1 and by the sign of the lead.
+    /// The mean and the number of the errors, by the depth left less 1 and by the sign of the gap.
     errors: [[(f32, u8); 2]; FUTILITY_DEPTH],
 }
 
 impl FutilityMargins {
     #[inline(always)]
-    pub(super) fn is_futile(&self, lead: f32, depth_left: u32) -> bool {
+    pub(super) fn is_futile(&self, gap: f32, depth_left: u32) -> bool {
         self.errors.get(depth_left as usize - 1).is_some_and(|by_sign| {
-            let (mean, count) = by_sign[usize::from(lead > 0.0)];
-            count >= FEWEST_ERRORS && lead.abs() > mean * MARGIN_FACTOR as f32
+            let (mean, count) = by_sign[usize::from(gap > 0.0)];
+            count >= FEWEST_ERRORS && gap.abs() > mean * MARGIN_FACTOR as f32
         })
     }
 
     #[inline]
-    pub(super) fn note_error(&mut self, lead: f32, depth_left: u32) {
+    pub(super) fn note_error(&mut self, gap: f32, depth_left: u32) {
         if let Some(by_sign) = self.errors.get_mut(depth_left as usize - 1) {
-            let (mean, count) = &mut by_sign[usize::from(lead > 0.0)];
+            let (mean, count) = &mut by_sign[usize::from(gap > 0.0)];
             *count = RECENT_ERRORS.min(*count + 1);
-            *mean += (lead.abs() - *mean) / f32::from(*count);
+            *mean += (gap.abs() - *mean) / f32::from(*count);
         }
     }
 }

@@ -3,8 +3,8 @@
 mod acyclic;
 mod component;
 mod cyclic;
+mod engine;
 mod equation;
-mod knowledge;
 mod passes;
 
 use std::marker::PhantomData;
@@ -15,7 +15,7 @@ use crate::run::mode::{Cyclic, Memoized, Plain};
 use crate::run::{Advice, AdviceOn, Error, Report, Settings, limit_methods};
 use crate::walk::NO_HORIZON;
 use acyclic::MAX_DEPTH;
-use knowledge::{Knowledge, Mode};
+use engine::{EngineState, Mode};
 
 /// Finds the value of a [`GeneralGame`] by trying every move and every outcome.
 ///
@@ -183,15 +183,19 @@ impl<M> Expectimax<M> {
         M: Mode<G>,
         Self: Search<G, Answer = Advice<G::Move, G::Payoff>>,
     {
-        let knowledge = Knowledge::new(&self.settings, self.tolerance);
-        Engine::new(game, self, knowledge)
+        let state = EngineState::new(&self.settings, self.tolerance);
+        Engine::new(game, self, state)
     }
 
     fn think_once<G: GeneralGame>(&self, game: &mut G) -> Result<Report<AdviceOn<G>>, Error>
     where
         M: Mode<G>,
     {
-        Knowledge::new(&self.settings, self.tolerance).think::<M>(game, &self.settings, self.depth)
+        EngineState::new(&self.settings, self.tolerance).think::<M>(
+            game,
+            &self.settings,
+            self.depth,
+        )
     }
 }
 

@@ -213,9 +213,12 @@ impl<N, K: Eq + Hash, V: Copy> TableStats for TableHandle<N, K, V> {
         stats.table_bytes += self.table.bytes();
     }
 
-    /// To visit every bucket would take long, so later entries get a higher class instead.
+    /// To visit every bucket would take long, so later entries get a higher class instead. That
+    /// waits until the table is full, because the classes of entries that stay too long wrap
+    /// around.
     fn age(&mut self) {
-        self.counts = ProbeCounts::default();
-        self.table.epoch.fetch_add(AGEING, Relaxed);
+        if std::mem::take(&mut self.counts).evictions > 0 {
+            self.table.epoch.fetch_add(AGEING, Relaxed);
+        }
     }
 }

@@ -87,7 +87,7 @@ impl<G: GeneralGame + Keyed> Mode<G> for super::CyclicIfNeeded {
     }
 }
 
-pub(crate) struct Knowledge<G: GeneralGame, N: KeySource<G>> {
+pub(crate) struct EngineState<G: GeneralGame, N: KeySource<G>> {
     solvers: Solvers<G, N>,
     memory: Memory,
     memory_limit: Option<usize>,
@@ -98,7 +98,7 @@ pub(crate) struct Knowledge<G: GeneralGame, N: KeySource<G>> {
     earlier_depths: Vec<Option<u32>>,
 }
 
-impl<G: GeneralGame, N: KeySource<G>> Knowledge<G, N> {
+impl<G: GeneralGame, N: KeySource<G>> EngineState<G, N> {
     pub(super) fn new(settings: &Settings, tolerance: f64) -> Self {
         Self {
             solvers: Solvers { acyclic: None, cyclic: None, tolerance },
@@ -194,27 +194,27 @@ impl<G: GeneralGame, M: Mode<G>> Strategy<G> for Expectimax<M>
 where
     Self: Search<G, Answer = AdviceOn<G>>,
 {
-    type Knowledge = Knowledge<G, M::Keys>;
+    type State = EngineState<G, M::Keys>;
 
     fn think(
         &self,
-        knowledge: &mut Self::Knowledge,
+        state: &mut Self::State,
         game: &mut G,
         limits: Limits,
     ) -> Result<Report<AdviceOn<G>>, Error> {
-        knowledge.think::<M>(game, &self.settings.for_call(limits), self.depth)
+        state.think::<M>(game, &self.settings.for_call(limits), self.depth)
     }
 
-    fn note_move(knowledge: &mut Self::Knowledge, game: &G, _: G::Move) {
-        knowledge.earlier_depths.push(knowledge.proven_depth);
-        if let Some(depth @ 1..=MAX_DEPTH) = &mut knowledge.proven_depth
+    fn note_move(state: &mut Self::State, game: &G, _: G::Move) {
+        state.earlier_depths.push(state.proven_depth);
+        if let Some(depth @ 1..=MAX_DEPTH) = &mut state.proven_depth
             && matches!(game.to_move(), Turn::Player(_))
         {
             *depth -= 1;
         }
     }
 
-    fn note_take_back(knowledge: &mut Self::Knowledge, _: &G) {
-        knowledge.proven_depth = knowledge.earlier_depths.pop().flatten();
+    fn note_take_back(state: &mut Self::State, _: &G) {
+        state.proven_depth = state.earlier_depths.pop().flatten();
     }
 }
