@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::algorithm::Mode;
 use super::flags::Flags;
-use crate::parallel::Distribution;
+use crate::parallel::ResumeOptions;
 use crate::run::mode::{Plain, Threads};
 use crate::run::{Limits, Settings};
 use crate::search::{
@@ -26,7 +26,7 @@ pub struct Plan {
     pub(super) is_for_play: bool,
     pub(super) wants_stats: bool,
     pub(super) settings: Settings,
-    pub(super) distribution: Distribution,
+    pub(super) resume_options: ResumeOptions,
     pub(super) flags: Arc<Flags>,
 }
 
@@ -58,8 +58,8 @@ impl Plan {
         matches!(self.mode.variant, Some("top" | "each-move"))
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
-        self.distribution.clone()
+    pub(super) fn resume_options(&self) -> ResumeOptions {
+        self.resume_options.clone()
     }
 
     pub(super) fn dfs(&self) -> Dfs {
@@ -71,7 +71,7 @@ impl Plan {
     }
 
     pub(super) fn count(&self) -> Count<Plain, Threads> {
-        Count::new().with_settings(&self.settings).with_distribution(self.distribution())
+        Count::new().with_settings(&self.settings).with_resume_options(self.resume_options())
     }
 
     pub(super) fn astar(&self) -> AStar {

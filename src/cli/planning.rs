@@ -10,7 +10,7 @@ use super::console::Console;
 use super::flags::Flags;
 use super::plan::Plan;
 use super::program::{Offer, Program};
-use crate::parallel::Distribution;
+use crate::parallel::ResumeOptions;
 use crate::run::{Limits, Settings, workers};
 
 /// The options that select a variant of a search.
@@ -65,7 +65,7 @@ pub(super) fn plans(
         is_for_play: default_time.is_some(),
         wants_stats: args.has("stats"),
         settings: settings.clone(),
-        distribution: Distribution::NONE,
+        resume_options: ResumeOptions::NONE,
         flags: Arc::clone(flags),
     };
     Ok(offers.into_iter().map(plan).collect())

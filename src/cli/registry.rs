@@ -58,12 +58,12 @@ impl<G: Playable> Cli<G> {
         // This fixes their order in `--help` and in `compare`.
         self.program.searches = vec![dfs.clone(), ida.clone(), astar, beam.clone()];
         self.add(&dfs, PLAIN, |plan, game| {
-            plan.dfs().with_distribution(plan.distribution()).search(game)
+            plan.dfs().with_resume_options(plan.resume_options()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.dfs()))
         .add(&dfs, PLAIN.with("top"), |plan, game| plan.dfs().top(plan.top).search(game))
         .add(&ida, PLAIN, |plan, game| {
-            plan.ida().with_distribution(plan.distribution()).search(game)
+            plan.ida().with_resume_options(plan.resume_options()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.ida()))
         .add(&beam, PLAIN, |plan, game| plan.beam().search(game))
@@ -77,14 +77,14 @@ impl<G: Playable> Cli<G> {
     {
         let [dfs, ida, astar, beam] = &PUZZLE_SEARCHES.map(Algorithm::spec);
         self.add(dfs, MEMOIZED, |plan, game| {
-            plan.dfs().memoized().with_distribution(plan.distribution()).search(game)
+            plan.dfs().memoized().with_resume_options(plan.resume_options()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.dfs().memoized()))
         .add(dfs, MEMOIZED.with("top"), |plan, game| {
             plan.dfs().memoized().top(plan.top).search(game)
         })
         .add(ida, MEMOIZED, |plan, game| {
-            plan.ida().memoized().with_distribution(plan.distribution()).search(game)
+            plan.ida().memoized().with_resume_options(plan.resume_options()).search(game)
         })
         .recorded_by(|plan, game| tree(game, plan.ida().memoized()))
         .add(astar, MEMOIZED, |plan, game| plan.astar().search(game))

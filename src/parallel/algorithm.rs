@@ -1,14 +1,15 @@
 //! What a depth-first search of a puzzle must say about itself, so that any executor can run it.
 
 use super::Fork;
-use super::resumable::{Distribution, Resumable};
+use super::resumable::{Resumable, ResumeOptions};
 use crate::game::Puzzle;
 use crate::run::{Error, Halt, Memory, Report, Settings};
 use crate::table::Compact;
 use crate::walk::{Frame, Recurrence, ScoreVisitor, Walker};
 
 /// Makes one pass over the tree, on whatever workers the executor has.
-pub(crate) type Walk<'a, G, F> = &'a mut dyn FnMut(&mut Walker<G, F>, &mut G) -> Result<(), Halt>;
+pub(crate) type WalkTree<'a, G, F> =
+    &'a mut dyn FnMut(&mut Walker<G, F>, &mut G) -> Result<(), Halt>;
 
 /// `Dfs`, `IdaStar` or `Count`, apart from how it is run.
 pub(crate) trait Algorithm<G: Puzzle> {
@@ -22,7 +23,7 @@ pub(crate) trait Algorithm<G: Puzzle> {
     fn settings(&self) -> &Settings;
 
     #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "nothing is resumed"))]
-    fn distribution(&self) -> &Distribution;
+    fn resume_options(&self) -> &ResumeOptions;
 
     /// The name under which a checkpoint stores this search. It is part of the file format.
     #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "nothing is stored"))]
@@ -35,7 +36,7 @@ pub(crate) trait Algorithm<G: Puzzle> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
-        walk: Walk<'_, G, F>,
+        walk: WalkTree<'_, G, F>,
     ) -> Result<Report<Self::Answer>, Error>;
 }
 

@@ -49,7 +49,7 @@ where
 {
     fn execute(algorithm: &A, game: &mut G) -> Result<Report<A::Answer>, Error> {
         #[cfg(feature = "checkpoint")]
-        if algorithm.distribution().is_resumable() {
+        if algorithm.resume_options().is_resumable() {
             return super::resumable::execute_plain(algorithm, game);
         }
         let threads = algorithm.settings().threads;
@@ -73,7 +73,7 @@ where
 {
     fn execute(algorithm: &A, game: &mut G) -> Result<Report<A::Answer>, Error> {
         #[cfg(feature = "checkpoint")]
-        if algorithm.distribution().is_resumable() {
+        if algorithm.resume_options().is_resumable() {
             return super::resumable::execute_memoized(algorithm, game);
         }
         let threads = algorithm.settings().threads;

@@ -18,10 +18,10 @@ mod split;
 mod task;
 mod workers;
 
-pub(crate) use algorithm::{Algorithm, Walk};
+pub(crate) use algorithm::{Algorithm, WalkTree};
 pub(crate) use executor::Executor;
 pub(crate) use race::race;
-pub(crate) use resumable::{Distribution, checkpoint_methods};
+pub(crate) use resumable::{ResumeOptions, checkpoint_methods};
 pub(crate) use root_parallel::{Sampled, Sampler, root_parallel, sample_alone};
 
 use crate::run::Halt;
@@ -46,7 +46,7 @@ pub(crate) enum Part {
     /// The other worker has searched the whole tree.
     Whole,
     /// This worker has searched the other's part too, or will.
-    Needless,
+    Redundant,
     /// Neither has searched the whole tree, and the parts may overlap.
     Overlapping,
 }

@@ -1,9 +1,9 @@
 //! Stands in for `resumable` without the feature `checkpoint`, when a search stays in its process.
 
 #[derive(Clone, Debug)]
-pub(crate) struct Distribution;
+pub(crate) struct ResumeOptions;
 
-impl Distribution {
+impl ResumeOptions {
     pub(crate) const NONE: Self = Self;
 }
 

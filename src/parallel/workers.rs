@@ -104,10 +104,10 @@ impl Workers<'_> {
             leader.helper_stats.add_except_nodes_and_time(&stats);
             let part = match (outcome, ending) {
                 _ if !self.overlap => Part::Disjoint,
-                (Ok(()), _) => Part::Needless,
+                (Ok(()), _) => Part::Redundant,
                 (_, Ok(())) => Part::Whole,
                 // A saved count must match the leader's remainder, so it must be the leader's own.
-                _ if leader.slice.is_some() => Part::Needless,
+                _ if leader.slice.is_some() => Part::Redundant,
                 _ => Part::Overlapping,
             };
             let joined = leader.search.join(found, part);

@@ -48,7 +48,7 @@ pub enum Error {
         name: Option<String>,
         /// The move whose [`bound_from`](crate::Puzzle::bound_from) is wrong, or `None` if
         /// [`bound`](crate::Puzzle::bound) is.
-        bound_from: Option<String>,
+        from_move: Option<String>,
         /// What the bound says.
         bound: i128,
         /// What the rest of the play scores.
@@ -143,13 +143,13 @@ impl fmt::Display for Error {
             Self::WrongScore { claimed, replayed } => {
                 write!(f, "the line claims {claimed} but scores {replayed}")
             }
-            Self::WrongBound { index, name, bound_from, bound, rest } => {
+            Self::WrongBound { index, name, from_move, bound, rest } => {
                 f.write_str("not proven: the bound is wrong: ")?;
                 match name {
                     Some(name) => write!(f, "before move {} of the line, {name}, ", index + 1)?,
                     None => write!(f, "at the end of the line, after move {index}, ")?,
                 }
-                match bound_from {
+                match from_move {
                     Some(mv) => write!(f, "`bound_from({mv})` or `cut_off`")?,
                     None => f.write_str("`bound`")?,
                 }

@@ -1,11 +1,12 @@
 //! What a search returns.
 
+use std::fmt;
 use std::time::Duration;
 
 use super::{Error, Limit};
 
 /// An answer, whether it is proven, and what it cost.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
 pub struct Report<A> {
@@ -44,6 +45,18 @@ impl<A> Report<A> {
             Status::Stopped(limit) => Err(Error::Stopped(limit)),
             Status::WrongBound => Err(self.fault.map_or(Error::Inconsistent, |fault| *fault)),
         }
+    }
+}
+
+impl<A: fmt::Debug> fmt::Debug for Report<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { answer, status, stats, fault } = self;
+        let mut report = f.debug_struct("Report");
+        report.field("answer", answer).field("status", status).field("stats", stats);
+        if let Some(fault) = fault {
+            report.field("fault", fault);
+        }
+        report.finish()
     }
 }
 

@@ -90,8 +90,8 @@ fn test_bounds<G: Puzzle>(
                 && !G::AIM.means_unbounded::<G::Score>(bound) =>
         {
             let name = |mv: G::Move| format!("{mv:?}");
-            let (name, bound_from) = (next.map(name), from.map(name));
-            Err(Error::WrongBound { index, name, bound_from, bound, rest })
+            let (name, from_move) = (next.map(name), from.map(name));
+            Err(Error::WrongBound { index, name, from_move, bound, rest })
         }
         _ => Ok(()),
     };

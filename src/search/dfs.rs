@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::branch_and_bound::{Bounds, BranchAndBound, FindBest, OneBest, Pruner, report};
 use super::{Search, Top};
 use crate::game::Puzzle;
-use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
+use crate::parallel::{Algorithm, Executor, ResumeOptions, WalkTree, checkpoint_methods};
 use crate::run::gain::BestPlay;
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{Error, Memory, Report, Settings, Solution, limit_methods, mode_methods};
@@ -40,7 +40,7 @@ use crate::walk::{Frame, Walker};
 pub struct Dfs<M = Plain, T = OneThread> {
     settings: Settings,
     bounds: Bounds,
-    distribution: Distribution,
+    resume_options: ResumeOptions,
     mode: PhantomData<(M, T)>,
 }
 
@@ -51,7 +51,7 @@ impl Dfs {
         Self {
             settings: Settings::new(),
             bounds: Bounds::Optional,
-            distribution: Distribution::NONE,
+            resume_options: ResumeOptions::NONE,
             mode: PhantomData,
         }
     }
@@ -65,7 +65,7 @@ impl Default for Dfs {
 
 impl<M, T> Dfs<M, T> {
     limit_methods!();
-    mode_methods!(Dfs { bounds, distribution });
+    mode_methods!(Dfs { bounds, resume_options });
     checkpoint_methods!(Dfs);
 
     /// Whether to prune with the puzzle's bound. Turn it off to see what the bound saves.
@@ -105,8 +105,8 @@ impl<G: Puzzle, M, T> Algorithm<G> for Dfs<M, T> {
         &self.settings
     }
 
-    fn distribution(&self) -> &Distribution {
-        &self.distribution
+    fn resume_options(&self) -> &ResumeOptions {
+        &self.resume_options
     }
 
     fn checkpoint_name(&self) -> String {
@@ -124,7 +124,7 @@ impl<G: Puzzle, M, T> Algorithm<G> for Dfs<M, T> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
-        walk: Walk<'_, G, F>,
+        walk: WalkTree<'_, G, F>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let outcome = walk(dfs, game);
         report(dfs, game, outcome)

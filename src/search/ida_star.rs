@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::Search;
 use super::branch_and_bound::{Bounds, BranchAndBound, FindBest, OneBest, Pruner, report};
 use crate::game::Puzzle;
-use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
+use crate::parallel::{Algorithm, Executor, ResumeOptions, WalkTree, checkpoint_methods};
 use crate::run::gain::{self, BestPlay, UNBOUNDED};
 use crate::run::mode::{OneThread, Plain};
 use crate::run::{
@@ -38,14 +38,14 @@ use crate::walk::{Frame, Walker};
 #[must_use]
 pub struct IdaStar<M = Plain, T = OneThread> {
     settings: Settings,
-    distribution: Distribution,
+    resume_options: ResumeOptions,
     mode: PhantomData<(M, T)>,
 }
 
 impl IdaStar {
     /// A search without a table, on one thread.
     pub const fn new() -> Self {
-        Self { settings: Settings::new(), distribution: Distribution::NONE, mode: PhantomData }
+        Self { settings: Settings::new(), resume_options: ResumeOptions::NONE, mode: PhantomData }
     }
 }
 
@@ -57,7 +57,7 @@ impl Default for IdaStar {
 
 impl<M, T> IdaStar<M, T> {
     limit_methods!();
-    mode_methods!(IdaStar { distribution });
+    mode_methods!(IdaStar { resume_options });
     checkpoint_methods!(IdaStar);
 }
 
@@ -83,8 +83,8 @@ impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
         &self.settings
     }
 
-    fn distribution(&self) -> &Distribution {
-        &self.distribution
+    fn resume_options(&self) -> &ResumeOptions {
+        &self.resume_options
     }
 
     fn checkpoint_name(&self) -> String {
@@ -99,7 +99,7 @@ impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
-        walk: Walk<'_, G, F>,
+        walk: WalkTree<'_, G, F>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let outcome = deepen(dfs, game, walk);
         report(dfs, game, outcome)
@@ -111,7 +111,7 @@ impl<G: Puzzle, M, T> Algorithm<G> for IdaStar<M, T> {
 fn deepen<G: Puzzle, F: Frame<G, Search = FindBest<G>>>(
     dfs: &mut Walker<G, F>,
     game: &mut G,
-    walk: Walk<'_, G, F>,
+    walk: WalkTree<'_, G, F>,
 ) -> Result<(), Halt> {
     let root_bound =
         gain::upper_bound(game, gain::start::<G>()).ok_or(SearchFault::MissingBound)?;

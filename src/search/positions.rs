@@ -35,7 +35,7 @@ pub fn positions<G: Keyed + Clone>(game: &G) -> Positions<G> {
 pub struct Positions<G: Keyed> {
     settings: Settings,
     start: Option<G>,
-    run: Option<BreadthFirst<G>>,
+    run: Option<LazyBreadthFirst<G>>,
     has_ended: bool,
 }
 
@@ -59,7 +59,7 @@ impl<G: Keyed + Clone> Iterator for Positions<G> {
     fn next(&mut self) -> Option<Self::Item> {
         let next = match (self.start.take(), &mut self.run) {
             (Some(start), run) => {
-                run.insert(BreadthFirst::new(&start, &self.settings)).begin(start)
+                run.insert(LazyBreadthFirst::new(&start, &self.settings)).begin(start)
             }
             (None, Some(run)) if !self.has_ended => run.advance(),
             _ => return None,
@@ -78,7 +78,7 @@ impl<G: Keyed> fmt::Debug for Positions<G> {
 }
 
 /// Breadth-first search that expands a position only when the next position is asked for.
-struct BreadthFirst<G: Keyed> {
+struct LazyBreadthFirst<G: Keyed> {
     /// The position that was listed last.
     game: G,
     distance: usize,
@@ -91,7 +91,7 @@ struct BreadthFirst<G: Keyed> {
     limiter: Limiter,
 }
 
-impl<G: Keyed + Clone> BreadthFirst<G> {
+impl<G: Keyed + Clone> LazyBreadthFirst<G> {
     fn new(start: &G, settings: &Settings) -> Self {
         let (memory, (game, needs_copies)) = (&settings.memory(), working_copy(start));
         Self {

@@ -3,27 +3,9 @@
 //! The list of steps already is a stack of all that is left to search, so this loop does not
 //! recurse. It cannot hand its line to other workers, and serves only a walker that works alone.
 
-use super::{PlainDfs, Visitor};
-use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList};
+use super::{PlainDfs, ScoreVisitor};
+use crate::game::{ByValueWalk, Puzzle, StepList};
 use crate::run::{Charge, ChargedVec, FREE_BYTES, Halt};
-
-/// A visitor that can be given the scores of a move in place of the move.
-pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
-    /// The node after a move that scores `score`.
-    fn after_score(&self, node: Self::Node, score: G::Score) -> Result<Self::Node, Halt>;
-
-    /// Which moves from this node the visitor would prune.
-    #[inline(always)]
-    fn cutoff(&self, _node: Self::Node) -> Cutoff {
-        Cutoff::NONE
-    }
-
-    /// Prunes the moves that `bound` covers, if it allows that, and then returns their upper bound.
-    #[inline(always)]
-    fn prune_by(&mut self, _node: Self::Node, _bound: G::Score) -> Option<i64> {
-        None
-    }
-}
 
 /// A position on the current line. Its steps start at index `first` of the list.
 #[derive(Clone, Copy)]

@@ -18,7 +18,7 @@ pub(crate) const NO_HORIZON: u32 = u32::MAX;
 
 /// A move or an outcome, as the backup of a value needs it.
 #[derive(Clone, Copy)]
-pub(crate) struct Edge<P> {
+pub(crate) struct Transition<P> {
     pub(crate) mover: Mover,
     /// The probability of an outcome. It has no meaning for a player's move.
     pub(crate) probability: f64,
@@ -54,7 +54,7 @@ pub(crate) trait Backup<G: GeneralGame> {
     fn add(
         &mut self,
         partial: &mut Self::Partial,
-        edge: Edge<G::Payoff>,
+        edge: Transition<G::Payoff>,
         child: Self::Value,
     ) -> Result<(), Halt>;
 
@@ -82,7 +82,8 @@ struct OpenPosition<P> {
 }
 
 /// A position on the undo stack, and the edge by which the line left it.
-type Ancestor<G, B> = (OpenPosition<<B as Backup<G>>::Partial>, Edge<<G as GeneralGame>::Payoff>);
+type Ancestor<G, B> =
+    (OpenPosition<<B as Backup<G>>::Partial>, Transition<<G as GeneralGame>::Payoff>);
 type Entered<G, B> = ControlFlow<<B as Backup<G>>::Value, OpenPosition<<B as Backup<G>>::Partial>>;
 
 pub(crate) struct GeneralWalk<'w, G: GeneralGame, B: Backup<G>> {
@@ -138,7 +139,7 @@ impl<'w, G: GeneralGame, B: Backup<G>> GeneralWalk<'w, G, B> {
                 let (mv, weight) = self.moves[here.next as usize];
                 here.next += 1;
                 let (probability, reward) = (weight / here.total_weight, turns::reward(game, mv)?);
-                let edge = Edge { mover: here.mover, probability, reward };
+                let edge = Transition { mover: here.mover, probability, reward };
                 let uses_depth = here.mover != Mover::Chance && here.depth_left != NO_HORIZON;
                 self.limiter.tick()?;
                 let undo = game.apply(mv);

@@ -32,14 +32,13 @@ pub(crate) mod turns;
 mod walker;
 
 pub(crate) use best_line::BestLine;
-pub(crate) use by_value::ScoreVisitor;
 pub(crate) use cutoff::{AfterMove, CutoffDfs, Negamax, Played};
 pub(crate) use cycle::{closes_cycle, is_cycle_check_due};
-pub(crate) use general::{Backup, Edge, GeneralWalk, NO_HORIZON, TableHit};
+pub(crate) use general::{Backup, GeneralWalk, NO_HORIZON, TableHit, Transition};
 pub(crate) use lazy::LazyWalk;
 pub(crate) use line_tree::{LineId, LineTree, line_from};
 pub(crate) use memoized::{MemoizedDfs, Recurrence};
-pub(crate) use plain::{PlainDfs, TaskFrame, Visitor};
+pub(crate) use plain::{PlainDfs, ScoreVisitor, TaskFrame, Visitor};
 pub(crate) use playout::{Playout, sample_index};
 pub(crate) use stack::UndoStack;
 pub(crate) use task::{Branch, Siblings, Task, TimeSlice};

@@ -4,7 +4,7 @@ use std::mem::needs_drop;
 
 use super::walker::unrolls;
 use super::{Frame, Siblings, Untried, Walker};
-use crate::game::GameState;
+use crate::game::{Cutoff, GameState, Puzzle};
 use crate::run::{Halt, Memory, SearchFault};
 
 /// What a search does at each position that the plain loop reaches.
@@ -37,6 +37,24 @@ pub(crate) trait Visitor<G: GameState> {
     /// Called after `mv` was undone, back in the position at `depth`.
     #[inline(always)]
     fn leave(&mut self, _mv: G::Move, _depth: usize) {}
+}
+
+/// A visitor that can be given the scores of a move in place of the move.
+pub(crate) trait ScoreVisitor<G: Puzzle>: Visitor<G> {
+    /// The node after a move that scores `score`.
+    fn after_score(&self, node: Self::Node, score: G::Score) -> Result<Self::Node, Halt>;
+
+    /// Which moves from this node the visitor would prune.
+    #[inline(always)]
+    fn cutoff(&self, _node: Self::Node) -> Cutoff {
+        Cutoff::NONE
+    }
+
+    /// Prunes the moves that `bound` covers, if it allows that, and then returns their upper bound.
+    #[inline(always)]
+    fn prune_by(&mut self, _node: Self::Node, _bound: G::Score) -> Option<i64> {
+        None
+    }
 }
 
 /// The frame of a loop that can start at the end of a [`Task`](super::Task)'s line.

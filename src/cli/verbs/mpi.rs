@@ -6,7 +6,7 @@ use super::resumable;
 use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
-use crate::parallel::Distribution;
+use crate::parallel::ResumeOptions;
 use crate::parallel::resumable::{Ranks, World};
 use crate::run::{Halt, Limit, SearchFault};
 
@@ -71,8 +71,8 @@ fn work(session: &Session, world: &Arc<World>, text: &[u8]) {
     let _ = instances::for_each_in(session, text, true, &mut |mut instance| {
         let (number, wanted) = (numbers.next(), world.next_instance().ok_or(Failure::Stopped)?);
         if number == Some(wanted) {
-            plan.distribution =
-                Distribution { checkpoint: None, ranks: Some(world.clone()), instance: number };
+            plan.resume_options =
+                ResumeOptions { checkpoint: None, ranks: Some(world.clone()), instance: number };
             let _ = instance.search(&plan);
         }
         Ok(())

@@ -7,7 +7,7 @@ use super::output::print;
 use crate::cli::failure::Failure;
 use crate::cli::instances;
 use crate::cli::session::Session;
-use crate::parallel::Distribution;
+use crate::parallel::ResumeOptions;
 use crate::parallel::resumable::{Checkpoint, Digest, Ranks};
 use crate::run::Error;
 
@@ -49,24 +49,24 @@ pub(super) fn run(
     let checkpoint =
         session.args.value("checkpoint").map(|path: PathBuf| open(session, &path, text));
     let (mut plan, mut numbers) = (session.plans[0].clone(), 0..);
-    plan.distribution = Distribution {
+    plan.resume_options = ResumeOptions {
         checkpoint: checkpoint.transpose().map_err(failure)?,
         ranks,
         instance: None,
     };
     let answered = instances::for_each_in(session, text, false, &mut |mut instance| {
-        plan.distribution.instance = numbers.next();
+        plan.resume_options.instance = numbers.next();
         match instance.search(&plan) {
             Err(error @ Error::Checkpoint { .. }) => Err(failure(error)),
             // Any rank can abort an MPI job at any moment, which would lose a buffered answer.
-            outcome if plan.distribution.ranks.is_some() => {
+            outcome if plan.resume_options.ranks.is_some() => {
                 print(session, instance, outcome).and_then(|()| session.console.flush())
             }
             outcome => print(session, instance, outcome),
         }
     });
     let saved = plan
-        .distribution
+        .resume_options
         .checkpoint
         .map_or(Ok(()), |checkpoint| checkpoint.save().map_err(failure));
     if let Err(Failure::Error(_)) = answered { answered } else { saved.and(answered) }

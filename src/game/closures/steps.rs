@@ -1,11 +1,12 @@
 //! The list into which a closure pushes its steps.
 
+use std::fmt;
+
 use crate::game::{Aim, Cutoff, Score};
 
 /// Where the closure of [`minimize`](crate::minimize) or [`maximize`](crate::maximize) puts the
 /// steps from a state: its successors, with their scores. A move is the index of a step, in the
 /// order in which they were pushed.
-#[derive(Debug)]
 #[doc(alias = "successors", alias = "neighbors")]
 pub struct Steps<S, C> {
     pub(super) list: Vec<Step<S, C>>,
@@ -144,5 +145,12 @@ impl<S, C> Extend<(S, C)> for Steps<S, C> {
     #[inline]
     fn extend<I: IntoIterator<Item = (S, C)>>(&mut self, steps: I) {
         steps.into_iter().for_each(|(state, score)| self.push(state, score));
+    }
+}
+
+#[allow(clippy::missing_fields_in_debug, reason = "the other fields belong to the search")]
+impl<S: fmt::Debug, C: fmt::Debug> fmt::Debug for Steps<S, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Steps").field("list", &self.list).finish()
     }
 }

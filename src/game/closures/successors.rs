@@ -8,7 +8,7 @@ use crate::game::{Aim, Cutoff, Score};
 
 /// Where the steps from one state lie in the list.
 #[derive(Clone, Copy)]
-struct Level {
+struct StepRange {
     first: usize,
     end: usize,
     /// Whether [`Steps::cut_off`] has left out the later steps.
@@ -18,7 +18,7 @@ struct Level {
     last_applied: usize,
 }
 
-impl Level {
+impl StepRange {
     /// Where `step` lies in the list, unless it was cut off.
     #[inline(always)]
     fn index_of(&self, step: usize) -> Option<usize> {
@@ -29,7 +29,7 @@ impl Level {
 /// The steps from the states of the current line, with one level for each state.
 pub(super) struct SuccessorStack<S, C> {
     steps: Steps<S, C>,
-    levels: Vec<Level>,
+    levels: Vec<StepRange>,
     /// The level of the current state, which is missing until that state is expanded.
     depth: usize,
 }
@@ -61,7 +61,7 @@ impl<S, C: Score> SuccessorStack<S, C> {
         cutoff: Cutoff,
         generate: impl FnOnce(&mut Steps<S, C>),
     ) -> (Range<usize>, Option<C>) {
-        if let Some(&Level { first, end, is_cut, .. }) = self.levels.get(self.depth) {
+        if let Some(&StepRange { first, end, is_cut, .. }) = self.levels.get(self.depth) {
             if !is_cut {
                 return (0..end - first, None);
             }
@@ -71,7 +71,7 @@ impl<S, C: Score> SuccessorStack<S, C> {
         let first = self.steps.list.len();
         let cut_bound = self.steps.generate(cutoff, generate);
         let (end, is_cut) = (self.steps.list.len(), cut_bound.is_some());
-        self.levels.push(Level { first, end, is_cut, last_applied: usize::MAX });
+        self.levels.push(StepRange { first, end, is_cut, last_applied: usize::MAX });
         (0..end - first, cut_bound)
     }
 
@@ -114,6 +114,6 @@ impl<S, C: Score> SuccessorStack<S, C> {
     pub(super) fn bytes_per_level(&self, step_bytes: usize) -> usize {
         let steps =
             self.levels[..self.depth].last().map_or(0, |last| last.end.div_ceil(self.depth));
-        steps.saturating_mul(step_bytes).saturating_add(size_of::<Level>())
+        steps.saturating_mul(step_bytes).saturating_add(size_of::<StepRange>())
     }
 }

@@ -47,7 +47,9 @@ struct Contents {
 /// How far one search has come. The names of the fields are part of the file format.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
-    pub(super) question: String,
+    /// The name of the search, with the options that change its answer.
+    #[serde(rename = "question")]
+    pub(super) search_name: String,
     pub(super) rules: String,
     /// Whether its answer is proven. With no open task it may still have another pass to make.
     pub(super) is_finished: bool,
@@ -262,11 +264,11 @@ impl Checkpoint {
             });
         }
         match file.contents.searches.get(&instance) {
-            Some(Record { question, .. }) if *question != fresh.question => Err(refusal(
+            Some(Record { search_name, .. }) if *search_name != fresh.search_name => Err(refusal(
                 &file.path,
                 format_args!(
-                    "the checkpoint is for another search: `{question}`, not `{}`",
-                    fresh.question
+                    "the checkpoint is for another search: `{search_name}`, not `{}`",
+                    fresh.search_name
                 ),
             )),
             Some(Record { rules, .. }) if *rules != fresh.rules => Err(refusal(

@@ -71,7 +71,8 @@ fn solve_in_slices<G: Puzzle, A: Algorithm<G>, F: TaskFrame<G, Search = A::Visit
     game: &mut G,
     search_tasks: SearchTasks<'_, G, F>,
 ) -> Result<Report<A::Answer>, Error> {
-    let mut run = ResumableRun::open(algorithm.distribution(), algorithm.checkpoint_name(), game)?;
+    let mut run =
+        ResumableRun::open(algorithm.resume_options(), algorithm.checkpoint_name(), game)?;
     dfs.search.set_bounds(SearchBounds { pass: run.stored_pass(), ..dfs.search.bounds() });
     let outcome = algorithm.search_with(&mut dfs, game, &mut |dfs, game| {
         run.walk(&mut TypedWorkers { dfs, game, search_tasks })

@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::time::Duration;
 
 use super::partial_result::{PartialResult, Resumable, SearchBounds};
-use super::task_path::{TaskPath, Tracer};
+use super::task_path::{PathCodec, TaskPath};
 use crate::game::GameState;
 use crate::parallel::Fork;
 use crate::parallel::task::{self, TaskOutcome};
@@ -65,8 +65,8 @@ pub(super) struct TypedWorkers<'a, G: GameState, F: TaskFrame<G>> {
 }
 
 impl<G: GameState, F: TaskFrame<G>> TypedWorkers<'_, G, F> {
-    fn tracer(&mut self) -> Tracer<'_, G> {
-        Tracer::new(self.game, &self.dfs.limiter, &self.dfs.memory)
+    fn codec(&mut self) -> PathCodec<'_, G> {
+        PathCodec::new(self.game, &self.dfs.limiter, &self.dfs.memory)
     }
 
     fn try_slice(
@@ -76,7 +76,7 @@ impl<G: GameState, F: TaskFrame<G>> TypedWorkers<'_, G, F> {
     ) -> Result<TaskOutcome<TaskPath>, Halt> {
         // 1. Turn the indices of the saved tasks into moves.
         let tasks =
-            paths.iter().map(|path| self.tracer().task_at(path)).collect::<Result<_, _>>()?;
+            paths.iter().map(|path| self.codec().task_at(path)).collect::<Result<_, _>>()?;
 
         // 2. Search until the budget is spent.
         let dfs = &mut *self.dfs;
@@ -100,7 +100,7 @@ impl<G: GameState, F: TaskFrame<G>> TypedWorkers<'_, G, F> {
             (Err(Halt::SliceEnded), None) => return Err(Limit::Memory.into()),
             (Err(halt), _) => return Err(halt),
         };
-        let paths = open.into_iter().map(|task| self.tracer().path_of_task(&task));
+        let paths = open.into_iter().map(|task| self.codec().path_of_task(&task));
         let mut open = paths.collect::<Result<Vec<_>, _>>()?;
         open.sort_unstable();
         Ok(TaskOutcome { ending, open: Some(open) })
@@ -117,7 +117,7 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
         let Some(path) = tasks.iter_mut().min_by_key(|path| path.first_untried_depth()) else {
             return Ok(());
         };
-        let task = self.tracer().task_at(path)?;
+        let task = self.codec().task_at(path)?;
         let Self { dfs, game, .. } = self;
         let (mut donated_tasks, mut depth) = (Vec::new(), 0);
         let kept = task::replay(dfs, game, dfs.search.root(), &task).and_then(|_| {
@@ -127,9 +127,9 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
             Ok(task_of(dfs.stack.frames(), &dfs.memory)?)
         });
         dfs.stack.unwind(game, 0);
-        *path = self.tracer().path_of_task(&kept?)?;
+        *path = self.codec().path_of_task(&kept?)?;
         for task in donated_tasks {
-            tasks.push(self.tracer().path_of_task(&task)?);
+            tasks.push(self.codec().path_of_task(&task)?);
         }
         Ok(())
     }
@@ -152,7 +152,7 @@ impl<G: GameState, F: TaskFrame<G, Search: Resumable<G>>> LocalWorkers for Typed
 
     fn merge(&mut self, found: &PartialResult) -> Result<(), Halt> {
         let Self { dfs, game, .. } = self;
-        dfs.search.merge(found, &mut Tracer::new(game, &dfs.limiter, &dfs.memory))
+        dfs.search.merge(found, &mut PathCodec::new(game, &dfs.limiter, &dfs.memory))
     }
 
     fn prunes(&self) -> bool {

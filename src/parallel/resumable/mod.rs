@@ -33,10 +33,10 @@ pub(crate) use ranks::Ranks;
 pub use ranks::Simulation;
 #[cfg(feature = "mpi")]
 pub(crate) use ranks::World;
-pub(crate) use run::Distribution;
-pub(crate) use task_path::Tracer;
+pub(crate) use run::ResumeOptions;
+pub(crate) use task_path::PathCodec;
 
-/// The builder methods of a `$search<M, T>` that has a field `distribution`.
+/// The builder methods of a `$search<M, T>` that has a field `resume_options`.
 macro_rules! checkpoint_methods {
     ($search:ident $(<$extra:ident>)?) => {
         /// Keeps the progress in a file, and goes on from what is there. It asks of the game what
@@ -46,7 +46,7 @@ macro_rules! checkpoint_methods {
             mut self,
             checkpoint: $crate::parallel::resumable::Checkpoint,
         ) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
-            self.distribution.checkpoint = Some(checkpoint);
+            self.resume_options.checkpoint = Some(checkpoint);
             self.in_mode()
         }
 
@@ -55,13 +55,13 @@ macro_rules! checkpoint_methods {
             mut self,
             ranks: std::sync::Arc<$crate::parallel::resumable::Simulation>,
         ) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
-            self.distribution.ranks = Some(ranks);
+            self.resume_options.ranks = Some(ranks);
             self.in_mode()
         }
 
         #[cfg(feature = "cli")]
-        pub(crate) fn with_distribution(self, distribution: $crate::parallel::Distribution) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
-            Self { distribution, ..self }.in_mode()
+        pub(crate) fn with_resume_options(self, resume_options: $crate::parallel::ResumeOptions) -> $search<M, $crate::run::mode::Threads $(, $extra)?> {
+            Self { resume_options, ..self }.in_mode()
         }
     };
 }

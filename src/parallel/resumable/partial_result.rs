@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::task_path::{TaskPath, Tracer};
+use super::task_path::{PathCodec, TaskPath};
 use crate::game::GameState;
 use crate::parallel::Fork;
 use crate::run::{Halt, Limit, Pass};
@@ -45,7 +45,7 @@ pub(crate) trait Resumable<G: GameState>: Fork {
     ) -> Result<PartialResult, Halt>;
 
     /// Merges in what an earlier run or another process has found.
-    fn merge(&mut self, found: &PartialResult, tracer: &mut Tracer<G>) -> Result<(), Halt>;
+    fn merge(&mut self, found: &PartialResult, codec: &mut PathCodec<G>) -> Result<(), Halt>;
 
     /// The number of positions that it has pruned.
     fn pruned(&self) -> u64 {

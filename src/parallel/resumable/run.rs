@@ -18,14 +18,14 @@ const SHORTEST_SLICE: Duration = Duration::from_millis(1);
 
 /// Where a search's work goes beyond this run of this process: to a file, to other ranks, or both.
 #[derive(Clone, Debug)]
-pub(crate) struct Distribution {
+pub(crate) struct ResumeOptions {
     pub(crate) checkpoint: Option<Checkpoint>,
     pub(crate) ranks: Option<Arc<dyn Ranks>>,
     /// The search's number in a batch of instances. Whoever runs the batch saves at its end.
     pub(crate) instance: Option<u64>,
 }
 
-impl Distribution {
+impl ResumeOptions {
     pub(crate) const NONE: Self = Self { checkpoint: None, ranks: None, instance: None };
 
     pub(crate) fn is_resumable(&self) -> bool {
@@ -36,7 +36,7 @@ impl Distribution {
 /// One call of a resumable search: [`open`](Self::open), a [`walk`](Self::walk) for each pass, and
 /// [`finish`](Self::finish).
 pub(super) struct ResumableRun<'a> {
-    distribution: &'a Distribution,
+    resume_options: &'a ResumeOptions,
     /// The state of the search after the last slice.
     record: Record,
     /// Whether the next walk goes on from a record that an earlier run stored.
@@ -50,24 +50,24 @@ pub(super) struct ResumableRun<'a> {
 impl<'a> ResumableRun<'a> {
     /// Loads the record of the search called `name`, or starts one whose task is the whole tree.
     pub(super) fn open<G: Puzzle>(
-        distribution: &'a Distribution,
+        resume_options: &'a ResumeOptions,
         name: String,
         game: &mut G,
     ) -> Result<Self, Error> {
         let mut fresh = Record {
-            question: name,
+            search_name: name,
             rules: String::new(),
             is_finished: false,
             found: PartialResult::default(),
             open: vec![TaskPath::root()],
         };
         let mut stored = None;
-        if let Some(checkpoint) = &distribution.checkpoint {
+        if let Some(checkpoint) = &resume_options.checkpoint {
             fresh.rules = rules_digest(game)?;
-            stored = checkpoint.load(distribution.instance.unwrap_or(0), &fresh)?;
+            stored = checkpoint.load(resume_options.instance.unwrap_or(0), &fresh)?;
         }
         let (is_resumed, record) = (stored.is_some(), stored.unwrap_or(fresh));
-        Ok(Self { distribution, record, is_resumed, is_record_current: false, save_error: None })
+        Ok(Self { resume_options, record, is_resumed, is_record_current: false, save_error: None })
     }
 
     /// The pass in which an earlier run of `IdaStar` stopped.
@@ -77,7 +77,7 @@ impl<'a> ResumableRun<'a> {
 
     /// Makes one pass over the tree, or the rest of the stored pass.
     pub(super) fn walk(&mut self, local: &mut dyn LocalWorkers) -> Result<(), Halt> {
-        let ranks = self.distribution.ranks.as_deref().filter(|ranks| ranks.workers() > 0);
+        let ranks = self.resume_options.ranks.as_deref().filter(|ranks| ranks.workers() > 0);
         if ranks.is_some_and(|ranks| ranks.serve(self.instance(), local)) {
             // This process is a worker rank. Rank 0 has the answer.
             return Err(Halt::Aborted);
@@ -161,7 +161,7 @@ impl<'a> ResumableRun<'a> {
         open: Vec<TaskPath>,
     ) -> Result<(), Halt> {
         self.is_record_current = false;
-        if self.distribution.checkpoint.is_none() {
+        if self.resume_options.checkpoint.is_none() {
             return Ok(());
         }
         self.record.found = local.partial_result()?;
@@ -175,14 +175,14 @@ impl<'a> ResumableRun<'a> {
     }
 
     fn store_record(&self, must_save: bool) -> Result<(), Error> {
-        let Some(checkpoint) = &self.distribution.checkpoint else { return Ok(()) };
+        let Some(checkpoint) = &self.resume_options.checkpoint else { return Ok(()) };
         checkpoint.update(self.instance(), self.record.clone());
         if must_save || checkpoint.time_to_save().is_zero() { checkpoint.save() } else { Ok(()) }
     }
 
     /// Saves how the search ended. `status` is `None` if it ended in an error.
     pub(super) fn finish(mut self, status: Option<Status>) -> Result<(), Error> {
-        let is_in_batch = self.distribution.instance.is_some();
+        let is_in_batch = self.resume_options.instance.is_some();
         match (self.save_error.take(), status) {
             (Some(error), _) => Err(error),
             (None, Some(Status::Proven)) if self.is_record_current && !self.record.is_finished => {
@@ -197,17 +197,17 @@ impl<'a> ResumableRun<'a> {
             }
             (None, Some(Status::Proven)) if is_in_batch => Ok(()),
             (None, Some(_)) => {
-                self.distribution.checkpoint.as_ref().map_or(Ok(()), Checkpoint::save)
+                self.resume_options.checkpoint.as_ref().map_or(Ok(()), Checkpoint::save)
             }
             (None, None) => Ok(()),
         }
     }
 
     fn instance(&self) -> u64 {
-        self.distribution.instance.unwrap_or(0)
+        self.resume_options.instance.unwrap_or(0)
     }
 
     fn time_to_save(&self) -> Duration {
-        self.distribution.checkpoint.as_ref().map_or(Duration::MAX, Checkpoint::time_to_save)
+        self.resume_options.checkpoint.as_ref().map_or(Duration::MAX, Checkpoint::time_to_save)
     }
 }

@@ -37,13 +37,13 @@ impl TaskPath {
 }
 
 /// Converts between moves and their indices by playing them. It leaves the game as it was.
-pub(crate) struct Tracer<'a, G> {
+pub(crate) struct PathCodec<'a, G> {
     game: &'a mut G,
     limiter: &'a Limiter,
     memory: &'a Memory,
 }
 
-impl<'a, G: GameState> Tracer<'a, G> {
+impl<'a, G: GameState> PathCodec<'a, G> {
     pub(crate) fn new(game: &'a mut G, limiter: &'a Limiter, memory: &'a Memory) -> Self {
         Self { game, limiter, memory }
     }

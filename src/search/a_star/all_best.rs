@@ -2,7 +2,7 @@
 
 use super::best_first::BestFirst;
 use super::best_plays::BestPlays;
-use super::ties::{TieLog, Waypoint};
+use super::ties::{DagNode, TieLog};
 use crate::game::{Keyed, Puzzle};
 use crate::run::{
     Error, Limit, Report, Settings, Status, gain, limit_methods, status_of, try_collect,
@@ -42,10 +42,10 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
             return Ok(report.map(|_| None));
         };
         let traced = ties.trace_back(&search.links, &search.limiter.grace(0));
-        let plays = traced.and_then(|(mut waypoints, count)| {
-            let keys = keep_keys(search.closed.into_keys(), &mut waypoints)?;
+        let plays = traced.and_then(|(mut dag, count)| {
+            let keys = keep_keys(search.closed.into_keys(), &mut dag)?;
             let is_acyclic = status == Status::Proven && count != Err(Error::Cycle);
-            Ok(BestPlays { score: best.score, gain, count, is_acyclic, keys, waypoints })
+            Ok(BestPlays { score: best.score, gain, count, is_acyclic, keys, dag })
         });
         if let (Err(limit), Status::Proven) = (&plays, report.status) {
             report.status = Status::Stopped(*limit);
@@ -56,14 +56,14 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
     }
 }
 
-/// Returns the keys that the waypoints use, and renumbers the waypoints to match that list.
-fn keep_keys<K>(all: impl Iterator<Item = K>, waypoints: &mut [Waypoint]) -> Result<Vec<K>, Limit> {
-    waypoints.sort_unstable_by_key(|waypoint| waypoint.position);
-    let mut groups = waypoints.chunk_by_mut(|a, b| a.position == b.position).peekable();
+/// Returns the keys that the DAG nodes use, and renumbers the DAG nodes to match that list.
+fn keep_keys<K>(all: impl Iterator<Item = K>, dag: &mut [DagNode]) -> Result<Vec<K>, Limit> {
+    dag.sort_unstable_by_key(|node| node.position);
+    let mut groups = dag.chunk_by_mut(|a, b| a.position == b.position).peekable();
     let mut kept = 0;
     try_collect((0..).zip(all).filter_map(|(number, key)| {
-        for waypoint in groups.next_if(|group| group[0].position == number)? {
-            waypoint.position = kept;
+        for node in groups.next_if(|group| group[0].position == number)? {
+            node.position = kept;
         }
         kept += 1;
         Some(key)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 
-use super::ties::Waypoint;
+use super::ties::DagNode;
 use crate::game::{Keyed, Puzzle, Score};
 use crate::run::{Error, Limiter, Limits, Memory, Solution};
 use crate::table::SEEDS;
@@ -34,10 +34,10 @@ pub struct BestPlays<K, S> {
     pub score: S,
     pub(super) gain: i64,
     pub(super) count: Result<u128, Error>,
-    /// Whether the waypoints are known to form no cycle.
+    /// Whether the DAG nodes are known to form no cycle.
     pub(super) is_acyclic: bool,
     pub(super) keys: Vec<K>,
-    pub(super) waypoints: Vec<Waypoint>,
+    pub(super) dag: Vec<DagNode>,
 }
 
 impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
@@ -63,9 +63,9 @@ impl<K: Eq + Hash, S: Score> BestPlays<K, S> {
         &'a self,
         game: &'a mut G,
     ) -> impl Iterator<Item = Solution<G::Move, S>> + 'a {
-        let mut moves_left = HashMap::with_capacity_and_hasher(self.waypoints.len(), SEEDS);
-        moves_left.extend(self.waypoints.iter().map(|point| {
-            ((&self.keys[point.position as usize], point.gain), point.moves_left as usize)
+        let mut moves_left = HashMap::with_capacity_and_hasher(self.dag.len(), SEEDS);
+        moves_left.extend(self.dag.iter().map(|node| {
+            ((&self.keys[node.position as usize], node.gain), node.moves_left as usize)
         }));
         let memory = Memory::new(Some(usize::MAX));
         let mut walk = LazyWalk::new(game, Limiter::new(&Limits::new()), &memory);

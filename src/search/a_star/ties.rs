@@ -24,9 +24,10 @@ struct LineRecord {
     first_tie: u32,
 }
 
-/// A position on a best play.
+/// A position on a best play: a node of the shortest path DAG. Moves that cost nothing may give
+/// that graph cycles.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Waypoint {
+pub(super) struct DagNode {
     /// The index of its key.
     pub(super) position: u32,
     /// What the play has gained so far.
@@ -81,12 +82,12 @@ impl TieLog {
         links.parent(line).map(|(_, parent)| parent).into_iter().chain(ties.map(|tie| tie.0))
     }
 
-    /// Returns the waypoints of the best plays, and how many such plays there are.
+    /// Returns the DAG nodes of the best plays, and how many such plays there are.
     pub(super) fn trace_back<M: Copy>(
         &self,
         links: &ParentLinks<M>,
         limiter: &Limiter,
-    ) -> Result<(Vec<Waypoint>, Result<u128, Error>), Limit> {
+    ) -> Result<(Vec<DagNode>, Result<u128, Error>), Limit> {
         // These lists are part of the answer, which the memory limit does not count.
         let unlimited = &Memory::new(Some(usize::MAX));
         let (mut ancestors, mut index_of) =
@@ -106,11 +107,11 @@ impl TieLog {
         for &goal in self.goals.iter() {
             visit(goal, 0, &mut ancestors)?;
         }
-        let mut waypoints = ChargedVec::new(unlimited);
-        while let Some(&Ancestor { line, moves_left, .. }) = ancestors.get(waypoints.len()) {
-            limiter.watch(waypoints.len())?;
+        let mut dag = ChargedVec::new(unlimited);
+        while let Some(&Ancestor { line, moves_left, .. }) = ancestors.get(dag.len()) {
+            limiter.watch(dag.len())?;
             let LineRecord { gain, position, .. } = self.lines[line as usize];
-            waypoints.push(Waypoint { position, gain, moves_left })?;
+            dag.push(DagNode { position, gain, moves_left })?;
             for parent in self.parents(links, line) {
                 let index = visit(parent, moves_left + 1, &mut ancestors)?;
                 ancestors[index].uncounted_moves += 1;
@@ -138,6 +139,6 @@ impl TieLog {
             _ if counted < ancestors.len() => Err(Error::Cycle),
             plays => plays.ok_or(Error::Overflow),
         };
-        Ok((waypoints.into_vec(), count))
+        Ok((dag.into_vec(), count))
     }
 }

@@ -1,7 +1,7 @@
 //! Bidirectional Dijkstra's algorithm, for any costs that are not negative.
 
 use super::expander::Expander;
-use super::trees::{BACKWARD, Edge, FORWARD, SearchTrees, cost_of};
+use super::trees::{BACKWARD, FORWARD, SearchTrees, WeightedEdge, cost_of};
 use crate::game::{Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
 use crate::run::{
@@ -13,7 +13,7 @@ use crate::search::open_list::{OpenLine, OpenList};
 /// The best line so far from one end to a position.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-struct Label {
+struct DistanceLabel {
     gain: i64,
     /// The number of the position before the last move, or [`NO_PARENT`].
     parent: u32,
@@ -22,7 +22,7 @@ struct Label {
 const NO_PARENT: u32 = u32::MAX;
 
 /// The lines from one end that wait to be expanded. Each is named by the number of its position.
-struct Frontier {
+struct SideFrontier {
     /// The cheapest line, which is no longer in `open`.
     next: Option<OpenLine>,
     open: OpenList,
@@ -30,7 +30,7 @@ struct Frontier {
     len: usize,
 }
 
-impl Frontier {
+impl SideFrontier {
     fn new(memory: &Memory) -> Self {
         Self { next: None, open: OpenList::new(memory), len: 0 }
     }
@@ -42,20 +42,20 @@ fn cost_of_line<G: Puzzle>(gain: i64) -> i128 {
     gain::between::<G>(gain, gain::start::<G>())
 }
 
-pub(super) struct Dijkstra<G: Keyed> {
+pub(super) struct BidirectionalDijkstra<G: Keyed> {
     trees: SearchTrees<G, ()>,
     /// A label from each end for each position in the closed set.
-    labels: ChargedVec<[Label; 2]>,
-    frontiers: [Frontier; 2],
+    labels: ChargedVec<[DistanceLabel; 2]>,
+    frontiers: [SideFrontier; 2],
     copies: Copies<G>,
 }
 
-impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
+impl<G: Puzzle + Keyed + Clone> BidirectionalDijkstra<G> {
     pub(super) fn new(needs_copies: bool, settings: &Settings) -> Self {
         let trees = SearchTrees::new(settings);
         Self {
             labels: ChargedVec::new(&trees.memory),
-            frontiers: [Frontier::new(&trees.memory), Frontier::new(&trees.memory)],
+            frontiers: [SideFrontier::new(&trees.memory), SideFrontier::new(&trees.memory)],
             copies: Copies::new(needs_copies, &trees.memory),
             trees,
         }
@@ -70,7 +70,7 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
     ) -> Result<Report<BestPlay<G>>, Error> {
         let status = status_of(self.expand_all(ends, game, &mut expander))?;
         // The search may have filled the machine's memory, and building the answer needs some.
-        self.frontiers.fill_with(|| Frontier::new(&self.trees.memory));
+        self.frontiers.fill_with(|| SideFrontier::new(&self.trees.memory));
         self.copies.free();
         let edge_to_parent = |side, number| self.edge_to_parent(side, number);
         self.trees.report(status, ends, &mut expander, edge_to_parent)
@@ -83,7 +83,12 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
         expander: &mut E,
     ) -> Result<(), Halt> {
         for side in [FORWARD, BACKWARD] {
-            self.relax(side, ends[side], Label { gain: gain::start::<G>(), parent: NO_PARENT }, 0)?;
+            self.relax(
+                side,
+                ends[side],
+                DistanceLabel { gain: gain::start::<G>(), parent: NO_PARENT },
+                0,
+            )?;
             self.advance(side)?;
         }
         let (mut side, mut radius) = (FORWARD, 0);
@@ -147,7 +152,7 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
             if cost < 0 {
                 return Err(SearchFault::NegativeCost.into());
             }
-            let label = Label { gain: gain::add::<G>(line.gain, score)?, parent };
+            let label = DistanceLabel { gain: gain::add::<G>(line.gain, score)?, parent };
             let (number, old_gain) = self.relax(side, child, label, line.depth + 1)?;
             missing_edge.take_if(|edge| *edge == (number, cost));
             // The reverse of this move would have given a cheaper line than `line`.
@@ -166,13 +171,13 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
         &mut self,
         side: usize,
         game: &G,
-        label: Label,
+        label: DistanceLabel,
         depth: u32,
     ) -> Result<(u32, i64), Limit> {
         let trees = &mut self.trees;
         let (number, known) = trees.closed.insert(game, (), |()| false, &mut trees.limiter)?;
         if known.is_none() {
-            self.labels.push([Label { gain: NO_PLAY, parent: NO_PARENT }; 2])?;
+            self.labels.push([DistanceLabel { gain: NO_PLAY, parent: NO_PARENT }; 2])?;
         }
         let labels = &mut self.labels[number as usize];
         let (gain, old_gain, other_gain) = (label.gain, labels[side].gain, labels[side ^ 1].gain);
@@ -195,8 +200,8 @@ impl<G: Puzzle + Keyed + Clone> Dijkstra<G> {
 
     /// The reverse of the last move of the best line from one end to a position.
     #[inline(always)]
-    fn edge_to_parent(&self, side: usize, number: u32) -> Option<Edge> {
-        let Label { gain, parent } = self.labels[number as usize][side];
+    fn edge_to_parent(&self, side: usize, number: u32) -> Option<WeightedEdge> {
+        let DistanceLabel { gain, parent } = self.labels[number as usize][side];
         let before = self.labels.get(parent as usize)?[side].gain;
         Some((parent, gain::between::<G>(gain, before)))
     }

@@ -10,7 +10,7 @@ use super::copies::working_copy;
 use crate::game::{ByValueWalk, Keyed, Puzzle, StepList};
 use crate::run::gain::BestPlay;
 use crate::run::{Error, Report, Settings, Solution, limit_methods};
-use dijkstra::Dijkstra;
+use dijkstra::BidirectionalDijkstra;
 use expander::{ByValue, Expander, InPlace};
 
 /// Finds the cheapest play that ends at one given position, by searching from both ends.
@@ -96,7 +96,11 @@ impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
         copy: &mut G,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let Bidirectional { goal, settings } = self.search;
-        Dijkstra::new(self.needs_copies, settings).search([self.start, goal], copy, expander)
+        BidirectionalDijkstra::new(self.needs_copies, settings).search(
+            [self.start, goal],
+            copy,
+            expander,
+        )
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) const BACKWARD: usize = 1;
 ///
 /// The search trees hold no moves, because mirror images share a number and may have different
 /// names for their moves.
-pub(super) type Edge = (u32, i128);
+pub(super) type WeightedEdge = (u32, i128);
 
 /// The state that both loops share. The closed set has a value `V` for each position.
 pub(super) struct SearchTrees<G: Keyed, V> {
@@ -52,7 +52,7 @@ impl<G: Puzzle + Keyed + Clone, V: Copy> SearchTrees<G, V> {
         mut status: Status,
         ends: [&G; 2],
         expander: &mut impl Expander<G>,
-        edge_to_parent: impl Fn(usize, u32) -> Option<Edge>,
+        edge_to_parent: impl Fn(usize, u32) -> Option<WeightedEdge>,
     ) -> Result<Report<BestPlay<G>>, Error> {
         let end = ends[BACKWARD].end_score().map_or(0, |end| gain::orient::<G>(end.to_wide()));
         let gain_of = |cost| gain::exact(i128::from(gain::start::<G>()) - cost + end);
@@ -81,7 +81,7 @@ impl<G: Puzzle + Keyed + Clone, V: Copy> SearchTrees<G, V> {
         start: &G,
         meeting: u32,
         expander: &mut impl Expander<G>,
-        edge_to_parent: impl Fn(usize, u32) -> Option<Edge>,
+        edge_to_parent: impl Fn(usize, u32) -> Option<WeightedEdge>,
     ) -> Result<Vec<G::Move>, Halt> {
         let first_half = line_from(meeting, |number| {
             let (parent, cost) = edge_to_parent(FORWARD, number)?;
@@ -91,7 +91,7 @@ impl<G: Puzzle + Keyed + Clone, V: Copy> SearchTrees<G, V> {
         let second_half = try_collect(successors(onward(meeting), |&(number, _)| onward(number)))?;
 
         let mut limiter = self.limiter.grace(u64::MAX);
-        let mut play = |game: &mut G, (to, cost): Edge, is_goal| {
+        let mut play = |game: &mut G, (to, cost): WeightedEdge, is_goal| {
             let found = expander.find_child(game, is_goal, |child, score| {
                 limiter.tick()?;
                 Ok(cost_of::<G>(score) == cost && self.closed.key(to) == Some(&child.key()))

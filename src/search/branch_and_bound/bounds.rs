@@ -19,7 +19,7 @@ pub(in crate::search) enum Bounds {
     /// Such a bound prunes little. And the table cannot store a pruned subtree as exact, so the
     /// bound can make a memoized search repeat positions without end. The number counts down the
     /// repeats that are still allowed, and then the mode becomes `UnlessZero`.
-    OnTrial(u16),
+    Provisional(u16),
     /// The bound is used only where it is not 0.
     UnlessZero,
 }
@@ -35,7 +35,7 @@ impl Bounds {
     #[inline]
     pub(in crate::search) fn for_game<G: Puzzle>(self, game: &G) -> Self {
         if self == Self::Optional && game.bound() == Some(G::Score::ZERO) {
-            Self::OnTrial(ZERO_BOUND_TRIAL)
+            Self::Provisional(ZERO_BOUND_TRIAL)
         } else {
             self
         }
@@ -44,8 +44,8 @@ impl Bounds {
     /// Notes that a position must be searched again, because the table has only a bound for it.
     #[inline(always)]
     pub(super) fn note_repeat(&mut self) {
-        if let Self::OnTrial(left) = *self {
-            *self = left.checked_sub(1).map_or(Self::UnlessZero, Self::OnTrial);
+        if let Self::Provisional(left) = *self {
+            *self = left.checked_sub(1).map_or(Self::UnlessZero, Self::Provisional);
         }
     }
 

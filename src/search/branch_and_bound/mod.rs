@@ -4,18 +4,18 @@
 //! All scores here are [gains](gain), in which more is better.
 
 mod bounds;
+mod gain_to_go;
 mod one_best;
 mod report;
 #[cfg(feature = "checkpoint")]
 mod resumable;
-mod value_to_go;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(super) use bounds::Bounds;
+use gain_to_go::GainToGo;
 pub(super) use one_best::{FindBest, OneBest};
 pub(super) use report::{grace, play_line, plays_to_replay, report};
-use value_to_go::ValueToGo;
 
 use crate::game::{Cutoff, Puzzle};
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
@@ -195,21 +195,21 @@ impl<G: Puzzle, I: Incumbent<G::Move>> ScoreVisitor<G> for BranchAndBound<I> {
 }
 
 impl<G: Puzzle, I: Incumbent<G::Move>> Recurrence<G> for BranchAndBound<I> {
-    type Value = ValueToGo;
+    type Value = GainToGo;
 
-    const DEAD_END: ValueToGo = ValueToGo::DEAD_END;
+    const DEAD_END: GainToGo = GainToGo::DEAD_END;
 
     #[inline(always)]
-    fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<ValueToGo>, Halt> {
+    fn prune(&mut self, game: &G, score_so_far: i64) -> Result<Option<GainToGo>, Halt> {
         let bound = self.pruner.pruning_bound(game, score_so_far)?;
-        Ok(bound.map(|bound| ValueToGo::at_most::<G>(score_so_far, bound)))
+        Ok(bound.map(|bound| GainToGo::at_most::<G>(score_so_far, bound)))
     }
 
     #[inline(always)]
     fn table_hit(
         &mut self,
         score_so_far: i64,
-        to_go: ValueToGo,
+        to_go: GainToGo,
         depth: usize,
     ) -> Result<bool, Halt> {
         let total = to_go.total::<G>(score_so_far)?;
@@ -232,10 +232,10 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Recurrence<G> for BranchAndBound<I> {
         game: &G,
         score_so_far: i64,
         depth: usize,
-    ) -> Result<ControlFlow<ValueToGo, ValueToGo>, Halt> {
-        let Some(end) = game.end_score() else { return Ok(Continue(ValueToGo::DEAD_END)) };
+    ) -> Result<ControlFlow<GainToGo, GainToGo>, Halt> {
+        let Some(end) = game.end_score() else { return Ok(Continue(GainToGo::DEAD_END)) };
         let total = gain::add::<G>(score_so_far, end)?;
-        let stopping = ValueToGo::exactly::<G>(score_so_far, total);
+        let stopping = GainToGo::exactly::<G>(score_so_far, total);
         if total > self.incumbent.gain_to_beat(&self.pruner) {
             self.incumbent.add_play(total, depth, &mut self.pruner)?;
             if let Some(going_on) = self.prune(game, score_so_far)? {
@@ -246,17 +246,13 @@ impl<G: Puzzle, I: Incumbent<G::Move>> Recurrence<G> for BranchAndBound<I> {
     }
 
     #[inline(always)]
-    fn combine(
-        &self,
-        parent: (i64, ValueToGo),
-        child: (i64, ValueToGo),
-    ) -> Result<ValueToGo, Halt> {
-        ValueToGo::best_of::<G>(parent, child)
+    fn combine(&self, parent: (i64, GainToGo), child: (i64, GainToGo)) -> Result<GainToGo, Halt> {
+        GainToGo::best_of::<G>(parent, child)
     }
 
     #[inline(always)]
-    fn with_pruned_moves(score_so_far: i64, value: ValueToGo, bound: i64) -> ValueToGo {
-        value.max(ValueToGo::at_most::<G>(score_so_far, bound))
+    fn with_pruned_moves(score_so_far: i64, value: GainToGo, bound: i64) -> GainToGo {
+        value.max(GainToGo::at_most::<G>(score_so_far, bound))
     }
 
     /// A cycle that loses score ends by itself, once the bound prunes it.

@@ -4,7 +4,7 @@ use super::Bounds;
 use super::one_best::FindBest;
 use super::report::{complete_line, play_line};
 use crate::game::Puzzle;
-use crate::parallel::resumable::{PartialResult, Resumable, SearchBounds, Tracer};
+use crate::parallel::resumable::{PartialResult, PathCodec, Resumable, SearchBounds};
 use crate::run::gain::{self, NO_PLAY};
 use crate::run::{Halt, SearchFault, Status};
 use crate::walk::{BestLine, Frame, UndoStack, Walker};
@@ -26,21 +26,21 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
             }
         }
         let Self { incumbent, pruner, .. } = &dfs.search;
-        let mut tracer = Tracer::new(game, &dfs.limiter, &dfs.memory);
+        let mut codec = PathCodec::new(game, &dfs.limiter, &dfs.memory);
         let mut result = PartialResult::default();
         if let Some(limit) = stopped_by {
-            let prefix = tracer.path_of_line(incumbent.table_hit_prefix.moves())?;
+            let prefix = codec.path_of_line(incumbent.table_hit_prefix.moves())?;
             result.unfollowed_hit = Some((prefix, limit));
         }
         if incumbent.play.gain != NO_PLAY {
-            result.best = Some(tracer.path_of_line(incumbent.play.moves())?);
+            result.best = Some(codec.path_of_line(incumbent.play.moves())?);
         }
         result.pass =
             incumbent.pass.map(|pass| (pass.after(dfs.limiter.nodes()), pruner.best_pruned));
         Ok(result)
     }
 
-    fn merge(&mut self, found: &PartialResult, tracer: &mut Tracer<G>) -> Result<(), Halt> {
+    fn merge(&mut self, found: &PartialResult, codec: &mut PathCodec<G>) -> Result<(), Halt> {
         let Self { incumbent, pruner, .. } = self;
         if let Some((_, best_pruned)) = found.pass {
             pruner.best_pruned = pruner.best_pruned.max(best_pruned);
@@ -48,8 +48,8 @@ impl<G: Puzzle> Resumable<G> for FindBest<G> {
         let Some(path) = &found.best else { return Ok(()) };
 
         // The line is replayed for its score, so only a real play is ever taken for the best.
-        let line = tracer.task_at(path)?;
-        let (game, moves) = (tracer.game(), line.iter().map(|branch| branch.mv));
+        let line = codec.task_at(path)?;
+        let (game, moves) = (codec.game(), line.iter().map(|branch| branch.mv));
         let mut stack = UndoStack::new(line.memory());
         let score_so_far = play_line(&mut stack, game, moves.clone(), |_| Ok(()));
         let end = game.end_score().ok_or(SearchFault::Inconsistent);

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use super::Search;
 use crate::game::Puzzle;
-use crate::parallel::{Algorithm, Distribution, Executor, Walk, checkpoint_methods};
+use crate::parallel::{Algorithm, Executor, ResumeOptions, WalkTree, checkpoint_methods};
 use crate::run::mode::{OneThread, Plain, Weighted};
 use crate::run::{Error, Memory, Report, Settings, limit_methods, mode_methods, status_of};
 use crate::walk::{Frame, Walker};
@@ -33,7 +33,7 @@ use tally::Tally;
 pub struct Count<M = Plain, T = OneThread, W = Plain> {
     settings: Settings,
     options: CountOptions,
-    distribution: Distribution,
+    resume_options: ResumeOptions,
     mode: PhantomData<(M, T, W)>,
 }
 
@@ -44,7 +44,7 @@ impl Count {
         Self {
             settings: Settings::new(),
             options,
-            distribution: Distribution::NONE,
+            resume_options: ResumeOptions::NONE,
             mode: PhantomData,
         }
     }
@@ -58,7 +58,7 @@ impl Default for Count {
 
 impl<M, T, W> Count<M, T, W> {
     limit_methods!();
-    mode_methods!(Count<W> { options, distribution });
+    mode_methods!(Count<W> { options, resume_options });
     checkpoint_methods!(Count<W>);
 
     /// Counts a play for the product of its move scores and its end score, so that one move can
@@ -85,7 +85,7 @@ impl<M, T, W> Count<M, T, W> {
         Count {
             settings: self.settings,
             options,
-            distribution: self.distribution,
+            resume_options: self.resume_options,
             mode: PhantomData,
         }
     }
@@ -97,7 +97,7 @@ impl<M, T, W> Count<M, T, W> {
         Count {
             settings: self.settings,
             options,
-            distribution: self.distribution,
+            resume_options: self.resume_options,
             mode: PhantomData,
         }
     }
@@ -125,8 +125,8 @@ impl<G: Puzzle, M, T, W: Arithmetic> Algorithm<G> for Count<M, T, W> {
         &self.settings
     }
 
-    fn distribution(&self) -> &Distribution {
-        &self.distribution
+    fn resume_options(&self) -> &ResumeOptions {
+        &self.resume_options
     }
 
     fn checkpoint_name(&self) -> String {
@@ -145,7 +145,7 @@ impl<G: Puzzle, M, T, W: Arithmetic> Algorithm<G> for Count<M, T, W> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
-        walk: Walk<'_, G, F>,
+        walk: WalkTree<'_, G, F>,
     ) -> Result<Report<u128>, Error> {
         if self.options.modulus == Some(0) {
             return Err(Error::ZeroModulus);

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::arithmetic::{Arithmetic, CountOptions, Plays};
 use crate::game::Puzzle;
 #[cfg(feature = "checkpoint")]
-use crate::parallel::resumable::{PartialResult, Resumable, Tracer};
+use crate::parallel::resumable::{PartialResult, PathCodec, Resumable};
 use crate::parallel::{Fork, Part};
 use crate::run::Halt;
 #[cfg(feature = "checkpoint")]
@@ -107,7 +107,7 @@ impl<A: Arithmetic> Fork for Tally<A> {
             Part::Disjoint => self.add(A::EMPTY_LINE, other.total)?,
             Part::Whole => self.total = other.total,
             Part::Overlapping => self.total = self.total.max(other.total),
-            Part::Needless => {}
+            Part::Redundant => {}
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl<G: Puzzle, A: Arithmetic> Resumable<G> for Tally<A> {
         Ok(PartialResult { count: Some(dfs.search.total), ..PartialResult::default() })
     }
 
-    fn merge(&mut self, found: &PartialResult, _: &mut Tracer<G>) -> Result<(), Halt> {
+    fn merge(&mut self, found: &PartialResult, _: &mut PathCodec<G>) -> Result<(), Halt> {
         self.add(A::EMPTY_LINE, found.count.unwrap_or(0))
     }
 }

@@ -29,10 +29,10 @@ impl<'a> Buckets<'a> {
         self.table.lacks_any(&self.too_far)
     }
 
-    fn expand_all<G: Puzzle + Keyed, F: Frontier<G>>(
+    fn expand_all<G: Puzzle + Keyed, F: PositionStore<G>>(
         &mut self,
         game: &mut G,
-        mut frontier: F,
+        mut store: F,
         mut successors: impl Successors<G>,
         limiter: &mut Limiter,
     ) -> Result<(), Halt> {
@@ -41,7 +41,7 @@ impl<'a> Buckets<'a> {
         // Whether a bucket holds a position that has since got a shorter distance.
         let mut has_stale = [false; 256];
         cells[index_of(game, cells.len())?] = 0;
-        buckets[0].push(frontier.keep(game)?)?;
+        buckets[0].push(store.keep(game)?)?;
 
         let mut step = 0;
         for distance in 0..UNREACHED {
@@ -50,7 +50,7 @@ impl<'a> Buckets<'a> {
             while let Some(waiting) = buckets[bucket].pop() {
                 limiter.watch(step)?;
                 step += 1;
-                frontier.restore(waiting, game)?;
+                store.restore(waiting, game)?;
                 if has_stale[bucket] && cells[index_of(game, cells.len())?] != distance {
                     continue;
                 }
@@ -62,7 +62,7 @@ impl<'a> Buckets<'a> {
                     if onward < old.into() {
                         if onward <= radius {
                             (cells[index], has_stale[usize::from(old)]) = (onward as u8, true);
-                            buckets[onward as usize].push(frontier.keep(game)?)?;
+                            buckets[onward as usize].push(store.keep(game)?)?;
                         }
                     } else if old == UNREACHED && onward <= radius {
                         self.too_far.push(index)?;
@@ -94,7 +94,7 @@ impl<G: Puzzle + Keyed + Clone> Traversal<G> for Buckets<'_> {
 }
 
 /// How the search gets back to a position that waits in a bucket.
-trait Frontier<G> {
+trait PositionStore<G> {
     type Waiting;
 
     fn keep(&mut self, game: &G) -> Result<Self::Waiting, Limit>;
@@ -102,7 +102,7 @@ trait Frontier<G> {
     fn restore(&mut self, waiting: Self::Waiting, game: &mut G) -> Result<(), Limit>;
 }
 
-impl<G: Keyed + Clone> Frontier<G> for Copies<G> {
+impl<G: Keyed + Clone> PositionStore<G> for Copies<G> {
     type Waiting = u32;
 
     #[inline(always)]
@@ -116,12 +116,12 @@ impl<G: Keyed + Clone> Frontier<G> for Copies<G> {
     }
 }
 
-/// The frontier of a game that has [`Keyed::restore_from_key`]: the buckets hold keys.
+/// The store of a game that has [`Keyed::restore_from_key`]: the buckets hold keys.
 struct Keys {
     heap: Charge,
 }
 
-impl<G: Keyed> Frontier<G> for Keys {
+impl<G: Keyed> PositionStore<G> for Keys {
     type Waiting = G::Key;
 
     #[inline(always)]

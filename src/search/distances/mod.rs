@@ -99,7 +99,7 @@ impl Default for Distances {
 /// The search of [`Distances::dense`]. Its answer has the distance of each
 /// [`dense_key`](Keyed::dense_key), or 255 if no position with that index is reached.
 ///
-/// Run from the goal of a smaller puzzle, it builds a pattern database. A puzzle from closures then
+/// DistanceRun from the goal of a smaller puzzle, it builds a pattern database. A puzzle from closures then
 /// needs the goal test `|_| false`, or it has no first move. When it minimizes costs that are not
 /// negative, it keeps only the table and the positions that wait to be expanded. These take the
 /// least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other puzzle
@@ -140,7 +140,7 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Distances {
     type Answer = DistanceMap<G::Key, G::Score>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let mut run = Run::new::<G>(&self.settings, self.radius)?;
+        let mut run = DistanceRun::new::<G>(&self.settings, self.radius)?;
         if G::AIM == Aim::Minimize {
             let mut dijkstra = Dijkstra::new(self.radius, &run.memory);
             let outcome = traverse(&mut dijkstra, game, &mut run.limiter);
@@ -179,7 +179,7 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for DenseDistances {
     type Answer = Vec<u8>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Vec<u8>>, Error> {
-        let mut run = Run::new::<G>(&self.settings, self.radius)?;
+        let mut run = DistanceRun::new::<G>(&self.settings, self.radius)?;
         let (start, len) = game.dense_key().ok_or(Error::MissingDenseKey)?;
         if start >= len {
             return Err(Error::DenseKey);
@@ -214,13 +214,13 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for DenseDistances {
 }
 
 /// What one call of `search` keeps, also when a negative cost makes it change its algorithm.
-struct Run {
+struct DistanceRun {
     has_radius: bool,
     memory: Memory,
     limiter: Limiter,
 }
 
-impl Run {
+impl DistanceRun {
     fn new<G: Puzzle>(settings: &Settings, radius: Option<u64>) -> Result<Self, Error> {
         if radius.is_some() && G::AIM == Aim::Maximize {
             return Err(Error::Radius);

@@ -8,7 +8,7 @@ use super::passes::ValueSolver;
 use crate::game::{GeneralGame, Parts};
 use crate::run::{Halt, Limiter, Memory, SearchFault, Stats, prefers};
 use crate::table::{KeySource, Reservation, Table, TableStats};
-use crate::walk::{Backup, Edge, Mover, NO_HORIZON, TableHit};
+use crate::walk::{Backup, Mover, NO_HORIZON, TableHit, Transition};
 
 /// The bit of a [`DepthLeft`] that marks a value without guesses. [`NO_HORIZON`] has it.
 const PROVEN: u32 = 1 << 31;
@@ -91,7 +91,7 @@ impl<G: GeneralGame, N: KeySource<G>> Backup<G> for Acyclic<G, N> {
     fn add(
         &mut self,
         (value, _): &mut Self::Partial,
-        edge: Edge<G::Payoff>,
+        edge: Transition<G::Payoff>,
         child: G::Payoff,
     ) -> Result<(), Halt> {
         let total = edge.reward.plus(child);

@@ -11,7 +11,7 @@ use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
 use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault, Stats, exceeds};
 use crate::table::{Table, TableStats};
-use crate::walk::{Backup, Edge, Mover, NO_HORIZON, TableHit};
+use crate::walk::{Backup, Mover, NO_HORIZON, TableHit, Transition};
 
 /// What a parent learns about a child. A position's number is its index in [`Tarjan::bounds`].
 #[derive(Clone, Copy)]
@@ -196,7 +196,7 @@ impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
     fn add(
         &mut self,
         partial: &mut PartialEquation,
-        edge: Edge<G::Payoff>,
+        edge: Transition<G::Payoff>,
         child: Child,
     ) -> Result<(), Halt> {
         let (equation, reward) = (&mut partial.equation, edge.reward.seen_by(0));

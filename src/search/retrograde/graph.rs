@@ -60,9 +60,9 @@ impl Ending {
 ///
 /// The edge holds the change of turn, because both colours may share the key at either end.
 #[derive(Clone, Copy)]
-pub(super) struct Edge(u32);
+pub(super) struct PackedEdge(u32);
 
-impl Edge {
+impl PackedEdge {
     #[inline(always)]
     pub(super) fn new(position: u32, passes_turn: bool) -> Self {
         Self(position << 1 | u32::from(passes_turn))
@@ -87,7 +87,7 @@ pub(super) struct MoveGraph {
     /// Whether every ending is final, the draws too.
     pub(super) is_solved: bool,
     /// The moves of all positions in `expanded`, in the same order.
-    edges: ChargedVec<Edge>,
+    edges: ChargedVec<PackedEdge>,
     expanded: ChargedVec<u32>,
     /// The terminal positions that are not drawn: the magnitude of the result, and the number.
     terminals: BinaryHeap<(u32, u32)>,
@@ -123,7 +123,7 @@ impl MoveGraph {
 
     /// Adds a move of the position that [`close_position`](Self::close_position) names next.
     #[inline(always)]
-    pub(super) fn add_edge(&mut self, edge: Edge) -> Result<(), Limit> {
+    pub(super) fn add_edge(&mut self, edge: PackedEdge) -> Result<(), Limit> {
         self.edges.push(edge)
     }
 
@@ -195,7 +195,7 @@ impl MoveGraph {
                 watch.step()?;
                 let offset = &mut offsets[edge.position()];
                 *offset -= 1;
-                edges[*offset as usize] = Edge::new(parent, edge.passes_turn()).0;
+                edges[*offset as usize] = PackedEdge::new(parent, edge.passes_turn()).0;
             }
         }
         Ok(Predecessors { offsets, edges, _charge: charge })
@@ -220,12 +220,12 @@ impl MoveGraph {
             let child_value = solved.value_for_mover();
             for &edge in &edges[offsets[child] as usize..offsets[child + 1] as usize] {
                 watch.step()?;
-                let parent = Edge(edge).position();
+                let parent = PackedEdge(edge).position();
                 let open_moves = &mut self.open_moves[parent];
                 if *open_moves == 0 {
                     continue;
                 }
-                let value = if Edge(edge).passes_turn() { -child_value } else { child_value };
+                let value = if PackedEdge(edge).passes_turn() { -child_value } else { child_value };
                 *open_moves = if value > 0 { 0 } else { *open_moves - 1 };
                 if *open_moves == 0 {
                     let ending = &mut self.endings[parent];

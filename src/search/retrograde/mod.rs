@@ -1,9 +1,9 @@
 //! Retrograde analysis: the value of every position of a two-player game, from the ends backwards.
 //!
-//! An [`Explorer`] numbers the positions and writes their moves into a `MoveGraph`. The graph
+//! A [`GraphBuilder`] numbers the positions and writes their moves into a `MoveGraph`. The graph
 //! knows no game, so the analysis itself is compiled only once.
 
-mod explorer;
+mod builder;
 mod graph;
 mod tablebase;
 
@@ -17,7 +17,7 @@ use crate::game::{Keyed, TwoPlayer};
 use crate::run::mode::Memoized;
 use crate::run::{Error, Halt, Limiter, Memory, Report, Settings, Stats, limit_methods, status_of};
 use crate::table::{KeySource, TableStats};
-use explorer::Explorer;
+use builder::GraphBuilder;
 
 /// Solves every position of a [`TwoPlayer`] game that can be reached, and gives a [`Tablebase`].
 ///
@@ -83,13 +83,13 @@ impl Retrograde {
         starts: impl IntoIterator<Item: BorrowMut<G>>,
     ) -> Result<Report<Tablebase<G::Key>>, Error> {
         let (mut limiter, memory) = (self.settings.limiter(), self.settings.memory());
-        let mut explorer = Explorer::<G, Memoized>::new(&memory);
+        let mut builder = GraphBuilder::<G, Memoized>::new(&memory);
         let explored = starts.into_iter().enumerate().try_for_each(|(index, mut start)| {
             limiter.watch(index)?;
-            explorer.explore(start.borrow_mut(), &mut limiter)
+            builder.explore(start.borrow_mut(), &mut limiter)
         });
-        let depth = explorer.depth;
-        let (keys, mut graph) = explorer.finish();
+        let depth = builder.depth;
+        let (keys, mut graph) = builder.finish();
         let status = status_of(explored.and_then(|()| graph.solve(&mut limiter)))?;
         let mut stats = Stats { depth, bytes: memory.peak(), ..limiter.stats() };
         keys.count_into(&mut stats);
@@ -118,9 +118,9 @@ pub(crate) fn analyse<G: TwoPlayer, N: KeySource<G>>(
     limiter: &mut Limiter,
     memory: &Memory,
 ) -> Result<Tablebase<N::Key>, Halt> {
-    let mut explorer = Explorer::<G, N>::new(memory);
-    explorer.explore(game, limiter)?;
-    let (keys, mut graph) = explorer.finish();
+    let mut builder = GraphBuilder::<G, N>::new(memory);
+    builder.explore(game, limiter)?;
+    let (keys, mut graph) = builder.finish();
     graph.solve(limiter)?;
     Ok(Tablebase::new(keys, graph))
 }

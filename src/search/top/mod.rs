@@ -14,7 +14,7 @@ use super::Search;
 use super::admissibility::checked_report;
 use super::branch_and_bound::{Bounds, BranchAndBound, Pruner, grace, play_line, plays_to_replay};
 use crate::game::{GameState, Keyed, Puzzle};
-use crate::parallel::Walk;
+use crate::parallel::WalkTree;
 use crate::run::gain::NO_PLAY;
 use crate::run::mode::{Memoized, Plain};
 use crate::run::{
@@ -84,7 +84,7 @@ impl<M> Top<M> {
         &self,
         dfs: &mut Walker<G, F>,
         game: &mut G,
-        walk: Walk<'_, G, F>,
+        walk: WalkTree<'_, G, F>,
     ) -> Result<Report<BestK<G>>, Error> {
         let mut status = status_of(if self.k == 0 { Ok(()) } else { walk(dfs, game) })?;
         let (mut plays, mut stats_when_stopped) = (Vec::new(), None);

@@ -1,4 +1,4 @@
-//! What branch and bound stores in the table for a position.
+//! What branch and bound stores in the table for a position: its value-to-go.
 
 use crate::game::Puzzle;
 use crate::run::gain::{self, NO_PLAY, UNBOUNDED};
@@ -11,12 +11,12 @@ use crate::table::Compact;
 /// The number is twice the gain, plus one if it is exact. In this form a parent's value is simply
 /// the maximum over its children, and is exact only if no bound exceeds the best exact child.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct ValueToGo(i64);
+pub(crate) struct GainToGo(i64);
 
 /// The code of a gain of zero, in the middle of what a [`Compact`] code holds.
 const ZERO_CODE: i64 = 1 << 30;
 
-impl ValueToGo {
+impl GainToGo {
     /// No play ends from here.
     pub(super) const DEAD_END: Self = Self(i64::MIN + 1);
     /// The least bound. It stands for any gain that is too poor to fit.
@@ -79,7 +79,7 @@ impl ValueToGo {
     }
 }
 
-impl Compact for ValueToGo {
+impl Compact for GainToGo {
     const BLANK: Self = Self(i64::MAX - 1);
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use super::graph::{Edge, MoveGraph};
+use super::graph::{MoveGraph, PackedEdge};
 use crate::game::{Player, TwoPlayer};
 use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
 use crate::table::{HashedKey, KeySource, Table};
@@ -31,7 +31,7 @@ struct Unexpanded<M> {
 ///
 /// It numbers all children of a position before it enters one. So the edges of a position lie
 /// together, and the undo stack holds no list of moves.
-pub(super) struct Explorer<G: TwoPlayer, N: KeySource<G>> {
+pub(super) struct GraphBuilder<G: TwoPlayer, N: KeySource<G>> {
     keys: Table<N::Key, ()>,
     graph: MoveGraph,
     line: UndoStack<G, ()>,
@@ -41,7 +41,7 @@ pub(super) struct Explorer<G: TwoPlayer, N: KeySource<G>> {
     pub(super) depth: usize,
 }
 
-impl<G: TwoPlayer, N: KeySource<G>> Explorer<G, N> {
+impl<G: TwoPlayer, N: KeySource<G>> GraphBuilder<G, N> {
     pub(super) fn new(memory: &Memory) -> Self {
         Self {
             keys: Table::without_eviction(memory),
@@ -127,7 +127,7 @@ impl<G: TwoPlayer, N: KeySource<G>> Explorer<G, N> {
                 self.graph.add_position(turn)?;
                 self.frontier.push(Unexpanded { number, parent_depth, mv })?;
             }
-            self.graph.add_edge(Edge::new(number, turn != mover))?;
+            self.graph.add_edge(PackedEdge::new(number, turn != mover))?;
         }
         Ok(())
     }
