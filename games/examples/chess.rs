@@ -15,6 +15,6 @@ fn main() -> ExitCode {
     Cli::<Chess>::keyed_two_player("chess")
         .about("Chess: the best line that 3 seconds find, or a game. `chess uci` speaks UCI.")
         .offer_memoized(Algorithm::AlphaBeta)
-        .too_large_to_solve(Duration::from_secs(3))
+        .selective_with_time_limit(Duration::from_secs(3))
         .run()
 }

@@ -6,7 +6,7 @@ use gametree::cli::{Input, InputError, Row};
 
 const EMPTY_CELL: &str = "a cell is empty; write a number in each";
 
-/// The text of a [spreadsheet cell](Row::cells), without the spaces and quotes around it.
+/// The text of a [spreadsheet cell](Row::fields), without the spaces and quotes around it.
 pub(crate) fn unquote(cell: &str) -> &str {
     cell.trim_matches([' ', '"'])
 }
@@ -26,7 +26,7 @@ struct Margins {
 /// Measures the margins of a row, and refuses an empty cell between its values. An empty cell has
 /// no word, so the values after it would move one column to the left without any warning.
 fn margins(row: Row) -> Result<Margins, InputError> {
-    let is_empty: Vec<_> = row.cells().map(|cell| unquote(cell).is_empty()).collect();
+    let is_empty: Vec<_> = row.fields().map(|cell| unquote(cell).is_empty()).collect();
     let empty_cells = is_empty.iter().filter(|&&is_empty| is_empty).count();
 
     // A Markdown row, such as `| 2 | 4 |`, has no margins: all that is between its outer bars

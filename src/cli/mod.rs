@@ -150,11 +150,12 @@ impl<G: Playable> Cli<G> {
         self
     }
 
-    /// For a game such as chess, most of whose positions no search can solve.
+    /// Makes `solve`, `replay` and `tree` search as `play` does, for a game such as chess, most of
+    /// whose positions no search can solve. That changes two things:
     ///
-    /// `solve`, `replay` and `tree` then stop each instance after `time`, unless an option sets a
-    /// limit. Their `AlphaBeta` is [`selective`](crate::AlphaBeta::selective) and takes the
-    /// [`quickest`](crate::AlphaBeta::quickest) win, as it does in `play`.
+    /// - They stop each instance after `time`, unless an option sets a limit.
+    /// - Their `AlphaBeta` is [`selective`](crate::AlphaBeta::selective), and takes the
+    ///   [`quickest`](crate::AlphaBeta::quickest) win.
     ///
     /// ```no_run
     #[doc = include_str!("../doc_games/stairs.txt")]
@@ -162,10 +163,11 @@ impl<G: Playable> Cli<G> {
     /// use gametree::cli::Cli;
     /// use std::time::Duration;
     ///
-    /// let status = Cli::<Stairs>::puzzle("stairs").too_large_to_solve(Duration::from_secs(5)).run();
+    /// let cli = Cli::<Stairs>::puzzle("stairs");
+    /// let status = cli.selective_with_time_limit(Duration::from_secs(5)).run();
     /// ```
     #[doc(alias = "default time limit")]
-    pub fn too_large_to_solve(mut self, time: Duration) -> Self {
+    pub fn selective_with_time_limit(mut self, time: Duration) -> Self {
         self.program.default_time = Some(time);
         self
     }

@@ -1,7 +1,7 @@
 //! Chess, on the move generator of `cozy-chess`. It demonstrates draws by repetition, a selective
 //! search, and an [`Engine`](gametree::Engine) behind a protocol. It needs the feature `chess`.
 //!
-//! White is the first player. A value is in centipawns, and a checkmate is worth [`MATE`].
+//! White is the first player. A value is in centipawns, and a checkmate is worth [`Chess::MATE`].
 
 mod evaluation;
 mod fen;
@@ -15,9 +15,6 @@ use gametree::{GameState, Keyed, MoveList, Player, TwoPlayer};
 
 use evaluation::{attacks, piece_value};
 
-/// The value of a game that White wins.
-pub const MATE: i32 = 30_000;
-
 const NULL_MOVE: Move = Move { from: Square::A1, to: Square::A1, promotion: None };
 /// The fifty-move rule counts the moves of both sides.
 const DRAWING_HALFMOVES: u8 = 100;
@@ -27,6 +24,9 @@ const DRAWING_HALFMOVES: u8 = 100;
 pub struct Chess(Board);
 
 impl Chess {
+    /// The value of a game that White wins.
+    pub const MATE: i32 = 30_000;
+
     /// The material that a move wins at once. Castling and an underpromotion win nothing.
     fn gain(&self, mv: Move) -> i32 {
         let board = &self.0;
@@ -140,12 +140,12 @@ impl TwoPlayer for Chess {
         if self.0.generate_moves(|_| true) {
             self.lacks_mating_material().then_some(0)
         } else {
-            Some(if self.is_forcing() { -MATE * self.turn().sign() } else { 0 })
+            Some(if self.is_forcing() { -Self::MATE * self.turn().sign() } else { 0 })
         }
     }
 
     fn value_range(&self) -> RangeInclusive<i32> {
-        -MATE..=MATE
+        -Self::MATE..=Self::MATE
     }
 
     fn evaluate(&self) -> i32 {

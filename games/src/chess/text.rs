@@ -5,7 +5,7 @@ use cozy_chess::{Color, Move, Square};
 use gametree::cli::{Input, InputError, Playable, Row, highlight};
 use gametree::{GameState, TwoPlayer};
 
-use super::{Chess, MATE, NULL_MOVE, fen};
+use super::{Chess, NULL_MOVE, fen};
 use crate::grid;
 
 /// Whether a row is a part of the diagram that `draw` puts above the FEN.
@@ -22,7 +22,7 @@ impl Chess {
             names = names + " " + &game.move_name(mv);
             game.apply(mv);
         }
-        let is_mate = value.abs() == MATE && game.result() == Some(value);
+        let is_mate = value.abs() == Chess::MATE && game.result() == Some(value);
         let value = value * self.turn().sign();
         let score = if is_mate {
             format!("mate {}", line.len().div_ceil(2) as i32 * value.signum())
@@ -48,7 +48,7 @@ impl Playable for Chess {
         let row = input.row("the position in FEN")?;
         // In a table, a number in the next cell is not the halfmove clock. But EPD also ends each
         // of its operations with a semicolon.
-        let cell = row.cells().find(|cell| cell.split(' ').rev().skip(1).any(fen::is_placement));
+        let cell = row.fields().find(|cell| cell.split(' ').rev().skip(1).any(fen::is_placement));
         let has_operations = row.words().any(|word| word == "hmvc");
         let length = cell.filter(|_| !has_operations).map_or(usize::MAX, |cell| {
             cell.split_whitespace().skip_while(|word| !fen::is_placement(word)).count()

@@ -84,7 +84,7 @@ fn goes_on(
     columns: usize,
 ) -> Result<bool, InputError> {
     // Whoever types or pipes a whole 3x3 or 4x4 board expects its answer at once.
-    if Shapes::Classic.allows(tiles.len() / columns, columns) && !input.has_more_at_hand() {
+    if Shapes::Classic.allows(tiles.len() / columns, columns) && !input.has_buffered_input() {
         return Ok(false);
     }
     let (count, next) = (tiles.len(), input.peek()?);

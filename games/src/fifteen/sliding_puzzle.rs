@@ -82,7 +82,7 @@ impl SlidingPuzzle {
     /// Uses all the pattern databases from the first move on.
     #[inline]
     #[must_use]
-    pub fn with_databases(mut self) -> Self {
+    pub fn with_pattern_databases(mut self) -> Self {
         while self.lookups.len() < self.goal.0.patterns.len() {
             self.add_databases();
         }

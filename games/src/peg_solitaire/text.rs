@@ -10,7 +10,7 @@ const SIZE_RULE: &str = "a board has at most 8 rows and 8 columns, and a blank l
 /// The column and symbol of each hole in a row. A spreadsheet has one cell for each column, and a
 /// picture has one character. If there is a `label`, the row must start with that number.
 fn holes_of(row: Row, label: Option<usize>) -> Result<Vec<(usize, char)>, InputError> {
-    let mut cells: Vec<_> = row.cells().collect();
+    let mut cells: Vec<_> = row.fields().collect();
     while cells.pop_if(|cell| cell.trim().is_empty()).is_some() {}
     if let [picture] = cells[..] {
         cells = picture.matches(|character| character != '"').collect();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use gametree::cli::Playable;
 use gametree::{AlphaBeta, GameState, Keyed, Limits, Report, TwoPlayer, Verdict, check, perft};
-use gametree_games::chess::{Chess, MATE};
+use gametree_games::chess::Chess;
 
 use crate::readers::{assert_refuses, read_all};
 use crate::seeds::seeds;
@@ -74,8 +74,8 @@ fn castling_has_the_name_that_uci_gives_it() {
 #[test]
 fn a_game_ends_in_mate_stalemate_or_bare_material() {
     for (fen, result) in [
-        ("k6R/8/1K6/8/8/8/8/8 b", Some(MATE)),
-        ("K6r/8/1k6/8/8/8/8/8 w", Some(-MATE)),
+        ("k6R/8/1K6/8/8/8/8/8 b", Some(Chess::MATE)),
+        ("K6r/8/1k6/8/8/8/8/8 w", Some(-Chess::MATE)),
         ("k7/2Q5/1K6/8/8/8/8/8 b", Some(0)),
         ("k7/8/1K6/8/8/8/8/7N b", Some(0)),
         ("k7/8/1K6/8/8/8/7P/8 b - - 100 90", None),
@@ -133,7 +133,7 @@ fn a_wrong_position_is_refused_with_its_cause() {
 fn a_selective_engine_proves_morphys_mate_by_zugzwang() {
     let (name, report) = think("kbK5/pp6/1P6/8/8/8/8/R7 w", 200_000);
     let verdict = report.proven().unwrap();
-    assert_eq!((name.as_str(), verdict.value, verdict.moves.len()), ("a1a6", MATE, 3));
+    assert_eq!((name.as_str(), verdict.value, verdict.moves.len()), ("a1a6", Chess::MATE, 3));
 }
 
 #[test]

@@ -56,13 +56,14 @@ fn small_rectangles_with_any_goal_agree_with_breadth_first_search() {
             let expected = distances.get(&tiles).copied();
             assert_eq!(fewest_moves(&mut board), expected, "{board:?} to {goal:?}");
             assert_eq!(
-                fewest_moves(&mut board.with_databases()),
+                fewest_moves(&mut board.with_pattern_databases()),
                 expected,
                 "{tiles:?} to {goal:?}"
             );
         }
         for (tiles, &distance) in &distances {
-            let bound = SlidingPuzzle::new(&goal, tiles).unwrap().with_databases().bound().unwrap();
+            let bound =
+                SlidingPuzzle::new(&goal, tiles).unwrap().with_pattern_databases().bound().unwrap();
             // On six cells or fewer, one pattern has all the tiles.
             let is_right = if tiles.len() <= 6 { bound == distance } else { bound <= distance };
             assert!(is_right, "{tiles:?} to {goal:?}: {bound} for {distance}");
@@ -85,7 +86,7 @@ fn large_rectangles_with_any_goal_agree_with_breadth_first_search() {
 #[test]
 fn the_bound_with_databases_passes_check() {
     for text in ["8 6 7\n2 5 4\n3 0 1", "4 3 2 7\n1 0 6 5", "4 3 2\n10 1 0\n7 8 6\n5 11 9"] {
-        check!(SlidingPuzzle::parse(text).unwrap().with_databases()).unwrap();
+        check!(SlidingPuzzle::parse(text).unwrap().with_pattern_databases()).unwrap();
     }
 }
 
@@ -102,7 +103,10 @@ fn a_hard_search_turns_the_databases_on_and_an_easy_one_does_not() {
     let play = within(20_000_000).search(&mut board).unwrap().proven().unwrap().unwrap();
     assert_eq!((play.score, play.replay(&mut board)), (57, Ok(())));
     // The databases were added deep in the tree, and their indices have followed each `undo`.
-    assert_eq!(board.bound(), SlidingPuzzle::new(&goal, &tiles).unwrap().with_databases().bound());
+    assert_eq!(
+        board.bound(),
+        SlidingPuzzle::new(&goal, &tiles).unwrap().with_pattern_databases().bound()
+    );
     assert!(board.bound() > Some(41));
 }
 

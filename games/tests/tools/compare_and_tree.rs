@@ -139,7 +139,7 @@ fn a_label_may_borrow_and_stays_text() {
 #[test]
 fn a_tree_shows_the_states() {
     let game = fewest_moves("a", |_| ["b"], |&at| at == "b");
-    let dot = tree(&game, Dfs::new()).unwrap().show_states().to_string();
+    let dot = tree(&game, Dfs::new()).unwrap().state_labels().to_string();
     assert!(dot.contains(r#"n1 [label="\"b\"\lscore 1\l""#), "{dot}");
 }
 

@@ -156,7 +156,7 @@ impl<'a> Input<'a> {
     /// Whether more text has arrived already. If not, [`peek`](Self::peek) may wait for a person or
     /// a program that is itself waiting for the answer.
     #[must_use]
-    pub fn has_more_at_hand(&self) -> bool {
+    pub fn has_buffered_input(&self) -> bool {
         self.peeked || self.lookahead.is_some() || self.lines.has_buffered_text()
     }
 

@@ -34,14 +34,14 @@ impl std::error::Error for InputError {}
 
 /// Whether a byte ends a cell of a spreadsheet or a Markdown table.
 #[inline]
-fn is_cell_delimiter(byte: u8) -> bool {
+fn is_field_delimiter(byte: u8) -> bool {
     matches!(byte, b'\t' | b',' | b';' | b'|')
 }
 
 /// Whether a byte ends a word: a cell delimiter, or a character that programs put around values.
 #[inline]
 pub(super) fn is_separator(byte: u8) -> bool {
-    is_cell_delimiter(byte) || matches!(byte, b' ' | b'"' | b'[' | b']')
+    is_field_delimiter(byte) || matches!(byte, b' ' | b'"' | b'[' | b']')
 }
 
 /// A line that holds data, without its comment.
@@ -76,21 +76,21 @@ impl<'a> Row<'a> {
         })
     }
 
-    /// The cells of a spreadsheet row: the texts between tabs, commas, semicolons and bars.
+    /// The fields of a spreadsheet row: the texts between tabs, commas, semicolons and bars.
     ///
-    /// Unlike [`words`](Self::words), this keeps empty cells, so a format can tell in which column
-    /// a value is. Each cell keeps its spaces and quotes, and a quote does not protect a comma.
+    /// Unlike [`words`](Self::words), this keeps empty fields, so a format can tell in which column
+    /// a value is. Each field keeps its spaces and quotes, and a quote does not protect a comma.
     ///
     /// ```
     /// let mut input = gametree::cli::Input::new("2,, 4 8".as_bytes());
     /// let row = input.row("the tiles")?;
-    /// assert!(row.cells().eq(["2", "", " 4 8"]));
+    /// assert!(row.fields().eq(["2", "", " 4 8"]));
     /// assert!(row.words().eq(["2", "4", "8"]));
     /// # Ok::<(), gametree::cli::InputError>(())
     /// ```
-    #[doc(alias = "fields", alias = "csv")]
-    pub fn cells(self) -> impl Iterator<Item = &'a str> {
-        self.text.split(|character| u8::try_from(character).is_ok_and(is_cell_delimiter))
+    #[doc(alias = "cells", alias = "csv")]
+    pub fn fields(self) -> impl Iterator<Item = &'a str> {
+        self.text.split(|character| u8::try_from(character).is_ok_and(is_field_delimiter))
     }
 
     /// Reads `word` as a whole number in `range`. `what` names it in the error, as in "a weight".

@@ -19,7 +19,7 @@ use values::Values;
 
 /// Runs a search on one thread, and returns what it visited, to print as Graphviz DOT. For a game
 /// with chance or many players, use [`general_tree`]. For a puzzle from closures, add
-/// [`show_states`](Tree::show_states).
+/// [`state_labels`](Tree::state_labels).
 ///
 /// ```
 #[doc = include_str!("../../doc_games/stairs.txt")]
@@ -163,10 +163,10 @@ impl<G: GameState, L> Tree<G, L> {
     /// use gametree::{AStar, fewest_moves, tree};
     ///
     /// let walk = fewest_moves((0, 0), |&(x, y)| [(x + 1, y), (x, y + 1)], |&at| at == (1, 1));
-    /// assert!(tree(&walk, AStar::new())?.show_states().to_string().contains("(0, 1)"));
+    /// assert!(tree(&walk, AStar::new())?.state_labels().to_string().contains("(0, 1)"));
     /// # Ok::<(), gametree::Error>(())
     /// ```
-    pub fn show_states(self) -> Tree<G>
+    pub fn state_labels(self) -> Tree<G>
     where
         G: Debug,
     {
