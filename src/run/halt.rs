@@ -1,6 +1,6 @@
 //! Why a search leaves its loop early: a control signal, a limit, or a fault.
 
-use super::{Error, Limit, Status};
+use super::{Error, Limit, SearchFault, Status};
 
 /// What the loops return in place of a value. It must be one word, as wide as a score: only then
 /// does a `Result<i64, Halt>` come back in registers. So only one variant may have a field.
@@ -33,34 +33,6 @@ pub(crate) enum Halt {
 
 const _: () = assert!(size_of::<Halt>() == size_of::<i64>());
 
-/// An [`Error`] that a running search can meet. Each is documented at the variant of that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-#[repr(u64)]
-pub(crate) enum SearchFault {
-    Overflow,
-    Cycle,
-    MissingBound,
-    Stuck,
-    Inconsistent,
-    DenseKey,
-    NegativeWeight,
-    NoOutcome,
-    NotFinite,
-    NoSuchPlayer,
-    BadPrior,
-    EndlessPlayout,
-    OpenRange,
-    NoConvergence,
-    MoveOrder,
-    NegativeCost,
-    OneWayMove,
-    Points,
-    /// The checkpoint cannot be written. The run that tried keeps the cause, and reports that.
-    #[cfg(feature = "checkpoint")]
-    NotSaved,
-}
-
 impl From<Limit> for Halt {
     #[inline(always)]
     fn from(limit: Limit) -> Self {
@@ -80,33 +52,6 @@ impl From<SearchFault> for Halt {
     #[inline(always)]
     fn from(fault: SearchFault) -> Self {
         Self::Fault(fault)
-    }
-}
-
-impl SearchFault {
-    pub(crate) fn into_error(self) -> Error {
-        match self {
-            Self::Overflow => Error::Overflow,
-            Self::Cycle => Error::Cycle,
-            Self::MissingBound => Error::MissingBound,
-            Self::Stuck => Error::Stuck,
-            Self::Inconsistent => Error::Inconsistent,
-            Self::DenseKey => Error::DenseKey,
-            Self::NegativeWeight => Error::NegativeWeight,
-            Self::NoOutcome => Error::NoOutcome,
-            Self::NotFinite => Error::NotFinite,
-            Self::NoSuchPlayer => Error::NoSuchPlayer,
-            Self::BadPrior => Error::BadPrior,
-            Self::EndlessPlayout => Error::EndlessPlayout,
-            Self::OpenRange => Error::OpenRange,
-            Self::NoConvergence => Error::NoConvergence,
-            Self::MoveOrder => Error::MoveOrder,
-            Self::NegativeCost => Error::NegativeCost,
-            Self::OneWayMove => Error::OneWayMove,
-            Self::Points => Error::Points,
-            #[cfg(feature = "checkpoint")]
-            Self::NotSaved => Error::Checkpoint { message: "the checkpoint was not saved".into() },
-        }
     }
 }
 

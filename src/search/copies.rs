@@ -3,15 +3,13 @@
 use crate::game::{GameState, Keyed, snapshot};
 use crate::run::{Charge, ChargedVec, Limit, Memory};
 
-/// Returns a clone of `game` for a graph search to play on, and whether the search needs
-/// [`Copies`]. It does unless the game has [`Keyed::restore_from_key`].
-pub(super) fn working_copy<G: Keyed + Clone>(game: &G) -> (G, bool) {
-    let mut copy = game.clone();
-    let restores = match game.borrowed_key() {
-        Some(key) => copy.restore_from_key(key),
-        None => copy.restore_from_key(&game.key()),
-    };
-    (copy, !restores)
+/// Whether a graph search of `start` needs [`Copies`]. It does unless the game has
+/// [`Keyed::restore_from_key`], which this function tries on `game`, a clone of `start`.
+pub(super) fn needs_copies<G: Keyed>(start: &G, game: &mut G) -> bool {
+    match start.borrowed_key() {
+        Some(key) => !game.restore_from_key(key),
+        None => !game.restore_from_key(&start.key()),
+    }
 }
 
 /// A [`snapshot`] of the game for each position that waits, unless the closed set can restore
@@ -33,10 +31,19 @@ impl<G: GameState + Clone> Copies<G> {
         Self { are_needed, slots, vacant, heap: Charge::new(memory) }
     }
 
-    /// Returns a slot for `game`, which has this `number` in the closed set. A copy is assumed to
-    /// own at least the `heap_of_key`.
+    /// Returns a slot for `game`, which has this `number` in the closed set.
     #[inline(always)]
-    pub(super) fn keep(
+    pub(super) fn keep(&mut self, game: &G, number: u32) -> Result<u32, Limit>
+    where
+        G: Keyed,
+    {
+        self.keep_with(game, number, |game, memory| memory.heap_of_key(&game.key()))
+    }
+
+    /// Like [`keep`](Self::keep), for a game that may have no key. A copy is assumed to own at least
+    /// the `heap_of_key`.
+    #[inline(always)]
+    pub(super) fn keep_with(
         &mut self,
         game: &G,
         number: u32,
@@ -63,18 +70,31 @@ impl<G: GameState + Clone> Copies<G> {
         }
     }
 
-    /// Moves the copy in a slot into `game`. `false` means that the closed set must restore the
-    /// position.
+    /// Puts `game` in the position of a slot, and frees the slot. If no copies are kept, it calls
+    /// `from_closed_set`.
     #[inline(always)]
-    pub(super) fn restore(&mut self, slot: u32, game: &mut G) -> Result<bool, Limit> {
+    pub(super) fn restore(
+        &mut self,
+        slot: u32,
+        game: &mut G,
+        from_closed_set: impl FnOnce(&mut G),
+    ) -> Result<(), Limit> {
+        match self.remove(slot)? {
+            Some(copy) => game.assign_reusing_buffers(copy),
+            None => from_closed_set(game),
+        }
+        Ok(())
+    }
+
+    /// Frees a slot, and returns its copy if copies are kept.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, slot: u32) -> Result<Option<G>, Limit> {
         if !self.are_needed {
-            return Ok(false);
+            return Ok(None);
         }
         self.vacant.push(slot)?;
-        if let Some((copy, heap)) = self.slots[slot as usize].take() {
-            self.heap.release(heap);
-            game.assign_reusing_buffers(copy);
-        }
-        Ok(true)
+        let Some((copy, heap)) = self.slots[slot as usize].take() else { return Ok(None) };
+        self.heap.release(heap);
+        Ok(Some(copy))
     }
 }

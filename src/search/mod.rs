@@ -12,6 +12,7 @@ mod count;
 mod dfs;
 mod distances;
 mod engine;
+mod expander;
 mod expectimax;
 mod ida_star;
 mod mcts;

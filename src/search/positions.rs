@@ -4,9 +4,9 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::mem::swap;
 
-use super::copies::{Copies, working_copy};
+use super::copies::{Copies, needs_copies};
 use crate::game::{Keyed, snapshot};
-use crate::run::{ChargedVec, Error, Limiter, Memory, Settings, Stats, limit_methods};
+use crate::run::{ChargedVec, Error, Limiter, Settings, Stats, limit_methods};
 use crate::table::{ClosedSet, TableStats};
 
 /// Lists each position that can be reached, once, nearest first, with its distance in moves.
@@ -46,10 +46,7 @@ impl<G: Keyed + Clone> Positions<G> {
     #[must_use]
     pub fn stats(&self) -> Stats {
         let Some(run) = &self.run else { return Stats::default() };
-        let (depth, bytes) = (run.distance, run.layer.memory().peak());
-        let mut stats = Stats { depth, bytes, ..run.limiter.stats() };
-        run.closed.count_into(&mut stats);
-        stats
+        run.closed.search_stats(run.distance, run.layer.memory(), &run.limiter)
     }
 }
 
@@ -93,9 +90,9 @@ struct LazyBreadthFirst<G: Keyed> {
 
 impl<G: Keyed + Clone> LazyBreadthFirst<G> {
     fn new(start: &G, settings: &Settings) -> Self {
-        let (memory, (game, needs_copies)) = (&settings.memory(), working_copy(start));
+        let (memory, mut game) = (&settings.memory(), start.clone());
         Self {
-            copies: Copies::new(needs_copies, memory),
+            copies: Copies::new(needs_copies(start, &mut game), memory),
             game,
             distance: 0,
             closed: ClosedSet::new(memory),
@@ -117,8 +114,7 @@ impl<G: Keyed + Clone> LazyBreadthFirst<G> {
             self.limiter.tick()?;
             let undo = snapshot::apply(game, mv).ok_or(Error::Inconsistent)?;
             if let (number, None) = self.closed.insert(game, (), |()| false, &mut self.limiter)? {
-                let heap_of_key = |game: &G, memory: &Memory| memory.heap_of_key(&game.key());
-                self.next_layer.push(self.copies.keep(game, number, heap_of_key)?)?;
+                self.next_layer.push(self.copies.keep(game, number)?)?;
             }
             game.undo(mv, undo);
         }
@@ -129,9 +125,7 @@ impl<G: Keyed + Clone> LazyBreadthFirst<G> {
         }
         let Some(slot) = self.layer.pop() else { return Ok(None) };
         self.limiter.watch(self.layer.len())?;
-        if !self.copies.restore(slot, game)? {
-            self.closed.restore(slot, game);
-        }
+        self.copies.restore(slot, game, |game| self.closed.restore(slot, game))?;
         Ok(Some((game.clone(), self.distance)))
     }
 }

@@ -112,6 +112,14 @@ pub(crate) trait TranspositionTable<G, V>: TableStats {
 pub(crate) trait TableStats {
     fn count_into(&self, stats: &mut Stats);
 
+    /// The statistics of a search that has used this table, and has reached `depth`.
+    #[inline]
+    fn search_stats(&self, depth: usize, memory: &Memory, limiter: &Limiter) -> Stats {
+        let mut stats = Stats { depth, bytes: memory.peak(), ..limiter.stats() };
+        self.count_into(&mut stats);
+        stats
+    }
+
     /// Prepares a table that is kept for another search. The statistics start again, and the
     /// entries lose [`AGEING`] work classes, so that a full table evicts old entries first.
     fn age(&mut self) {}

@@ -353,9 +353,8 @@ impl<G: GameState, F: Frame<G>> Walker<G, F> {
     /// What this worker and its helpers have cost so far. The search counts what it has `pruned`.
     #[inline]
     pub(crate) fn stats(&self, pruned: u64) -> Stats {
-        let (depth, bytes) = (self.gauge.deepest, self.memory.peak());
-        let mut stats = Stats { depth, pruned, bytes, ..self.limiter.stats() };
-        self.memo.count_into(&mut stats);
+        let mut stats = self.memo.search_stats(self.gauge.deepest, &self.memory, &self.limiter);
+        stats.pruned = pruned;
         stats.add_except_nodes_and_time(&self.helper_stats);
         stats
     }

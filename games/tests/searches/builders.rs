@@ -51,3 +51,26 @@ fn for_the_sampling_searches() {
     assert_commute!(Nrpa: limits(few()), seed(1), simulations(5), threads(2), level(2));
     assert_commute!(Mcts: limits(few()), seed(1), simulations(5), threads(2), exploration(0.5), playout_depth(3));
 }
+
+#[test]
+fn debug_shows_no_bookkeeping_of_a_search() {
+    use gametree::{Report, Search, Stats, Status, minimize};
+
+    let stats = Stats::default();
+    let text = format!("{:?}", Report::new(7, Status::Proven, stats));
+    assert_eq!(text, format!("Report {{ answer: 7, status: Proven, stats: {stats:?} }}"));
+
+    let text = std::cell::RefCell::new(String::new());
+    let mut puzzle = minimize(
+        0,
+        |&at, steps| {
+            if at == 0 {
+                steps.push(1, 2u32);
+                text.replace(format!("{steps:?}"));
+            }
+        },
+        |&at| (at == 1).then_some(0),
+    );
+    gametree::Dfs::new().solve(&mut puzzle).unwrap();
+    assert_eq!(text.take(), "Steps { list: [(Some(1), 2)] }");
+}

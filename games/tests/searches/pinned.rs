@@ -7,8 +7,9 @@ use std::fmt::{Debug, Write};
 use fastrand::Rng;
 use gametree::cli::Playable;
 use gametree::{
-    AStar, AlphaBeta, Answer, Beam, Count, Dfs, Expectimax, GameState, IdaStar, Keyed, Limits,
-    Mcts, Nrpa, Puzzle, Search, TwoPlayer, solutions,
+    AStar, AlphaBeta, Answer, Beam, Bidirectional, Count, Dfs, DistanceMap, Distances, Expectimax,
+    GameState, IdaStar, Keyed, Limits, Mcts, Nrpa, Puzzle, Report, Retrograde, Search, Tablebase,
+    TwoPlayer, solutions,
 };
 use gametree_games::connect_four::ConnectFour;
 use gametree_games::fifteen::Fifteen;
@@ -37,6 +38,12 @@ impl Log {
         let (answer, line) = (report.answer.summary(), report.answer.line());
         let (status, nodes) = (report.status, report.stats.nodes);
         writeln!(self.0, "  {name}: {answer}, {status:?}, {nodes} nodes, {line:?}").unwrap();
+    }
+
+    /// For a search that answers with a table of positions, and has no line.
+    fn table<A>(&mut self, name: &str, report: &Report<A>, len: fn(&A) -> usize) {
+        let (positions, status, nodes) = (len(&report.answer), report.status, report.stats.nodes);
+        writeln!(self.0, "  {name}: {positions} positions, {status:?}, {nodes} nodes").unwrap();
     }
 
     fn acyclic<G: Puzzle + Keyed>(&mut self, game: &mut G) {
@@ -89,16 +96,23 @@ fn answers_lines_and_node_counts_stay() {
     log.title("peg solitaire");
     log.acyclic(&mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap());
     log.title("fifteen");
-    log.bounded(&mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap());
+    let tiles = &mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap();
+    log.bounded(tiles);
+    let solved = Fifteen::new(&[1, 2, 3, 4, 5, 6, 7, 8, 0]).unwrap();
+    log.run("bidirectional", Bidirectional::to(solved), tiles);
 
     log.title("random puzzle");
     let graph = &mut Graph::<false>::puzzle(&mut Rng::with_seed(3), 40);
     log.acyclic(graph);
     log.title("random maze");
-    log.bounded(&mut Graph::<true>::maze(&mut Rng::with_seed(1), 30, 1));
+    let maze = &mut Graph::<true>::maze(&mut Rng::with_seed(1), 30, 1);
+    log.bounded(maze);
+    log.table("distances", &Distances::new().search(maze).unwrap(), DistanceMap::len);
 
     log.title("connect four");
-    log.two_player(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
+    let columns = &mut ConnectFour::parse("5554224333234511764415115").unwrap();
+    log.two_player(columns);
+    log.table("retrograde", &Retrograde::new().search(columns).unwrap(), Tablebase::len);
     log.title("random duel");
     log.two_player(&mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60));
 

@@ -1,6 +1,5 @@
 //! Shortest paths: puzzles from a function that returns the successors, and a goal test.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::rules::{SameType, Sealed};
@@ -25,13 +24,16 @@ pub fn fewest_moves<S: Clone, I, N, G>(
     start: S,
     next: N,
     is_goal: G,
-) -> FnPuzzle<S, u32, Paths<N, G, UnitCost>>
+) -> FnPuzzle<S, u32, Paths<impl Fn(&S, &mut Steps<S, u32>), G, true>>
 where
     N: Fn(&S) -> I,
     I: IntoIterator<Item = S>,
     G: Fn(&S) -> bool,
 {
-    FnPuzzle::new(start, Arc::new(Paths { next, is_goal, costs: PhantomData }))
+    let next = move |state: &S, steps: &mut Steps<S, u32>| {
+        steps.extend(next(state).into_iter().map(|after| (after, 1)));
+    };
+    FnPuzzle::new(start, Arc::new(Paths { next, is_goal }))
 }
 
 /// The puzzle of reaching a goal at the lowest cost.
@@ -56,84 +58,45 @@ pub fn cheapest_path<S: Clone, C: Score, I, N, G>(
     start: S,
     next: N,
     is_goal: G,
-) -> FnPuzzle<S, C, Paths<N, G, GivenCost>>
+) -> FnPuzzle<S, C, Paths<impl Fn(&S, &mut Steps<S, C>), G, false>>
 where
     N: Fn(&S) -> I,
     I: IntoIterator<Item = (S, C)>,
     G: Fn(&S) -> bool,
 {
-    FnPuzzle::new(start, Arc::new(Paths { next, is_goal, costs: PhantomData }))
+    let next = move |state: &S, steps: &mut Steps<S, C>| steps.extend(next(state));
+    FnPuzzle::new(start, Arc::new(Paths { next, is_goal }))
 }
 
-/// The closures of a shortest path problem, whose [`Costs`] are `W`.
+/// The closures of a shortest path problem. With `UNIT_COSTS` every move costs 1.
 #[derive(Debug)]
-pub struct Paths<N, G, W> {
+pub struct Paths<N, G, const UNIT_COSTS: bool> {
     next: N,
     is_goal: G,
-    costs: PhantomData<W>,
 }
 
-/// How an item that `next` returns becomes a state and a cost.
-pub trait Costs<S, C> {
-    type Item;
-    const ARE_UNIT: bool = false;
+impl<N, G, const UNIT_COSTS: bool> Sealed for Paths<N, G, UNIT_COSTS> {}
 
-    fn step(item: Self::Item) -> (S, C);
-}
-
-/// Every move costs 1.
-#[derive(Debug)]
-pub struct UnitCost;
-
-impl<S> Costs<S, u32> for UnitCost {
-    type Item = S;
-    const ARE_UNIT: bool = true;
-
-    #[inline(always)]
-    fn step(state: S) -> (S, u32) {
-        (state, 1)
-    }
-}
-
-/// Every move comes with its cost.
-#[derive(Debug)]
-pub struct GivenCost;
-
-impl<S, C> Costs<S, C> for GivenCost {
-    type Item = (S, C);
-
-    #[inline(always)]
-    fn step(step: (S, C)) -> (S, C) {
-        step
-    }
-}
-
-impl<N, G, W> Sealed for Paths<N, G, W> {}
-
-impl<S: Clone, C: Score, I, N, G, W: Costs<S, C>> FnRules<S, C> for Paths<N, G, W>
+impl<S: Clone, C: Score, N, G, const UNIT_COSTS: bool> FnRules<S, C> for Paths<N, G, UNIT_COSTS>
 where
-    N: Fn(&S) -> I,
-    I: IntoIterator<Item = W::Item>,
+    N: Fn(&S, &mut Steps<S, C>),
     G: Fn(&S) -> bool,
 {
     type Key = S;
     type ClassAndResources = ();
     const AIM: Aim = Aim::Minimize;
     const IS_SHORTEST_PATH: bool = true;
-    const IS_UNWEIGHTED: bool = W::ARE_UNIT;
+    const IS_UNWEIGHTED: bool = UNIT_COSTS;
 
-    // With one copy of this method, the compiler inlines the user's iterator into it.
     #[inline]
     fn next(&self, state: &S, steps: &mut Steps<S, C>) {
         if !(self.is_goal)(state) {
-            steps.extend((self.next)(state).into_iter().map(W::step));
+            (self.next)(state, steps);
         }
     }
 
     fn next_past_end(&self, state: &S, steps: &mut Steps<S, C>) {
-        for (after, cost) in (self.next)(state).into_iter().map(W::step) {
-            steps.push(after, cost);
-        }
+        (self.next)(state, steps);
     }
 
     #[inline(always)]

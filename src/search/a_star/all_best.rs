@@ -8,7 +8,7 @@ use crate::run::{
     Error, Limit, Report, Settings, Status, gain, limit_methods, status_of, try_collect,
 };
 use crate::search::Search;
-use crate::search::copies::working_copy;
+use crate::search::copies::needs_copies;
 use crate::table::ClosedSet;
 
 /// Finds all the best plays of a [`Puzzle`]. [`AStar::all_best`](crate::AStar::all_best) makes it,
@@ -32,11 +32,11 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AllBest {
     type Answer = Option<BestPlays<G::Key, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        let (memory, (copy, needs_copies)) = (&self.settings.memory(), working_copy(game));
+        let (memory, mut copy) = (&self.settings.memory(), game.clone());
         let (closed, limiter) = (ClosedSet::new(memory), self.settings.limiter());
-        let mut search = BestFirst::new(closed, needs_copies, limiter, memory);
+        let mut search = BestFirst::new(closed, needs_copies(game, &mut copy), limiter, memory);
         search.ties = Some(TieLog::new(memory));
-        let status = status_of(search.run(game, copy))?;
+        let status = status_of(search.search(game, copy))?;
         let (mut report, gain) = (search.report(game, status)?, search.incumbent.gain);
         let (Some(best), Some(ties)) = (report.answer.take(), search.ties) else {
             return Ok(report.map(|_| None));

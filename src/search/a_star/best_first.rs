@@ -2,11 +2,12 @@
 
 use super::parent_links::{ParentLinks, ROOT};
 use super::ties::TieLog;
-use crate::game::{ByValueWalk, Cutoff, Puzzle, StepList, snapshot};
+use crate::game::Puzzle;
 use crate::run::gain::{self, BestPlay, NO_PLAY, UNBOUNDED};
 use crate::run::{Error, Halt, Limiter, Memory, Report, SearchFault, Stats, Status};
 use crate::search::admissibility::checked_report;
 use crate::search::copies::Copies;
+use crate::search::expander::{Expander, Traversal};
 use crate::search::open_list::{OpenLine, OpenList};
 use crate::table::{Admission, DuplicateDetector, Label};
 
@@ -23,21 +24,37 @@ pub(super) struct BestFirst<G: Puzzle, D> {
     prune_threshold: i64,
     /// After the search, the lowest bound of any expanded line. Each was the best open line in its
     /// turn, so only an inadmissible heuristic lets a play gain more.
-    ceiling: i64,
+    lowest_bound: i64,
     pruned: u64,
     deepest: u32,
     pub(super) limiter: Limiter,
 }
 
-impl<G: Puzzle + Clone, D: DuplicateDetector<G>> ByValueWalk<G> for BestFirst<G, D> {
+impl<G: Puzzle + Clone, D: DuplicateDetector<G>> Traversal<G> for BestFirst<G, D> {
     type Output = Result<(), Halt>;
 
-    const RESTORES_START: bool = false;
-
     #[inline(always)]
-    fn run<L: StepList<G>>(&mut self, game: &mut G) -> Result<(), Halt> {
-        let mut steps = L::new();
-        self.expand_all(game, |search, game, line| search.expand_by_value(game, line, &mut steps))
+    fn run<E: Expander<G>>(&mut self, start: &G, game: &mut G, mut expander: E) -> Self::Output {
+        self.generate(game, gain::start::<G>(), None, 0)?;
+        for step in 0.. {
+            let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
+            self.limiter.watch(step)?;
+            if self.links.is_superseded(best.line) {
+                self.copies.remove(best.slot)?;
+                continue;
+            }
+            self.copies.restore(best.slot, game, |game| self.closed.restore(best.slot, game))?;
+            self.deepest = self.deepest.max(best.depth);
+            for (index, mv) in expander.moves(game, false).enumerate() {
+                self.limiter.tick()?;
+                let replay = || self.replay(start, best.line);
+                let (score, undo) = expander.apply(game, (index, mv), replay)?;
+                let gain = gain::add::<G>(best.gain, score)?;
+                self.generate(game, gain, Some((mv, best.line)), best.depth + 1)?;
+                E::undo(game, mv, undo);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -51,7 +68,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             ties: None,
             incumbent: Label { gain: NO_PLAY, line: ROOT },
             prune_threshold: NO_PLAY,
-            ceiling: UNBOUNDED,
+            lowest_bound: UNBOUNDED,
             pruned: 0,
             deepest: 0,
             limiter,
@@ -60,73 +77,13 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
 
     /// Searches from `start` until no open line can beat the incumbent. `game` is a clone to play
     /// on.
-    pub(super) fn run(&mut self, start: &G, mut game: G) -> Result<(), Halt> {
-        let outcome = game.walk_by_value(self).unwrap_or_else(|| {
-            self.expand_all(&mut game, |search, game, line| search.expand(game, line, start))
-        });
-        self.ceiling = self.open.current_bound;
+    pub(super) fn search(&mut self, start: &G, game: G) -> Result<(), Halt> {
+        let outcome = self.traverse(start, game);
+        self.lowest_bound = self.open.current_bound;
         // The search may have filled the machine's memory, and building the answer needs some.
         self.open = OpenList::new(self.open.memory());
         self.copies.free();
         outcome
-    }
-
-    #[inline(always)]
-    fn expand_all(
-        &mut self,
-        game: &mut G,
-        mut expand: impl FnMut(&mut Self, &mut G, OpenLine) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        self.generate(game, gain::start::<G>(), None, 0)?;
-        for step in 0.. {
-            let Some(best) = self.open.pop(self.prune_threshold, &self.limiter)? else { break };
-            self.limiter.watch(step)?;
-            let is_copied = self.copies.restore(best.slot, game)?;
-            if self.links.is_superseded(best.line) {
-                continue;
-            }
-            if !is_copied {
-                self.closed.restore(best.slot, game);
-            }
-            self.deepest = self.deepest.max(best.depth);
-            expand(self, game, best)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, game: &mut G, parent: OpenLine, start: &G) -> Result<(), Halt> {
-        for mv in game.moves() {
-            self.limiter.tick()?;
-            let gain = gain::add::<G>(parent.gain, game.move_score(mv))?;
-            let undo = if let Some(undo) = snapshot::apply(game, mv) {
-                undo
-            } else {
-                *game = self.replay(start, parent.line)?;
-                game.apply(mv)
-            };
-            self.generate(game, gain, Some((mv, parent.line)), parent.depth + 1)?;
-            game.undo(mv, undo);
-        }
-        Ok(())
-    }
-
-    /// Like [`expand`](Self::expand), for a puzzle that lists the states after its moves.
-    #[inline(always)]
-    fn expand_by_value<L: StepList<G>>(
-        &mut self,
-        game: &mut G,
-        parent: OpenLine,
-        steps: &mut L,
-    ) -> Result<(), Halt> {
-        steps.truncate(0);
-        steps.expand(game, Cutoff::NONE);
-        for index in 0..steps.len() {
-            self.limiter.tick()?;
-            let gain = gain::add::<G>(parent.gain, steps.jump(index, game))?;
-            self.generate(game, gain, Some((L::move_at(index), parent.line)), parent.depth + 1)?;
-        }
-        Ok(())
     }
 
     /// The position at the end of `line`, with the whole journals that its snapshot lacks.
@@ -180,7 +137,7 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
         if let Some(end) = game.end_score() {
             self.offer_play(gain::add::<G>(gain, end)?, bound, line)?;
         }
-        let slot = self.copies.keep(game, position, D::heap_of_key)?;
+        let slot = self.copies.keep_with(game, position, D::heap_of_key)?;
         Ok(self.open.push(OpenLine { bound, depth, line, slot, gain })?)
     }
 
@@ -209,17 +166,12 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             Ok(moves) => (gain::solution::<G>(self.incumbent.gain, moves, status)?, status),
             Err(limit) => (None, Status::Stopped(limit)),
         };
-        // A play beats a bound on its line only if it is above the ceiling. So a search with an
+        // A play beats a bound on its line only if it is above the lowest bound. So a search with an
         // admissible heuristic replays nothing.
-        let plays = if self.incumbent.gain > self.ceiling { best.as_slice() } else { &[] };
-        let ending = (status, self.stats());
-        Ok(checked_report(start, plays, self.ceiling, &self.limiter, ending).map(|()| best))
-    }
-
-    fn stats(&self) -> Stats {
-        let (depth, bytes) = (self.deepest as usize, self.open.memory().peak());
-        let mut stats = Stats { depth, bytes, pruned: self.pruned, ..self.limiter.stats() };
-        self.closed.count_into(&mut stats);
-        stats
+        let plays = if self.incumbent.gain > self.lowest_bound { best.as_slice() } else { &[] };
+        let stats =
+            self.closed.search_stats(self.deepest as usize, self.open.memory(), &self.limiter);
+        let ending = (status, Stats { pruned: self.pruned, ..stats });
+        Ok(checked_report(start, plays, self.lowest_bound, &self.limiter, ending).map(|()| best))
     }
 }

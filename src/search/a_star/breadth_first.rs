@@ -6,7 +6,7 @@
 
 use crate::game::{ByValueWalk, Cutoff, Keyed, Puzzle, StepList};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
-use crate::run::{Error, Limit, Limiter, Report, Settings, Stats, Status};
+use crate::run::{Error, Limit, Limiter, Report, Settings, Status};
 use crate::table::{ClosedSet, TableStats};
 use crate::walk::line_from;
 
@@ -36,8 +36,7 @@ impl<G: Puzzle + Keyed> ByValueWalk<G> for BreadthFirst<'_> {
         };
         let moves = goal.and_then(|goal| goal.map(|goal| line_from(goal, parent)).transpose());
 
-        let mut stats = Stats { depth, bytes: memory.peak(), ..limiter.stats() };
-        closed.count_into(&mut stats);
+        let mut stats = closed.search_stats(depth, &memory, &limiter);
         let (gain, moves, status) = match moves {
             Ok(Some(moves)) => (gain::start::<G>() - moves.len() as i64, moves, Status::Proven),
             Ok(None) => (NO_PLAY, Vec::new(), Status::Proven),

@@ -13,7 +13,7 @@ pub use all_best::AllBest;
 pub use best_plays::BestPlays;
 
 use super::Search;
-use super::copies::working_copy;
+use super::copies::needs_copies;
 use crate::game::{Dominance, Keyed, Puzzle};
 use crate::run::gain::BestPlay;
 use crate::run::mode::{Dominating, Plain};
@@ -81,7 +81,8 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for AStar {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (mut copy, needs_copies) = working_copy(game);
+        let mut copy = game.clone();
+        let needs_copies = needs_copies(game, &mut copy);
         if !needs_copies
             && let Some(Some(report)) = copy.walk_by_value(&mut BreadthFirst(&self.settings))
         {
@@ -110,6 +111,6 @@ fn best_play<G: Puzzle + Clone>(
     copy: G,
     mut search: BestFirst<G, impl DuplicateDetector<G>>,
 ) -> Result<Report<BestPlay<G>>, Error> {
-    let status = status_of(search.run(start, copy))?;
+    let status = status_of(search.search(start, copy))?;
     search.report(start, status)
 }

@@ -7,11 +7,11 @@
 
 use std::ops::Range;
 
-use super::expander::Expander;
 use super::trees::{BACKWARD, FORWARD, SearchTrees};
 use crate::game::{Keyed, Puzzle};
 use crate::run::gain::BestPlay;
 use crate::run::{Error, Halt, Report, SearchFault, Settings, status_of};
+use crate::search::expander::Expander;
 
 /// The number of a position's parent, times two, plus the side that has reached the position.
 type Link = u32;
@@ -72,8 +72,7 @@ fn find_meeting<G: Puzzle + Keyed + Clone>(
             let grandparent = closed.value(parent).map_or(NO_PARENT, |link| link / 2);
             let is_end = grandparent == NO_PARENT;
             let (mut is_reversible, mut meeting) = (is_end, None);
-            expander.find_child(game, is_backward && is_end, |child, _| {
-                limiter.tick()?;
+            expander.find_child(game, is_backward && is_end, limiter, |child, _, limiter| {
                 match closed.insert(child, link(parent, side), |_| false, limiter)? {
                     (_, None) => len += 1,
                     // The lowest number is nearest to the other end.

@@ -1,6 +1,5 @@
 //! Bidirectional Dijkstra's algorithm, for any costs that are not negative.
 
-use super::expander::Expander;
 use super::trees::{BACKWARD, FORWARD, SearchTrees, WeightedEdge, cost_of};
 use crate::game::{Keyed, Puzzle};
 use crate::run::gain::{self, BestPlay, NO_PLAY};
@@ -8,6 +7,7 @@ use crate::run::{
     ChargedVec, Error, Halt, Limit, Memory, Report, SearchFault, Settings, status_of,
 };
 use crate::search::copies::Copies;
+use crate::search::expander::{Expander, cannot_replay};
 use crate::search::open_list::{OpenLine, OpenList};
 
 /// The best line so far from one end to a position.
@@ -95,7 +95,8 @@ impl<G: Puzzle + Keyed + Clone> BidirectionalDijkstra<G> {
         for step in 0.. {
             // A play that is not yet known has a move from one frontier towards the other.
             let ([forward, backward], radii) = (&self.frontiers, self.trees.radii);
-            if radii[FORWARD] + E::LEAST_COST + radii[BACKWARD] >= self.trees.best_cost {
+            let least_cost = i128::from(E::IS_UNWEIGHTED);
+            if radii[FORWARD] + least_cost + radii[BACKWARD] >= self.trees.best_cost {
                 break;
             }
             // Only a larger radius brings the proof nearer, so a side finishes its layer. Then the
@@ -128,39 +129,39 @@ impl<G: Puzzle + Keyed + Clone> BidirectionalDijkstra<G> {
 
     /// Relaxes each move after `line`, and tests that one of them takes back the line's last move.
     #[inline(always)]
-    fn expand(
+    fn expand<E: Expander<G>>(
         &mut self,
         side: usize,
         line: OpenLine,
         game: &mut G,
-        expander: &mut impl Expander<G>,
+        expander: &mut E,
     ) -> Result<(), Halt> {
-        let (parent, is_copied) = (line.line, self.copies.restore(line.slot, game)?);
+        let parent = line.line;
         if self.labels[parent as usize][side].gain > line.gain {
+            self.copies.remove(line.slot)?;
             return Ok(());
         }
-        if !is_copied {
-            self.trees.closed.restore(parent, game);
-        }
+        self.copies.restore(line.slot, game, |game| self.trees.closed.restore(parent, game))?;
         if side == FORWARD {
             self.trees.deepest = self.trees.deepest.max(line.depth as usize);
         }
         let mut missing_edge = self.edge_to_parent(side, parent);
-        expander.find_child(game, side == BACKWARD && line.depth == 0, |child, score| {
+        for (index, mv) in expander.moves(game, side == BACKWARD && line.depth == 0).enumerate() {
             self.trees.limiter.tick()?;
+            let (score, undo) = expander.apply(game, (index, mv), cannot_replay)?;
             let cost = cost_of::<G>(score);
             if cost < 0 {
                 return Err(SearchFault::NegativeCost.into());
             }
             let label = DistanceLabel { gain: gain::add::<G>(line.gain, score)?, parent };
-            let (number, old_gain) = self.relax(side, child, label, line.depth + 1)?;
+            let (number, old_gain) = self.relax(side, game, label, line.depth + 1)?;
             missing_edge.take_if(|edge| *edge == (number, cost));
             // The reverse of this move would have given a cheaper line than `line`.
             if i128::from(old_gain) - cost > line.gain.into() {
                 return Err(SearchFault::OneWayMove.into());
             }
-            Ok(false)
-        })?;
+            E::undo(game, mv, undo);
+        }
         if missing_edge.is_some() { Err(SearchFault::OneWayMove.into()) } else { Ok(()) }
     }
 
@@ -189,8 +190,7 @@ impl<G: Puzzle + Keyed + Clone> BidirectionalDijkstra<G> {
                     (trees.meeting, trees.best_cost) = (Some(number), cost);
                 }
             }
-            let heap_of_key = |game: &G, memory: &Memory| memory.heap_of_key(&game.key());
-            let slot = self.copies.keep(game, number, heap_of_key)?;
+            let slot = self.copies.keep(game, number)?;
             let frontier = &mut self.frontiers[side];
             frontier.open.push(OpenLine { bound: gain, depth, line: number, slot, gain })?;
             frontier.len += 1;

@@ -2,16 +2,15 @@
 
 mod breadth_first;
 mod dijkstra;
-mod expander;
 mod trees;
 
 use super::Search;
-use super::copies::working_copy;
-use crate::game::{ByValueWalk, Keyed, Puzzle, StepList};
+use super::copies::needs_copies;
+use super::expander::{Expander, Traversal};
+use crate::game::{Keyed, Puzzle};
 use crate::run::gain::BestPlay;
 use crate::run::{Error, Report, Settings, Solution, limit_methods};
 use dijkstra::BidirectionalDijkstra;
-use expander::{ByValue, Expander, InPlace};
 
 /// Finds the cheapest play that ends at one given position, by searching from both ends.
 ///
@@ -76,45 +75,19 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Bidirectional<G> {
     type Answer = Option<Solution<G::Move, G::Score>>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<BestPlay<G>>, Error> {
-        let (mut copy, needs_copies) = working_copy(game);
-        let mut run = Run { search: self, start: game, needs_copies };
-        copy.walk_by_value(&mut run).unwrap_or_else(|| run.dijkstra(InPlace, &mut copy))
+        self.traverse(game, game.clone())
     }
 }
 
-/// Carries the arguments into [`Puzzle::walk_by_value`].
-struct Run<'a, G: Puzzle> {
-    search: &'a Bidirectional<G>,
-    start: &'a G,
-    needs_copies: bool,
-}
-
-impl<G: Puzzle + Keyed + Clone> Run<'_, G> {
-    fn dijkstra(
-        &self,
-        expander: impl Expander<G>,
-        copy: &mut G,
-    ) -> Result<Report<BestPlay<G>>, Error> {
-        let Bidirectional { goal, settings } = self.search;
-        BidirectionalDijkstra::new(self.needs_copies, settings).search(
-            [self.start, goal],
-            copy,
-            expander,
-        )
-    }
-}
-
-impl<G: Puzzle + Keyed + Clone> ByValueWalk<G> for Run<'_, G> {
+impl<G: Puzzle + Keyed + Clone> Traversal<G> for Bidirectional<G> {
     type Output = Result<Report<BestPlay<G>>, Error>;
 
-    const RESTORES_START: bool = false;
-
-    fn run<L: StepList<G>>(&mut self, copy: &mut G) -> Self::Output {
-        let (Bidirectional { goal, settings }, expander) = (self.search, ByValue(L::new()));
-        if L::IS_UNWEIGHTED && !self.needs_copies {
-            breadth_first::search(settings, [self.start, goal], copy, expander)
+    fn run<E: Expander<G>>(&mut self, start: &G, game: &mut G, expander: E) -> Self::Output {
+        let (ends, needs_copies) = ([start, &self.goal], needs_copies(start, game));
+        if E::IS_UNWEIGHTED && !needs_copies {
+            breadth_first::search(&self.settings, ends, game, expander)
         } else {
-            self.dijkstra(expander, copy)
+            BidirectionalDijkstra::new(needs_copies, &self.settings).search(ends, game, expander)
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::iter::successors;
 
-use super::expander::Expander;
 use crate::game::{Keyed, Puzzle, Widen};
 use crate::run::gain::{self, BestPlay};
 use crate::run::{
-    Error, Halt, Limit, Limiter, Memory, Report, SearchFault, Settings, Stats, Status, status_of,
+    Error, Halt, Limit, Limiter, Memory, Report, SearchFault, Settings, Status, status_of,
     try_collect,
 };
+use crate::search::expander::Expander;
 use crate::table::{ClosedSet, TableStats};
 use crate::walk::line_from;
 
@@ -65,9 +65,7 @@ impl<G: Puzzle + Keyed + Clone, V: Copy> SearchTrees<G, V> {
             _ => {}
         }
 
-        let (depth, bytes) = (self.deepest, self.memory.peak());
-        let mut stats = Stats { depth, bytes, ..self.limiter.stats() };
-        self.closed.count_into(&mut stats);
+        let mut stats = self.closed.search_stats(self.deepest, &self.memory, &self.limiter);
         if status != Status::Proven {
             let bound = gain_of(self.best_cost.min(self.radii.iter().sum()));
             stats.bound = bound.ok().and_then(gain::score_of_bound::<G>);
@@ -92,8 +90,7 @@ impl<G: Puzzle + Keyed + Clone, V: Copy> SearchTrees<G, V> {
 
         let mut limiter = self.limiter.grace(u64::MAX);
         let mut play = |game: &mut G, (to, cost): WeightedEdge, is_goal| {
-            let found = expander.find_child(game, is_goal, |child, score| {
-                limiter.tick()?;
+            let found = expander.find_child(game, is_goal, &mut limiter, |child, score, _| {
                 Ok(cost_of::<G>(score) == cost && self.closed.key(to) == Some(&child.key()))
             });
             found?.ok_or(Halt::Fault(SearchFault::OneWayMove))

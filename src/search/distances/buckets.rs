@@ -2,14 +2,16 @@
 //! distance. With costs of 1 it is breadth-first search, and with costs of 0 and 1 it is 0-1 BFS.
 
 use super::dense_table::{DenseDistanceTable, UNREACHED, index_of};
-use super::successors::{Successors, Traversal, cost_of, heap_of_key};
+use super::dijkstra::cost_of;
 use crate::game::{Keyed, Puzzle};
 use crate::run::{Charge, ChargedVec, Halt, Limit, Limiter, Memory};
-use crate::search::copies::Copies;
+use crate::search::copies::{Copies, needs_copies};
+use crate::search::expander::{Expander, Traversal};
 
 /// The search of a puzzle that minimizes. It fails at the first negative cost.
 pub(super) struct Buckets<'a> {
     table: &'a mut DenseDistanceTable,
+    limiter: &'a mut Limiter,
     /// The distance that is being expanded. The distances up to it are final.
     pub(super) distance: u8,
     radius: u64,
@@ -19,9 +21,13 @@ pub(super) struct Buckets<'a> {
 }
 
 impl<'a> Buckets<'a> {
-    pub(super) fn new(table: &'a mut DenseDistanceTable, radius: Option<u64>) -> Self {
+    pub(super) fn new(
+        table: &'a mut DenseDistanceTable,
+        radius: Option<u64>,
+        limiter: &'a mut Limiter,
+    ) -> Self {
         let too_far = ChargedVec::new(table.charge.memory());
-        Self { table, distance: 0, radius: radius.unwrap_or(u64::MAX), too_far }
+        Self { table, limiter, distance: 0, radius: radius.unwrap_or(u64::MAX), too_far }
     }
 
     /// After a finished search, whether some distance does not fit a cell.
@@ -33,9 +39,9 @@ impl<'a> Buckets<'a> {
         &mut self,
         game: &mut G,
         mut store: F,
-        mut successors: impl Successors<G>,
-        limiter: &mut Limiter,
+        mut expander: impl Expander<G>,
     ) -> Result<(), Halt> {
+        let limiter = &mut *self.limiter;
         let (cells, memory) = (&mut self.table.cells[..], self.table.charge.memory());
         let mut buckets: [_; 256] = std::array::from_fn(|_| ChargedVec::new(memory));
         // Whether a bucket holds a position that has since got a shorter distance.
@@ -55,7 +61,7 @@ impl<'a> Buckets<'a> {
                     continue;
                 }
                 self.distance = distance;
-                successors.for_each(game, limiter, |game, score, _| {
+                expander.find_child(game, false, limiter, |game, score, _| {
                     let onward = cost_of::<G>(score)?.saturating_add(distance.into());
                     let index = index_of(game, cells.len())?;
                     let old = cells[index];
@@ -67,7 +73,7 @@ impl<'a> Buckets<'a> {
                     } else if old == UNREACHED && onward <= radius {
                         self.too_far.push(index)?;
                     }
-                    Ok(())
+                    Ok(false)
                 })?;
             }
             buckets[bucket].take();
@@ -77,18 +83,14 @@ impl<'a> Buckets<'a> {
 }
 
 impl<G: Puzzle + Keyed + Clone> Traversal<G> for Buckets<'_> {
-    fn run(
-        &mut self,
-        game: &mut G,
-        needs_copies: bool,
-        successors: impl Successors<G>,
-        limiter: &mut Limiter,
-    ) -> Result<(), Halt> {
+    type Output = Result<(), Halt>;
+
+    fn run<E: Expander<G>>(&mut self, start: &G, game: &mut G, expander: E) -> Self::Output {
         let memory: &Memory = self.table.charge.memory();
-        if needs_copies {
-            self.expand_all(game, Copies::new(true, memory), successors, limiter)
+        if needs_copies(start, game) {
+            self.expand_all(game, Copies::new(true, memory), expander)
         } else {
-            self.expand_all(game, Keys { heap: Charge::new(memory) }, successors, limiter)
+            self.expand_all(game, Keys { heap: Charge::new(memory) }, expander)
         }
     }
 }
@@ -107,12 +109,12 @@ impl<G: Keyed + Clone> PositionStore<G> for Copies<G> {
 
     #[inline(always)]
     fn keep(&mut self, game: &G) -> Result<u32, Limit> {
-        self.keep(game, 0, heap_of_key)
+        self.keep(game, 0)
     }
 
     #[inline(always)]
     fn restore(&mut self, slot: u32, game: &mut G) -> Result<(), Limit> {
-        self.restore(slot, game).map(drop)
+        self.restore(slot, game, |_| ())
     }
 }
 

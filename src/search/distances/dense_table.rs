@@ -1,11 +1,11 @@
 //! One byte of distance for each dense key.
 
 use super::graph::Graph;
-use super::successors::traverse;
 use crate::game::{Keyed, Puzzle};
 use crate::run::system::advise_huge_pages;
 use crate::run::{Charge, ChargedVec, Error, Halt, Limit, Limiter, Memory, SearchFault, Status};
 use crate::run::{gain, status_of};
+use crate::search::expander::Traversal;
 
 pub(super) const UNREACHED: u8 = u8::MAX;
 /// The cells that are filled between two checks of the limits.
@@ -55,8 +55,9 @@ impl DenseDistanceTable {
     ) -> Result<Status, Error> {
         let (memory, len) = (self.charge.memory(), self.cells.len());
         let mut indices = ChargedVec::new(memory);
-        let mut graph = Graph::new(|game: &G| Ok(indices.push(index_of(game, len)?)?), memory);
-        let status = status_of(traverse(&mut graph, start, limiter))?;
+        let mut graph =
+            Graph::new(|game: &G| Ok(indices.push(index_of(game, len)?)?), memory, limiter);
+        let status = status_of(graph.traverse(start, start.clone()))?;
         if status != Status::Proven {
             return Ok(status);
         }

@@ -7,26 +7,27 @@
 
 use std::hash::Hash;
 
-use super::successors::{Successors, Traversal, heap_of_key};
 use crate::game::{Keyed, Puzzle, Score};
 use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, SearchFault, gain};
-use crate::search::copies::Copies;
+use crate::search::copies::{Copies, needs_copies};
+use crate::search::expander::{Expander, Traversal};
 use crate::table::ClosedSet;
 
 const NO_PARENT: u32 = u32::MAX;
 
-pub(super) struct Graph<K, F> {
+pub(super) struct Graph<'a, K, F> {
     /// The best gain so far of each position.
     pub(super) closed: ClosedSet<K, i64>,
     pub(super) depth: usize,
     /// Is called once in each position, in the order of their numbers.
     on_expansion: F,
-    memory: Memory,
+    memory: &'a Memory,
+    limiter: &'a mut Limiter,
 }
 
-impl<K: Eq + Hash, F> Graph<K, F> {
-    pub(super) fn new(on_expansion: F, memory: &Memory) -> Self {
-        Self { closed: ClosedSet::new(memory), depth: 0, on_expansion, memory: memory.clone() }
+impl<'a, K: Eq + Hash, F> Graph<'a, K, F> {
+    pub(super) fn new(on_expansion: F, memory: &'a Memory, limiter: &'a mut Limiter) -> Self {
+        Self { closed: ClosedSet::new(memory), depth: 0, on_expansion, memory, limiter }
     }
 
     #[inline(always)]
@@ -35,11 +36,8 @@ impl<K: Eq + Hash, F> Graph<K, F> {
     }
 
     /// Relaxes the edges until no gain improves.
-    fn bellman_ford<G: Puzzle>(
-        &mut self,
-        edges: &Edges<G::Score>,
-        limiter: &Limiter,
-    ) -> Result<(), Halt> {
+    fn bellman_ford<G: Puzzle>(&mut self, edges: &Edges<G::Score>) -> Result<(), Halt> {
+        let limiter = &*self.limiter;
         let order = edges.topological_order(limiter)?;
         let mut parents = edges.for_each_position(NO_PARENT)?;
         let mut is_due = edges.for_each_position(true)?;
@@ -72,22 +70,19 @@ impl<K: Eq + Hash, F> Graph<K, F> {
 }
 
 impl<G: Puzzle + Keyed + Clone, F: FnMut(&G) -> Result<(), Halt>> Traversal<G>
-    for Graph<G::Key, F>
+    for Graph<'_, G::Key, F>
 {
-    fn run(
-        &mut self,
-        game: &mut G,
-        needs_copies: bool,
-        mut successors: impl Successors<G>,
-        limiter: &mut Limiter,
-    ) -> Result<(), Halt> {
+    type Output = Result<(), Halt>;
+
+    fn run<E: Expander<G>>(&mut self, start: &G, game: &mut G, mut expander: E) -> Self::Output {
         let mut edges =
-            Edges { list: ChargedVec::new(&self.memory), ends: ChargedVec::new(&self.memory) };
-        let mut copies = Copies::new(needs_copies, &self.memory);
+            Edges { list: ChargedVec::new(self.memory), ends: ChargedVec::new(self.memory) };
+        let (needs_copies, limiter) = (needs_copies(start, game), &mut *self.limiter);
+        let mut copies = Copies::new(needs_copies, self.memory);
         // The slot of each position among the copies, if there are copies.
-        let mut slots = ChargedVec::new(&self.memory);
+        let mut slots = ChargedVec::new(self.memory);
         self.closed.insert(game, gain::start::<G>(), |_| false, limiter)?;
-        slots.push(copies.keep(game, 0, heap_of_key)?)?;
+        slots.push(copies.keep(game, 0)?)?;
 
         let (mut from, mut newest, mut last_of_layer, mut improved_late) = (0, 0, 0, false);
         while from <= newest {
@@ -95,14 +90,11 @@ impl<G: Puzzle + Keyed + Clone, F: FnMut(&G) -> Result<(), Halt>> Traversal<G>
                 (self.depth, last_of_layer) = (self.depth + 1, newest);
             }
             limiter.watch(from as usize)?;
-            if needs_copies {
-                copies.restore(slots[from as usize], game)?;
-            } else {
-                self.closed.restore(from, game);
-            }
+            let slot = if needs_copies { slots[from as usize] } else { from };
+            copies.restore(slot, game, |game| self.closed.restore(from, game))?;
             (self.on_expansion)(game)?;
-            let so_far = self.gain_of(from);
-            successors.for_each(game, limiter, |game, score, limiter| {
+            let so_far = self.closed.value(from).unwrap_or(gain::NO_PLAY);
+            expander.find_child(game, false, limiter, |game, score, limiter| {
                 let gain = gain::add::<G>(so_far, score)?;
                 let (to, old) = self.closed.insert(game, gain, |old| gain > old, limiter)?;
                 if let Some(old) = old {
@@ -110,16 +102,17 @@ impl<G: Puzzle + Keyed + Clone, F: FnMut(&G) -> Result<(), Halt>> Traversal<G>
                 } else {
                     newest = to;
                     if needs_copies {
-                        slots.push(copies.keep(game, to, heap_of_key)?)?;
+                        slots.push(copies.keep(game, to)?)?;
                     }
                 }
-                Ok(edges.list.push((to, score))?)
+                edges.list.push((to, score))?;
+                Ok(false)
             })?;
             edges.ends.push(edges.list.len() as u32)?;
             from += 1;
         }
         drop((copies, slots));
-        if improved_late { self.bellman_ford::<G>(&edges, limiter) } else { Ok(()) }
+        if improved_late { self.bellman_ford::<G>(&edges) } else { Ok(()) }
     }
 }
 

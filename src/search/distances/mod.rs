@@ -5,11 +5,11 @@ mod dense_table;
 mod dijkstra;
 mod graph;
 mod map;
-mod successors;
 
 pub use map::DistanceMap;
 
 use super::Search;
+use super::expander::Traversal;
 use crate::game::{Aim, Keyed, Puzzle, Widen};
 use crate::run::gain::{self, NO_PLAY};
 use crate::run::{Error, Halt, Limiter, Memory, Report, SearchFault, Settings, Stats, Status};
@@ -19,7 +19,6 @@ use buckets::Buckets;
 use dense_table::DenseDistanceTable;
 use dijkstra::Dijkstra;
 use graph::Graph;
-use successors::traverse;
 
 /// Finds the best score with which each position of a [`Puzzle`] is reached from the current one.
 ///
@@ -142,19 +141,21 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Distances {
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
         let mut run = DistanceRun::new::<G>(&self.settings, self.radius)?;
         if G::AIM == Aim::Minimize {
-            let mut dijkstra = Dijkstra::new(self.radius, &run.memory);
-            let outcome = traverse(&mut dijkstra, game, &mut run.limiter);
+            let mut dijkstra = Dijkstra::new(self.radius, &run.memory, &mut run.limiter);
+            let outcome = dijkstra.traverse(game, game.clone());
+            let Dijkstra { closed, settled, depth, .. } = dijkstra;
             if let Some(status) = run.status_unless_negative::<G>(outcome)? {
-                let stats = run.stats(dijkstra.depth, &dijkstra.closed);
-                let worst = run.knows_final::<G>(status).then_some(dijkstra.settled);
-                return Ok(Report::new(map_of::<G>(dijkstra.closed, worst)?, status, stats));
+                let stats = run.stats(depth, &closed);
+                let worst = run.knows_final::<G>(status).then_some(settled);
+                return Ok(Report::new(map_of::<G>(closed, worst)?, status, stats));
             }
         }
-        let mut graph = Graph::new(|_: &G| Ok(()), &run.memory);
-        let status = status_of(traverse(&mut graph, game, &mut run.limiter))?;
-        let stats = run.stats(graph.depth, &graph.closed);
+        let mut graph = Graph::new(|_: &G| Ok(()), &run.memory, &mut run.limiter);
+        let status = status_of(graph.traverse(game, game.clone()))?;
+        let Graph { closed, depth, .. } = graph;
+        let stats = run.stats(depth, &closed);
         let worst = (status == Status::Proven).then_some(NO_PLAY);
-        Ok(Report::new(map_of::<G>(graph.closed, worst)?, status, stats))
+        Ok(Report::new(map_of::<G>(closed, worst)?, status, stats))
     }
 }
 
@@ -192,12 +193,13 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for DenseDistances {
         };
         let (mut status, mut depth, mut farthest_final) = (None, 0, None);
         if G::AIM == Aim::Minimize {
-            let mut buckets = Buckets::new(&mut table, self.radius);
-            let outcome = traverse(&mut buckets, game, &mut run.limiter);
-            (status, depth) = (run.status_unless_negative::<G>(outcome)?, buckets.distance);
-            if status == Some(Status::Proven) && buckets.exceeds_range() {
+            let mut buckets = Buckets::new(&mut table, self.radius, &mut run.limiter);
+            let outcome = buckets.traverse(game, game.clone());
+            if outcome.is_ok() && buckets.exceeds_range() {
                 return Err(Error::DistanceRange);
             }
+            depth = buckets.distance;
+            status = run.status_unless_negative::<G>(outcome)?;
             farthest_final = status.filter(|&status| run.knows_final::<G>(status)).map(|_| depth);
         }
         if status != Some(Status::Proven) {
@@ -256,8 +258,6 @@ impl DistanceRun {
     }
 
     fn stats(&self, depth: usize, table: &impl TableStats) -> Stats {
-        let mut stats = Stats { depth, bytes: self.memory.peak(), ..self.limiter.stats() };
-        table.count_into(&mut stats);
-        stats
+        table.search_stats(depth, &self.memory, &self.limiter)
     }
 }

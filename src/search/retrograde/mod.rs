@@ -15,7 +15,7 @@ use std::borrow::BorrowMut;
 use super::Search;
 use crate::game::{Keyed, TwoPlayer};
 use crate::run::mode::Memoized;
-use crate::run::{Error, Halt, Limiter, Memory, Report, Settings, Stats, limit_methods, status_of};
+use crate::run::{Error, Halt, Limiter, Memory, Report, Settings, limit_methods, status_of};
 use crate::table::{KeySource, TableStats};
 use builder::GraphBuilder;
 
@@ -91,8 +91,7 @@ impl Retrograde {
         let depth = builder.depth;
         let (keys, mut graph) = builder.finish();
         let status = status_of(explored.and_then(|()| graph.solve(&mut limiter)))?;
-        let mut stats = Stats { depth, bytes: memory.peak(), ..limiter.stats() };
-        keys.count_into(&mut stats);
+        let stats = keys.search_stats(depth, &memory, &limiter);
         Ok(Report::new(Tablebase::new(keys, graph), status, stats))
     }
 }
