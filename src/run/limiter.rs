@@ -186,16 +186,6 @@ impl Limiter {
         if (step as u64 + 1).is_multiple_of(WATCH_STRIDE) { self.check_limits() } else { Ok(()) }
     }
 
-    /// Like [`watch`](Self::watch), for very short steps of a long pass. It also reports progress.
-    #[inline(always)]
-    pub(crate) fn watch_and_report(&mut self, step: usize) -> Result<(), Limit> {
-        if !(step as u64 + 1).is_multiple_of(LONGEST_STRIDE) {
-            return Ok(());
-        }
-        self.report_while_idle();
-        self.check_limits()
-    }
-
     /// Checks time and cancellation.
     pub(crate) fn check_limits(&self) -> Result<(), Limit> {
         if is_cancelled(&self.limits) {

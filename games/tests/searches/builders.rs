@@ -2,6 +2,7 @@
 
 use gametree::{
     AStar, AlphaBeta, Beam, Checkpoint, Count, Dfs, Expectimax, IdaStar, Limits, Mcts, Nrpa,
+    Report, Search, Stats, Status, minimize,
 };
 
 /// Asserts that each pair of the calls makes the same type, with the same options, in both orders.
@@ -54,8 +55,6 @@ fn for_the_sampling_searches() {
 
 #[test]
 fn debug_shows_no_bookkeeping_of_a_search() {
-    use gametree::{Report, Search, Stats, Status, minimize};
-
     let stats = Stats::default();
     let text = format!("{:?}", Report::new(7, Status::Proven, stats));
     assert_eq!(text, format!("Report {{ answer: 7, status: Proven, stats: {stats:?} }}"));
@@ -71,6 +70,6 @@ fn debug_shows_no_bookkeeping_of_a_search() {
         },
         |&at| (at == 1).then_some(0),
     );
-    gametree::Dfs::new().solve(&mut puzzle).unwrap();
+    Dfs::new().solve(&mut puzzle).unwrap();
     assert_eq!(text.take(), "Steps { list: [(Some(1), 2)] }");
 }

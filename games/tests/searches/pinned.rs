@@ -9,7 +9,7 @@ use gametree::cli::Playable;
 use gametree::{
     AStar, AlphaBeta, Answer, Beam, Bidirectional, Count, Dfs, DistanceMap, Distances, Expectimax,
     GameState, IdaStar, Keyed, Limits, Mcts, Nrpa, Puzzle, Report, Retrograde, Search, Tablebase,
-    TwoPlayer, solutions,
+    TwoPlayer, fewest_moves, solutions,
 };
 use gametree_games::connect_four::ConnectFour;
 use gametree_games::fifteen::Fifteen;
@@ -96,10 +96,18 @@ fn answers_lines_and_node_counts_stay() {
     log.title("peg solitaire");
     log.acyclic(&mut PegSolitaire::parse("o.oo\noooo\noooo\noooo").unwrap());
     log.title("fifteen");
-    let tiles = &mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap();
-    log.bounded(tiles);
-    let solved = Fifteen::new(&[1, 2, 3, 4, 5, 6, 7, 8, 0]).unwrap();
-    log.run("bidirectional", Bidirectional::to(solved), tiles);
+    log.bounded(&mut Fifteen::new(&[8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap());
+    log.title("pancakes");
+    let flips = |&stack: &[u8; 6]| {
+        (2..=6).map(move |top| {
+            let mut after = stack;
+            after[..top].reverse();
+            after
+        })
+    };
+    let sorted = fewest_moves([1, 2, 3, 4, 5, 6], flips, |stack| stack.is_sorted());
+    let stack = &mut sorted.at([5, 3, 6, 1, 4, 2]);
+    log.run("bidirectional", Bidirectional::to(sorted), stack);
 
     log.title("random puzzle");
     let graph = &mut Graph::<false>::puzzle(&mut Rng::with_seed(3), 40);
@@ -110,11 +118,11 @@ fn answers_lines_and_node_counts_stay() {
     log.table("distances", &Distances::new().search(maze).unwrap(), DistanceMap::len);
 
     log.title("connect four");
-    let columns = &mut ConnectFour::parse("5554224333234511764415115").unwrap();
-    log.two_player(columns);
-    log.table("retrograde", &Retrograde::new().search(columns).unwrap(), Tablebase::len);
+    log.two_player(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
     log.title("random duel");
-    log.two_player(&mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60));
+    let duel = &mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60);
+    log.two_player(duel);
+    log.table("retrograde", &Retrograde::new().search(duel).unwrap(), Tablebase::len);
 
     log.title("2048");
     let board = &mut Twenty48::parse("2 4 0\n0 2 0\n0 0 8").unwrap();

@@ -37,7 +37,7 @@ pub(super) struct DagNode {
 }
 
 /// A line that a best play begins with.
-struct Ancestor {
+struct GoalAncestor {
     line: u32,
     moves_left: u32,
     /// The ways to finish a best play from here that are counted so far, or `None` on overflow.
@@ -96,11 +96,11 @@ impl TieLog {
         index_of.resize(self.lines.len(), NONE);
 
         // 1. Find the ancestors of the goals, breadth first.
-        let mut visit = |line: u32, moves_left: u32, ancestors: &mut ChargedVec<Ancestor>| {
+        let mut visit = |line: u32, moves_left: u32, ancestors: &mut ChargedVec<GoalAncestor>| {
             if index_of[line as usize] == NONE {
                 index_of[line as usize] = ancestors.len() as u32;
                 let plays = Some((moves_left == 0).into());
-                ancestors.push(Ancestor { line, moves_left, plays, uncounted_moves: 0 })?;
+                ancestors.push(GoalAncestor { line, moves_left, plays, uncounted_moves: 0 })?;
             }
             Ok::<_, Limit>(index_of[line as usize] as usize)
         };
@@ -108,7 +108,7 @@ impl TieLog {
             visit(goal, 0, &mut ancestors)?;
         }
         let mut dag = ChargedVec::new(unlimited);
-        while let Some(&Ancestor { line, moves_left, .. }) = ancestors.get(dag.len()) {
+        while let Some(&GoalAncestor { line, moves_left, .. }) = ancestors.get(dag.len()) {
             limiter.watch(dag.len())?;
             let LineRecord { gain, position, .. } = self.lines[line as usize];
             dag.push(DagNode { position, gain, moves_left })?;

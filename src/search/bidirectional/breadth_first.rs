@@ -14,12 +14,12 @@ use crate::run::{Error, Halt, Report, SearchFault, Settings, status_of};
 use crate::search::expander::Expander;
 
 /// The number of a position's parent, times two, plus the side that has reached the position.
-type Link = u32;
+type SideLink = u32;
 
 /// The parent of the start and of the goal. No position has so large a number.
 const NO_PARENT: u32 = u32::MAX / 2;
 
-fn link(parent: u32, side: usize) -> Link {
+fn link(parent: u32, side: usize) -> SideLink {
     parent * 2 + side as u32
 }
 
@@ -43,11 +43,11 @@ pub(super) fn search<G: Puzzle + Keyed + Clone>(
 
 /// Records the first meeting in `trees`. Returns the link from the side that arrived second.
 fn find_meeting<G: Puzzle + Keyed + Clone>(
-    trees: &mut SearchTrees<G, Link>,
+    trees: &mut SearchTrees<G, SideLink>,
     ends: [&G; 2],
     game: &mut G,
     expander: &mut impl Expander<G>,
-) -> Result<Option<Link>, Halt> {
+) -> Result<Option<SideLink>, Halt> {
     let SearchTrees { closed, limiter, radii, .. } = trees;
     for side in [FORWARD, BACKWARD] {
         let root = link(NO_PARENT, side);

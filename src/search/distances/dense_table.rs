@@ -1,6 +1,6 @@
 //! One byte of distance for each dense key.
 
-use super::graph::Graph;
+use super::graph::GraphDistances;
 use crate::game::{Keyed, Puzzle};
 use crate::run::system::advise_huge_pages;
 use crate::run::{Charge, ChargedVec, Error, Halt, Limit, Limiter, Memory, SearchFault, Status};
@@ -55,8 +55,11 @@ impl DenseDistanceTable {
     ) -> Result<Status, Error> {
         let (memory, len) = (self.charge.memory(), self.cells.len());
         let mut indices = ChargedVec::new(memory);
-        let mut graph =
-            Graph::new(|game: &G| Ok(indices.push(index_of(game, len)?)?), memory, limiter);
+        let mut graph = GraphDistances::new(
+            |game: &G| Ok(indices.push(index_of(game, len)?)?),
+            memory,
+            limiter,
+        );
         let status = status_of(graph.traverse(start, start.clone()))?;
         if status != Status::Proven {
             return Ok(status);

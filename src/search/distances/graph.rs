@@ -15,7 +15,7 @@ use crate::table::ClosedSet;
 
 const NO_PARENT: u32 = u32::MAX;
 
-pub(super) struct Graph<'a, K, F> {
+pub(super) struct GraphDistances<'a, K, F> {
     /// The best gain so far of each position.
     pub(super) closed: ClosedSet<K, i64>,
     pub(super) depth: usize,
@@ -25,7 +25,7 @@ pub(super) struct Graph<'a, K, F> {
     limiter: &'a mut Limiter,
 }
 
-impl<'a, K: Eq + Hash, F> Graph<'a, K, F> {
+impl<'a, K: Eq + Hash, F> GraphDistances<'a, K, F> {
     pub(super) fn new(on_expansion: F, memory: &'a Memory, limiter: &'a mut Limiter) -> Self {
         Self { closed: ClosedSet::new(memory), depth: 0, on_expansion, memory, limiter }
     }
@@ -70,7 +70,7 @@ impl<'a, K: Eq + Hash, F> Graph<'a, K, F> {
 }
 
 impl<G: Puzzle + Keyed + Clone, F: FnMut(&G) -> Result<(), Halt>> Traversal<G>
-    for Graph<'_, G::Key, F>
+    for GraphDistances<'_, G::Key, F>
 {
     type Output = Result<(), Halt>;
 

@@ -18,7 +18,7 @@ use crate::table::{ClosedSet, TableStats};
 use buckets::Buckets;
 use dense_table::DenseDistanceTable;
 use dijkstra::Dijkstra;
-use graph::Graph;
+use graph::GraphDistances;
 
 /// Finds the best score with which each position of a [`Puzzle`] is reached from the current one.
 ///
@@ -150,9 +150,9 @@ impl<G: Puzzle + Keyed + Clone> Search<G> for Distances {
                 return Ok(Report::new(map_of::<G>(closed, worst)?, status, stats));
             }
         }
-        let mut graph = Graph::new(|_: &G| Ok(()), &run.memory, &mut run.limiter);
+        let mut graph = GraphDistances::new(|_: &G| Ok(()), &run.memory, &mut run.limiter);
         let status = status_of(graph.traverse(game, game.clone()))?;
-        let Graph { closed, depth, .. } = graph;
+        let GraphDistances { closed, depth, .. } = graph;
         let stats = run.stats(depth, &closed);
         let worst = (status == Status::Proven).then_some(NO_PLAY);
         Ok(Report::new(map_of::<G>(closed, worst)?, status, stats))
@@ -235,7 +235,7 @@ impl DistanceRun {
     }
 
     /// The status of a search that expands the nearest position first. `None` means that it has met
-    /// a negative cost, and that a [`Graph`] must start again.
+    /// a negative cost, and that a [`GraphDistances`] must start again.
     fn status_unless_negative<G: Puzzle>(
         &self,
         outcome: Result<(), Halt>,

@@ -12,7 +12,7 @@ use crate::walk::UndoStack;
 const BATCH_SIZE: usize = 32;
 
 /// A position after a move, before it is looked up.
-struct Child<K, M> {
+struct PendingChild<K, M> {
     key: HashedKey<K>,
     turn: Player,
     mv: M,
@@ -36,7 +36,7 @@ pub(super) struct GraphBuilder<G: TwoPlayer, N: KeySource<G>> {
     graph: MoveGraph,
     line: UndoStack<G, ()>,
     frontier: ChargedVec<Unexpanded<G::Move>>,
-    batch: ChargedVec<Child<N::Key, G::Move>>,
+    batch: ChargedVec<PendingChild<N::Key, G::Move>>,
     /// The length of the longest line so far.
     pub(super) depth: usize,
 }
@@ -101,7 +101,7 @@ impl<G: TwoPlayer, N: KeySource<G>> GraphBuilder<G, N> {
             let undo = game.apply(mv);
             let (key, turn) = (N::key(game), game.turn());
             game.undo(mv, undo);
-            self.batch.push(Child { key: self.prefetch(key)?, turn, mv })?;
+            self.batch.push(PendingChild { key: self.prefetch(key)?, turn, mv })?;
             // The heap of a key is not charged while the key waits, so such a key does not wait.
             if self.batch.len() == BATCH_SIZE || needs_drop::<N::Key>() {
                 self.add_batch(mover, limiter)?;
@@ -121,7 +121,7 @@ impl<G: TwoPlayer, N: KeySource<G>> GraphBuilder<G, N> {
     /// Numbers the children in the batch, and adds the edges to them.
     fn add_batch(&mut self, mover: Player, limiter: &mut Limiter) -> Result<(), Limit> {
         let parent_depth = self.line.len() as u32;
-        for Child { key, turn, mv } in self.batch.drain(..) {
+        for PendingChild { key, turn, mv } in self.batch.drain(..) {
             let (number, is_new) = self.keys.intern_hashed(key, limiter)?;
             if is_new {
                 self.graph.add_position(turn)?;

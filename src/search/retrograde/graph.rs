@@ -12,6 +12,8 @@ use crate::game::Player;
 use crate::run::system::{advise_huge_pages, prefetch, zeroed};
 use crate::run::{Charge, ChargedVec, Halt, Limit, Limiter, Memory, SearchFault};
 
+/// The steps of the backward pass between two looks at the clock.
+const STEPS_PER_CHECK: usize = 4096;
 /// How many positions ahead in its queue the backward pass prefetches the predecessors.
 const PREFETCH_DISTANCE: usize = 8;
 
@@ -153,14 +155,14 @@ impl MoveGraph {
 
     /// Makes every ending final. The graph must hold all moves of all its positions.
     pub(super) fn solve(&mut self, limiter: &mut Limiter) -> Result<(), Halt> {
-        let predecessors = self.transpose(limiter)?;
-        let (mut queue, mut step) = (ChargedVec::new(self.endings.memory()), 0);
+        let mut watch = Watch { limiter, steps_left: STEPS_PER_CHECK };
+        let predecessors = self.transpose(&mut watch)?;
+        let mut queue = ChargedVec::new(self.endings.memory());
         while let Some((magnitude, terminal)) = self.terminals.pop() {
-            limiter.watch_and_report(step)?;
-            step += 1;
+            watch.step()?;
             queue.push(terminal)?;
             if self.terminals.peek().is_none_or(|&(next, _)| next < magnitude) {
-                step = self.propagate(&mut queue, &predecessors, limiter, step)?;
+                self.propagate(&mut queue, &predecessors, &mut watch)?;
                 queue.clear();
             }
         }
@@ -169,7 +171,7 @@ impl MoveGraph {
     }
 
     /// Reverses the edges by a counting sort, and frees the forward edges.
-    fn transpose(&mut self, limiter: &mut Limiter) -> Result<Predecessors, Limit> {
+    fn transpose(&mut self, watch: &mut Watch) -> Result<Predecessors, Limit> {
         let (forward, expanded) = (self.edges.take(), self.expanded.take());
         let mut charge = Charge::new(forward.memory());
         let mut zeros = |len: usize| {
@@ -177,8 +179,8 @@ impl MoveGraph {
         };
         let mut offsets: Vec<u32> = zeros(self.endings.len() + 1)?;
         let mut edges = zeros(forward.len())?;
-        for (step, edge) in forward.iter().enumerate() {
-            limiter.watch_and_report(step)?;
+        for edge in forward.iter() {
+            watch.step()?;
             offsets[edge.position()] += 1;
         }
         let mut total = 0;
@@ -187,10 +189,10 @@ impl MoveGraph {
             *offset = total;
         }
         // Each row fills from its end, which leaves its offset at its start.
-        let mut forward = forward.iter().enumerate();
+        let mut forward = forward.iter();
         for &parent in expanded.iter() {
-            for (step, edge) in forward.by_ref().take(self.open_moves[parent as usize] as usize) {
-                limiter.watch_and_report(step)?;
+            for edge in forward.by_ref().take(self.open_moves[parent as usize] as usize) {
+                watch.step()?;
                 let offset = &mut offsets[edge.position()];
                 *offset -= 1;
                 edges[*offset as usize] = PackedEdge::new(parent, edge.passes_turn()).0;
@@ -200,14 +202,12 @@ impl MoveGraph {
     }
 
     /// Solves every position whose value has the magnitude of the terminal positions in `queue`.
-    /// It adds one to `step` for each edge, and returns the sum.
     fn propagate(
         &mut self,
         queue: &mut ChargedVec<u32>,
         Predecessors { offsets, edges, .. }: &Predecessors,
-        limiter: &mut Limiter,
-        mut step: usize,
-    ) -> Result<usize, Halt> {
+        watch: &mut Watch,
+    ) -> Result<(), Halt> {
         let mut done = 0;
         while let Some(child) = queue.get(done).map(|&child| child as usize) {
             done += 1;
@@ -219,8 +219,7 @@ impl MoveGraph {
             let solved = self.endings[child];
             let child_value = solved.value_for_mover();
             for &edge in &edges[offsets[child] as usize..offsets[child + 1] as usize] {
-                limiter.watch_and_report(step)?;
-                step += 1;
+                watch.step()?;
                 let parent = PackedEdge(edge).position();
                 let open_moves = &mut self.open_moves[parent];
                 if *open_moves == 0 {
@@ -237,6 +236,25 @@ impl MoveGraph {
                 }
             }
         }
-        Ok(step)
+        Ok(())
+    }
+}
+
+/// Keeps the time limit and reports progress during the backward pass, which counts no nodes.
+struct Watch<'a> {
+    limiter: &'a mut Limiter,
+    steps_left: usize,
+}
+
+impl Watch<'_> {
+    #[inline(always)]
+    fn step(&mut self) -> Result<(), Limit> {
+        self.steps_left -= 1;
+        if self.steps_left > 0 {
+            return Ok(());
+        }
+        self.steps_left = STEPS_PER_CHECK;
+        self.limiter.report_while_idle();
+        self.limiter.check_limits()
     }
 }
