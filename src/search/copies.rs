@@ -40,8 +40,8 @@ impl<G: GameState + Clone> Copies<G> {
         self.keep_with(game, number, |game, memory| memory.heap_of_key(&game.key()))
     }
 
-    /// Like [`keep`](Self::keep), for a game that may have no key. A copy is assumed to own at least
-    /// the `heap_of_key`.
+    /// Like [`keep`](Self::keep), for a game that may have no key. A copy is assumed to own at
+    /// least the `heap_of_key`.
     #[inline(always)]
     pub(super) fn keep_with(
         &mut self,

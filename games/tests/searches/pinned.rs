@@ -20,6 +20,7 @@ use gametree_games::queens::Queens;
 use gametree_games::teen_shark::TeenShark;
 use gametree_games::twenty48::Twenty48;
 
+use crate::cyclic::cyclic_game;
 use crate::graph::Graph;
 
 #[derive(Default)]
@@ -120,9 +121,11 @@ fn answers_lines_and_node_counts_stay() {
     log.title("connect four");
     log.two_player(&mut ConnectFour::parse("5554224333234511764415115").unwrap());
     log.title("random duel");
-    let duel = &mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60);
-    log.two_player(duel);
-    log.table("retrograde", &Retrograde::new().search(duel).unwrap(), Tablebase::len);
+    log.two_player(&mut Graph::<true>::two_player(&mut Rng::with_seed(7), 60));
+    log.title("random duel with cycles");
+    let duel = cyclic_game(&mut Rng::with_seed(7), 200);
+    let starts = (0..duel.positions.len()).map(|at| duel.moved_to(at));
+    log.table("retrograde", &Retrograde::new().search_from(starts).unwrap(), Tablebase::len);
 
     log.title("2048");
     let board = &mut Twenty48::parse("2 4 0\n0 2 0\n0 0 8").unwrap();

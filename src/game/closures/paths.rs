@@ -24,7 +24,7 @@ pub fn fewest_moves<S: Clone, I, N, G>(
     start: S,
     next: N,
     is_goal: G,
-) -> FnPuzzle<S, u32, Paths<impl Fn(&S, &mut Steps<S, u32>), G, true>>
+) -> FnPuzzle<S, u32, impl FnRules<S, u32, Key = S>>
 where
     N: Fn(&S) -> I,
     I: IntoIterator<Item = S>,
@@ -33,7 +33,7 @@ where
     let next = move |state: &S, steps: &mut Steps<S, u32>| {
         steps.extend(next(state).into_iter().map(|after| (after, 1)));
     };
-    FnPuzzle::new(start, Arc::new(Paths { next, is_goal }))
+    FnPuzzle::new(start, Arc::new(Paths::<_, _, true> { next, is_goal }))
 }
 
 /// The puzzle of reaching a goal at the lowest cost.
@@ -58,19 +58,18 @@ pub fn cheapest_path<S: Clone, C: Score, I, N, G>(
     start: S,
     next: N,
     is_goal: G,
-) -> FnPuzzle<S, C, Paths<impl Fn(&S, &mut Steps<S, C>), G, false>>
+) -> FnPuzzle<S, C, impl FnRules<S, C, Key = S>>
 where
     N: Fn(&S) -> I,
     I: IntoIterator<Item = (S, C)>,
     G: Fn(&S) -> bool,
 {
     let next = move |state: &S, steps: &mut Steps<S, C>| steps.extend(next(state));
-    FnPuzzle::new(start, Arc::new(Paths { next, is_goal }))
+    FnPuzzle::new(start, Arc::new(Paths::<_, _, false> { next, is_goal }))
 }
 
 /// The closures of a shortest path problem. With `UNIT_COSTS` every move costs 1.
-#[derive(Debug)]
-pub struct Paths<N, G, const UNIT_COSTS: bool> {
+struct Paths<N, G, const UNIT_COSTS: bool> {
     next: N,
     is_goal: G,
 }

@@ -166,8 +166,8 @@ impl<G: Puzzle + Clone, D: DuplicateDetector<G>> BestFirst<G, D> {
             Ok(moves) => (gain::solution::<G>(self.incumbent.gain, moves, status)?, status),
             Err(limit) => (None, Status::Stopped(limit)),
         };
-        // A play beats a bound on its line only if it is above the lowest bound. So a search with an
-        // admissible heuristic replays nothing.
+        // A play beats a bound on its line only if it is above the lowest bound. So a search with
+        // an admissible heuristic replays nothing.
         let plays = if self.incumbent.gain > self.lowest_bound { best.as_slice() } else { &[] };
         let stats =
             self.closed.search_stats(self.deepest as usize, self.open.memory(), &self.limiter);

@@ -98,7 +98,7 @@ impl Default for Distances {
 /// The search of [`Distances::dense`]. Its answer has the distance of each
 /// [`dense_key`](Keyed::dense_key), or 255 if no position with that index is reached.
 ///
-/// DistanceRun from the goal of a smaller puzzle, it builds a pattern database. A puzzle from closures then
+/// Run from the goal of a smaller puzzle, it builds a pattern database. A puzzle from closures then
 /// needs the goal test `|_| false`, or it has no first move. When it minimizes costs that are not
 /// negative, it keeps only the table and the positions that wait to be expanded. These take the
 /// least memory if the game has [`restore_from_key`](Keyed::restore_from_key). Any other puzzle
