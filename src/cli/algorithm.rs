@@ -93,13 +93,13 @@ impl Spec {
 
 /// The choices that change the type of a search, so that each needs code of its own.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mode {
+pub(super) struct SearchMode {
     pub(super) memo: bool,
     /// The option that selects a variant: `top`, `dominance` or `each-move`.
     pub(super) variant: Option<&'static str>,
 }
 
-impl Mode {
+impl SearchMode {
     pub(super) const PLAIN: Self = Self { memo: false, variant: None };
     pub(super) const MEMOIZED: Self = Self { memo: true, variant: None };
 

@@ -10,6 +10,7 @@ mod algorithm;
 mod args;
 mod console;
 mod dyn_game;
+mod erased_move;
 mod failure;
 mod flags;
 mod found;
@@ -20,14 +21,13 @@ mod opponent;
 mod plan;
 mod planning;
 mod playable;
-
 mod program;
 mod registry;
 mod runner;
 mod session;
 mod signals;
 mod tablebase;
-
+mod typed_game;
 mod verbs;
 
 use std::cell::Cell;
@@ -46,10 +46,10 @@ pub use playable::{Playable, highlight};
 use crate::game::{Dominance, GeneralGame, Keyed, Puzzle, TwoPlayer};
 use crate::inspect::rules::Rules;
 use crate::search::Search;
-use dyn_game::TypedSource;
 use flags::CustomFlag;
 use program::Program;
 use runner::Runner;
+use typed_game::TypedSource;
 
 /// The command line of one game.
 ///
@@ -249,7 +249,7 @@ impl<G: Playable> Cli<G> {
         self.program.info = self.rules.info;
         self.program.offer_defaults();
         let source =
-            TypedSource { rules: self.rules, runners: self.runners, lent: Cell::new(None) };
+            TypedSource { rules: self.rules, runners: self.runners, operand: Cell::new(None) };
         session::run(&self.program, &source, verbs::run)
     }
 }

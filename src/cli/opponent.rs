@@ -37,13 +37,13 @@ where
     Box::new(move |_, played| {
         let common = followed.iter().zip(played).take_while(|(old, new)| old.0 == **new).count();
         for (_, before) in followed.drain(common..).rev() {
-            engine.go_back_to(before);
+            engine.take_back_unchecked(before);
         }
         for &mv in &played[common..] {
             let mut after = engine.game().clone();
             after.apply(mv);
             after.start_afresh();
-            followed.push((mv, engine.go_on_to(mv, after)));
+            followed.push((mv, engine.play_unchecked(mv, after)));
         }
         Ok(engine.think(Limits::new())?.map(|answer| answer.into().0))
     })

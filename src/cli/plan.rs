@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::algorithm::Mode;
+use super::algorithm::SearchMode;
 use super::flags::Flags;
 use crate::parallel::ResumeOptions;
 use crate::run::mode::{Plain, Threads};
@@ -17,7 +17,7 @@ use crate::search::{
 pub struct Plan {
     /// The index of the search in `Program::searches`.
     pub(super) search: usize,
-    pub(super) mode: Mode,
+    pub(super) mode: SearchMode,
     pub(super) bound: bool,
     pub(super) depth: Option<usize>,
     pub(super) width: Option<usize>,

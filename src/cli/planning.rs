@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::algorithm::Mode;
+use super::algorithm::SearchMode;
 use super::args::{Args, Size, Verb};
 use super::console::Console;
 use super::flags::Flags;
@@ -53,7 +53,7 @@ pub(super) fn plans(
 
     let plan = |offer: Offer| Plan {
         search: offer.search,
-        mode: Mode {
+        mode: SearchMode {
             memo: program.spec(offer).memoized
                 && (args.has("memo") || offer.memo && !args.has("no-memo")),
             variant: VARIANTS.into_iter().find(|option| args.has(option)),

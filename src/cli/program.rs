@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Command;
 
-use super::algorithm::{Algorithm, COUNT, Mode, Spec};
+use super::algorithm::{Algorithm, COUNT, SearchMode, Spec};
 use super::args::{Verb, arguments};
 use super::flags::CustomFlag;
 
@@ -51,7 +51,7 @@ impl Program {
 
     /// Records that a search can run in `mode`, and returns its index. A custom search is always
     /// a new one, whatever its name.
-    pub(super) fn register(&mut self, search: &Spec, mode: Mode) -> usize {
+    pub(super) fn register(&mut self, search: &Spec, mode: SearchMode) -> usize {
         let is_same =
             |known: &Spec| known.name == search.name && !known.is_custom && !search.is_custom;
         let index = self.searches.iter().position(is_same).unwrap_or_else(|| {

@@ -4,7 +4,7 @@
 use std::hash::Hash;
 
 use super::Cli;
-use super::algorithm::{Algorithm, Mode, Spec};
+use super::algorithm::{Algorithm, SearchMode, Spec};
 use super::found::Found;
 use super::opponent::from_engine;
 use super::plan::Plan;
@@ -20,14 +20,14 @@ const PUZZLE_SEARCHES: [Algorithm; 4] =
     [Algorithm::Dfs, Algorithm::IdaStar, Algorithm::AStar, Algorithm::Beam];
 /// The precision to which `Expectimax` solves a game with cycles.
 const TOLERANCE: f64 = 1e-9;
-const PLAIN: Mode = Mode::PLAIN;
-const MEMOIZED: Mode = Mode::MEMOIZED;
+const PLAIN: SearchMode = SearchMode::PLAIN;
+const MEMOIZED: SearchMode = SearchMode::MEMOIZED;
 
 impl<G: Playable> Cli<G> {
     fn add<A: Into<Found<G::Move>>>(
         mut self,
         search: &Spec,
-        mode: Mode,
+        mode: SearchMode,
         run: impl Fn(&Plan, &mut G) -> Result<Report<A>, Error> + Send + Sync + 'static,
     ) -> Self {
         self.runners.push(Runner::new(self.program.register(search, mode), mode, run));

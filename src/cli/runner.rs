@@ -1,6 +1,6 @@
 //! One search in one mode, compiled for one game.
 
-use super::algorithm::Mode;
+use super::algorithm::SearchMode;
 use super::found::{Found, Outcome};
 use super::opponent::{Opponent, Start};
 use super::plan::Plan;
@@ -8,7 +8,7 @@ use crate::game::GameState;
 use crate::inspect::Tree;
 use crate::run::{Error, Report};
 
-type Run<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Send + Sync>;
+type RunSearch<G> = Box<dyn Fn(&Plan, &mut G) -> Outcome<<G as GameState>::Move> + Send + Sync>;
 
 /// Runs the same search on one thread, and records its tree.
 pub(super) type Record<G> = fn(&Plan, &G) -> Result<Tree<G>, Error>;
@@ -19,8 +19,8 @@ pub(super) type NewOpponent<G> = for<'a> fn(&Plan, Start<'a, G>) -> Opponent<'a,
 pub(super) struct Runner<G: GameState> {
     /// The index of the search in `Program::searches`.
     search: usize,
-    mode: Mode,
-    pub(super) run: Run<G>,
+    mode: SearchMode,
+    pub(super) run: RunSearch<G>,
     /// It is `None` if the verb `tree` cannot draw this search.
     pub(super) record: Option<Record<G>>,
     /// It is `None` if this search keeps nothing from one move to the next.
@@ -30,10 +30,10 @@ pub(super) struct Runner<G: GameState> {
 impl<G: GameState> Runner<G> {
     pub(super) fn new<A: Into<Found<G::Move>>>(
         search: usize,
-        mode: Mode,
+        mode: SearchMode,
         run: impl Fn(&Plan, &mut G) -> Result<Report<A>, Error> + Send + Sync + 'static,
     ) -> Self {
-        let run: Run<G> =
+        let run: RunSearch<G> =
             Box::new(move |plan, game| Ok(run(plan, game)?.map(|answer| answer.into().0)));
         Self { search, mode, run, record: None, new_opponent: None }
     }

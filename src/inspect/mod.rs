@@ -3,7 +3,6 @@
 mod answer;
 pub(crate) mod check;
 mod compare;
-mod cursor;
 pub(crate) mod general_view;
 pub(crate) mod perft;
 pub(crate) mod rules;

@@ -111,14 +111,14 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     /// Plays `mv` for the command line, and returns the position before it. A person's move need
     /// not be among `moves`, and `undo` need not work after it, so the caller gives the positions.
     #[cfg(feature = "cli")]
-    pub(crate) fn go_on_to(&mut self, mv: G::Move, after: G) -> G {
+    pub(crate) fn play_unchecked(&mut self, mv: G::Move, after: G) -> G {
         S::note_move(&mut self.state, &self.game, mv);
         std::mem::replace(&mut self.game, after)
     }
 
-    /// Takes back the last move of `go_on_to`.
+    /// Takes back the last move of `play_unchecked`.
     #[cfg(feature = "cli")]
-    pub(crate) fn go_back_to(&mut self, before: G) {
+    pub(crate) fn take_back_unchecked(&mut self, before: G) {
         self.game = before;
         S::note_take_back(&mut self.state, &self.game);
     }

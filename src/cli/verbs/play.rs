@@ -17,7 +17,7 @@ use crate::cli::instances::{self, find_move};
 use crate::cli::session::Session;
 use crate::game::Turn;
 use crate::inspect::Answer;
-use crate::run::{Report, Status};
+use crate::run::{Error, Report, Status};
 use crate::walk::Mover;
 
 /// The occurrence of a position that draws a game with `repetition_draws`, as in chess.
@@ -146,10 +146,16 @@ impl<'a> Match<'_, 'a> {
     /// Searches the current position. The best line becomes the move list.
     fn think(&mut self) -> Result<Report<AnyAnswer<usize>>, Failure> {
         self.session.console.flush()?;
-        let report = self.current.game.think(&self.session.plans[0]);
-        let report =
-            report.map_err(|error| self.session.search_error(self.current.line, &error))?;
-        if self.session.console.cancel.is_cancelled() { Err(Failure::Stopped) } else { Ok(report) }
+        match self.current.game.think(&self.session.plans[0]) {
+            // A stopped retrograde analysis has no move to offer, so the game cannot go on.
+            Err(error @ Error::Stopped(_)) => {
+                self.session.note_unfinished(self.current.line, error);
+                Err(Failure::Stopped)
+            }
+            Err(error) => Err(self.session.search_error(self.current.line, &error)),
+            Ok(_) if self.session.console.cancel.is_cancelled() => Err(Failure::Stopped),
+            Ok(report) => Ok(report),
+        }
     }
 
     /// The name of the best move, which is then the first in the list.

@@ -4,9 +4,9 @@ use super::dominance::DominanceClasses;
 use super::explorer::{Checkable, Explorer, TestResult};
 use super::fault::{FaultKind, RawFault};
 use super::general::{PayoffBackup, PlayerBounds, describe};
-use super::keys::{KeyTable, PositionSummary};
+use super::keys::{KeyTable, PositionSummary, SameKeyPair};
 use super::size::is_truncated;
-use super::value_to_go::{UNKNOWN, ValueToGo};
+use super::subtree_value::{SubtreeValue, UNKNOWN};
 use crate::game::{GameState, Player};
 
 /// The depths of iterative deepening. The last one also limits the recursion.
@@ -25,7 +25,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
     }
 
     /// Searches the current position to ever greater depths, until `nodes` moves are used up.
-    pub(super) fn solve_endgame(&mut self, nodes: u64) -> TestResult<G, Vec<ValueToGo>> {
+    pub(super) fn solve_endgame(&mut self, nodes: u64) -> TestResult<G, Vec<SubtreeValue>> {
         let (depth, until) = (self.explorer.depth(), self.explorer.coverage.nodes + nodes);
         let mut by_depth = Vec::new();
         for horizon in HORIZONS {
@@ -45,7 +45,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
         &mut self,
         horizon: usize,
         until: u64,
-    ) -> TestResult<G, Option<ValueToGo>> {
+    ) -> TestResult<G, Option<SubtreeValue>> {
         let (depth, sign, view) =
             (self.explorer.depth(), self.explorer.sign(), self.explorer.view());
         let (turn, result) = (view.turn.unwrap_or_default(), view.turn.and(view.end));
@@ -55,7 +55,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
         let worst = -UNKNOWN * i128::from(turn.sign());
         let (low, high) = if complete { (worst, worst) } else { (-UNKNOWN, UNKNOWN) };
         let (plays, best) = (view.end.is_some().into(), view.end.map(|end| end * sign));
-        let mut to_go = ValueToGo {
+        let mut to_go = SubtreeValue {
             horizon,
             complete,
             is_truncated,
@@ -124,7 +124,7 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
         Err(RawFault { advice, ..explorer.raw_fault(FaultKind::ValueRange, detail) })
     }
 
-    fn test_range(&self, to_go: &ValueToGo) -> TestResult<G> {
+    fn test_range(&self, to_go: &SubtreeValue) -> TestResult<G> {
         let (low, high) = self.explorer.view().value_limits();
         if high.is_some_and(|high| to_go.low > high) || low.is_some_and(|low| to_go.high < low) {
             let (range, game) = (&self.explorer.view().value_range, &self.explorer.game);
@@ -134,9 +134,20 @@ impl<'e, 'r, G: Checkable> BruteForce<'e, 'r, G> {
         Ok(())
     }
 
-    /// Searches both positions of each pair that shares a key to the same depths.
-    pub(super) fn compare_same_key_pairs(&mut self, nodes: u64) -> TestResult<G> {
-        let pairs = self.keys.take_pairs();
+    /// Searches both positions of each pair that shares a key to the same depths, with `nodes`
+    /// moves in all. The lines to those positions may be far longer than the searches, so only the
+    /// nearest pairs are taken, whose lines have `replayed_moves` in all.
+    pub(super) fn compare_same_key_pairs(
+        &mut self,
+        nodes: u64,
+        replayed_moves: u64,
+    ) -> TestResult<G> {
+        let (mut pairs, mut total) = (self.keys.take_pairs(), 0);
+        pairs.sort_by_key(SameKeyPair::moves_to_replay);
+        pairs.retain(|pair| {
+            total += pair.moves_to_replay();
+            total as u64 <= replayed_moves
+        });
         let share = nodes / (2 * pairs.len().max(1) as u64);
         for pair in &pairs {
             let mut sides = Vec::new();

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::explorer::{Checkable, Explorer, TestResult};
-use super::fault::{FaultKind, RawFault, side_by_side};
+use super::fault::{FaultKind, RawFault};
 use super::graph::Graph;
 use super::size::STORE_BYTES;
-use super::value_to_go::ValueToGo;
+use super::subtree_value::SubtreeValue;
+use super::text::side_by_side;
 use crate::game::{GameState, snapshot};
 
 /// Once a class has this many members, a new member replaces a random one.
@@ -17,7 +18,7 @@ const MAX_MEMBERS: usize = 12;
 struct Member<G: GameState> {
     state: G,
     line: Vec<G::Move>,
-    to_go: ValueToGo,
+    to_go: SubtreeValue,
 }
 
 /// A sample of the positions of each dominance class, with their values.
@@ -33,7 +34,11 @@ impl<G: Checkable> DominanceClasses<G> {
     }
 
     /// Compares the current position with the members of its class, both ways.
-    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, to_go: ValueToGo) -> TestResult<G> {
+    pub(super) fn test(
+        &mut self,
+        explorer: &mut Explorer<G>,
+        to_go: SubtreeValue,
+    ) -> TestResult<G> {
         if !explorer.info.has_dominance || !explorer.info.is_puzzle() {
             return Ok(());
         }
@@ -75,7 +80,7 @@ fn test_pair<G: Checkable>(
     if a.to_go.best >= b.to_go.best {
         return Ok(());
     }
-    let best = |to_go: &ValueToGo| {
+    let best = |to_go: &SubtreeValue| {
         let within =
             if to_go.complete { String::new() } else { format!(" within {} moves", to_go.horizon) };
         match to_go.best {
@@ -120,7 +125,8 @@ pub(super) fn test_on_graph<G: Checkable>(
             if work > moves {
                 return Ok(());
             }
-            let (line, to_go) = (graph.line_to(at), ValueToGo::exactly(graph.vertices[at].value));
+            let (line, to_go) =
+                (graph.line_to(at), SubtreeValue::exactly(graph.vertices[at].value));
             work += line.len();
             let new = Member { state: explorer.state_after(&line), line, to_go };
             for old in &members {

@@ -4,11 +4,13 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
-use super::ceiling::Ceiling;
-use super::coverage::{Coverage, Observations};
-use super::fault::{FaultKind, RawFault, side_by_side};
+use super::bound_claim::BoundClaim;
+use super::coverage::Coverage;
+use super::fault::{FaultKind, RawFault};
+use super::observations::Observations;
 use super::position::PositionTest;
 use super::size::{MAX_CHECKED_MOVES, STORE_BYTES, footprint};
+use super::text::side_by_side;
 use crate::game::{GameState, Player, snapshot};
 use crate::inspect::rules::{GameInfo, Rules};
 use crate::inspect::view::View;
@@ -31,7 +33,7 @@ struct LineEntry {
     score: i128,
     bound: Option<i128>,
     /// The bound on the line that allows the least.
-    tightest: Option<Ceiling>,
+    tightest: Option<BoundClaim>,
     /// The number of noisy moves in a row that lead here.
     noisy_moves: usize,
     /// The number of moves since the start or the last null move. Only these can form a cycle.
@@ -191,17 +193,17 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     /// Adds a bound of the current position, which allows the whole play this `total` score.
     fn tighten(
         &self,
-        tightest: Option<Ceiling>,
+        tightest: Option<BoundClaim>,
         total: Option<i128>,
         from_move: Option<usize>,
-    ) -> Option<Ceiling> {
+    ) -> Option<BoundClaim> {
         let (sign, depth) = (self.sign(), self.depth());
-        let new = total.map(|total| Ceiling { gain: total * sign, depth, from_move });
+        let new = total.map(|total| BoundClaim { gain: total * sign, depth, from_move });
         // Of equal bounds the later one is kept, because the play from it is shorter.
-        new.into_iter().chain(tightest).min_by_key(|ceiling| ceiling.gain)
+        new.into_iter().chain(tightest).min_by_key(|claim| claim.gain)
     }
 
-    fn arrive(&mut self, score: i128, tightest: Option<Ceiling>) -> TestResult<G> {
+    fn arrive(&mut self, score: i128, tightest: Option<BoundClaim>) -> TestResult<G> {
         let view = self.fresh_view();
         let is_real = self.line.last().is_some_and(|&mv| self.view().null_move != Some(mv));
         let real_moves = if is_real { self.entry().real_moves + 1 } else { 0 };
@@ -313,13 +315,13 @@ impl<'r, G: Checkable> Explorer<'r, G> {
     /// Tests that a play which stops here beats no bound on its line.
     fn test_bound(&self) -> TestResult<G> {
         let entry = self.entry();
-        let (Some(end), Some(ceiling)) = (self.view().end, entry.tightest) else { return Ok(()) };
-        if (entry.score + end) * self.sign() <= ceiling.gain {
+        let (Some(end), Some(claim)) = (self.view().end, entry.tightest) else { return Ok(()) };
+        if (entry.score + end) * self.sign() <= claim.gain {
             return Ok(());
         }
-        let state = self.state_after(&self.line[..ceiling.depth]);
-        let before = self.entries[ceiling.depth].score;
-        Err(ceiling.fault(self.rules, &state, &self.line, before, entry.score + end))
+        let state = self.state_after(&self.line[..claim.depth]);
+        let before = self.entries[claim.depth].score;
+        Err(claim.fault(self.rules, &state, &self.line, before, entry.score + end))
     }
 
     /// Takes moves back until `depth` are left.

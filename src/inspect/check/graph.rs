@@ -33,7 +33,7 @@ pub(super) struct Vertex {
     pub(super) best: Option<usize>,
 }
 
-pub(super) struct Edge<M> {
+pub(super) struct MoveEdge<M> {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) mv: M,
@@ -49,7 +49,7 @@ pub(super) struct Graph<M> {
     root: Vec<M>,
     /// The root has the index 0.
     pub(super) vertices: Vec<Vertex>,
-    pub(super) edges: Vec<Edge<M>>,
+    pub(super) edges: Vec<MoveEdge<M>>,
     /// The position whose moves were tried last.
     pub(super) expanding: usize,
     /// Whether the graph has every position that can be reached from the root.
@@ -89,7 +89,7 @@ impl<M: Copy> Graph<M> {
         state_bytes: usize,
     ) {
         let sign = rules.info.sign;
-        let max_edges = moves.min(2 * STORE_BYTES / size_of::<(Edge<M>, Vertex)>());
+        let max_edges = moves.min(2 * STORE_BYTES / size_of::<(MoveEdge<M>, Vertex)>());
         let vertex = |facts: &Facts, hash, parent| {
             let (value, class_hash) = (facts.end.map(|end| end * sign), facts.class_hash);
             Vertex {
@@ -129,7 +129,7 @@ impl<M: Copy> Graph<M> {
                 let bound = facts.bound.map(|bound| bound * sign);
                 let bound = tighter(bound, bound_from.map(|bound| bound - gain));
                 let previous_in = self.vertices[to].last_in.replace(self.edges.len());
-                self.edges.push(Edge { from, to, mv, gain, bound, previous_in });
+                self.edges.push(MoveEdge { from, to, mv, gain, bound, previous_in });
                 game.undo(mv, undo);
             }
             self.vertices[from].is_expanded = !is_truncated(&view);
@@ -175,7 +175,7 @@ impl<M: Copy> Graph<M> {
     }
 
     /// Whether the edges that pass the filter `counts` form a cycle (Kahn's algorithm).
-    pub(super) fn has_cycle(&self, counts: impl Fn(&Edge<M>) -> bool) -> bool {
+    pub(super) fn has_cycle(&self, counts: impl Fn(&MoveEdge<M>) -> bool) -> bool {
         let mut exits = vec![0_usize; self.vertices.len()];
         self.edges.iter().filter(|edge| counts(edge)).for_each(|edge| exits[edge.from] += 1);
         let mut dead_ends: Vec<_> = (0..exits.len()).filter(|&at| exits[at] == 0).collect();
@@ -196,8 +196,8 @@ fn tighter(one: Option<i128>, other: Option<i128>) -> Option<i128> {
 }
 
 fn edges_into<M>(
-    edges: &[Edge<M>],
+    edges: &[MoveEdge<M>],
     last: Option<usize>,
-) -> impl Iterator<Item = (usize, &Edge<M>)> {
+) -> impl Iterator<Item = (usize, &MoveEdge<M>)> {
     std::iter::successors(last, |&edge| edges[edge].previous_in).map(|edge| (edge, &edges[edge]))
 }

@@ -6,10 +6,11 @@
 use std::collections::HashMap;
 
 use super::explorer::{Checkable, Explorer, TestResult};
-use super::fault::{FaultKind, RawFault, side_by_side};
+use super::fault::{FaultKind, RawFault};
 use super::general::{GeneralSummary, describe};
 use super::size::{STORE_BYTES, is_truncated};
-use super::value_to_go::ValueToGo;
+use super::subtree_value::SubtreeValue;
+use super::text::side_by_side;
 use crate::game::{GameState, Player, snapshot};
 use crate::inspect::view::View;
 
@@ -55,7 +56,7 @@ struct Representative<G> {
     /// The last link of the line to it.
     link: Option<usize>,
     summary: PositionSummary,
-    to_go: ValueToGo,
+    to_go: SubtreeValue,
 }
 
 /// Two lines that lead to positions with the same key.
@@ -90,7 +91,11 @@ impl<G: Checkable> KeyTable<G> {
     }
 
     /// Compares the current position with the representatives of its key and of its dense key.
-    pub(super) fn test(&mut self, explorer: &mut Explorer<G>, to_go: ValueToGo) -> TestResult<G> {
+    pub(super) fn test(
+        &mut self,
+        explorer: &mut Explorer<G>,
+        to_go: SubtreeValue,
+    ) -> TestResult<G> {
         let view = explorer.view();
         let ids = [
             view.key_hash.map(KeyId::KeyHash),
@@ -103,7 +108,7 @@ impl<G: Checkable> KeyTable<G> {
         &mut self,
         explorer: &mut Explorer<G>,
         id: KeyId,
-        to_go: ValueToGo,
+        to_go: SubtreeValue,
     ) -> TestResult<G> {
         self.clear_if_full(explorer.depth());
         let summary = PositionSummary::of(explorer.view());
@@ -183,11 +188,17 @@ fn line_of<M: Copy>(links: &[(M, Option<usize>)], last: Option<usize>) -> Vec<M>
     line
 }
 
-impl<M: Copy> SameKeyPair<M> {
+impl<M: Copy + PartialEq> SameKeyPair<M> {
+    /// The number of moves that it takes to visit both positions. A common prefix is played once.
+    pub(super) fn moves_to_replay(&self) -> usize {
+        let [one, other] = &self.lines;
+        one.len() + other.len() - one.iter().zip(other).take_while(|(a, b)| a == b).count()
+    }
+
     pub(super) fn test<G: Checkable<Move = M>>(
         &self,
         explorer: &Explorer<G>,
-        sides: &[(&PositionSummary, ValueToGo); 2],
+        sides: &[(&PositionSummary, SubtreeValue); 2],
     ) -> TestResult<G> {
         let Some([this, that]) = describe_difference(explorer, *sides) else { return Ok(()) };
         let [one, other] = self.lines.each_ref().map(|line| explorer.state_after(line));
@@ -217,7 +228,7 @@ impl<M: Copy> SameKeyPair<M> {
 /// Describes how two positions differ, with one text for each.
 fn describe_difference<G: Checkable>(
     explorer: &Explorer<G>,
-    [(one, one_value), (other, other_value)]: [(&PositionSummary, ValueToGo); 2],
+    [(one, one_value), (other, other_value)]: [(&PositionSummary, SubtreeValue); 2],
 ) -> Option<[String; 2]> {
     Some(
         if let (Some(this), Some(that)) = (&one.general, &other.general)

@@ -1,8 +1,8 @@
 //! Looks for mistakes in a game's rules.
 
+mod bound_claim;
 mod bounds;
 mod brute_force;
-mod ceiling;
 mod coverage;
 mod detect;
 mod dominance;
@@ -12,11 +12,13 @@ mod general;
 mod goal_search;
 mod graph;
 mod keys;
+mod observations;
 mod playouts;
 mod position;
 mod reversibility;
 mod size;
-mod value_to_go;
+mod subtree_value;
+mod text;
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -231,9 +233,9 @@ fn walk_lines<G: Checkable>(
     }
     let mut length = 16;
     while brute_force.explorer.coverage.nodes < budget - budget / 8 {
-        if !playouts::play_at_random(brute_force, length, rng)? {
+        if !playouts::play_at_random(brute_force, length, budget, rng)? {
             length = (length * 2).min(budget as usize / 4).max(1);
         }
     }
-    brute_force.compare_same_key_pairs(budget / 8)
+    brute_force.compare_same_key_pairs(budget / 8, budget / 4)
 }

@@ -15,10 +15,12 @@ const MAX_BEAM_DEPTH: usize = 1 << 15;
 /// The nodes for solving one endgame.
 const ENDGAME_NODES: u64 = 400;
 
-/// Plays up to `length` moves and solves the endgames. Returns whether the game ran out of moves.
+/// Plays up to `length` moves, or until the node count reaches `until`, and solves the endgames.
+/// Returns whether the game ran out of moves.
 pub(super) fn play_at_random<G: Checkable>(
     brute_force: &mut BruteForce<G>,
     length: usize,
+    until: u64,
     rng: &mut Rng,
 ) -> TestResult<G, bool> {
     // Some playouts prefer the first or the last move, to reach positions that uniform choices
@@ -28,6 +30,7 @@ pub(super) fn play_at_random<G: Checkable>(
     while let explorer = &mut *brute_force.explorer
         && let Some(last) = explorer.moves().len().checked_sub(1)
         && explorer.depth() < length
+        && explorer.coverage.nodes < until
         && explorer.has_room()
     {
         let index = match (policy, explorer.view().key_hash) {

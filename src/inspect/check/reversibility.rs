@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::explorer::{Checkable, Explorer};
-use super::fault::brief;
 use super::graph::Graph;
+use super::text::brief;
 
 /// Looks at about this many `moves` nearest the start, and records the result in the coverage.
 pub(super) fn observe<G: Checkable>(explorer: &mut Explorer<G>, moves: usize) {

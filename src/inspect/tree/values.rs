@@ -15,12 +15,12 @@ const MAX_PASSES: usize = 64;
 
 /// A lower and an upper bound on what is still to come, from the first player's side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Interval {
+struct ValueBounds {
     low: i64,
     high: i64,
 }
 
-impl Interval {
+impl ValueBounds {
     const OPEN: Self = Self { low: i64::MIN, high: i64::MAX };
 
     fn exact(value: i64) -> Self {
@@ -77,9 +77,9 @@ struct ValuedVisit {
     /// Whether the position is on its line a second time, in a game in which that is a draw.
     repeats: bool,
     /// The result, or else the value range.
-    range: Interval,
-    proven: Interval,
-    guess: Interval,
+    range: ValueBounds,
+    proven: ValueBounds,
+    guess: ValueBounds,
 }
 
 impl ValuedVisit {
@@ -91,7 +91,7 @@ impl ValuedVisit {
     ) -> Self {
         let visit = &log.visits[id];
         let (low, high) = view.value_limits();
-        let range = Interval {
+        let range = ValueBounds {
             low: view.end.or(low).map_or(i64::MIN, |low| low as i64),
             high: view.end.or(high).map_or(i64::MAX, |high| high as i64),
         };
@@ -156,7 +156,7 @@ impl Values {
     fn prove_line(&mut self, line: &[usize]) {
         let Some(last) = line.last().map(|&id| &mut self.visits[id]) else { return };
         if last.repeats {
-            last.proven = Interval::exact(0);
+            last.proven = ValueBounds::exact(0);
         } else if last.turn.is_some() {
             return;
         }
@@ -172,16 +172,18 @@ impl Values {
     fn back_up(&mut self, id: usize, twin: usize) -> bool {
         let visit = &self.visits[id];
         let Some(turn) = visit.turn else { return false };
-        let best = |of: fn(&ValuedVisit) -> Interval, stand_pat: Option<i64>, lacks_moves: bool| {
+        let best = |of: fn(&ValuedVisit) -> ValueBounds,
+                    stand_pat: Option<i64>,
+                    lacks_moves: bool| {
             let searched =
                 visit.searched.iter().map(|&(points, next)| of(&self.visits[next]).plus(points));
-            let unknown = lacks_moves.then_some(Interval::OPEN);
-            best_for(turn, searched.chain(stand_pat.map(Interval::exact)).chain(unknown))
+            let unknown = lacks_moves.then_some(ValueBounds::OPEN);
+            best_for(turn, searched.chain(stand_pat.map(ValueBounds::exact)).chain(unknown))
         };
         let proven = best(|next| next.proven, None, !visit.has_all_moves);
         let proven = proven.within(visit.proven).within(self.visits[twin].proven);
         let guess = match visit.evaluation {
-            _ if visit.is_drawn => Interval::exact(0),
+            _ if visit.is_drawn => ValueBounds::exact(0),
             _ if twin != id => self.visits[twin].guess,
             Some(_) => best(|next| next.guess, visit.evaluation, visit.pruned > 0),
             None => best(|next| next.guess, None, !visit.has_all_moves),
@@ -197,7 +199,8 @@ impl Values {
     pub(super) fn describe(&self, id: usize, points: i128) -> String {
         let ValuedVisit { turn, searched, pruned, evaluation, range, proven, guess, .. } =
             &self.visits[id];
-        let total = |value: &Interval| value.without_ends_of(*range).plus(points as i64).describe();
+        let total =
+            |value: &ValueBounds| value.without_ends_of(*range).plus(points as i64).describe();
         let mut text = turn.map_or(String::new(), |turn| format!("{turn:?} to move\n"));
         // Beside a guess, the value range alone says too little to be worth a line.
         if proven != range || guess == proven {
@@ -215,11 +218,11 @@ impl Values {
 }
 
 /// The value of the mover's best option. With no options, nothing is known.
-fn best_for(turn: Player, options: impl Iterator<Item = Interval>) -> Interval {
+fn best_for(turn: Player, options: impl Iterator<Item = ValueBounds>) -> ValueBounds {
     let better = if turn == Player::First { i64::max } else { i64::min };
     options
-        .reduce(|a, b| Interval { low: better(a.low, b.low), high: better(a.high, b.high) })
-        .unwrap_or(Interval::OPEN)
+        .reduce(|a, b| ValueBounds { low: better(a.low, b.low), high: better(a.high, b.high) })
+        .unwrap_or(ValueBounds::OPEN)
 }
 
 /// Plays through the log without recursion, and asks the rules about each visit.

@@ -1,7 +1,7 @@
 //! Interval iteration on one strongly connected component: value iteration on a lower and an upper
 //! bound at once. All values are from the point of view of player 0.
 
-use super::equation::{Equation, InnerEdge, Interval};
+use super::equation::{Equation, InnerEdge, ValueInterval};
 use crate::run::{ChargedVec, Halt, Limit, Limiter, Memory, ROUNDING, SearchFault, exceeds};
 use crate::walk::Mover;
 
@@ -61,7 +61,7 @@ impl EquationStack {
     pub(super) fn solve(
         &self,
         first: usize,
-        bounds: &mut [Interval],
+        bounds: &mut [ValueInterval],
         tolerance: f64,
         limiter: &mut Limiter,
     ) -> Result<bool, Halt> {
@@ -77,7 +77,7 @@ impl EquationStack {
         let allowed = inherited + left * (left / tolerance).min(1.0) / 32.0;
 
         let (mut has_left_range, mut sweeps) = (false, 0_u64);
-        let mut update = |equation: &Equation, edges: &[_], bounds: &[_], old: Interval| {
+        let mut update = |equation: &Equation, edges: &[_], bounds: &[_], old: ValueInterval| {
             let value = equation.evaluate(edges, bounds);
             has_left_range |= old.contradicts(&value)
                 && old.contradicts(&value.widened(ROUNDING * equation.magnitude(edges, bounds)));
@@ -101,7 +101,7 @@ impl EquationStack {
             progress = self.sweep(first, bounds, allowed, limiter, round_inwards)?;
             sweeps -= 1;
         }
-        let is_apart = |Interval { low, high }| exceeds(high - tolerance.max(allowed), low);
+        let is_apart = |ValueInterval { low, high }| exceeds(high - tolerance.max(allowed), low);
         if self.numbers(first).any(|number| is_apart(bounds[number])) {
             return Err(SearchFault::NoConvergence.into());
         }
@@ -113,17 +113,22 @@ impl EquationStack {
     fn sweep(
         &self,
         first: usize,
-        bounds: &mut [Interval],
+        bounds: &mut [ValueInterval],
         allowed_width: f64,
         limiter: &mut Limiter,
-        update: &mut impl FnMut(&Equation, &[InnerEdge], &[Interval], Interval) -> Interval,
+        update: &mut impl FnMut(
+            &Equation,
+            &[InnerEdge],
+            &[ValueInterval],
+            ValueInterval,
+        ) -> ValueInterval,
     ) -> Result<Sweep, Limit> {
         let (mut has_converged, mut has_moved) = (true, false);
         for (equation, edges) in self.component(first) {
             limiter.tick()?;
             let old = bounds[equation.number as usize];
             let value = update(equation, edges, bounds, old);
-            let new = Interval { low: old.clamp(value.low), high: old.clamp(value.high) };
+            let new = ValueInterval { low: old.clamp(value.low), high: old.clamp(value.high) };
             has_converged &= new.width() <= allowed_width;
             has_moved |= new != old;
             bounds[equation.number as usize] = new;
@@ -141,7 +146,7 @@ impl EquationStack {
     pub(super) fn distances_to_exit(
         &self,
         player: usize,
-        bounds: &[Interval],
+        bounds: &[ValueInterval],
         tolerance: f64,
         limiter: &mut Limiter,
     ) -> Result<ChargedVec<u32>, Limit> {
@@ -152,7 +157,7 @@ impl EquationStack {
             for (equation, edges) in self.component(0) {
                 limiter.tick()?;
                 let own = bounds[equation.number as usize];
-                let is_best = |value: Interval| {
+                let is_best = |value: ValueInterval| {
                     let (least, most) =
                         if player == 0 { (own.low, value.high) } else { (-own.high, -value.low) };
                     !exceeds(least - tolerance, most)

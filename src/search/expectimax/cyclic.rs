@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::component::EquationStack;
-use super::equation::{Equation, InnerEdge, Interval};
+use super::equation::{Equation, InnerEdge, ValueInterval};
 use super::passes::ValueSolver;
 use crate::game::{GeneralGame, Keyed, Parts};
 use crate::run::mode::Plain;
@@ -16,7 +16,7 @@ use crate::walk::{Backup, Mover, NO_HORIZON, TableHit, Transition};
 /// What a parent learns about a child. A position's number is its index in [`Tarjan::bounds`].
 #[derive(Clone, Copy)]
 pub(super) enum Child {
-    Solved(Interval),
+    Solved(ValueInterval),
     /// The child is in the same component as a position of the current line.
     Pending {
         number: u32,
@@ -60,7 +60,7 @@ pub(super) struct Tarjan<K> {
     /// Numbers each pair of a depth left and a key.
     numbers: Table<(u32, K), ()>,
     /// The bounds on the value of each position, by its number.
-    bounds: ChargedVec<Interval>,
+    bounds: ChargedVec<ValueInterval>,
     marks: ChargedVec<Mark>,
     /// The numbers of the positions that are open or wait for the rest of their component, each
     /// with its earlier mark.
@@ -153,7 +153,7 @@ impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
 
     #[inline(always)]
     fn leaf(payoff: G::Payoff) -> Child {
-        Child::Solved(Interval::exact(payoff.seen_by(0)))
+        Child::Solved(ValueInterval::exact(payoff.seen_by(0)))
     }
 
     #[inline(always)]
@@ -167,7 +167,7 @@ impl<G: GeneralGame + Keyed> Backup<G> for Tarjan<G::Key> {
     ) -> Result<ControlFlow<TableHit<Child>, PartialEquation>, Halt> {
         let (number, is_new) = self.numbers.intern((depth_left, game.key()), limiter)?;
         if is_new {
-            self.bounds.push(Interval::within(&game.payoff_range()))?;
+            self.bounds.push(ValueInterval::within(&game.payoff_range()))?;
             self.marks.push(Mark { state: State::Unvisited, label: 0 })?;
         }
         if is_root {

@@ -3,9 +3,9 @@
 use crate::run::PayoffBounds;
 use crate::walk::Mover;
 
-pub(super) type Interval = PayoffBounds<f64>;
+pub(super) type ValueInterval = PayoffBounds<f64>;
 
-impl Interval {
+impl ValueInterval {
     #[inline(always)]
     pub(super) fn width(self) -> f64 {
         self.high - self.low
@@ -27,7 +27,7 @@ pub(super) struct Equation {
     pub(super) number: u32,
     pub(super) mover: Mover,
     /// For a player, the value of the best exit. For chance, the sum of all constant terms.
-    pub(super) exits: Interval,
+    pub(super) exits: ValueInterval,
     /// For chance, the sum of the absolute values of the constant terms.
     constant_magnitude: f64,
     /// The greatest width of the bounds of an exit, if there is an exit.
@@ -36,15 +36,15 @@ pub(super) struct Equation {
 
 /// The maximum for player 0, or the minimum for player 1, of each of the two bounds.
 #[inline(always)]
-fn better(player: usize, one: Interval, other: Interval) -> Interval {
+fn better(player: usize, one: ValueInterval, other: ValueInterval) -> ValueInterval {
     let pick = |one: f64, other: f64| if (other > one) == (player == 0) { other } else { one };
-    Interval { low: pick(one.low, other.low), high: pick(one.high, other.high) }
+    ValueInterval { low: pick(one.low, other.low), high: pick(one.high, other.high) }
 }
 
 impl Equation {
     #[inline]
     pub(super) fn new(number: u32, mover: Mover) -> Self {
-        let exits = Interval::exact(match mover {
+        let exits = ValueInterval::exact(match mover {
             Mover::Player(0) => f64::NEG_INFINITY,
             Mover::Player(_) => f64::INFINITY,
             Mover::Chance => 0.0,
@@ -53,7 +53,7 @@ impl Equation {
     }
 
     #[inline]
-    pub(super) fn add_exit(&mut self, probability: f64, reward: f64, child: Interval) {
+    pub(super) fn add_exit(&mut self, probability: f64, reward: f64, child: ValueInterval) {
         let value = child.plus(reward);
         self.widest_exit = Some(self.widest_exit.unwrap_or(0.0).max(value.width()));
         self.constant_magnitude += probability * value.magnitude();
@@ -75,7 +75,7 @@ impl Equation {
 
     /// The right-hand side of the equation, given the bounds of every position.
     #[inline(always)]
-    pub(super) fn evaluate(&self, edges: &[InnerEdge], bounds: &[Interval]) -> Interval {
+    pub(super) fn evaluate(&self, edges: &[InnerEdge], bounds: &[ValueInterval]) -> ValueInterval {
         let edges = edges.iter().map(|edge| (edge.amount, bounds[edge.to as usize]));
         match self.mover {
             Mover::Player(0) => {
@@ -92,7 +92,7 @@ impl Equation {
 
     /// The size of the numbers that [`evaluate`](Self::evaluate) adds up. Its rounding error is
     /// relative to this size, and not to its result, because large terms can cancel.
-    pub(super) fn magnitude(&self, edges: &[InnerEdge], bounds: &[Interval]) -> f64 {
+    pub(super) fn magnitude(&self, edges: &[InnerEdge], bounds: &[ValueInterval]) -> f64 {
         if self.mover != Mover::Chance {
             // Only the best move counts, however large the values of the other moves are.
             return self.evaluate(edges, bounds).magnitude();

@@ -5,17 +5,19 @@ mod component;
 mod cyclic;
 mod engine;
 mod equation;
+mod mode;
 mod passes;
 
 use std::marker::PhantomData;
 
 use super::{Engine, Search};
-use crate::game::{GeneralGame, Keyed, Scalar};
+use crate::game::GeneralGame;
 use crate::run::mode::{Cyclic, Memoized, Plain};
-use crate::run::{Advice, AdviceOn, Error, Report, Settings, limit_methods};
+use crate::run::{Advice, Error, Report, Settings, limit_methods};
 use crate::walk::NO_HORIZON;
 use acyclic::MAX_DEPTH;
-use engine::{EngineState, Mode};
+use engine::EngineState;
+use mode::ExpectimaxMode;
 
 /// Finds the value of a [`GeneralGame`] by trying every move and every outcome.
 ///
@@ -90,8 +92,8 @@ impl<M> Expectimax<M> {
     }
 
     /// Remembers positions in a transposition table, for the length of one search or the life of an
-    /// [`engine`](Self::engine). The game must be [`Keyed`]. A position that recurs is
-    /// [`Error::Cycle`], unless you add [`cycles`](Self::cycles).
+    /// [`engine`](Self::engine). The game must be [`Keyed`](crate::Keyed). A position that recurs
+    /// is [`Error::Cycle`], unless you add [`cycles`](Self::cycles).
     #[doc(alias = "transposition table")]
     pub fn memoized(self) -> Expectimax<M::Memoized>
     where
@@ -148,7 +150,7 @@ impl<M> Expectimax<M> {
 
     /// For the command line, which cannot know whether positions recur.
     #[cfg(feature = "cli")]
-    pub(crate) fn cycles_if_any(self, tolerance: f64) -> Expectimax<CyclicIfNeeded> {
+    pub(crate) fn cycles_if_any(self, tolerance: f64) -> Expectimax<mode::CyclicIfNeeded> {
         self.cycles(tolerance).in_mode()
     }
 
@@ -177,61 +179,23 @@ impl<M> Expectimax<M> {
     /// # Ok::<(), gametree::Error>(())
     /// ```
     #[doc(alias = "policy")]
-    #[expect(private_bounds, reason = "`Mode` only lists what each mode needs of a game")]
+    #[expect(private_bounds, reason = "`ExpectimaxMode` only lists what each mode needs of a game")]
     pub fn engine<G: GeneralGame>(self, game: G) -> Engine<G, Self>
     where
-        M: Mode<G>,
-        Self: Search<G, Answer = Advice<G::Move, G::Payoff>>,
+        M: ExpectimaxMode<G>,
     {
         let state = EngineState::new(&self.settings, self.tolerance);
         Engine::new(game, self, state)
     }
-
-    fn think_once<G: GeneralGame>(&self, game: &mut G) -> Result<Report<AdviceOn<G>>, Error>
-    where
-        M: Mode<G>,
-    {
-        EngineState::new(&self.settings, self.tolerance).think::<M>(
-            game,
-            &self.settings,
-            self.depth,
-        )
-    }
 }
 
-impl<G: GeneralGame> Search<G> for Expectimax {
+/// A [`memoized`](Expectimax::memoized) search needs a [`Keyed`](crate::Keyed) game. One with
+/// [`cycles`](Expectimax::cycles) also needs a payoff that is one number.
+impl<G: GeneralGame, M: ExpectimaxMode<G>> Search<G> for Expectimax<M> {
     type Answer = Advice<G::Move, G::Payoff>;
 
     fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.think_once(game)
-    }
-}
-
-impl<G: GeneralGame + Keyed> Search<G> for Expectimax<Memoized> {
-    type Answer = Advice<G::Move, G::Payoff>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.think_once(game)
-    }
-}
-
-impl<G: GeneralGame<Payoff: Scalar> + Keyed> Search<G> for Expectimax<Cyclic> {
-    type Answer = Advice<G::Move, G::Payoff>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.think_once(game)
-    }
-}
-
-/// Marks a search that switches to `cycles` when it meets a cycle, if the payoff allows that.
-#[cfg(feature = "cli")]
-pub(crate) struct CyclicIfNeeded;
-
-#[cfg(feature = "cli")]
-impl<G: GeneralGame + Keyed> Search<G> for Expectimax<CyclicIfNeeded> {
-    type Answer = Advice<G::Move, G::Payoff>;
-
-    fn search(&mut self, game: &mut G) -> Result<Report<Self::Answer>, Error> {
-        self.think_once(game)
+        let mut state = EngineState::new(&self.settings, self.tolerance);
+        state.think::<M>(game, &self.settings, self.depth)
     }
 }

@@ -1,10 +1,10 @@
-//! One pass to one depth, and the choice of a move at its root.
+//! The passes of one search: their depths, and the choice of a move at the root of each.
 
 use std::ops::ControlFlow::Continue;
 
 use crate::game::{GeneralGame, Parts};
 use crate::run::{
-    Advice, AdviceOn, Error, Halt, Limit, Limiter, Memory, MoveValue, Report, SearchFault,
+    Advice, AdviceOn, Error, Halt, Limit, Limiter, Limits, Memory, MoveValue, Report, SearchFault,
     Settings, Stats, Status, prefers,
 };
 use crate::table::TableStats;
@@ -103,6 +103,37 @@ impl<G: GeneralGame> Passes<G> {
         stats.add_except_nodes_and_time(&self.stats);
         Ok(Report::new(advice.map_err(Halt::into_error)?, status, stats))
     }
+}
+
+/// Chooses the depths to search. Any `Err` of a pass, even a proof, ends the search. `is_solved`
+/// tells that an earlier search has proven the position.
+pub(super) fn schedule(
+    depth: u32,
+    is_solved: bool,
+    limits: &Limits,
+    pass: &mut dyn FnMut(u32, &Limits) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    if depth <= 1 || limits.is_open_ended() {
+        // A search that can be stopped first makes sure that it has some answer.
+        if depth > 1 && limits.cancel.is_some() {
+            pass(1, limits)?;
+        }
+        return pass(depth, limits).and(Err(Limit::Depth.into()));
+    }
+    // Reading a proof from the table takes fewer nodes than even the shortest pass.
+    if !is_solved {
+        pass(1, limits)?;
+    }
+    // The full depth gets half of the budget. If it fails, iterative deepening gets the rest.
+    let (time, nodes) = (limits.time.map(|time| time / 2), limits.nodes.map(|nodes| nodes / 2));
+    match pass(depth, &Limits { time, nodes, ..limits.clone() }) {
+        Err(halt) if halt.limit().is_some() => {
+            let first = if is_solved { 1 } else { 2 };
+            (first..=depth).try_for_each(|depth| pass(depth, limits))?;
+        }
+        ending => ending?,
+    }
+    Err(Limit::Depth.into())
 }
 
 /// Ranks the root moves of a finished walk for `player`.

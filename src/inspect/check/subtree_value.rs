@@ -7,7 +7,7 @@ pub(super) const UNKNOWN: i128 = 1 << 100;
 
 /// What the rest of a game can add, as far as a search of `horizon` moves can tell.
 #[derive(Clone, Copy)]
-pub(super) struct ValueToGo {
+pub(super) struct SubtreeValue {
     pub(super) horizon: usize,
     /// Whether every line ends within the horizon.
     pub(super) complete: bool,
@@ -24,7 +24,7 @@ pub(super) struct ValueToGo {
     pub(super) payoff_bounds: PlayerBounds,
 }
 
-impl ValueToGo {
+impl SubtreeValue {
     /// The exact value of a puzzle's position. The number of plays is not known.
     pub(super) fn exactly(best: Option<i128>) -> Self {
         let (low, high) = (-UNKNOWN, UNKNOWN);

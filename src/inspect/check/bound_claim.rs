@@ -8,7 +8,7 @@ use crate::inspect::rules::Rules;
 
 /// What one bound on the current line promises.
 #[derive(Clone, Copy)]
-pub(super) struct Ceiling {
+pub(super) struct BoundClaim {
     /// The most that the whole play may gain.
     pub(super) gain: i128,
     pub(super) depth: usize,
@@ -16,7 +16,7 @@ pub(super) struct Ceiling {
     pub(super) from_move: Option<usize>,
 }
 
-impl Ceiling {
+impl BoundClaim {
     /// The fault of the play `line`, which scores `total`. The bound was given in `state`, where
     /// the play had scored `before`.
     pub(super) fn fault<G: GameState + Debug>(
