@@ -37,7 +37,7 @@ fn play_holds_the_draw_punishes_a_mistake_and_analyses_once() {
 #[test]
 fn play_says_that_a_limit_left_it_without_a_table() {
     let ran = run(&format!("stairs play {RETROGRADE} --nodes 1"), "1\n");
-    assert!(ran.status != 0 && ran.err.contains("the node limit"), "{ran:?}");
+    assert!(ran.status == 3 && ran.err.contains("the node limit"), "{ran:?}");
 }
 
 #[test]

@@ -24,6 +24,7 @@ enum Variant {
 
 const NULL: u8 = 0;
 const CELLS: u8 = 6;
+const BUDGET: u64 = 3000;
 
 /// Two players move one token round a ring. Whoever lands on cell 0 wins.
 #[derive(Clone, Debug, PartialEq)]
@@ -131,7 +132,7 @@ impl TwoPlayer for Ring {
 
 fn check_ring(variant: Variant, budget: Check) -> Result<Coverage, Fault<u8>> {
     let ring = Ring { variant, at: 3, turn: Player::First, history: Vec::new(), has_passed: false };
-    check!(ring, budget.nodes(3000))
+    check!(ring, budget.nodes(BUDGET))
 }
 
 #[test]
@@ -168,4 +169,12 @@ fn planted_faults_are_found() {
 fn a_cycle_without_repetition_draws_gets_a_note() {
     let coverage = check_ring(Variant::LacksRepetitionDraws, Check::new().strict()).unwrap();
     assert!(coverage.notes.iter().any(|note| note.contains("`repetition_draws`")), "{coverage}");
+}
+
+#[test]
+fn a_game_without_end_keeps_near_the_budget() {
+    for seed in seeds(10) {
+        let nodes = check_ring(Variant::NeverEnds, Check::new().seed(seed)).unwrap().nodes;
+        assert!(nodes.abs_diff(BUDGET) <= BUDGET / 2, "seed {seed}: {nodes} moves");
+    }
 }
