@@ -110,17 +110,18 @@ impl TwoPlayer for Shelf {
     }
 }
 
-fn reply(shelf: &mut Shelf) -> Result<Option<End>, gametree::Error> {
-    let clock = gametree::Limits::new().time(std::time::Duration::from_millis(50));
-    let report = AlphaBeta::new().memoized().quickest().limits(clock).search(shelf)?;
+fn reply(shelf: Shelf, their_move: End) -> Result<Option<End>, gametree::Error> {
+    let mut engine = AlphaBeta::new().memoized().selective().engine(shelf);
+    engine.play(their_move)?;
+    let report = engine.think(gametree::Limits::new().time(std::time::Duration::from_millis(50)))?;
     println!("looked {} moves ahead", report.stats.finished_depth);
     Ok(report.answer.moves.first().copied())
 }
 
 #[test]
 fn the_opponent_replies_until_the_game_is_over() {
-    assert!(matches!(reply(&mut Shelf::new((0..5000).map(|bottle| bottle * 7 % 10).collect())), Ok(Some(_))));
-    assert_eq!(reply(&mut Shelf::new(Vec::new())), Ok(None));
+    assert!(matches!(reply(Shelf::new((0..5000).map(|bottle| bottle * 7 % 10).collect()), End::Left), Ok(Some(_))));
+    assert_eq!(reply(Shelf::new(vec![4]), End::Left), Ok(None));
 }
 
 #[test]

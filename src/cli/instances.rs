@@ -148,13 +148,19 @@ fn play_first_moves<'a>(
 /// The index of the move with this name, or else a message that lists all moves.
 pub(super) fn find_move(names: &[String], name: &str) -> Result<usize, String> {
     let exact = names.iter().position(|legal| legal == name);
-    exact.or_else(|| names.iter().position(|legal| legal.eq_ignore_ascii_case(name))).ok_or_else(
-        || {
+    // The default name of a move is its `Debug` text without the spaces.
+    let unspaced = name.replace(char::is_whitespace, "");
+    exact
+        .or_else(|| {
+            names.iter().position(|legal| {
+                [name, &unspaced].iter().any(|typed| legal.eq_ignore_ascii_case(typed))
+            })
+        })
+        .ok_or_else(|| {
             if names.is_empty() {
                 format!("`{}` comes after the end of the game", excerpt(name))
             } else {
                 format!("`{}` is not legal here; the moves are: {}", excerpt(name), names.join(" "))
             }
-        },
-    )
+        })
 }

@@ -23,6 +23,12 @@ fn fifteen_may_take_the_last_move_back() {
 }
 
 #[test]
+fn play_takes_a_move_with_spaces_in_it() {
+    let talk = |mv| out("knapsack play", &format!("{mv}\nquit"));
+    assert_eq!(talk("skip 4"), talk("skip4"));
+}
+
+#[test]
 fn knapsack_goes_on_with_the_other_items() {
     let rest = answer("knapsack", "2 6\n10 5\n30 6");
     assert_eq!(answer("knapsack --after skip4_take2", "4 10\n10 5\n40 4\n30 6\n50 3"), 40 + rest);

@@ -55,6 +55,21 @@ fn it_says_how_far_a_bound_was_tested() {
 }
 
 #[test]
+fn an_evaluation_that_outweighs_a_win_or_takes_the_movers_side_is_noted() {
+    for (win, is_from_mover) in [(1000, false), (1, false), (1000, true)] {
+        let mut numbers = 0..;
+        let game = Graph::<true>::chain(300, 2, 0).edited(|position| {
+            let side = if is_from_mover { position.turn.sign() } else { 1 };
+            position.evaluation = (numbers.next().unwrap() - 150) * side;
+            position.end = position.end.map(|_| win);
+        });
+        let notes = check_two_player(&game, Check::new().nodes(5000));
+        assert_eq!(says(&notes, "a win is worth only"), win == 1, "{notes:?}");
+        assert_eq!(says(&notes, "changes sides"), is_from_mover, "{notes:?}");
+    }
+}
+
+#[test]
 fn an_evaluation_outside_the_range_is_noted() {
     let games = (0..20).map(|seed| Graph::<true>::two_player(&mut Rng::with_seed(seed), 30));
     assert!(

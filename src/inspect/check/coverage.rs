@@ -105,7 +105,10 @@ impl fmt::Display for Coverage {
             write!(f, ", and the best plays among {} positions", self.positions)?;
         }
         if let Some(mv) = &self.one_way_move {
-            write!(f, "\n  not reversible: no move with the same score takes back {mv}")?;
+            write!(
+                f,
+                "\n  not reversible (only `Bidirectional` minds): no move with the same score takes back {mv}"
+            )?;
         } else if self.is_reversible == Some(true) {
             write!(f, "\n  reversible: each move tested can be taken back with the same score")?;
         }

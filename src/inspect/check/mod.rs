@@ -6,6 +6,7 @@ mod brute_force;
 mod coverage;
 mod detect;
 mod dominance;
+mod evaluation;
 mod explorer;
 mod fault;
 mod general;

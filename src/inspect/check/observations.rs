@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::evaluation::Evaluations;
 use super::size::is_truncated;
 use crate::inspect::rules::GameInfo;
 use crate::inspect::view::View;
@@ -46,11 +47,13 @@ pub(super) struct Observations {
     pub(super) inconsistent_bound: Option<String>,
     /// A note on the first evaluation outside the value range.
     evaluation_out_of_range: Option<String>,
+    evaluations: Evaluations,
 }
 
 impl Observations {
     /// Notes what one position shows.
     pub(super) fn observe<M>(&mut self, game: &dyn fmt::Debug, view: &View<M>) {
+        self.evaluations.observe(view);
         self.plays_end |= view.end.is_some();
         self.moves_after_result |= view.scores.len() < view.moves.len();
         self.too_many_moves |= is_truncated(view);
@@ -153,6 +156,7 @@ impl Observations {
                 .flatten()
                 .cloned(),
         );
+        notes.extend(self.evaluations.notes());
         notes
     }
 
@@ -162,7 +166,7 @@ impl Observations {
             (info.players > 0 && !self.has_finished_play() && !whole, "the end of a play"),
             (
                 self.bound && self.plays_end && !whole && !self.bound_is_verified,
-                "the bound against best play; the plays that were found may be poor ones",
+                "the bound against best play in every position; it holds on the plays that were found, and a smaller instance can be tested whole",
             ),
             (
                 info.is_keyed && !self.repeated_key && !self.key_is_whole_state,
