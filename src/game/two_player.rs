@@ -87,6 +87,10 @@ pub trait TwoPlayer: GameState {
     /// The static evaluation: a heuristic guess at the value, for the horizon of iterative
     /// deepening. It never changes a proven value. A guess outside
     /// [`value_range`](Self::value_range) counts as the nearest end of the range.
+    ///
+    /// It is from the first player's side, whoever is to move, and on the scale of
+    /// [`result`](Self::result). So make a win worth more than any guess: with results of 1 and -1,
+    /// an opponent would prefer a guess of 100 to a win.
     #[doc(alias = "heuristic", alias = "static evaluation")]
     fn evaluate(&self) -> i32 {
         0

@@ -14,6 +14,7 @@ const NULL_MOVE: usize = usize::MAX;
 
 /// What the rules say about one position.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct Position {
     /// The position that each move leads to, and the score of the move.
     pub moves: Vec<(usize, i32)>,
@@ -56,6 +57,7 @@ impl Position {
 
 /// A game on a graph, which starts at position 0. As a puzzle it maximizes if `MAX` is true.
 #[derive(Clone, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent options")]
 pub struct Graph<const MAX: bool> {
     pub positions: Arc<Vec<Position>>,
     pub at: usize,

@@ -167,7 +167,6 @@ impl World {
     /// On rank 0: tells the workers that the job is over, and returns the ranks that do not confirm
     /// it. If there are any, the job must [`abort`](Self::abort), because `MPI_Finalize` would wait
     /// for them.
-    #[expect(clippy::unused_self, reason = "it may be called only within a job")]
     pub(crate) fn dismiss_workers(&self) -> BTreeSet<Rank> {
         let mut silent: BTreeSet<_> = (1..world().size()).collect();
         for &rank in &silent {
