@@ -85,7 +85,7 @@ impl<G: GeneralGame, S: Strategy<G>> Engine<G, S> {
     ///
     /// # Errors
     ///
-    /// [`Error::IllegalMove`], which leaves the game as it was.
+    /// [`Error::IllegalMove`] if the game is over or does not list `mv`. The game stays as it was.
     pub fn play(&mut self, mv: G::Move) -> Result<(), Error> {
         if !self.is_legal(mv) {
             return Err(Error::IllegalMove { index: self.played.len(), name: format!("{mv:?}") });

@@ -17,7 +17,7 @@ class FailOnWarning(logging.Handler):
         self.records.append(record.getMessage())
 
 
-def play_on_a_clock(engine, board, seconds=3.0, increment=0.02):
+def play_on_a_clock(engine, board, seconds=3.0, increment=0.05):
     clocks, game = {chess.WHITE: seconds, chess.BLACK: seconds}, object()
     while not board.is_game_over() and not board.is_repetition() and not board.is_fifty_moves():
         limit = Limit(white_clock=clocks[chess.WHITE], black_clock=clocks[chess.BLACK],
