@@ -1,5 +1,5 @@
-//! Write a game's rules once, in place. Get a solver as fast as a hand-written one, which says
-//! whether its answer is proven and finds the mistakes in your rules.
+//! Write a game's rules once, in place. Get a solver that is close to a hand-written one in speed,
+//! says whether its answer is proven, and finds the mistakes in your rules.
 //!
 //! For a quick answer, give two closures to [`fewest_moves`], [`cheapest_path`], [`minimize`] or
 //! [`maximize`], and ask for the [`best`](FnPuzzle::best) [`Play`]:
@@ -30,6 +30,7 @@
 //! | [`Beam`], [`Nrpa`] | a good play in a given time, with an estimate or without |
 //! | [`AlphaBeta`] | the value and best line for two players, or those of [`EachMove`] |
 //! | [`Retrograde`] | the value of every position for two players, where moves can cycle |
+//! | [`Engine`] | a good move in each position of a game, as an opponent that keeps its table |
 //! | [`Expectimax`] | the expected value and best move, with chance or any number of players |
 //! | [`Mcts`] | a good move in any of those games, with no evaluation |
 //!
