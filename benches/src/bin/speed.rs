@@ -106,7 +106,7 @@ fn print_row(case: &Case, measurements: &[Measurement], with_target: bool) {
             (format!("{time:.2}x the time"), format!("at most {most}x"), time <= most)
         }
         Target::Faster(least) => (
-            format!("{:.2}x faster", 1.0 / time),
+            format!("{:.2}x the speed", 1.0 / time),
             format!("at least {least}x"),
             1.0 / time >= least,
         ),

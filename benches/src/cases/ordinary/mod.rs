@@ -5,9 +5,10 @@ mod change;
 mod clobber;
 mod knight;
 mod rotas;
+mod signs;
 
 use crate::Case;
 
 pub(super) fn cases() -> Vec<Case> {
-    [knight::cases(), rotas::cases(), change::cases(), clobber::cases()].concat()
+    [knight::cases(), rotas::cases(), change::cases(), signs::cases(), clobber::cases()].concat()
 }
