@@ -6,9 +6,18 @@ mod clobber;
 mod knight;
 mod rotas;
 mod signs;
+mod stones;
 
 use crate::Case;
 
 pub(super) fn cases() -> Vec<Case> {
-    [knight::cases(), rotas::cases(), change::cases(), signs::cases(), clobber::cases()].concat()
+    [
+        knight::cases(),
+        rotas::cases(),
+        change::cases(),
+        signs::cases(),
+        clobber::cases(),
+        stones::cases(),
+    ]
+    .concat()
 }
