@@ -19,15 +19,16 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> FnPuzzle<S, C, R> {
         self.moves();
     }
 
-    /// The score and the `bound_from` of a step.
+    /// Reads a step from the current state. `read` gets the list and the step's index in it.
     #[inline(always)]
-    fn scores(&self, step: usize) -> (C, Option<C>) {
+    fn read_step<T>(&self, step: usize, read: impl FnOnce(&Steps<S, C>, usize) -> T) -> T {
         loop {
-            let scores = self.successors.borrow().scores(step);
-            match scores {
-                Some(scores) => return scores,
-                None => self.expand_late(),
+            let successors = self.successors.borrow();
+            if let Some(index) = successors.index_of(step) {
+                return read(successors.steps(), index);
             }
+            drop(successors);
+            self.expand_late();
         }
     }
 
@@ -90,7 +91,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
 
     #[inline(always)]
     fn move_score(&self, step: usize) -> C {
-        self.scores(step).0
+        self.read_step(step, |steps, index| steps.list[index].1)
     }
 
     #[inline(always)]
@@ -110,7 +111,7 @@ impl<S: Clone, C: Score, R: FnRules<S, C>> Puzzle for FnPuzzle<S, C, R> {
 
     #[inline(always)]
     fn bound_from(&self, step: usize) -> Option<C> {
-        self.scores(step).1
+        self.read_step(step, Steps::bound_at)
     }
 
     #[inline(always)]

@@ -75,11 +75,15 @@ impl<S, C: Score> SuccessorStack<S, C> {
         (0..end - first, cut_bound)
     }
 
-    /// The score and the bound of a step from the current state, if the step has been generated.
+    /// Where a step from the current state lies in the list, if the step has been generated.
     #[inline(always)]
-    pub(super) fn scores(&self, step: usize) -> Option<(C, Option<C>)> {
-        let index = self.levels.get(self.depth)?.index_of(step)?;
-        Some((self.steps.list[index].1, self.steps.bound_at(index)))
+    pub(super) fn index_of(&self, step: usize) -> Option<usize> {
+        self.levels.get(self.depth)?.index_of(step)
+    }
+
+    #[inline(always)]
+    pub(super) fn steps(&self) -> &Steps<S, C> {
+        &self.steps
     }
 
     /// Takes the state of a step out of the list, if the step has been generated.

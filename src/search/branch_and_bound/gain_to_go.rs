@@ -49,19 +49,27 @@ impl GainToGo {
         (before, best): (i64, Self),
         (after, child): (i64, Self),
     ) -> Result<Self, Halt> {
-        Ok(best.max(child.before::<G>(gain::between::<G>(before, after))?))
+        Ok(best.max(child.before::<G>(before, after)?))
     }
 
-    /// The value of the position before a move that gains `step`.
+    /// The value of the position before a move that takes the score so far `from` one gain `to`
+    /// another.
     #[inline(always)]
-    fn before<G: Puzzle>(self, step: i128) -> Result<Self, Halt> {
+    fn before<G: Puzzle>(self, from: i64, to: i64) -> Result<Self, Halt> {
         Ok(match self {
             Self::DEAD_END => self,
             _ if gain::is_narrow::<G>() => Self(
-                self.0.checked_add(2 * step as i64).ok_or(Halt::Fault(SearchFault::Overflow))?,
+                self.0.checked_add(2 * (to - from)).ok_or(Halt::Fault(SearchFault::Overflow))?,
             ),
             Self::BLANK => self,
-            _ => Self::fit(i128::from(self.0) + 2 * step),
+            // Nearly every sum fits 64 bits, in which it takes half as many instructions.
+            _ => {
+                match to.checked_sub(from).and_then(|step| step.checked_mul(2)?.checked_add(self.0))
+                {
+                    Some(sum) if (Self::LEAST.0..=Self::BLANK.0).contains(&sum) => Self(sum),
+                    _ => Self::fit(i128::from(self.0) + 2 * gain::between::<G>(from, to)),
+                }
+            }
         })
     }
 
